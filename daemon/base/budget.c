@@ -1,0 +1,127 @@
+#include "base/budget.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Stands before each block, so that freeing needs the pointer alone. */
+struct header {
+	alignas(max_align_t) struct budget *budget;
+	size_t charged_bytes;
+};
+
+/* The header, and what malloc itself keeps beside a block. */
+#define OVERHEAD_BYTES (sizeof(struct header) + 16)
+
+void budget_init(struct budget *budget, size_t limit_bytes) {
+	*budget = (struct budget){.limit_bytes = limit_bytes, .owner = pthread_self()};
+	list_init(&budget->caches);
+}
+
+void budget_add_cache(struct budget *budget, struct budget_cache *cache) {
+	list_append(&budget->caches, &cache->link);
+}
+
+void budget_remove_cache(struct budget_cache *cache) {
+	list_remove(&cache->link);
+}
+
+static bool take(struct budget *budget, size_t bytes) {
+	size_t used = budget->used_bytes;
+	while (bytes <= budget->limit_bytes - used) {
+		if (atomic_compare_exchange_weak(&budget->used_bytes, &used, used + bytes)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool evict_something(struct budget *budget) {
+	if (!pthread_equal(pthread_self(), budget->owner)) {
+		return false;
+	}
+	list_for_each(struct budget_cache, cache, &budget->caches, link) {
+		if (cache->evict(cache)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+bool budget_charge(struct budget *budget, size_t bytes) {
+	while (!take(budget, bytes)) {
+		if (bytes > budget->limit_bytes || !evict_something(budget)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+void budget_refund(struct budget *budget, size_t bytes) {
+	budget->used_bytes -= bytes;
+}
+
+static void *allocate(struct budget *budget, struct header *old, size_t bytes, bool zeroed) {
+	if (bytes > PTRDIFF_MAX - OVERHEAD_BYTES) {
+		return NULL;
+	}
+	size_t before = old ? old->charged_bytes : 0, after = bytes + OVERHEAD_BYTES;
+	size_t peak = MAX(before, after);
+	if (!budget_charge(budget, peak - before)) {
+		return NULL;
+	}
+	size_t total = sizeof(struct header) + bytes;
+	struct header *header = zeroed ? calloc(1, total) : realloc(old, total);
+	budget_refund(budget, peak - (header ? after : before));
+	if (!header) {
+		return NULL;
+	}
+	*header = (struct header){budget, after};
+	return header + 1;
+}
+
+void *budget_alloc(struct budget *budget, size_t bytes) {
+	return allocate(budget, NULL, bytes, false);
+}
+
+void *budget_calloc(struct budget *budget, size_t count, size_t item_bytes) {
+	size_t bytes;
+	return __builtin_mul_overflow(count, item_bytes, &bytes) ? NULL
+	                                                         : allocate(budget, NULL, bytes, true);
+}
+
+void *budget_realloc(struct budget *budget, void *block, size_t bytes) {
+	return allocate(budget, block ? (struct header *)block - 1 : NULL, bytes, false);
+}
+
+char *budget_strdup(struct budget *budget, const char *text) {
+	size_t bytes = strlen(text) + 1;
+	char *copy = budget_alloc(budget, bytes);
+	return copy ? memcpy(copy, text, bytes) : NULL;
+}
+
+void budget_free(void *block) {
+	if (block) {
+		struct header *header = (struct header *)block - 1;
+		budget_refund(header->budget, header->charged_bytes);
+		free(header);
+	}
+}
+
+bool budget_reserve(struct budget *budget, void *items, size_t *capacity, size_t count,
+                    size_t item_bytes) {
+	if (count <= *capacity) {
+		return true;
+	}
+	size_t grown = MAX(count, *capacity + *capacity / 2), bytes;
+	void *block;
+	memcpy(&block, items, sizeof block);
+	if (__builtin_mul_overflow(grown, item_bytes, &bytes) ||
+	    !(block = budget_realloc(budget, block, bytes))) {
+		return false;
+	}
+	memcpy(items, &block, sizeof block);
+	*capacity = grown;
+	return true;
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <stdbool.h>
+
+#include "protocol/macros.h"
+
+/* A circular, doubly linked list. The head and the links inside its members have one type. */
+struct list {
+	struct list *prev, *next;
+};
+
+static inline void list_init(struct list *list) {
+	list->prev = list->next = list;
+}
+
+static inline bool list_empty(const struct list *list) {
+	return list->next == list;
+}
+
+/* Puts `link` last; or, given a member's link for `list`, just before that member. */
+static inline void list_append(struct list *list, struct list *link) {
+	*link = (struct list){list->prev, list};
+	list->prev->next = link;
+	list->prev = link;
+}
+
+/* Leaves `link` empty, so removing it again is harmless. */
+static inline void list_remove(struct list *link) {
+	link->prev->next = link->next;
+	link->next->prev = link->prev;
+	list_init(link);
+}
+
+/* Declares `item` and visits each member. The body may remove the one that it is given. */
+#define list_for_each(type, item, head, member)                                                 \
+	for (__typeof__(type) *(item) = CONTAINER_OF((head)->next, type, member),                   \
+	                      *item##_next = CONTAINER_OF((head)->next->next, type, member);        \
+	     (char *)(item) + offsetof(type, member) != (const char *)(head); (item) = item##_next, \
+	                      item##_next = CONTAINER_OF(                                           \
+							  ((struct list *)((char *)(item) + offsetof(type, member)))->next, \
+							  type, member))

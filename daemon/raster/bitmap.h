@@ -1,0 +1,34 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct budget;
+
+enum bitmap_format {
+	BITMAP_ARGB, /* Premultiplied 0xAARRGGBB. */
+	BITMAP_MASK, /* A byte of coverage for each pixel. */
+};
+
+/* Shared pixels: a picture, or a glyph. They must not change once a drawing holds them. */
+struct bitmap {
+	enum bitmap_format format;
+	int width, height;
+	size_t stride_bytes;
+	bool opaque; /* Its maker may promise that every alpha is 255. */
+	int references;
+	uint8_t *pixels;
+};
+
+/* Transparent, with one reference. NULL past the budget. */
+struct bitmap *bitmap_create(struct budget *budget, enum bitmap_format format, int width,
+                             int height);
+
+/* Both take NULL. One thread at a time may hold references. */
+struct bitmap *bitmap_ref(struct bitmap *bitmap);
+void bitmap_unref(struct bitmap *bitmap);
+
+static inline void *bitmap_row(const struct bitmap *bitmap, int y) {
+	return bitmap->pixels + (size_t)y * bitmap->stride_bytes;
+}

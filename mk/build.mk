@@ -1,0 +1,48 @@
+# The two programs.
+
+pkg_config = $(shell $(PKG_CONFIG) $1 $(call part,1,$2) 2>/dev/null)
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(DAEMON_LIBRARIES)))
+CLIENT_LIBS := $(call pkg_config,--libs,$(CLIENT_LIBRARIES)) -lm
+DAEMON_LIBS := $(call pkg_config,--libs,$(DAEMON_LIBRARIES)) \
+	$(addprefix -l,$(call part,1,$(PLAIN_LIBRARIES))) -lm -pthread
+
+WARNINGS = -Wall -Wextra -Wno-unused-parameter -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	$(if $(CI),-Werror)
+# Without contraction, every kernel set rounds alike.
+PROJECT_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(WARNINGS) \
+	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DSCANOUT_VERSION='"$(VERSION)"' -I. -Idaemon \
+	$(LIBRARY_CFLAGS)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+PROTOCOL_SOURCES = $(wildcard protocol/*.c)
+CLIENT_SOURCES = $(filter-out client/main.c,$(wildcard client/*.c))
+DAEMON_SOURCES = $(filter-out daemon/main.c,$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c))
+
+# Prints a short line for each step; V=1 prints the commands.
+step = $(if $(V),,@printf '  %-4s %s\n' $1 $2;)
+LINK = $(call step,LD,$@) $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^
+
+$(BUILD)/obj/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	$(call step,CC,$<) $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# Archives, so that tests link the very objects that the programs do.
+$(BUILD)/protocol.a: $(call objects,$(PROTOCOL_SOURCES))
+$(BUILD)/client.a: $(call objects,$(CLIENT_SOURCES))
+$(BUILD)/daemon.a: $(call objects,$(DAEMON_SOURCES))
+$(BUILD)/%.a:
+	@mkdir -p $(@D) && rm -f $@
+	$(call step,AR,$@) $(AR) qcs $@ $^
+
+$(BUILD)/scanoutd: $(call objects,daemon/main.c) $(BUILD)/daemon.a $(BUILD)/protocol.a
+	$(LINK) $(DAEMON_LIBS) $(LDLIBS)
+
+$(BUILD)/scanout: $(call objects,client/main.c) $(BUILD)/client.a $(BUILD)/protocol.a
+	$(LINK) $(CLIENT_LIBS) $(LDLIBS)
+
+.PHONY: clean
+clean:
+	rm -rf $(BUILD)
+
+.SECONDARY:
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

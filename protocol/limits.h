@@ -1,0 +1,16 @@
+#pragma once
+
+/* Past one of these, the answer is a `limit` error that names it. */
+#define LIMIT_LINE_BYTES (32 << 20)
+#define LIMIT_NESTING 16
+#define LIMIT_JSON_VALUES 1000000
+#define LIMIT_COORDINATE 1000000
+#define LIMIT_POINTS 100000
+#define LIMIT_TEXT_BYTES (64 << 10)
+#define LIMIT_NAME_BYTES 128
+#define LIMIT_STOPS 64
+#define LIMIT_IMAGE_PIXELS 108000000
+#define LIMIT_OBJECTS 10000
+#define LIMIT_HISTORY 10000
+#define LIMIT_CLIENTS 512
+#define LIMIT_SCREENFULS 1000

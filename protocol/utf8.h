@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Reads one character from `length` bytes. Returns its size, or 0 if the bytes are not UTF-8. */
+size_t utf8_decode(const char *text, size_t length, uint32_t *codepoint);
+
+/* How many bytes at the start are valid UTF-8: `length`, if all are. */
+size_t utf8_valid_length(const char *text, size_t length);
+
+/* Overwrites control characters and invalid bytes with '?', for text bound for a terminal. */
+void utf8_make_printable(char *text);

@@ -1,0 +1,65 @@
+"""Fixtures for every kind of test, and the closing count."""
+
+from pathlib import Path
+
+import pytest
+
+from support.daemon import Daemon
+
+
+def pytest_addoption(parser):
+    parser.addoption("--build", action="append", type=Path,
+                     help="a build folder to test; repeat it for each (default: build)")
+
+
+def builds(config):
+    return [path.resolve() for path in config.getoption("build") or [config.rootpath / "build"]]
+
+
+def pytest_generate_tests(metafunc):
+    if "build" in metafunc.fixturenames:
+        metafunc.parametrize("build", builds(metafunc.config), ids=lambda path: path.name,
+                             scope="session")
+
+
+@pytest.fixture(scope="session")
+def plain_build(pytestconfig):
+    """The build without sanitizers, for tests that run once or watch memory."""
+    return builds(pytestconfig)[0]
+
+
+def launcher(build, folders):
+    daemons = []
+
+    def launch(*options, **settings):
+        daemons.append(Daemon(build, folders.mktemp("d"), *options, **settings))
+        return daemons[-1]
+
+    yield launch
+    for daemon in daemons:
+        daemon.stop()
+
+
+@pytest.fixture
+def start(build, tmp_path_factory):
+    """Starts daemons, once for each build. Each must exit cleanly when the test ends."""
+    yield from launcher(build, tmp_path_factory)
+
+
+@pytest.fixture
+def start_plain(plain_build, tmp_path_factory):
+    yield from launcher(plain_build, tmp_path_factory)
+
+
+@pytest.fixture
+def daemon(start):
+    return start()
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        def count(*kinds):
+            return sum(len(reporter.stats.get(kind, [])) for kind in kinds)
+        skipped = f", {count('skipped')} skipped" if count("skipped") else ""
+        print(f"{count('passed')} passed, {count('failed', 'error')} failed{skipped}")
