@@ -6,7 +6,7 @@ CLIENT_LIBS := $(call pkg_config,--libs,$(CLIENT_LIBRARIES)) -lm
 DAEMON_LIBS := $(call pkg_config,--libs,$(DAEMON_LIBRARIES)) \
 	$(addprefix -l,$(call part,1,$(PLAIN_LIBRARIES))) -lm -pthread
 
-WARNINGS = -Wall -Wextra -Wno-unused-parameter -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+WARNINGS = -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(if $(CI),-Werror)
 # Without contraction, every kernel set rounds alike.
 PROJECT_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(WARNINGS) \

@@ -1,6 +1,5 @@
 #include "protocol/utf8.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 size_t utf8_decode(const char *text, size_t length, uint32_t *codepoint) {
@@ -46,7 +45,7 @@ void utf8_make_printable(char *text) {
 	for (size_t length = strlen(text), size; length; text += size, length -= size) {
 		uint32_t codepoint = 0;
 		size = utf8_decode(text, length, &codepoint);
-		if (!size || codepoint < 0x20 || (codepoint >= 0x7f && codepoint < 0xa0)) {
+		if (!size || utf8_is_control(codepoint)) {
 			size = 1;
 			*text = '?';
 		}

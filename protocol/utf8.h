@@ -1,7 +1,15 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* The mark that some editors put at the start of a file. */
+#define UTF8_BOM "\xef\xbb\xbf"
+
+static inline bool utf8_is_control(uint32_t codepoint) {
+	return codepoint < 0x20 || (codepoint >= 0x7f && codepoint < 0xa0);
+}
 
 /* Reads one character from `length` bytes. Returns its size, or 0 if the bytes are not UTF-8. */
 size_t utf8_decode(const char *text, size_t length, uint32_t *codepoint);

@@ -14,8 +14,17 @@ struct header {
 /* The header, and what malloc itself keeps beside a block. */
 #define OVERHEAD_BYTES (sizeof(struct header) + 16)
 
+static void *resize(struct allocator *allocator, void *block, size_t bytes) {
+	if (bytes) {
+		return budget_realloc(CONTAINER_OF(allocator, struct budget, allocator), block, bytes);
+	}
+	budget_free(block);
+	return NULL;
+}
+
 void budget_init(struct budget *budget, size_t limit_bytes) {
-	*budget = (struct budget){.limit_bytes = limit_bytes, .owner = pthread_self()};
+	*budget =
+		(struct budget){.limit_bytes = limit_bytes, .owner = pthread_self(), .allocator = {resize}};
 	list_init(&budget->caches);
 }
 

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/list.h"
+#include "protocol/buffer.h"
 
 /*
  * The one owner of all memory that clients cause. Bytes are charged before they are allocated.
@@ -16,6 +17,7 @@ struct budget {
 	atomic_size_t used_bytes;
 	pthread_t owner;
 	struct list caches;
+	struct allocator allocator;
 };
 
 /* Memory that can be made again. */
@@ -49,3 +51,8 @@ void budget_free(void *block);
  */
 bool budget_reserve(struct budget *budget, void *items, size_t *capacity, size_t count,
                     size_t item_bytes);
+
+/* An empty buffer that grows within the budget. Its data is a block for budget_free. */
+static inline struct buffer budget_buffer(struct budget *budget) {
+	return (struct buffer){.allocator = &budget->allocator};
+}

@@ -1,0 +1,78 @@
+#include "protocol/json_stream.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "protocol/utf8.h"
+
+/* Moves `start` to the next value. False if none has begun. */
+static bool skip_between(struct json_stream *stream, bool ended) {
+	const struct buffer *input = &stream->input;
+	while (stream->start < input->length) {
+		const char *at = input->data + stream->start;
+		size_t left = input->length - stream->start;
+		if (*at == UTF8_BOM[0] && left < 3 && !ended) {
+			break;
+		}
+		bool bom = left >= 3 && memcmp(at, UTF8_BOM, 3) == 0;
+		if (!bom && !isspace((unsigned char)*at) && *at != ',') {
+			stream->scanned = stream->start;
+			stream->line_of_start = stream->line;
+			return true;
+		}
+		stream->line += *at == '\n';
+		stream->start += bom ? 3 : 1;
+	}
+	stream->scanned = stream->start;
+	return false;
+}
+
+/* A brace at the very start of a line, where the grammar has no place for one. */
+static bool starts_another(const struct json_stream *stream, const char *at) {
+	if (*at != '{' || stream->scanned == stream->start || at[-1] != '\n') {
+		return false;
+	}
+	bool in_batch = stream->input.data[stream->start] == '[';
+	return !strchr("[:,", stream->last) || (stream->last == ',' && stream->depth == 1 && !in_batch);
+}
+
+/* Moves `scanned` on. True once it is just past a value. */
+static bool scan(struct json_stream *stream) {
+	while (stream->scanned < stream->input.length) {
+		const char *at = stream->input.data + stream->scanned;
+		if ((*at == '\n' && (stream->in_string || stream->depth <= 0)) ||
+		    starts_another(stream, at)) {
+			return true;
+		}
+		stream->scanned++;
+		stream->line += *at == '\n';
+		if (stream->in_string) {
+			stream->in_string = stream->escaped || *at != '"';
+			stream->escaped = !stream->escaped && *at == '\\';
+		} else if (!isspace((unsigned char)*at)) {
+			stream->last = *at;
+			stream->in_string = *at == '"';
+			stream->depth += *at == '{' || *at == '[';
+			if ((*at == '}' || *at == ']') && --stream->depth <= 0) {
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+bool json_stream_next(struct json_stream *stream, bool ended, struct json_piece *piece) {
+	bool begun = stream->scanned > stream->start || skip_between(stream, ended);
+	if (!begun || !(scan(stream) || ended)) {
+		buffer_consume(&stream->input, stream->start);
+		stream->scanned -= stream->start;
+		stream->start = 0;
+		return false;
+	}
+	*piece = (struct json_piece){stream->input.data + stream->start,
+	                             stream->scanned - stream->start, stream->line_of_start};
+	stream->start = stream->scanned;
+	stream->depth = 0;
+	stream->in_string = stream->escaped = false;
+	return true;
+}

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "protocol/error.h"
+#include "protocol/fields.h"
+
+#define PROTOCOL_VERSION 1
+#define OP_MAX_FIELDS 64
+
+enum op_id {
+	OP_FILL,
+	OP_CLEAR,
+	OP_PIXEL,
+	OP_RECT,
+	OP_CIRCLE,
+	OP_ELLIPSE,
+	OP_ARC,
+	OP_LINE,
+	OP_POLYGON,
+	OP_PATH,
+	OP_FLOOD,
+	OP_MESH,
+	OP_TEXT,
+	OP_IMAGE,
+	OP_QR,
+	OP_LOAD,
+	OP_UNLOAD,
+
+	OP_STAT,
+	OP_BAR,
+	OP_GAUGE,
+	OP_CHART,
+	OP_LOG,
+	OP_TABLE,
+	OP_CLOCK,
+	OP_BUTTON,
+
+	OP_SET,
+	OP_REMOVE,
+	OP_GET,
+	OP_LIST,
+	OP_DUMP,
+	OP_SHOW,
+	OP_THEME,
+
+	OP_PING,
+	OP_SYNC,
+	OP_QUIET,
+	OP_INFO,
+	OP_READ,
+	OP_SCREENSHOT,
+	OP_MEASURE,
+	OP_DISPLAY,
+	OP_SUBSCRIBE,
+	OP_SAVE,
+	OP_QUIT,
+
+	OP_COUNT,
+
+	/* Not commands, but the JSON objects inside them, which are described and checked alike. */
+	PART_LINEAR = OP_COUNT,
+	PART_RADIAL,
+	PART_CONIC,
+	PART_PATTERN,
+	PART_FACE,
+
+	OP_AND_PART_COUNT
+};
+
+/* What an op is. The first three also bring the fields that all such ops share. */
+enum op_flags {
+	OP_DRAWS = 1 << 0,
+	OP_IS_OBJECT = 1 << 1, /* With an id. */
+	OP_IS_WIDGET = 1 << 2,
+	OP_IS_QUERY = 1 << 3, /* Its reply has results. */
+};
+
+struct op {
+	const char *name, *help;
+	const char *example; /* In the CLI's syntax, after "scanout". */
+	unsigned flags;
+	/* Both lists end with FIELD_NONE. A field here hides a shared one of the same name. */
+	uint16_t required[4], optional[16];
+	enum field_id payload; /* What the CLI's file= supplies. */
+};
+
+extern const struct op ops[OP_AND_PART_COUNT];
+
+/* In any letter case. NULL, with a "did you mean", for an unknown name. */
+const struct op *op_find(const char *name, struct error *error);
+
+/* The same for a field. `set` answers with the first field of that name that any object has. */
+enum field_id op_find_field(const struct op *op, const char *name, struct error *error);
+
+bool op_has_field(const struct op *op, enum field_id field);
+bool op_requires(const struct op *op, enum field_id field);
+
+/* Its own fields and then the shared ones, as help shows them. Returns how many. */
+int op_list_fields(const struct op *op, enum field_id list[OP_MAX_FIELDS]);
+
+/* Whether some kind of object has this field, which lets `set` take it. */
+bool field_is_settable(enum field_id field);
