@@ -62,6 +62,14 @@ void buffer_append_text(struct buffer *buffer, const char *text) {
 	buffer_append(buffer, text, strlen(text));
 }
 
+void buffer_prepend(struct buffer *buffer, const void *data, size_t bytes) {
+	if (buffer_reserve(buffer, bytes)) {
+		memmove(buffer->data + bytes, buffer->data, buffer->length);
+		memcpy(buffer->data, data, bytes);
+		buffer->length += bytes;
+	}
+}
+
 void buffer_consume(struct buffer *buffer, size_t bytes) {
 	if (bytes) {
 		buffer->length -= bytes;

@@ -34,5 +34,7 @@ char *buffer_reserve(struct buffer *buffer, size_t bytes);
 void buffer_append(struct buffer *buffer, const void *data, size_t bytes);
 void buffer_append_text(struct buffer *buffer, const char *text);
 
+void buffer_prepend(struct buffer *buffer, const void *data, size_t bytes);
+
 /* Drops bytes from the start. */
 void buffer_consume(struct buffer *buffer, size_t bytes);

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "protocol/utf8.h"
 
@@ -35,8 +36,13 @@ bool error_set(struct error *error, enum error_code code, const char *field, con
 	return false;
 }
 
+static const char no_memory[] = "past the memory limit: remove objects, unload images, send less "
+                                "at once, or start scanoutd with a larger --memory";
+
 bool error_no_memory(struct error *error) {
-	return error_set(error, ERROR_LIMIT, NULL,
-	                 "past the memory limit: remove objects, unload images, send less at once, or "
-	                 "start scanoutd with a larger --memory");
+	return error_set(error, ERROR_LIMIT, NULL, "%s", no_memory);
+}
+
+bool error_is_no_memory(const struct error *error) {
+	return strcmp(error->message, no_memory) == 0;
 }

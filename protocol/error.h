@@ -31,3 +31,5 @@ const char *error_code_name(enum error_code code);
 bool error_set(struct error *error, enum error_code code, const char *field, const char *format,
                ...) PRINTF_LIKE(4, 5);
 bool error_no_memory(struct error *error);
+
+bool error_is_no_memory(const struct error *error);

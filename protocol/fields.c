@@ -118,6 +118,8 @@ const struct field fields[FIELD_COUNT] = {
 	[F_TTL] = {"ttl", "It expires if not renewed for this long", TYPE_DURATION, POSITIVE},
 	[F_EXPIRE] = {"expire", "What it does then (default: stale for widgets, else remove)",
                   ONE_OF("stale", "remove")},
+	[F_AGE] = {"age", "Counts this renewal as that long ago", TYPE_DURATION, NOT_NEGATIVE,
+               NUMBER(0)},
 	[F_ANIMATE] = {"animate", "Eases to this update over this long", TYPE_DURATION, NOT_NEGATIVE},
 	[F_SPIN] = {"spin", "Turns once in this long; below 0, the other way", TYPE_DURATION},
 

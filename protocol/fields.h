@@ -78,6 +78,7 @@ enum field_id {
 	F_PAGE,
 	F_TTL,
 	F_EXPIRE,
+	F_AGE,
 	F_ANIMATE,
 	F_SPIN,
 

@@ -14,8 +14,8 @@ static const uint16_t widget_fields[] = {
 	F_WIDGET_COLOR, F_ORDER, F_SPAN, F_X,   F_Y,    F_W,    F_H,        FIELD_NONE};
 static const uint16_t placing_fields[] = {F_OPACITY, F_AA,   F_TRANSFORM,
                                           F_ORIGIN,  F_CLIP, FIELD_NONE};
-static const uint16_t object_fields[] = {F_ID,     F_Z,       F_VISIBLE, F_PAGE,    F_TTL,
-                                         F_EXPIRE, F_ANIMATE, F_SPIN,    FIELD_NONE};
+static const uint16_t object_fields[] = {F_ID,     F_Z,   F_VISIBLE, F_PAGE, F_TTL,
+                                         F_EXPIRE, F_AGE, F_ANIMATE, F_SPIN, FIELD_NONE};
 
 /* Steps through all the lists of fields that an op has. */
 struct walk {

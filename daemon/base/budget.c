@@ -14,19 +14,11 @@ struct header {
 /* The header, and what malloc itself keeps beside a block. */
 #define OVERHEAD_BYTES (sizeof(struct header) + 16)
 
-static void *resize(struct allocator *allocator, void *block, size_t bytes) {
-	if (bytes) {
-		return budget_realloc(CONTAINER_OF(allocator, struct budget, allocator), block, bytes);
-	}
-	budget_free(block);
-	return NULL;
-}
-
-void budget_init(struct budget *budget, size_t limit_bytes) {
-	*budget =
-		(struct budget){.limit_bytes = limit_bytes, .owner = pthread_self(), .allocator = {resize}};
-	list_init(&budget->caches);
-}
+enum manner {
+	PLAIN,
+	ZEROED,
+	OVERDRAWN,
+};
 
 void budget_add_cache(struct budget *budget, struct budget_cache *cache) {
 	list_append(&budget->caches, &cache->link);
@@ -38,7 +30,7 @@ void budget_remove_cache(struct budget_cache *cache) {
 
 static bool take(struct budget *budget, size_t bytes) {
 	size_t used = budget->used_bytes;
-	while (bytes <= budget->limit_bytes - used) {
+	while (bytes <= budget->limit_bytes - MIN(used, budget->limit_bytes)) {
 		if (atomic_compare_exchange_weak(&budget->used_bytes, &used, used + bytes)) {
 			return true;
 		}
@@ -58,6 +50,14 @@ static bool evict_something(struct budget *budget) {
 	return false;
 }
 
+bool budget_drop_caches(struct budget *budget) {
+	bool any = false;
+	while (evict_something(budget)) {
+		any = true;
+	}
+	return any;
+}
+
 bool budget_charge(struct budget *budget, size_t bytes) {
 	while (!take(budget, bytes)) {
 		if (bytes > budget->limit_bytes || !evict_something(budget)) {
@@ -71,17 +71,23 @@ void budget_refund(struct budget *budget, size_t bytes) {
 	budget->used_bytes -= bytes;
 }
 
-static void *allocate(struct budget *budget, struct header *old, size_t bytes, bool zeroed) {
+static struct header *header_of(void *block) {
+	return block ? (struct header *)block - 1 : NULL;
+}
+
+static void *allocate(struct budget *budget, struct header *old, size_t bytes, enum manner manner) {
 	if (bytes > PTRDIFF_MAX - OVERHEAD_BYTES) {
 		return NULL;
 	}
 	size_t before = old ? old->charged_bytes : 0, after = bytes + OVERHEAD_BYTES;
 	size_t peak = MAX(before, after);
-	if (!budget_charge(budget, peak - before)) {
+	if (manner == OVERDRAWN) {
+		budget->used_bytes += peak - before;
+	} else if (!budget_charge(budget, peak - before)) {
 		return NULL;
 	}
 	size_t total = sizeof(struct header) + bytes;
-	struct header *header = zeroed ? calloc(1, total) : realloc(old, total);
+	struct header *header = manner == ZEROED ? calloc(1, total) : realloc(old, total);
 	budget_refund(budget, peak - (header ? after : before));
 	if (!header) {
 		return NULL;
@@ -91,17 +97,18 @@ static void *allocate(struct budget *budget, struct header *old, size_t bytes, b
 }
 
 void *budget_alloc(struct budget *budget, size_t bytes) {
-	return allocate(budget, NULL, bytes, false);
+	return allocate(budget, NULL, bytes, PLAIN);
 }
 
 void *budget_calloc(struct budget *budget, size_t count, size_t item_bytes) {
 	size_t bytes;
-	return __builtin_mul_overflow(count, item_bytes, &bytes) ? NULL
-	                                                         : allocate(budget, NULL, bytes, true);
+	return __builtin_mul_overflow(count, item_bytes, &bytes)
+	           ? NULL
+	           : allocate(budget, NULL, bytes, ZEROED);
 }
 
 void *budget_realloc(struct budget *budget, void *block, size_t bytes) {
-	return allocate(budget, block ? (struct header *)block - 1 : NULL, bytes, false);
+	return allocate(budget, header_of(block), bytes, PLAIN);
 }
 
 char *budget_strdup(struct budget *budget, const char *text) {
@@ -112,7 +119,7 @@ char *budget_strdup(struct budget *budget, const char *text) {
 
 void budget_free(void *block) {
 	if (block) {
-		struct header *header = (struct header *)block - 1;
+		struct header *header = header_of(block);
 		budget_refund(header->budget, header->charged_bytes);
 		free(header);
 	}
@@ -133,4 +140,31 @@ bool budget_reserve(struct budget *budget, void *items, size_t *capacity, size_t
 	memcpy(items, &block, sizeof block);
 	*capacity = grown;
 	return true;
+}
+
+static void *resize(struct budget *budget, void *block, size_t bytes, enum manner manner) {
+	if (bytes) {
+		return allocate(budget, header_of(block), bytes, manner);
+	}
+	budget_free(block);
+	return NULL;
+}
+
+static void *resize_plain(struct allocator *allocator, void *block, size_t bytes) {
+	return resize(CONTAINER_OF(allocator, struct budget, allocator), block, bytes, PLAIN);
+}
+
+static void *resize_lifeline(struct allocator *allocator, void *block, size_t bytes) {
+	return resize(CONTAINER_OF(allocator, struct budget, lifeline), block, bytes,
+	              bytes <= BUDGET_LIFELINE_BYTES ? OVERDRAWN : PLAIN);
+}
+
+void budget_init(struct budget *budget, size_t limit_bytes) {
+	*budget = (struct budget){
+		.limit_bytes = limit_bytes,
+		.owner = pthread_self(),
+		.allocator = {resize_plain},
+		.lifeline = {resize_lifeline},
+	};
+	list_init(&budget->caches);
 }

@@ -8,6 +8,8 @@
 #include "base/list.h"
 #include "protocol/buffer.h"
 
+#define BUDGET_LIFELINE_BYTES 2048
+
 /*
  * The one owner of all memory that clients cause. Bytes are charged before they are allocated.
  * Any thread may charge and free; only the thread that made the budget asks caches to give way.
@@ -17,7 +19,7 @@ struct budget {
 	atomic_size_t used_bytes;
 	pthread_t owner;
 	struct list caches;
-	struct allocator allocator;
+	struct allocator allocator, lifeline;
 };
 
 /* Memory that can be made again. */
@@ -33,6 +35,9 @@ struct budget_cache {
 void budget_init(struct budget *budget, size_t limit_bytes);
 void budget_add_cache(struct budget *budget, struct budget_cache *cache);
 void budget_remove_cache(struct budget_cache *cache);
+
+/* Empties the caches, for another thread's sake. False if they were empty already. */
+bool budget_drop_caches(struct budget *budget);
 
 /* For memory that a library allocates on a client's behalf. False past the limit. */
 bool budget_charge(struct budget *budget, size_t bytes);
@@ -55,4 +60,12 @@ bool budget_reserve(struct budget *budget, void *items, size_t *capacity, size_t
 /* An empty buffer that grows within the budget. Its data is a block for budget_free. */
 static inline struct buffer budget_buffer(struct budget *budget) {
 	return (struct buffer){.allocator = &budget->allocator};
+}
+
+/*
+ * The same, but the first BUDGET_LIFELINE_BYTES are granted even past the limit. It is for the few
+ * buffers that each connection has, so that `remove` and `clear` get through when memory is full.
+ */
+static inline struct buffer budget_lifeline_buffer(struct budget *budget) {
+	return (struct buffer){.allocator = &budget->lifeline};
 }

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "base/progress.h"
+#include "commands/host.h"
+#include "protocol/record.h"
+
+struct image;
+struct screenshot;
+
+/* What lasts from one command of a connection to the next. */
+struct preferences {
+	bool quiet;
+	unsigned events; /* A bit for each enum event_kind. */
+};
+
+/* What a line has put off until its end. */
+struct deferred {
+	bool sync, save, quit, keep;
+	size_t save_index;
+};
+
+/* One command, while it is checked or carried out. */
+struct call {
+	struct host *host;
+	struct scene *scene;
+	struct preferences *preferences;
+	struct deferred deferred;
+	int64_t work; /* The pixels that the line has asked for so far. */
+
+	const struct record *record;
+	size_t index;           /* Its place in the line. */
+	struct buffer *results; /* For JSON members. */
+	struct error error;
+	double deadline;
+
+	/* A command that takes several turns keeps these, which are freed for it. */
+	struct image *image;
+	struct screenshot *screenshot;
+};
+
+struct handler {
+	/* Finds the faults that depend on no state, before any command of the line runs. Optional. */
+	bool (*check)(struct call *call);
+	enum progress (*run)(struct call *call);
+	/* A dearer check, for batches, of what `run` would find out before it changed anything. */
+	bool (*rehearse)(struct call *call);
+	bool needs_no_floor;
+};
+
+const struct handler *handler_for(const struct record *record);
+
+/* Frees what the command kept. */
+void call_release(struct call *call);
+
+/* Adds to the line's work, and fails past the limit. */
+bool call_add_work(struct call *call, int64_t pixels);
+
+/* Makes `image` from the record's data, if it has any and that was not done in an earlier turn. */
+bool call_open_image(struct call *call);
+
+extern const struct handler paint_handler, clear_handler, load_handler, unload_handler,
+	measure_handler;
+extern const struct handler object_handler, set_handler, remove_handler, show_handler,
+	theme_handler;
+extern const struct handler get_handler, list_handler, dump_handler;
+extern const struct handler read_handler, screenshot_handler, info_handler;
+extern const struct handler ping_handler, sync_handler, quiet_handler, subscribe_handler;
+extern const struct handler display_handler, save_handler, quit_handler;

@@ -1,0 +1,73 @@
+/* Commands about the connection, the display and the daemon itself. */
+
+#include "commands/call.h"
+
+static enum progress run_ping(struct call *call) {
+	return PROGRESS_DONE;
+}
+
+static enum progress run_sync(struct call *call) {
+	call->deferred.sync = true;
+	return PROGRESS_DONE;
+}
+
+static enum progress run_quiet(struct call *call) {
+	call->preferences->quiet = true;
+	return PROGRESS_DONE;
+}
+
+static enum progress run_subscribe(struct call *call) {
+	const struct value *events = record_find(call->record, F_EVENTS);
+	call->preferences->events = events ? 0 : ~0u;
+	if (events) {
+		value_for_each(event, events) {
+			call->preferences->events |= 1u << event->keyword;
+		}
+	}
+	return PROGRESS_DONE;
+}
+
+static bool check_display(struct call *call) {
+	return record_find(call->record, F_POWER) || record_find(call->record, F_BRIGHTNESS) ||
+	       error_set(&call->error, ERROR_MISSING_FIELD, "power",
+	                 "display needs power or brightness");
+}
+
+static enum progress run_display(struct call *call) {
+	struct host *host = call->host;
+	const struct value *power = record_find(call->record, F_POWER);
+	const struct value *brightness = record_find(call->record, F_BRIGHTNESS);
+	if (brightness) {
+		host->interface->set_brightness(host, brightness->number);
+	}
+	if (power) {
+		host->interface->set_power(host, power->boolean);
+	}
+	return PROGRESS_DONE;
+}
+
+static bool check_save(struct call *call) {
+	return call->host->can_save ||
+	       error_set(&call->error, ERROR_UNSUPPORTED, NULL,
+	                 "there is nowhere to save: start scanoutd with --state DIR");
+}
+
+static enum progress run_save(struct call *call) {
+	call->deferred.save = true;
+	call->deferred.save_index = call->index;
+	return PROGRESS_DONE;
+}
+
+static enum progress run_quit(struct call *call) {
+	call->deferred.quit = true;
+	call->deferred.keep = record_boolean(call->record, F_KEEP);
+	return PROGRESS_DONE;
+}
+
+const struct handler ping_handler = {.run = run_ping, .needs_no_floor = true};
+const struct handler sync_handler = {.run = run_sync, .needs_no_floor = true};
+const struct handler quiet_handler = {.run = run_quiet, .needs_no_floor = true};
+const struct handler subscribe_handler = {.run = run_subscribe, .needs_no_floor = true};
+const struct handler display_handler = {.check = check_display, .run = run_display};
+const struct handler save_handler = {.check = check_save, .run = run_save, .needs_no_floor = true};
+const struct handler quit_handler = {.run = run_quit, .needs_no_floor = true};

@@ -1,0 +1,65 @@
+#include "commands/call.h"
+#include "protocol/json_writer.h"
+#include "protocol/limits.h"
+#include "raster/kernels.h"
+#include "scene/scene.h"
+
+static void put_limits(struct buffer *out, const struct budget *budget) {
+	static const struct {
+		const char *name;
+		double value;
+	} limits[] = {
+		{"line", LIMIT_LINE_BYTES},    {"nesting", LIMIT_NESTING},
+		{"values", LIMIT_JSON_VALUES}, {"coordinate", LIMIT_COORDINATE},
+		{"points", LIMIT_POINTS},      {"text", LIMIT_TEXT_BYTES},
+		{"name", LIMIT_NAME_BYTES},    {"stops", LIMIT_STOPS},
+		{"dashes", LIMIT_DASHES},      {"image_pixels", LIMIT_IMAGE_PIXELS},
+		{"objects", LIMIT_OBJECTS},    {"history", LIMIT_HISTORY},
+		{"series", LIMIT_SERIES},      {"cells", LIMIT_CELLS},
+		{"clients", LIMIT_CLIENTS},    {"screenfuls", LIMIT_SCREENFULS},
+	};
+	json_open(out, "limits", '{');
+	json_put_number(out, "memory", budget->limit_bytes);
+	for (size_t i = 0; i < ARRAY_LENGTH(limits); i++) {
+		json_put_number(out, limits[i].name, limits[i].value);
+	}
+	json_close(out, '}');
+}
+
+static void put_stats(struct buffer *out, const struct host *host) {
+	json_open(out, "stats", '{');
+	json_put_number(out, "commands", host->stats.commands);
+	json_put_number(out, "frames", host->stats.frames);
+	json_put_number(out, "pixels_presented", host->stats.pixels_presented);
+	json_put_number(out, "objects", host->scene->objects_by_id.count);
+	json_put_number(out, "memory", host->budget->used_bytes);
+	json_close(out, '}');
+}
+
+static enum progress run_info(struct call *call) {
+	const struct display_info *display = call->host->interface->display_info(call->host);
+	struct buffer *out = call->results;
+	json_put_string(out, "version", SCANOUT_VERSION);
+	json_put_number(out, "protocol", PROTOCOL_VERSION);
+	json_put_number(out, "width", display->width);
+	json_put_number(out, "height", display->height);
+	json_put_number(out, "refresh", round(display->refresh_hz * 100) / 100);
+	json_put_string(out, "output", display->output);
+	json_put_string(out, "format", display->format);
+	json_put_number(out, "rotation", display->rotation);
+	json_put_boolean(out, "connected", display->connected);
+	json_put_boolean(out, "power", display->power);
+	json_put_number(out, "brightness", display->brightness);
+	const char *page = scene_page(call->scene);
+	if (page) {
+		json_put_string(out, "page", page);
+	} else {
+		json_put_null(out, "page");
+	}
+	json_put_string(out, "simd", kernels_name());
+	put_limits(out, call->host->budget);
+	put_stats(out, call->host);
+	return PROGRESS_DONE;
+}
+
+const struct handler info_handler = {.run = run_info, .needs_no_floor = true};

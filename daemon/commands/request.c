@@ -1,0 +1,194 @@
+#include "commands/request.h"
+
+#include "commands/json_arena.h"
+#include "protocol/decode.h"
+#include "protocol/encode.h"
+#include "protocol/json.h"
+#include "protocol/json_writer.h"
+
+/* A batch is refused by its first fault; a few more are worth telling, but not thousands. */
+#define MAX_REFUSALS 100
+#define KEPT_BYTES 4096
+
+void request_init(struct request *request, struct budget *budget) {
+	struct buffer empty = budget_lifeline_buffer(budget);
+	*request = (struct request){
+		.budget = budget, .records = empty, .seq = empty, .results = empty, .errors = empty};
+}
+
+static void reset(struct request *request, size_t keep_bytes) {
+	buffer_reset(&request->records, keep_bytes);
+	buffer_reset(&request->seq, keep_bytes);
+	buffer_reset(&request->results, keep_bytes);
+	buffer_reset(&request->errors, keep_bytes);
+	request->batch = request->has_query = request->has_news = request->ran_out = false;
+	request->applied = request->error_count = request->first_error_bytes = 0;
+}
+
+void request_finish(struct request *request) {
+	reset(request, 0);
+}
+
+void request_reset(struct request *request) {
+	reset(request, KEPT_BYTES);
+}
+
+static void put_error(struct buffer *out, const char *key, const struct error *error,
+                      size_t index) {
+	json_open(out, key, '{');
+	json_put_string(out, "code", error_code_name(error->code));
+	if (*error->field) {
+		json_put_string(out, "field", error->field);
+	}
+	json_put_string(out, "message", error->message);
+	if (index != NO_INDEX) {
+		json_put_number(out, "index", index);
+	}
+	json_close(out, '}');
+}
+
+void request_add_error(struct request *request, const struct error *error, size_t index) {
+	size_t length = request->errors.length;
+	put_error(&request->errors, NULL, error, request->batch ? index : NO_INDEX);
+	if (request->errors.failed) {
+		buffer_truncate(&request->errors, length); /* `applied` still tells how many failed. */
+	}
+	if (!length) {
+		request->first_error_bytes = request->errors.length;
+		request->first_error = *error;
+	}
+	request->error_count++;
+	request->has_news = true;
+}
+
+static void note_seq(struct request *request, const cJSON *command) {
+	const cJSON *seq =
+		cJSON_IsObject(command) ? cJSON_GetObjectItemCaseSensitive(command, "seq") : NULL;
+	if (seq && !cJSON_IsNull(seq)) {
+		struct error ignored; /* Decoding the command reports it. */
+		buffer_truncate(&request->seq, 0);
+		value_decode(&request->seq, F_SEQ, seq, &ignored);
+		request->has_news = true;
+	}
+}
+
+static void add_command(struct request *request, const cJSON *json, size_t index) {
+	struct error error;
+	size_t offset = request->records.length;
+	if (!record_decode(&request->records, json, &error)) {
+		request->ran_out |= error_is_no_memory(&error);
+		request_add_error(request, &error, index);
+		note_seq(request, json);
+		return;
+	}
+	const struct record *record = (const struct record *)(request->records.data + offset);
+	request->has_query |= record_is(record, OP_IS_QUERY);
+	request->has_news |=
+		request->has_query || record_op(record) == OP_PING || record_op(record) == OP_SYNC;
+	if (record_find(record, F_SEQ)) {
+		note_seq(request, json);
+	}
+}
+
+static void add_batch(struct request *request, const cJSON *json) {
+	request->batch = true;
+	size_t index = 0;
+	for (const cJSON *item = json->child; item; item = item->next, index++) {
+		if (request->error_count < MAX_REFUSALS && !request->ran_out) {
+			add_command(request, item, index);
+		} else {
+			note_seq(request, item);
+		}
+	}
+}
+
+void request_parse(struct request *request, const char *line, size_t length) {
+	struct json_arena arena;
+	json_arena_open(&arena, request->budget);
+	struct error error;
+	const cJSON *json = json_parse(line, length, NULL, &error);
+	if (!json) {
+		if ((request->ran_out = arena.exhausted)) {
+			error_no_memory(&error);
+		}
+		request_add_error(request, &error, NO_INDEX);
+	} else if (cJSON_IsArray(json)) {
+		add_batch(request, json);
+	} else {
+		add_command(request, json, NO_INDEX);
+	}
+	json_arena_close(&arena);
+}
+
+void request_open_slot(struct request *request, const struct record *record,
+                       const struct error *error) {
+	json_open(&request->results, NULL, '{');
+	json_put_boolean(&request->results, "ok", !error);
+	const struct value *seq = record_find(record, F_SEQ);
+	if (seq) {
+		value_encode(&request->results, "seq", F_SEQ, seq);
+	}
+	if (error) {
+		put_error(&request->results, "error", error, NO_INDEX);
+	}
+}
+
+void request_close_slot(struct request *request) {
+	json_close(&request->results, '}');
+}
+
+/* All of the reply that comes before its results. */
+static void put_head(struct buffer *out, const struct request *request) {
+	const struct buffer *errors = &request->errors;
+	json_open(out, NULL, '{');
+	json_put_boolean(out, "ok", !request->error_count);
+	if (request->seq.length) {
+		value_encode(out, "seq", F_SEQ, (const struct value *)request->seq.data);
+	}
+	if (request->batch) {
+		json_put_number(out, "applied", request->applied);
+	}
+	json_put_raw(out, "error", errors->data, request->first_error_bytes);
+	if (request->batch && errors->length) {
+		json_open(out, "errors", '[');
+		json_put_raw(out, NULL, errors->data, errors->length);
+		json_close(out, ']');
+	}
+}
+
+/* Results can be megabytes, so the rest of the reply is built around them, where they lie. */
+static void wrap_results(struct request *request) {
+	struct buffer *out = &request->results, head = budget_lifeline_buffer(request->budget);
+	put_head(&head, request);
+	buffer_append_text(&head, request->batch ? ",\"results\":[" : ",");
+	if (head.failed) {
+		out->failed = true;
+	} else {
+		buffer_prepend(out, head.data, head.length);
+	}
+	buffer_append_text(out, request->batch ? "]" : "");
+	buffer_finish(&head);
+}
+
+static void compose_reply(struct request *request) {
+	if (request->results.length) {
+		wrap_results(request);
+	} else {
+		put_head(&request->results, request);
+	}
+	buffer_append_text(&request->results, "}\n");
+}
+
+struct buffer *request_reply(struct request *request) {
+	compose_reply(request);
+	if (request->results.failed) {
+		struct error error;
+		error_no_memory(&error);
+		buffer_finish(&request->results);
+		buffer_finish(&request->errors);
+		buffer_reset(&request->seq, BUDGET_LIFELINE_BYTES / 4);
+		request_add_error(request, &error, NO_INDEX);
+		compose_reply(request);
+	}
+	return &request->results;
+}

@@ -1,0 +1,224 @@
+#include "commands/session.h"
+
+#include "base/clock.h"
+
+/* About three milliseconds of parsing. */
+#define LONG_LINE_BYTES (256 << 10)
+
+static void parse_on_worker(struct job *job) {
+	struct session *session = CONTAINER_OF(job, struct session, parsing);
+	request_parse(&session->request, session->line, session->line_length);
+}
+
+static void finish_parsing(struct job *job) {
+	struct session *session = CONTAINER_OF(job, struct session, parsing);
+	struct host *host = session->call.host;
+	/* Caches could not give way to the worker's thread. */
+	if (session->request.ran_out && budget_drop_caches(host->budget)) {
+		request_reset(&session->request);
+		worker_submit(host->worker, job);
+		return;
+	}
+	session->phase = SESSION_PARSED;
+	task_wake(session->task);
+}
+
+void session_init(struct session *session, struct host *host, struct task *task) {
+	*session = (struct session){
+		.task = task,
+		.call = {.host = host,
+	             .scene = host->scene,
+	             .preferences = &session->preferences,
+	             .results = &session->request.results},
+		.waiter = {.task = task},
+		.parsing = {.run = parse_on_worker, .done = finish_parsing},
+	};
+	request_init(&session->request, host->budget);
+	list_init(&session->waiter.link);
+}
+
+void session_finish(struct session *session) {
+	list_remove(&session->waiter.link);
+	call_release(&session->call);
+	request_finish(&session->request);
+}
+
+static void enter_phase(struct session *session, enum session_phase phase) {
+	session->phase = phase;
+	session->offset = session->call.index = 0;
+	session->call.work = 0;
+}
+
+enum progress session_take(struct session *session, const char *line, size_t length) {
+	if (session->phase == SESSION_IDLE && length > LONG_LINE_BYTES) {
+		session->phase = SESSION_PARSING;
+		session->line = line;
+		session->line_length = length;
+		worker_submit(session->call.host->worker, &session->parsing);
+	} else if (session->phase == SESSION_IDLE) {
+		request_parse(&session->request, line, length);
+	}
+	if (session->phase == SESSION_PARSING) {
+		return PROGRESS_WAIT;
+	}
+	enter_phase(session, session->request.error_count ? SESSION_ENDING : SESSION_CHECKING);
+	return PROGRESS_DONE;
+}
+
+void session_refuse(struct session *session, const struct error *error) {
+	request_add_error(&session->request, error, NO_INDEX);
+	enter_phase(session, SESSION_ENDING);
+}
+
+static void leave_floor(struct session *session) {
+	struct host *host = session->call.host;
+	if (task_leave_floor(session->task)) {
+		host->interface->touched(host);
+	}
+}
+
+static enum progress check_command(struct session *session, const struct handler *handler) {
+	struct call *call = &session->call;
+	bool rehearse = session->request.batch && handler->rehearse;
+	if ((handler->check && !handler->check(call)) || (rehearse && !handler->rehearse(call))) {
+		request_add_error(&session->request, &call->error, session->call.index);
+		return PROGRESS_FAILED;
+	}
+	return PROGRESS_DONE;
+}
+
+static void end_command(struct session *session, bool succeeded) {
+	struct request *request = &session->request;
+	struct call *call = &session->call;
+	if (succeeded && request->results.failed) {
+		succeeded = error_no_memory(&call->error);
+	}
+	bool slots = request->batch && request->has_query;
+	if (succeeded) {
+		request->applied++;
+		call->host->stats.commands++;
+	} else {
+		buffer_truncate(&request->results, session->results_mark);
+		request_add_error(request, &call->error, session->call.index);
+		if (slots) {
+			request_open_slot(request, call->record, &call->error);
+		}
+	}
+	if (slots) {
+		request_close_slot(request);
+	}
+	call_release(call);
+	session->command_begun = false;
+}
+
+static enum progress run_command(struct session *session, const struct handler *handler) {
+	struct request *request = &session->request;
+	struct call *call = &session->call;
+	if (!session->command_begun) {
+		session->command_begun = true;
+		session->results_mark = request->results.length;
+		if (request->batch && request->has_query) {
+			request_open_slot(request, call->record, NULL);
+		}
+	}
+	enum progress progress = handler->run(call);
+	if (progress == PROGRESS_WAIT) {
+		list_append(&call->host->awaiting_images, &session->waiter.link);
+		/* Unless a batch is half done, the others need not wait for this image. */
+		if (!request->applied) {
+			leave_floor(session);
+		}
+	} else if (progress != PROGRESS_MORE) {
+		end_command(session, progress == PROGRESS_DONE);
+		return PROGRESS_DONE;
+	}
+	return progress;
+}
+
+/* Goes on through the line's commands. */
+static enum progress each_command(struct session *session,
+                                  enum progress (*step)(struct session *, const struct handler *)) {
+	const struct buffer *records = &session->request.records;
+	struct call *call = &session->call;
+	while (session->offset < records->length) {
+		call->record = (const struct record *)(records->data + session->offset);
+		const struct handler *handler = handler_for(call->record);
+		if (!handler->needs_no_floor && !task_take_floor(session->task)) {
+			return PROGRESS_WAIT;
+		}
+		enum progress progress = step(session, handler);
+		if (progress != PROGRESS_DONE) {
+			return progress;
+		}
+		session->offset += call->record->head.bytes;
+		session->call.index++;
+		if (session->offset < records->length && clock_now() > call->deadline) {
+			return PROGRESS_MORE;
+		}
+	}
+	return PROGRESS_DONE;
+}
+
+/* Starts the next thing that the line put off. False when there is none. */
+static bool start_deferred(struct session *session) {
+	struct host *host = session->call.host;
+	struct deferred *deferred = &session->call.deferred;
+	if (!deferred->sync && !deferred->save && !deferred->quit) {
+		return false;
+	}
+	leave_floor(session);
+	if (deferred->sync) {
+		deferred->sync = false;
+		host->interface->sync(host, &session->waiter);
+	} else if (deferred->save) {
+		deferred->save = false;
+		host->interface->save(host, &session->waiter);
+	} else {
+		session->phase = SESSION_QUITTING;
+		host->interface->quit(host, deferred->keep);
+	}
+	return true;
+}
+
+static enum progress end_line(struct session *session) {
+	struct error *error = &session->waiter.error;
+	if (error->code) {
+		request_add_error(&session->request, error, session->call.deferred.save_index);
+		session->request.applied--;
+		error->code = ERROR_NONE;
+	}
+	return start_deferred(session) ? PROGRESS_WAIT : PROGRESS_DONE;
+}
+
+enum progress session_run(struct session *session, double deadline) {
+	if (waiter_is_waiting(&session->waiter) || session->phase == SESSION_QUITTING) {
+		return PROGRESS_WAIT;
+	}
+	session->call.deadline = deadline;
+	while (session->phase != SESSION_ENDING) {
+		bool checking = session->phase == SESSION_CHECKING;
+		enum progress progress = each_command(session, checking ? check_command : run_command);
+		if (progress == PROGRESS_MORE || progress == PROGRESS_WAIT) {
+			return progress;
+		}
+		enter_phase(session,
+		            checking && progress == PROGRESS_DONE ? SESSION_RUNNING : SESSION_ENDING);
+	}
+	return end_line(session);
+}
+
+struct buffer *session_reply(struct session *session) {
+	bool owed = !session->preferences.quiet || session->request.has_news;
+	return owed ? request_reply(&session->request) : NULL;
+}
+
+void session_next(struct session *session) {
+	request_reset(&session->request);
+	session->phase = SESSION_IDLE;
+}
+
+void session_rest(struct session *session) {
+	if (session->phase != SESSION_CHECKING && session->phase != SESSION_RUNNING) {
+		leave_floor(session);
+	}
+}

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "commands/call.h"
+#include "commands/request.h"
+
+/*
+ * Carries out one source's lines, one at a time and in as many turns of its task as each needs.
+ * For each line: session_take until it is done, session_run until it is done, send the reply,
+ * session_next. After PROGRESS_WAIT the task is woken; after PROGRESS_MORE it wakes itself.
+ */
+struct session {
+	struct task *task;
+	struct preferences preferences;
+	struct request request;
+	struct call call;
+
+	enum session_phase {
+		SESSION_IDLE,
+		SESSION_PARSING,
+		SESSION_PARSED,
+		SESSION_CHECKING,
+		SESSION_RUNNING,
+		SESSION_ENDING,
+		SESSION_QUITTING, /* Its reply is due once the daemon has let go of everything. */
+	} phase;
+	size_t offset; /* Of the command in hand. */
+	size_t results_mark;
+	bool command_begun;
+	struct waiter waiter;
+
+	struct job parsing;
+	const char *line;
+	size_t line_length;
+};
+
+void session_init(struct session *session, struct host *host, struct task *task);
+
+/* The worker must be drained first, if a line may still be with it. */
+void session_finish(struct session *session);
+
+/* Reads a line, which must stay where it is until this is done. A long one goes to the worker. */
+enum progress session_take(struct session *session, const char *line, size_t length);
+
+/* In place of session_take, for a line that could not even be read. */
+void session_refuse(struct session *session, const struct error *error);
+
+static inline bool session_has_line(const struct session *session) {
+	return session->phase >= SESSION_CHECKING;
+}
+
+/* Never PROGRESS_FAILED: faults go in the reply. */
+enum progress session_run(struct session *session, double deadline);
+
+/* The reply's line, which the caller may take by swapping buffers. NULL when none is owed. */
+struct buffer *session_reply(struct session *session);
+
+void session_next(struct session *session);
+
+/* Ends a turn. Between lines, that gives up the floor. */
+void session_rest(struct session *session);

@@ -1,0 +1,326 @@
+#include "daemon.h"
+
+#include <event2/event.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <systemd/sd-daemon.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "child.h"
+#include "frames.h"
+#include "protocol/json_writer.h"
+#include "scene/scene.h"
+#include "scene/screenshot.h"
+#include "scene_file.h"
+#include "server/endpoint.h"
+#include "touch.h"
+
+/* How long a stop waits for commands that were already sent, and for their frame. */
+#define STOP_SECONDS 10
+
+static const int signal_numbers[] = {SIGTERM, SIGINT, SIGHUP, SIGCHLD};
+
+struct daemon {
+	const struct options *options;
+	struct event_base *loop;
+	struct budget budget;
+	struct scheduler scheduler;
+	struct host host;
+	struct scene scene;
+	struct display *display;
+	struct frames frames;
+	struct input *input;
+	struct touch touch;
+	struct endpoint endpoint;
+	struct server server;
+	struct scene_file scene_file;
+	struct child child;
+	struct event *signals[ARRAY_LENGTH(signal_numbers)], *watchdog;
+
+	struct task task; /* Takes the daemon through its phases. */
+	struct waiter waiter;
+	enum daemon_phase {
+		DAEMON_READING_SCENE,
+		DAEMON_SERVING,
+		DAEMON_DRAINING,
+		DAEMON_SHOWING_LAST_FRAME,
+	} phase;
+	bool keep_picture;
+};
+
+static struct daemon *daemon_of(struct host *host) {
+	return CONTAINER_OF(host, struct daemon, host);
+}
+
+static void handle_drained(struct server *server) {
+	struct daemon *daemon = daemon_of(server->host);
+	daemon->phase = DAEMON_SHOWING_LAST_FRAME;
+	frames_sync(&daemon->frames, &daemon->waiter);
+}
+
+static void stop(struct daemon *daemon) {
+	if (daemon->phase < DAEMON_DRAINING) {
+		daemon->phase = DAEMON_DRAINING;
+		sd_notify(false, "STOPPING=1");
+		task_leave_floor(&daemon->task);
+		event_base_loopexit(daemon->loop, &(struct timeval){.tv_sec = STOP_SECONDS});
+		server_drain(&daemon->server, handle_drained);
+	}
+}
+
+static void serve(struct daemon *daemon) {
+	daemon->phase = DAEMON_SERVING;
+	server_start(&daemon->server);
+	sd_notify(false, "READY=1");
+	char **command = daemon->options->command;
+	const char *path = daemon->endpoint.address.sun_path;
+	if (!command) {
+		log_info("listening on %s", path);
+	} else if (!child_start(&daemon->child, command, path)) {
+		stop(daemon);
+	}
+}
+
+static void take_turn(struct task *task, double deadline) {
+	struct daemon *daemon = CONTAINER_OF(task, struct daemon, task);
+	if (daemon->phase == DAEMON_READING_SCENE) {
+		enum progress progress =
+			daemon->options->scene ? scene_file_run(&daemon->scene_file, deadline) : PROGRESS_DONE;
+		if (progress == PROGRESS_MORE) {
+			task_wake(task);
+		} else if (progress == PROGRESS_DONE) {
+			scene_file_close(&daemon->scene_file);
+			serve(daemon);
+		}
+		return;
+	}
+	/* A stop in the middle of the scene file can leave this task queued for the floor. */
+	task_leave_floor(task);
+	if (daemon->phase == DAEMON_SHOWING_LAST_FRAME && !waiter_is_waiting(&daemon->waiter)) {
+		event_base_loopbreak(daemon->loop);
+	}
+}
+
+static void handle_signal(evutil_socket_t number, short what, void *data) {
+	struct daemon *daemon = data;
+	if (number != SIGCHLD && daemon->child.pid) {
+		kill(daemon->child.pid, number);
+	}
+	if (number != SIGCHLD || child_reap(&daemon->child)) {
+		stop(daemon);
+	}
+}
+
+static void feed_watchdog(evutil_socket_t fd, short what, void *data) {
+	sd_notify(false, "WATCHDOG=1");
+}
+
+static const struct display_info *host_display_info(struct host *host) {
+	return display_info(daemon_of(host)->display);
+}
+
+static void host_set_power(struct host *host, bool on) {
+	display_set_power(daemon_of(host)->display, on);
+}
+
+static void host_set_brightness(struct host *host, double brightness) {
+	display_set_brightness(daemon_of(host)->display, brightness);
+}
+
+static void host_touched(struct host *host) {
+	frames_plan(&daemon_of(host)->frames);
+}
+
+static void host_sync(struct host *host, struct waiter *waiter) {
+	frames_sync(&daemon_of(host)->frames, waiter);
+}
+
+static void host_quit(struct host *host, bool keep) {
+	daemon_of(host)->keep_picture = keep;
+	stop(daemon_of(host));
+}
+
+static const struct host_interface host_interface = {
+	.display_info = host_display_info,
+	.set_power = host_set_power,
+	.set_brightness = host_set_brightness,
+	.touched = host_touched,
+	.sync = host_sync,
+	.quit = host_quit,
+};
+
+static void handle_display_changed(void *data) {
+	struct daemon *daemon = data;
+	frames_display_changed(&daemon->frames);
+	const struct display_info *info = display_info(daemon->display);
+	struct event_line line = server_open_event(&daemon->server, EVENT_DISPLAY);
+	json_put_number(&line.json, "width", info->width);
+	json_put_number(&line.json, "height", info->height);
+	json_put_boolean(&line.json, "connected", info->connected);
+	json_put_boolean(&line.json, "power", info->power);
+	server_send_event(&daemon->server, &line);
+}
+
+static void handle_presented(void *data) {
+	frames_presented(&((struct daemon *)data)->frames);
+}
+
+static void handle_stale(void *data, const char *id) {
+	struct daemon *daemon = data;
+	struct event_line line = server_open_event(&daemon->server, EVENT_STALE);
+	json_put_string(&line.json, "id", id);
+	server_send_event(&daemon->server, &line);
+}
+
+static void handle_decoded(void *data) {
+	struct daemon *daemon = data;
+	waiters_release(&daemon->host.awaiting_images, NULL);
+	frames_plan(&daemon->frames);
+}
+
+static const struct display_listener display_listener = {handle_display_changed, handle_presented};
+static const struct scene_listener scene_listener = {handle_stale, handle_decoded};
+
+static struct event_base *create_loop(void) {
+	struct event_config *config = event_config_new();
+	if (!config) {
+		return NULL;
+	}
+	event_config_set_flag(config, EVENT_BASE_FLAG_PRECISE_TIMER | EVENT_BASE_FLAG_NO_CACHE_TIME |
+	                                  EVENT_BASE_FLAG_NOLOCK);
+	struct event_base *loop = event_base_new_with_config(config);
+	event_config_free(config);
+	return loop;
+}
+
+static bool watch_process(struct daemon *daemon) {
+	for (size_t i = 0; i < ARRAY_LENGTH(signal_numbers); i++) {
+		/* One that was ignored, as under nohup, stays so. */
+		if (signal_numbers[i] == SIGHUP && signal(SIGHUP, SIG_IGN) == SIG_IGN) {
+			continue;
+		}
+		daemon->signals[i] = evsignal_new(daemon->loop, signal_numbers[i], handle_signal, daemon);
+		if (!daemon->signals[i] || evsignal_add(daemon->signals[i], NULL) < 0) {
+			return false;
+		}
+	}
+	uint64_t microseconds;
+	if (sd_watchdog_enabled(true, &microseconds) <= 0) {
+		return true;
+	}
+	struct timeval period = clock_delay((double)microseconds * 1e-6 / 2);
+	daemon->watchdog = event_new(daemon->loop, -1, EV_PERSIST, feed_watchdog, NULL);
+	return daemon->watchdog && event_add(daemon->watchdog, &period) == 0;
+}
+
+static bool lacks_resources(void) {
+	log_error("cannot start: out of memory or of file descriptors");
+	return false;
+}
+
+static bool start_core(struct daemon *daemon) {
+	daemon->host = (struct host){
+		.interface = &host_interface,
+		.budget = &daemon->budget,
+		.scene = &daemon->scene,
+		.direct = daemon->options->display.direct,
+	};
+	list_init(&daemon->host.awaiting_images);
+	budget_init(&daemon->budget, daemon->options->memory_bytes);
+	task_init(&daemon->task, &daemon->scheduler, take_turn);
+	daemon->waiter.task = &daemon->task;
+	list_init(&daemon->waiter.link);
+	return (daemon->loop = create_loop()) && scheduler_init(&daemon->scheduler, daemon->loop) &&
+	       watch_process(daemon) && (daemon->host.worker = worker_create(daemon->loop)) &&
+	       scene_init(&daemon->scene, &daemon->budget, daemon->host.worker, &scene_listener,
+	                  daemon);
+}
+
+static bool start_screen(struct daemon *daemon) {
+	const struct options *options = daemon->options;
+	if (!(daemon->display =
+	          display_create(daemon->loop, &options->display, &display_listener, daemon))) {
+		return false;
+	}
+	if (!frames_init(&daemon->frames, daemon->loop, &daemon->scheduler, &daemon->host,
+	                 daemon->display)) {
+		return lacks_resources();
+	}
+	frames_display_changed(&daemon->frames);
+	if (daemon->frames.display_changed) {
+		return lacks_resources();
+	}
+	if (options->display.kind == OUTPUT_HEADLESS || options->display.kind == OUTPUT_FILE) {
+		return true;
+	}
+	daemon->touch.server = &daemon->server;
+	daemon->input =
+		input_create(daemon->loop, daemon->display, options->keys, touch_handle, &daemon->touch);
+	return daemon->input || lacks_resources();
+}
+
+/* The socket comes before the display, so that a second daemon leaves the first one's screen be. */
+static bool start(struct daemon *daemon) {
+	const struct options *options = daemon->options;
+	if (!start_core(daemon)) {
+		return lacks_resources();
+	}
+	if (options->scene &&
+	    !scene_file_open(&daemon->scene_file, options->scene, &daemon->host, &daemon->task)) {
+		return false;
+	}
+	if (!(options->command && !options->socket
+	          ? endpoint_open_private(&daemon->endpoint)
+	          : endpoint_open(&daemon->endpoint, options->socket))) {
+		return false;
+	}
+	if (!server_init(&daemon->server, daemon->loop, &daemon->scheduler, &daemon->host,
+	                 daemon->endpoint.fd)) {
+		return lacks_resources();
+	}
+	task_wake(&daemon->task);
+	return start_screen(daemon);
+}
+
+/* Clients are closed late: whoever asked to quit may start another daemon as soon as it hears. */
+static void finish(struct daemon *daemon) {
+	if (daemon->host.worker) {
+		worker_drain(daemon->host.worker);
+	}
+	frames_finish(&daemon->frames);
+	if (daemon->input) {
+		input_destroy(daemon->input);
+	}
+	if (daemon->display) {
+		display_destroy(daemon->display, daemon->keep_picture);
+	}
+	endpoint_close(&daemon->endpoint);
+	server_finish(&daemon->server);
+	scene_file_close(&daemon->scene_file);
+	scene_finish(&daemon->scene);
+	worker_destroy(daemon->host.worker);
+	child_finish(&daemon->child);
+	for (size_t i = 0; i < ARRAY_LENGTH(daemon->signals); i++) {
+		if (daemon->signals[i]) {
+			event_free(daemon->signals[i]);
+		}
+	}
+	if (daemon->watchdog) {
+		event_free(daemon->watchdog);
+	}
+	scheduler_finish(&daemon->scheduler);
+	if (daemon->loop) {
+		event_base_free(daemon->loop);
+	}
+}
+
+int daemon_run(const struct options *options) {
+	struct daemon daemon = {.options = options, .endpoint.fd = -1};
+	bool succeeded = start(&daemon) && event_base_dispatch(daemon.loop) == 0;
+	if (succeeded && options->screenshot) {
+		succeeded = screenshot_save(&daemon.scene, options->screenshot);
+	}
+	finish(&daemon);
+	return daemon.child.status ? daemon.child.status : succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "commands/host.h"
+#include "scene/bands.h"
+
+/*
+ * Turns the scene's damage into frames: one in flight at most, no faster than the display's
+ * refresh unless a client waits, and with no timer running while nothing is due.
+ */
+struct frames {
+	struct host *host;
+	struct display *display;
+	struct task task;
+	struct event *timer, *clock_jump;
+
+	enum frames_phase {
+		FRAMES_IDLE,
+		FRAMES_SETTLING,
+		FRAMES_COMPOSING,
+		FRAMES_IN_FLIGHT,
+	} phase;
+	bool display_changed;
+	struct region repaint; /* What is left of this frame, after `bands`. */
+	struct bands bands;
+	double began_at, busy_seconds, rested_at;
+
+	struct list next_syncs,
+		these_syncs; /* Of struct waiter: for the next frame, and for this one. */
+};
+
+bool frames_init(struct frames *frames, struct event_base *loop, struct scheduler *scheduler,
+                 struct host *host, struct display *display);
+
+/* Safe when all zeros. */
+void frames_finish(struct frames *frames);
+
+/* Call it whenever the scene may have changed. */
+void frames_plan(struct frames *frames);
+
+/* Releases the waiter once the scene as it is now is on the display, or at once if there is none.
+ */
+void frames_sync(struct frames *frames, struct waiter *waiter);
+
+/* The display's news. */
+void frames_display_changed(struct frames *frames);
+void frames_presented(struct frames *frames);

@@ -1,0 +1,246 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "base/memory_size.h"
+#include "protocol/number.h"
+#include "protocol/words.h"
+
+#define LARGEST_SIDE 16384
+#define LEAST_MEMORY (1 << 20)
+
+static const char usage[] =
+	"Usage: scanoutd [OPTION...] [-- COMMAND...]\n"
+	"Owns a display, and draws what `scanout` and other clients send to its socket.\n"
+	"\n"
+	"  --output OUTPUT    auto (the default), drm[:DEVICE or CONNECTOR], fbdev[:DEVICE],\n"
+	"                     headless or file:PATH\n"
+	"  --size WxH         the mode to pick, or the size with no display (default 1280x720)\n"
+	"  --format FORMAT    for a file, or to overrule a driver: xrgb8888, xbgr8888, rgb888,\n"
+	"                     bgr888, rgb565, bgr565, gray8, mono or mono-msb\n"
+	"  --stride BYTES     the same, for the distance between rows\n"
+	"  --rotate DEGREES   turn the picture clockwise: 0, 90, 180 or 270\n"
+	"  --dither KIND      ordered (the default below 24 bits) or none\n"
+	"  --mono             show black and white alone\n"
+	"  --direct           draw straight into the scanout buffer; no objects or state\n"
+	"  --probe            list the displays, say why any can't be used, and exit\n"
+	"  --keys             send key presses to subscribers\n"
+	"\n"
+	"  --socket PATH      default: $SCANOUT_SOCKET, else /run/scanout.sock for root,\n"
+	"                     else $XDG_RUNTIME_DIR/scanout.sock\n"
+	"  --memory SIZE      all that clients may cause, as in 64M (default: a quarter of RAM,\n"
+	"                     and at most 1G)\n"
+	"  --scene FILE       JSON commands to run at start\n"
+	"  --state DIR        keep the scene there, and restore it at start\n"
+	"  --autosave TIME    how often changed values are saved (default 15m)\n"
+	"  --screenshot FILE  write a PNG on exit\n"
+	"  -- COMMAND...      run it with a private socket, and exit with its status\n"
+	"\n"
+	"  --verbose          log more\n"
+	"  --help, --version\n";
+
+enum option_id {
+	OPTION_OUTPUT = 256,
+	OPTION_SIZE,
+	OPTION_FORMAT,
+	OPTION_STRIDE,
+	OPTION_ROTATE,
+	OPTION_DITHER,
+	OPTION_MONO,
+	OPTION_DIRECT,
+	OPTION_PROBE,
+	OPTION_KEYS,
+	OPTION_SOCKET,
+	OPTION_MEMORY,
+	OPTION_SCENE,
+	OPTION_STATE,
+	OPTION_AUTOSAVE,
+	OPTION_SCREENSHOT,
+	OPTION_VERBOSE,
+	OPTION_VERSION,
+};
+
+static const struct option long_options[] = {
+	{"output", required_argument, NULL, OPTION_OUTPUT},
+	{"size", required_argument, NULL, OPTION_SIZE},
+	{"format", required_argument, NULL, OPTION_FORMAT},
+	{"stride", required_argument, NULL, OPTION_STRIDE},
+	{"rotate", required_argument, NULL, OPTION_ROTATE},
+	{"dither", required_argument, NULL, OPTION_DITHER},
+	{"mono", no_argument, NULL, OPTION_MONO},
+	{"direct", no_argument, NULL, OPTION_DIRECT},
+	{"probe", no_argument, NULL, OPTION_PROBE},
+	{"keys", no_argument, NULL, OPTION_KEYS},
+	{"socket", required_argument, NULL, OPTION_SOCKET},
+	{"memory", required_argument, NULL, OPTION_MEMORY},
+	{"scene", required_argument, NULL, OPTION_SCENE},
+	{"state", required_argument, NULL, OPTION_STATE},
+	{"autosave", required_argument, NULL, OPTION_AUTOSAVE},
+	{"screenshot", required_argument, NULL, OPTION_SCREENSHOT},
+	{"verbose", no_argument, NULL, OPTION_VERBOSE},
+	{"version", no_argument, NULL, OPTION_VERSION},
+	{"help", no_argument, NULL, 'h'},
+	{0},
+};
+
+static bool parse_output(struct display_options *display, const char *text) {
+	static const char *const kinds[] = {
+		[OUTPUT_AUTO] = "auto",         [OUTPUT_DRM] = "drm",   [OUTPUT_FBDEV] = "fbdev",
+		[OUTPUT_HEADLESS] = "headless", [OUTPUT_FILE] = "file", NULL};
+	int kind = words_take_any(&text, kinds);
+	if (kind < 0) {
+		return false;
+	}
+	display->kind = kind;
+	display->device = *text == ':' && text[1] ? text + 1 : NULL;
+	return display->device ? kind != OUTPUT_AUTO && kind != OUTPUT_HEADLESS
+	                       : !*text && kind != OUTPUT_FILE;
+}
+
+static bool scan_whole(const char **text, long least, long most, int *number) {
+	char *end;
+	long value = strtol(*text, &end, 10);
+	bool valid = isdigit((unsigned char)**text) && value >= least && value <= most;
+	*number = (int)value;
+	*text = end;
+	return valid;
+}
+
+static bool parse_size(struct display_options *display, const char *text) {
+	return scan_whole(&text, 1, LARGEST_SIDE, &display->width) &&
+	       tolower((unsigned char)*text++) == 'x' &&
+	       scan_whole(&text, 1, LARGEST_SIDE, &display->height) && !*text;
+}
+
+static bool parse_memory(size_t *bytes, const char *text) {
+	static const struct unit units[] = {
+		{"k", 0x1p10},   {"kb", 0x1p10}, {"kib", 0x1p10}, {"m", 0x1p20},   {"mb", 0x1p20},
+		{"mib", 0x1p20}, {"g", 0x1p30},  {"gb", 0x1p30},  {"gib", 0x1p30}, {0}};
+	double number;
+	if (!number_parse(text, units, &number, NULL) || number < LEAST_MEMORY) {
+		return false;
+	}
+	*bytes = (size_t)fmin(number, SIZE_MAX / 4);
+	return true;
+}
+
+/* Returns NULL, or what the value should have been. */
+static const char *apply_display_option(struct display_options *display, int option,
+                                        const char *text) {
+	switch (option) {
+	case OPTION_OUTPUT:
+		return parse_output(display, text)
+		           ? NULL
+		           : "auto, drm[:DEVICE or CONNECTOR], fbdev[:DEVICE], headless or file:PATH";
+	case OPTION_SIZE:
+		return parse_size(display, text) ? NULL : "WxH, as in 1280x720, each from 1 to 16384";
+	case OPTION_STRIDE:
+		return scan_whole(&text, 1, 1 << 20, &display->stride_bytes) && !*text
+		           ? NULL
+		           : "a number of bytes";
+	case OPTION_ROTATE:
+		return scan_whole(&text, 0, 270, &display->rotation) && !*text &&
+		               display->rotation % 90 == 0
+		           ? NULL
+		           : "0, 90, 180 or 270";
+	case OPTION_DITHER:
+		display->dither = words_equal(text, "none") ? DITHER_NONE : DITHER_ORDERED;
+		return words_equal(text, "none") || words_equal(text, "ordered") ? NULL : "ordered or none";
+	case OPTION_FORMAT:
+		display->format = text;
+		return NULL;
+	default:
+		display->mono |= option == OPTION_MONO;
+		display->direct |= option == OPTION_DIRECT;
+		return NULL;
+	}
+}
+
+static const char *take_path(const char **path, const char *text) {
+	*path = text;
+	return *text ? NULL : "a path";
+}
+
+static const char *apply_option(struct options *options, int option, const char *text) {
+	switch (option) {
+	case OPTION_MEMORY:
+		return parse_memory(&options->memory_bytes, text) ? NULL
+		                                                  : "a size of 1M or more, as in 64M or 1G";
+	case OPTION_AUTOSAVE:
+		return number_parse(text, duration_units, &options->autosave_seconds, NULL) &&
+		               options->autosave_seconds > 0
+		           ? NULL
+		           : "a duration above 0, as in 90s or 15m";
+	case OPTION_SOCKET:
+		return take_path(&options->socket, text);
+	case OPTION_SCENE:
+		return take_path(&options->scene, text);
+	case OPTION_STATE:
+		return take_path(&options->state, text);
+	case OPTION_SCREENSHOT:
+		return take_path(&options->screenshot, text);
+	case OPTION_VERBOSE:
+		log_set_level(LEVEL_DEBUG);
+		return NULL;
+	default:
+		options->probe |= option == OPTION_PROBE;
+		options->keys |= option == OPTION_KEYS;
+		return apply_display_option(&options->display, option, text);
+	}
+}
+
+static void report_unknown(const char *word) {
+	char name[32];
+	snprintf(name, sizeof name, "%.*s", (int)strcspn(word + strspn(word, "-"), "="),
+	         word + strspn(word, "-"));
+	struct suggestion suggestion = {.typed = name};
+	for (const struct option *option = long_options; option->name; option++) {
+		suggestion_offer(&suggestion, option->name);
+	}
+	log_error("cannot read the option %s%s", word,
+	          suggestion_text(&suggestion, "; see scanoutd --help"));
+}
+
+static bool check_rest(struct options *options, int argc, char **argv) {
+	if (optind < argc && strcmp(argv[optind - 1], "--") != 0) {
+		log_error("\"%s\" is not an option; a command to run goes after --", argv[optind]);
+		return false;
+	}
+	if (options->display.direct && options->state) {
+		log_error("--direct keeps no copy of the picture, so it cannot be used with --state");
+		return false;
+	}
+	options->command = optind < argc ? argv + optind : NULL;
+	if (!options->memory_bytes) {
+		options->memory_bytes = (size_t)MIN(memory_size_available() / 4, 1 << 30);
+	}
+	return true;
+}
+
+bool options_parse(struct options *options, int argc, char **argv, int *status) {
+	*options = (struct options){.display.rotation = -1, .autosave_seconds = 15 * 60};
+	*status = EXIT_USAGE;
+	for (int option, index, at = 1;
+	     (option = getopt_long(argc, argv, "+:h", long_options, &index)) >= 0; at = optind) {
+		const char *expected;
+		if (option == 'h' || option == OPTION_VERSION) {
+			fputs(option == 'h' ? usage : "scanoutd " SCANOUT_VERSION "\n", stdout);
+			*status = EXIT_SUCCESS;
+		} else if (option == ':') {
+			log_error("%s needs a value", argv[at]);
+		} else if (option == '?') {
+			report_unknown(argv[at]);
+		} else if ((expected = apply_option(options, option, optarg))) {
+			log_error("--%s must be %s, got \"%s\"", long_options[index].name, expected, optarg);
+		} else {
+			continue;
+		}
+		return false;
+	}
+	return check_rest(options, argc, argv);
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "output/display.h"
+
+#define EXIT_USAGE 2
+
+/* The command line. Strings point into argv, and are NULL when not given. */
+struct options {
+	struct display_options display;
+	const char *socket, *scene, *state, *screenshot;
+	double autosave_seconds;
+	size_t memory_bytes;
+	bool keys, probe;
+	char **command;
+};
+
+/* False when the daemon should exit with `status`: after --help, or a fault, which is reported. */
+bool options_parse(struct options *options, int argc, char **argv, int *status);

@@ -1,0 +1,88 @@
+#include "scene_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+
+#define READ_BYTES (64 << 10)
+
+bool scene_file_open(struct scene_file *file, const char *path, struct host *host,
+                     struct task *task) {
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct stat status;
+	if (fd >= 0 && fstat(fd, &status) == 0 && S_ISDIR(status.st_mode)) {
+		close(fd);
+		fd = -1;
+		errno = EISDIR;
+	}
+	if (fd < 0) {
+		log_error("cannot read the scene %s: %s", path, strerror(errno));
+		return false;
+	}
+	*file = (struct scene_file){
+		.path = path, .fd = fd, .stream = {.input = budget_buffer(host->budget), .line = 1}};
+	session_init(&file->session, host, task);
+	return true;
+}
+
+void scene_file_close(struct scene_file *file) {
+	if (file->path) {
+		session_finish(&file->session);
+		buffer_finish(&file->stream.input);
+		close(file->fd);
+		file->path = NULL;
+	}
+}
+
+static bool next_piece(struct scene_file *file) {
+	struct buffer *input = &file->stream.input;
+	while (!json_stream_next(&file->stream, file->ended, &file->piece)) {
+		if (file->ended) {
+			return false;
+		}
+		char *room = buffer_reserve(input, READ_BYTES);
+		ssize_t count = room ? read(file->fd, room, READ_BYTES) : -1;
+		if (count < 0) {
+			log_error("%s:%lu: cannot read on: %s", file->path, file->stream.line,
+			          room ? strerror(errno) : "past the memory limit");
+			return false;
+		}
+		input->length += count;
+		file->ended = count == 0;
+	}
+	return true;
+}
+
+static enum progress run_piece(struct scene_file *file, double deadline) {
+	struct session *session = &file->session;
+	if (!session_has_line(session) &&
+	    session_take(session, file->piece.text, file->piece.length) == PROGRESS_WAIT) {
+		return PROGRESS_WAIT;
+	}
+	enum progress progress = session_run(session, deadline);
+	if (progress == PROGRESS_DONE) {
+		if (session->request.error_count) {
+			log_warning("%s:%lu: %s", file->path, file->piece.line,
+			            session->request.first_error.message);
+		}
+		session_next(session);
+	}
+	return progress;
+}
+
+enum progress scene_file_run(struct scene_file *file, double deadline) {
+	enum progress progress = PROGRESS_DONE;
+	while (progress == PROGRESS_DONE && (file->session.phase != SESSION_IDLE || next_piece(file))) {
+		progress = run_piece(file, deadline);
+		if (progress == PROGRESS_DONE && clock_now() > deadline) {
+			progress = PROGRESS_MORE;
+		}
+	}
+	session_rest(&file->session);
+	return progress;
+}

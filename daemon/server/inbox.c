@@ -1,0 +1,130 @@
+#include "server/inbox.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "protocol/limits.h"
+#include "protocol/utf8.h"
+
+/* Most clients send one short line. Reads grow for those that keep the socket full. */
+#define SHORTEST_READ 512
+#define LONGEST_READ (64 << 10)
+
+void inbox_init(struct inbox *inbox, struct budget *budget) {
+	*inbox = (struct inbox){.buffer = budget_lifeline_buffer(budget), .read_bytes = SHORTEST_READ};
+}
+
+void inbox_finish(struct inbox *inbox) {
+	buffer_finish(&inbox->buffer);
+}
+
+/* Forgets the lines that are done with, and gives back the room that a long one took. */
+static void compact(struct inbox *inbox) {
+	struct buffer *buffer = &inbox->buffer;
+	buffer_consume(buffer, inbox->start);
+	inbox->scanned -= inbox->start;
+	inbox->start = 0;
+	if (buffer->capacity > 2 * (buffer->length + inbox->read_bytes)) {
+		struct buffer smaller = {.allocator = buffer->allocator};
+		buffer_append(&smaller, buffer->data, buffer->length);
+		if (!smaller.failed) {
+			buffer_finish(buffer);
+			*buffer = smaller;
+		}
+	}
+}
+
+static char *make_room(struct inbox *inbox) {
+	for (;; inbox->read_bytes = SHORTEST_READ) {
+		char *room = buffer_reserve(&inbox->buffer, inbox->read_bytes);
+		buffer_truncate(&inbox->buffer, inbox->buffer.length);
+		if (room || inbox->read_bytes == SHORTEST_READ) {
+			return room;
+		}
+	}
+}
+
+bool inbox_fill(struct inbox *inbox, int fd) {
+	char *room = make_room(inbox);
+	if (!room) {
+		inbox->starved = true;
+		return true;
+	}
+	ssize_t count = read(fd, room, inbox->read_bytes);
+	bool full = count == (ssize_t)inbox->read_bytes;
+	inbox->read_bytes = full ? MIN(inbox->read_bytes * 4, LONGEST_READ) : SHORTEST_READ;
+	if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
+		compact(inbox);
+		return false;
+	}
+	inbox->buffer.length += MAX(count, 0);
+	inbox->ended = count <= 0;
+	return true;
+}
+
+bool inbox_expects_more(const struct inbox *inbox) {
+	return inbox->read_bytes > SHORTEST_READ;
+}
+
+/* Moves `scanned` to the line's end. False if that has not arrived. */
+static bool find_end(struct inbox *inbox) {
+	const struct buffer *buffer = &inbox->buffer;
+	size_t left = buffer->length - inbox->scanned;
+	const char *end = left ? memchr(buffer->data + inbox->scanned, '\n', left) : NULL;
+	inbox->scanned = end ? (size_t)(end - buffer->data) : buffer->length;
+	return end || (inbox->ended && inbox->start < buffer->length);
+}
+
+static enum inbox_status refuse(struct inbox *inbox, struct error *error) {
+	if (inbox->starved) {
+		error_no_memory(error);
+	} else {
+		error_set(error, ERROR_LIMIT, NULL, "past the limit of %d MiB for one line",
+		          LIMIT_LINE_BYTES >> 20);
+	}
+	inbox->starved = false;
+	inbox->skipping = true;
+	return INBOX_REFUSED;
+}
+
+static bool trim(const char **line, size_t *length) {
+	size_t skipped = *length >= 3 && memcmp(*line, UTF8_BOM, 3) == 0 ? 3 : 0;
+	while (skipped < *length && isspace((unsigned char)(*line)[skipped])) {
+		skipped++;
+	}
+	*line += skipped;
+	*length -= skipped;
+	return *length;
+}
+
+enum inbox_status inbox_peek(struct inbox *inbox, const char **line, size_t *length,
+                             struct error *error) {
+	for (;; inbox_drop(inbox)) {
+		bool whole = find_end(inbox);
+		*length = inbox->scanned - inbox->start;
+		if (!inbox->skipping && *length && (*length > LIMIT_LINE_BYTES || inbox->starved)) {
+			return refuse(inbox, error);
+		}
+		if (!whole) {
+			inbox->start = inbox->skipping ? inbox->scanned : inbox->start;
+			inbox->starved = false;
+			compact(inbox);
+			return inbox->ended ? INBOX_ENDED : INBOX_EMPTY;
+		}
+		*line = inbox->buffer.data + inbox->start;
+		if (!inbox->skipping && trim(line, length)) {
+			return INBOX_LINE;
+		}
+		inbox->skipping = false;
+	}
+}
+
+void inbox_drop(struct inbox *inbox) {
+	bool was_long = inbox->scanned - inbox->start > LONGEST_READ;
+	inbox->start = inbox->scanned = MIN(inbox->scanned + 1, inbox->buffer.length);
+	if (was_long) {
+		compact(inbox);
+	}
+}

@@ -1,0 +1,138 @@
+#include "server/server.h"
+
+#include <errno.h>
+#include <event2/event.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "protocol/json_writer.h"
+#include "protocol/limits.h"
+#include "server/connection.h"
+
+#define ACCEPTS_PER_TURN 16
+#define RETRY_MICROSECONDS 100000
+
+static void turn_away(struct server *server, int fd, const struct error *error) {
+	log_warning("turned a client away: %s", error->message);
+	struct request request;
+	request_init(&request, server->host->budget);
+	request_add_error(&request, error, NO_INDEX);
+	const struct buffer *reply = request_reply(&request);
+	send(fd, reply->data, reply->length, MSG_NOSIGNAL);
+	request_finish(&request);
+	close(fd);
+}
+
+static void admit(struct server *server, int fd) {
+	struct error error;
+	if (server->connection_count == LIMIT_CLIENTS) {
+		error_set(&error, ERROR_LIMIT, NULL, "past the limit of %d clients", LIMIT_CLIENTS);
+	} else if (connection_create(server, fd)) {
+		return;
+	} else {
+		error_no_memory(&error);
+	}
+	turn_away(server, fd, &error);
+}
+
+/* False when no more can be accepted now. */
+static bool accept_one(struct server *server) {
+	int fd = accept4(server->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+	if (fd >= 0) {
+		admit(server, fd);
+	} else if (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED) {
+		/* The client stays in the backlog, so the listener stays readable: rest, or spin. */
+		log_warning("cannot accept a client yet: %s", strerror(errno));
+		event_del(server->acceptable);
+		evtimer_add(server->retry, &(struct timeval){.tv_usec = RETRY_MICROSECONDS});
+	}
+	return fd >= 0;
+}
+
+static void handle_acceptable(evutil_socket_t fd, short what, void *data) {
+	for (int i = 0; i < ACCEPTS_PER_TURN && accept_one(data); i++) {
+	}
+}
+
+static void handle_retry(evutil_socket_t fd, short what, void *data) {
+	server_start(data);
+}
+
+bool server_init(struct server *server, struct event_base *loop, struct scheduler *scheduler,
+                 struct host *host, int fd) {
+	*server = (struct server){
+		.loop = loop,
+		.scheduler = scheduler,
+		.host = host,
+		.fd = fd,
+		.acceptable = event_new(loop, fd, EV_READ | EV_PERSIST, handle_acceptable, server),
+		.retry = evtimer_new(loop, handle_retry, server),
+	};
+	list_init(&server->connections);
+	return server->acceptable && server->retry;
+}
+
+void server_start(struct server *server) {
+	event_add(server->acceptable, NULL);
+}
+
+void server_finish(struct server *server) {
+	if (!server->loop) {
+		return;
+	}
+	list_for_each(struct connection, connection, &server->connections, link) {
+		connection_destroy(connection);
+	}
+	if (server->acceptable) {
+		event_free(server->acceptable);
+	}
+	if (server->retry) {
+		event_free(server->retry);
+	}
+}
+
+void server_drain(struct server *server, void (*drained)(struct server *server)) {
+	/* A client that wrote and closed may still be in the backlog. */
+	while (server->connection_count < LIMIT_CLIENTS && accept_one(server)) {
+	}
+	event_del(server->acceptable);
+	evtimer_del(server->retry);
+	list_for_each(struct connection, connection, &server->connections, link) {
+		connection_stop_reading(connection);
+	}
+	server->drained = drained;
+	server_check_drained(server);
+}
+
+void server_check_drained(struct server *server) {
+	void (*drained)(struct server *) = server->drained;
+	if (!drained) {
+		return;
+	}
+	list_for_each(struct connection, connection, &server->connections, link) {
+		if (!connection_is_spent(connection)) {
+			return;
+		}
+	}
+	server->drained = NULL;
+	drained(server);
+}
+
+struct event_line server_open_event(struct server *server, enum event_kind kind) {
+	struct event_line line = {kind, budget_lifeline_buffer(server->host->budget)};
+	json_open(&line.json, NULL, '{');
+	json_put_string(&line.json, "event", fields[F_EVENTS].keywords[kind]);
+	return line;
+}
+
+void server_send_event(struct server *server, struct event_line *line) {
+	buffer_append_text(&line->json, "}\n");
+	list_for_each(struct connection, connection, &server->connections, link) {
+		if (connection->session.preferences.events & 1u << line->kind && !line->json.failed) {
+			connection_send_event(connection, &line->json);
+		}
+	}
+	buffer_finish(&line->json);
+}

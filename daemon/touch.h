@@ -1,0 +1,21 @@
+#pragma once
+
+#include "input/input.h"
+#include "protocol/limits.h"
+#include "server/server.h"
+
+/* Gives input its meaning: taps, pressed buttons, and waking a dark screen. */
+struct touch {
+	struct server *server;
+	enum touch_phase {
+		TOUCH_UP,
+		TOUCH_DOWN,
+		TOUCH_WAKING, /* This touch lit the screen, and does nothing else. */
+	} phase;
+	struct point start;
+	bool wandered;
+	char button[LIMIT_NAME_BYTES + 1]; /* The one that it came down on, if any. */
+};
+
+/* For input_create, with a struct touch as its data. */
+void touch_handle(void *data, const struct input_event *event);
