@@ -28,7 +28,13 @@ struct display_options {
 	int rotation;       /* Degrees, or -1 for the panel's own. */
 	enum dither dither;
 	bool mono, direct;
+	bool no_vt; /* Leave the console as it is. */
 };
+
+/* Such a display never touches a VT or an input device. */
+static inline bool display_is_virtual(const struct display_options *options) {
+	return options->kind == OUTPUT_HEADLESS || options->kind == OUTPUT_FILE;
+}
 
 struct display_info {
 	int width, height; /* Of the picture, so after rotation. */
@@ -83,3 +89,6 @@ const struct surface *display_direct_surface(struct display *display);
 /* `changed` follows. */
 void display_set_power(struct display *display, bool on);
 void display_set_brightness(struct display *display, double brightness);
+
+/* Lists the cards and framebuffers on standard output. The exit status: 0 if one can be used. */
+int display_probe(void);

@@ -1,0 +1,197 @@
+#include "input/device.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <event2/event.h>
+#include <fcntl.h>
+#include <libevdev/libevdev.h>
+#include <libudev.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "protocol/number.h"
+
+static bool has_key(const struct libevdev *evdev, unsigned code) {
+	return libevdev_has_event_code(evdev, EV_KEY, code);
+}
+
+static bool has_axis(const struct libevdev *evdev, unsigned code) {
+	return libevdev_has_event_code(evdev, EV_ABS, code);
+}
+
+static bool has_slots(const struct libevdev *evdev) {
+	return libevdev_get_num_slots(evdev) > 0 && has_axis(evdev, ABS_MT_TRACKING_ID) &&
+	       has_axis(evdev, ABS_MT_POSITION_X) && has_axis(evdev, ABS_MT_POSITION_Y);
+}
+
+/* Touchpads, joysticks and accelerometers have absolute axes too, but not the screen's. */
+static bool points_at_screen(const struct libevdev *evdev) {
+	if (has_key(evdev, BTN_TOOL_FINGER) && !libevdev_has_property(evdev, INPUT_PROP_DIRECT)) {
+		return false;
+	}
+	return has_slots(evdev) || (has_axis(evdev, ABS_X) && has_axis(evdev, ABS_Y) &&
+	                            (has_key(evdev, BTN_TOUCH) || has_key(evdev, BTN_LEFT)));
+}
+
+/* Anything but the buttons of pointers. Those of game pads count, as do ones on GPIO pins. */
+static bool is_key(unsigned code) {
+	return !(code >= BTN_MOUSE && code < BTN_JOYSTICK) && !(code >= BTN_DIGI && code < BTN_WHEEL);
+}
+
+static bool has_keys(const struct libevdev *evdev) {
+	for (unsigned code = KEY_ESC; code <= KEY_MAX; code++) {
+		if (is_key(code) && has_key(evdev, code)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+struct input_device *input_device_create(const char *path) {
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0) {
+		return NULL;
+	}
+	struct stat status;
+	struct input_device *device = calloc(1, sizeof *device);
+	if (!device || fstat(fd, &status) < 0 || (errno = -libevdev_new_from_fd(fd, &device->evdev))) {
+		free(device);
+		close(fd);
+		return NULL;
+	}
+	list_init(&device->link);
+	device->number = status.st_rdev;
+	device->points = points_at_screen(device->evdev);
+	device->types = has_keys(device->evdev);
+	device->slot = -1;
+	device->calibration = MATRIX_IDENTITY;
+	return device;
+}
+
+void input_device_destroy(struct input_device *device) {
+	list_remove(&device->link);
+	if (device->readable) {
+		event_free(device->readable);
+	}
+	close(libevdev_get_fd(device->evdev));
+	libevdev_free(device->evdev);
+	free(device);
+}
+
+const char *input_device_name(const struct input_device *device) {
+	return libevdev_get_name(device->evdev);
+}
+
+/* Six numbers, row by row. */
+static bool parse_matrix(const char *text, struct matrix *matrix) {
+	double cells[6];
+	for (size_t i = 0; i < ARRAY_LENGTH(cells); i++) {
+		text += strspn(text, " ");
+		if (!number_scan(&text, &cells[i])) {
+			return false;
+		}
+	}
+	*matrix = (struct matrix){cells[0], cells[3], cells[1], cells[4], cells[2], cells[5]};
+	return true;
+}
+
+void input_device_calibrate(struct input_device *device) {
+	struct udev *udev = udev_new();
+	struct udev_device *entry = udev_device_new_from_devnum(udev, 'c', device->number);
+	const char *text =
+		entry ? udev_device_get_property_value(entry, "LIBINPUT_CALIBRATION_MATRIX") : NULL;
+	device->calibration = MATRIX_IDENTITY;
+	if (text && !parse_matrix(text, &device->calibration)) {
+		log_warning("the LIBINPUT_CALIBRATION_MATRIX of %s must be six numbers, got \"%s\"",
+		            input_device_name(device), text);
+	}
+	udev_device_unref(entry);
+	udev_unref(udev);
+}
+
+/* Each value stands for the middle of its share of the axis. */
+static double read_axis(const struct input_device *device, unsigned code) {
+	const struct libevdev *evdev = device->evdev;
+	int value = device->slot >= 0 ? libevdev_get_slot_value(evdev, device->slot, code)
+	                              : libevdev_get_event_value(evdev, EV_ABS, code);
+	double least = libevdev_get_abs_minimum(evdev, code);
+	return (value - least + 0.5) / fmax(libevdev_get_abs_maximum(evdev, code) - least + 1, 1);
+}
+
+static void report(struct input_device *device, bool down, unsigned x_code, unsigned y_code) {
+	struct point raw = {read_axis(device, x_code), read_axis(device, y_code)};
+	device->listener->pointed(device, down, matrix_apply(device->calibration, raw));
+}
+
+static void report_pointer(struct input_device *device) {
+	const struct libevdev *evdev = device->evdev;
+	if (!has_slots(evdev)) {
+		report(device,
+		       libevdev_get_event_value(evdev, EV_KEY, BTN_TOUCH) ||
+		           libevdev_get_event_value(evdev, EV_KEY, BTN_LEFT),
+		       ABS_X, ABS_Y);
+	} else if (device->slot >= 0) {
+		bool down = libevdev_get_slot_value(evdev, device->slot, ABS_MT_TRACKING_ID) >= 0;
+		report(device, down, ABS_MT_POSITION_X, ABS_MT_POSITION_Y);
+		device->slot = down ? device->slot : -1;
+	}
+}
+
+static void report_key(struct input_device *device, unsigned code) {
+	const char *known = libevdev_event_code_get_name(EV_KEY, code);
+	char name[48];
+	if (known) {
+		snprintf(name, sizeof name, "%s", strncmp(known, "KEY_", 4) == 0 ? known + 4 : known);
+	} else {
+		snprintf(name, sizeof name, "code%u", code);
+	}
+	for (char *letter = name; *letter; letter++) {
+		*letter = (char)tolower((unsigned char)*letter);
+	}
+	device->listener->typed(device, name);
+}
+
+static void take_event(struct input_device *device, const struct input_event *event) {
+	if (event->type == EV_KEY && event->value == 1 && is_key(event->code)) {
+		report_key(device, event->code);
+	} else if (event->type == EV_ABS && event->code == ABS_MT_TRACKING_ID) {
+		/* A finger that came down while another was followed never becomes a touch. */
+		if (event->value >= 0 && device->slot < 0 && has_slots(device->evdev)) {
+			device->slot = libevdev_get_current_slot(device->evdev);
+		}
+	} else if (event->type == EV_SYN && event->code == SYN_REPORT && device->points) {
+		report_pointer(device);
+	}
+}
+
+/* After the kernel's queue overflows, libevdev makes up the events that lead to the true state. */
+static void handle_readable(evutil_socket_t fd, short what, void *data) {
+	struct input_device *device = data;
+	for (bool catching_up = false;;) {
+		struct input_event event;
+		int status = libevdev_next_event(
+			device->evdev, catching_up ? LIBEVDEV_READ_FLAG_SYNC : LIBEVDEV_READ_FLAG_NORMAL,
+			&event);
+		if (status >= 0) {
+			take_event(device, &event);
+		} else if (status != -EAGAIN) {
+			device->listener->gone(device);
+			return;
+		} else if (!catching_up) {
+			return;
+		}
+		catching_up = status == LIBEVDEV_READ_STATUS_SYNC;
+	}
+}
+
+bool input_device_listen(struct input_device *device, struct event_base *loop,
+                         struct input_device_listener *listener) {
+	device->listener = listener;
+	device->readable = event_new(loop, libevdev_get_fd(device->evdev), EV_READ | EV_PERSIST,
+	                             handle_readable, device);
+	return device->readable && event_add(device->readable, NULL) == 0;
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <stdbool.h>
+
+struct display;
+struct event_base;
+
+enum input_kind {
+	INPUT_DOWN,
+	INPUT_MOVE,
+	INPUT_UP,
+	INPUT_KEY,
+	INPUT_CANCEL, /* The touch ended without lifting: its device went, or another VT came. */
+};
+
+struct input_event {
+	enum input_kind kind;
+	double x, y;     /* Screen pixels, after calibration and rotation. */
+	const char *key; /* For INPUT_KEY: the kernel's name in lower case, as in "enter". */
+};
+
+/*
+ * Every touch screen and absolute pointer, and with `keys` every keyboard, as they come and go.
+ * One touch is followed at a time. Nothing is delivered while another VT is shown.
+ */
+struct input;
+
+/* NULL when out of memory. */
+struct input *input_create(struct event_base *loop, const struct display *display, bool keys,
+                           void (*handle)(void *data, const struct input_event *event), void *data);
+void input_destroy(struct input *input);
+
+/* Lists the devices that would be listened to, on standard output. */
+void input_probe(void);

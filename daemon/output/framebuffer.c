@@ -1,0 +1,154 @@
+#include "output/framebuffer.h"
+
+#include <string.h>
+
+#include "output/pack.h"
+#include "output/rotation.h"
+
+/* A tile stays in the first-level cache between being turned and being packed. */
+#define TILE_WIDTH 512
+#define TILE_HEIGHT 4
+
+typedef uint32_t u32x4 __attribute__((vector_size(16)));
+
+/* The strip as the panel sees it: its top left pixel there, and the steps to the neighbours. */
+struct view {
+	const uint32_t *pixels;
+	ptrdiff_t right, down;
+};
+
+struct writer {
+	const struct framebuffer *framebuffer;
+	const struct conversion *conversion;
+	pack_function *pack;
+	uint32_t tile[TILE_HEIGHT][TILE_WIDTH];
+};
+
+static struct view view_of(const struct surface *strip, int rotation) {
+	struct box area = strip->area;
+	ptrdiff_t stride = (ptrdiff_t)strip->stride_pixels;
+	switch (rotation) {
+	case 90:
+		return (struct view){surface_at(strip, area.x0, area.y1 - 1), -stride, 1};
+	case 180:
+		return (struct view){surface_at(strip, area.x1 - 1, area.y1 - 1), -1, -stride};
+	case 270:
+		return (struct view){surface_at(strip, area.x1 - 1, area.y0), stride, -1};
+	default:
+		return (struct view){strip->pixels, 1, stride};
+	}
+}
+
+static inline u32x4 load(const uint32_t *from) {
+	u32x4 pixels;
+	memcpy(&pixels, from, sizeof pixels);
+	return pixels;
+}
+
+static inline void store(uint32_t *to, u32x4 pixels) {
+	memcpy(to, &pixels, sizeof pixels);
+}
+
+/* Copies or mirrors one row. */
+static void gather_row(uint32_t *to, const uint32_t *from, ptrdiff_t step, int count) {
+	if (step == 1) {
+		memcpy(to, from, count * sizeof *to);
+		return;
+	}
+	int x = 0;
+	for (; step == -1 && x + 4 <= count; x += 4) {
+		u32x4 pixels = load(from - x - 3);
+		store(to + x, __builtin_shufflevector(pixels, pixels, 3, 2, 1, 0));
+	}
+	for (; x < count; x++) {
+		to[x] = from[x * step];
+	}
+}
+
+/* Turns blocks of 4 by 4 in registers. Returns how many columns that filled. */
+static int transpose(struct writer *writer, struct view view, int width) {
+	const uint32_t *from = view.down > 0 ? view.pixels : view.pixels - 3;
+	uint32_t *first = writer->tile[view.down > 0 ? 0 : 3];
+	ptrdiff_t next = view.down * TILE_WIDTH;
+	int x = 0;
+	for (; x + 4 <= width; x += 4) {
+		u32x4 a = load(from + x * view.right), b = load(from + (x + 1) * view.right);
+		u32x4 c = load(from + (x + 2) * view.right), d = load(from + (x + 3) * view.right);
+		u32x4 ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+		u32x4 cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+		u32x4 ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+		u32x4 cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+		store(first + x, __builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5));
+		store(first + next + x, __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7));
+		store(first + 2 * next + x, __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5));
+		store(first + 3 * next + x, __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7));
+	}
+	return x;
+}
+
+static uint8_t *row_at(const struct framebuffer *framebuffer, int y) {
+	return framebuffer->pixels + y * framebuffer->stride_bytes;
+}
+
+/* `scratch` has room for the run, and may be where it is. */
+static void write_run(const struct writer *writer, struct run run, int y, uint32_t *scratch) {
+	const struct conversion *conversion = writer->conversion;
+	const struct pixel_format *format = &writer->framebuffer->format;
+	run.thresholds = pack_thresholds(conversion->dither, run.x, y);
+	if (conversion->level != 255) {
+		pack_dim(scratch, &run, conversion->level);
+		run.pixels = scratch;
+	}
+	if (conversion->mono && format->model != COLOR_MONO) {
+		pack_black_and_white(scratch, &run);
+		run.pixels = scratch;
+	}
+	writer->pack(row_at(writer->framebuffer, y), format, &run);
+}
+
+static void write_tile(struct writer *writer, struct view view, struct box box) {
+	int width = box_width(box), height = box_height(box);
+	bool turned = rotation_swaps_sides(writer->conversion->rotation);
+	int done = turned && height == TILE_HEIGHT ? transpose(writer, view, width) : 0;
+	/* Packing reads whole groups, which a ragged row of the strip may not have. */
+	bool in_place = !writer->conversion->rotation && width % PACK_LANES == 0;
+	for (int y = 0; y < height; y++) {
+		const uint32_t *from = view.pixels + y * view.down;
+		uint32_t *line = writer->tile[y];
+		if (!in_place && done < width) {
+			gather_row(line + done, from + done * view.right, view.right, width - done);
+		}
+		write_run(writer, (struct run){in_place ? from : line, box.x0, width}, box.y0 + y, line);
+	}
+}
+
+void framebuffer_write(const struct framebuffer *framebuffer, const struct conversion *conversion,
+                       const struct surface *strip) {
+	struct writer writer = {framebuffer, conversion, pack_choose(&framebuffer->format)};
+	struct view whole = view_of(strip, conversion->rotation);
+	struct box area = rotation_to_panel(conversion->rotation, framebuffer->width,
+	                                    framebuffer->height, strip->area);
+	for (int y = area.y0; y < area.y1; y += TILE_HEIGHT) {
+		for (int x = area.x0; x < area.x1; x += TILE_WIDTH) {
+			struct view view = whole;
+			view.pixels += (x - area.x0) * view.right + (y - area.y0) * view.down;
+			write_tile(&writer, view,
+			           box_intersect(area, (struct box){x, y, x + TILE_WIDTH, y + TILE_HEIGHT}));
+		}
+	}
+}
+
+void framebuffer_clear(const struct framebuffer *framebuffer) {
+	uint32_t black[TILE_WIDTH];
+	for (int x = 0; x < TILE_WIDTH; x++) {
+		black[x] = 0xff000000;
+	}
+	pack_function *pack = pack_choose(&framebuffer->format);
+	for (int y = 0; y < framebuffer->height; y++) {
+		for (int x = 0; x < framebuffer->width; x += TILE_WIDTH) {
+			struct run run = {black, x, MIN(framebuffer->width - x, TILE_WIDTH),
+			                  pack_thresholds(false, x, y)};
+			pack(row_at(framebuffer, y), &framebuffer->format, &run);
+		}
+	}
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "output/format.h"
+#include "raster/surface.h"
+
+/* Pixels as a device wants them. The memory may be uncached, so it is written and hardly read. */
+struct framebuffer {
+	uint8_t *pixels;
+	size_t stride_bytes;
+	int width, height;
+	struct pixel_format format;
+};
+
+/* What happens to the screen's pixels on their way to the panel. */
+struct conversion {
+	int rotation;
+	uint8_t level; /* 255 leaves them as bright as they are. */
+	bool dither, mono;
+};
+
+/* The strip must lie within the screen. A pixel's bytes never depend on the strip it came in. */
+void framebuffer_write(const struct framebuffer *framebuffer, const struct conversion *conversion,
+                       const struct surface *strip);
+
+/* To black. */
+void framebuffer_clear(const struct framebuffer *framebuffer);
+
+/* From the first pixel to the last. The last row needs no padding. */
+static inline size_t framebuffer_bytes(const struct framebuffer *framebuffer) {
+	return framebuffer->stride_bytes * (framebuffer->height - 1) +
+	       format_row_bytes(&framebuffer->format, framebuffer->width);
+}

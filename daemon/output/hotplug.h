@@ -1,0 +1,17 @@
+#pragma once
+
+struct event_base;
+
+/*
+ * Calls `notify` when a device of the subsystems has come, gone or changed. It hears both the
+ * kernel, which speaks even where udevd does not run, and udevd, which speaks once the device has
+ * its permissions and properties.
+ */
+struct hotplug;
+
+/* `subsystems` ends with NULL. Returns NULL, with a warning logged, if it can't listen. */
+struct hotplug *hotplug_create(struct event_base *loop, const char *const *subsystems,
+                               void (*notify)(void *data), void *data);
+
+/* Takes NULL too. */
+void hotplug_destroy(struct hotplug *hotplug);

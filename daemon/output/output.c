@@ -1,0 +1,97 @@
+#include "output/output.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "output/fbdev/device.h"
+
+struct framebuffer output_requested_layout(const struct output_request *request) {
+	const struct display_options *options = request->options;
+	struct framebuffer layout = {
+		.width = options->width ? options->width : OUTPUT_DEFAULT_WIDTH,
+		.height = options->height ? options->height : OUTPUT_DEFAULT_HEIGHT,
+		.format = request->format ? *request->format : FORMAT_XRGB8888,
+	};
+	layout.stride_bytes = options->stride_bytes ? options->stride_bytes
+	                                            : format_row_bytes(&layout.format, layout.width);
+	return layout;
+}
+
+bool output_check_layout(struct output_request *request, const struct framebuffer *layout,
+                         const char *name) {
+	size_t row_bytes = format_row_bytes(&layout->format, layout->width);
+	if (layout->stride_bytes < row_bytes) {
+		return fault_set(&request->fault, FAULT_UNUSABLE,
+		                 "%s: a stride of %zu is too short: %d pixels of %s take %zu bytes", name,
+		                 layout->stride_bytes, layout->width, format_name(&layout->format),
+		                 row_bytes);
+	}
+	if (request->options->direct &&
+	    (!format_is_native(&layout->format) || layout->stride_bytes % 4)) {
+		return fault_set(&request->fault, FAULT_UNUSABLE,
+		                 "--direct needs xrgb8888 with a stride that 4 divides, but %s has %s "
+		                 "with a stride of %zu; leave --direct out",
+		                 name, format_name(&layout->format), layout->stride_bytes);
+	}
+	return true;
+}
+
+/* Card numbers change from boot to boot, and the first often has no outputs. */
+static struct output *find_card(struct output_request *request, const char *connector) {
+	struct output *output = NULL;
+	glob_t cards = {0};
+	glob(DRM_DEVICES, 0, NULL, &cards);
+	for (size_t i = 0; i < cards.gl_pathc && !output; i++) {
+		output = drm_open(request, cards.gl_pathv[i], connector);
+	}
+	globfree(&cards);
+	return output;
+}
+
+static struct output *find_framebuffer(struct output_request *request) {
+	/* A card that is busy or has no monitor lets its fbdev be opened, and shows none of it. */
+	bool card_refused = request->fault.kind > FAULT_ABSENT;
+	struct output *output = NULL;
+	glob_t devices = {0};
+	glob(FBDEV_DEVICES, 0, NULL, &devices);
+	for (size_t i = 0; i < devices.gl_pathc && !output; i++) {
+		if (!card_refused || !fbdev_is_emulated(devices.gl_pathv[i])) {
+			output = fbdev_open(request, devices.gl_pathv[i]);
+		}
+	}
+	globfree(&devices);
+	return output;
+}
+
+static struct output *open_any(struct output_request *request) {
+	const char *device = request->options->device;
+	struct output *output;
+	switch (request->options->kind) {
+	case OUTPUT_HEADLESS:
+		return headless_open(request);
+	case OUTPUT_FILE:
+		return file_open(request);
+	case OUTPUT_FBDEV:
+		return device ? fbdev_open(request, device) : find_framebuffer(request);
+	case OUTPUT_DRM:
+		return device && strchr(device, '/') ? drm_open(request, device, NULL)
+		                                     : find_card(request, device);
+	default:
+		output = find_card(request, NULL);
+		return output ? output : find_framebuffer(request);
+	}
+}
+
+struct output *output_open(struct output_request *request) {
+	request->fault = (struct fault){0};
+	struct output *output = open_any(request);
+	if (!output) {
+		enum output_kind kind = request->options->kind;
+		fault_set(&request->fault, FAULT_ABSENT, "there is no %s",
+		          kind == OUTPUT_DRM     ? "/dev/dri/card*"
+		          : kind == OUTPUT_FBDEV ? "/dev/fb*"
+		                                 : "/dev/dri/card* or /dev/fb*");
+	}
+	return output;
+}

@@ -1,0 +1,112 @@
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "output/drm/connector.h"
+#include "output/fbdev/device.h"
+#include "output/output.h"
+
+#define MODES_A_LINE 5
+
+static bool print_verdict(bool usable, const struct fault *fault) {
+	if (!usable) {
+		printf("  cannot be used: %s\n", fault->message);
+	}
+	return usable;
+}
+
+static void print_modes(const drmModeConnector *connector) {
+	const drmModeModeInfo *chosen = drm_connector_mode(connector, 0, 0);
+	for (int i = 0; i < connector->count_modes; i++) {
+		const drmModeModeInfo *mode = &connector->modes[i];
+		printf("%s%ux%u%s@%.0f%s", i % MODES_A_LINE ? " " : "\n    ", mode->hdisplay,
+		       mode->vdisplay, mode->flags & DRM_MODE_FLAG_INTERLACE ? "i" : "",
+		       drm_mode_refresh_hz(mode), mode == chosen ? " (default)" : "");
+	}
+}
+
+static bool print_connector(const struct drm_card *card, const drmModeConnector *connector) {
+	char name[DRM_CONNECTOR_NAME_BYTES];
+	printf("  %s: %s", drm_connector_name(connector, name),
+	       connector->connection == DRM_MODE_CONNECTED      ? "connected"
+	       : connector->connection == DRM_MODE_DISCONNECTED ? "no monitor"
+	                                                        : "may be connected");
+	int rotation = drm_connector_rotation(card, connector);
+	if (rotation) {
+		printf(", mounted for --rotate %d", rotation);
+	}
+	bool usable = drm_connector_is_usable(connector);
+	if (usable) {
+		print_modes(connector);
+	}
+	putchar('\n');
+	return usable;
+}
+
+static bool print_connectors(const struct drm_card *card, struct fault *fault) {
+	bool any = false;
+	drmModeRes *resources = drmModeGetResources(card->fd);
+	for (int i = 0; resources && i < resources->count_connectors; i++) {
+		drmModeConnector *connector = drmModeGetConnector(card->fd, resources->connectors[i]);
+		any |= connector && print_connector(card, connector);
+		drmModeFreeConnector(connector);
+	}
+	drmModeFreeResources(resources);
+	return any || fault_set(fault, FAULT_NO_MONITOR, "no monitor is connected");
+}
+
+static bool probe_card(const char *path) {
+	struct drm_card card;
+	struct fault fault = {0};
+	bool usable = drm_card_open(&card, path, &fault);
+	drmVersion *version = drmGetVersion(card.fd);
+	printf("%s: %s%s\n", path, version ? version->name : "DRM", card.atomic ? ", atomic" : "");
+	drmFreeVersion(version);
+	if (usable) {
+		bool ours = drm_card_claim(&card, &fault);
+		usable = print_connectors(&card, &fault) && ours;
+	}
+	drm_card_close(&card);
+	return print_verdict(usable, &fault);
+}
+
+static bool probe_framebuffer(const char *path, bool card_refused) {
+	struct fbdev_device device;
+	struct fault fault = {0};
+	struct pixel_format format;
+	bool usable = fbdev_device_open(&device, path, &fault) &&
+	              fbdev_device_format(&device, path, &format, &fault);
+	bool emulated = fbdev_is_emulated(path);
+	printf("%s: %.16s%s\n", path, *device.fixed.id ? device.fixed.id : "fbdev",
+	       emulated ? ", emulated by a card" : "");
+	if (usable) {
+		printf("  %ux%u, %d bits (%s), stride %u\n", device.variable.xres, device.variable.yres,
+		       format.bits, format_name(&format), device.fixed.line_length);
+	}
+	fbdev_device_close(&device);
+	if (usable && emulated && card_refused) {
+		usable = fault_set(&fault, FAULT_BUSY, "it shows nothing while its card can't be used");
+	}
+	return print_verdict(usable, &fault);
+}
+
+int display_probe(void) {
+	glob_t cards = {0}, framebuffers = {0};
+	glob(DRM_DEVICES, 0, NULL, &cards);
+	glob(FBDEV_DEVICES, 0, NULL, &framebuffers);
+	bool any = false;
+	for (size_t i = 0; i < cards.gl_pathc; i++) {
+		any |= probe_card(cards.gl_pathv[i]);
+	}
+	bool card_refused = cards.gl_pathc && !any;
+	for (size_t i = 0; i < framebuffers.gl_pathc; i++) {
+		any |= probe_framebuffer(framebuffers.gl_pathv[i], card_refused);
+	}
+	if (!cards.gl_pathc && !framebuffers.gl_pathc) {
+		puts("There is no /dev/dri/card* and no /dev/fb*. Load the display's driver, pass the "
+		     "device\ninto this container, or use --output headless.");
+	}
+	globfree(&cards);
+	globfree(&framebuffers);
+	return any ? EXIT_SUCCESS : EXIT_FAILURE;
+}
