@@ -155,6 +155,8 @@ const struct field fields[FIELD_COUNT] = {
 	[F_ROW_COLORS] = {"row_colors", "A colour for each row's text; null keeps the theme's",
                       TYPE_COLOR, LIST(0, LIMIT_HISTORY)},
 	[F_TIME_FORMAT] = {"format", "As for strftime (default %H:%M)", TYPE_NAME},
+	[F_DATE_FORMAT] = {"date", "A second line, as for strftime (default: the date, if no format)",
+                       TYPE_TEXT},
 	[F_TIMEZONE] = {"timezone", "A zoneinfo name, such as Europe/Paris (default: the system's)",
                     TYPE_NAME},
 

@@ -15,3 +15,12 @@ struct theme {
 /* `record` holds the `theme` commands so far, merged; it is NULL before the first. */
 void theme_resolve(struct theme *theme, const struct record *record, struct box screen,
                    bool mono_screen);
+
+/* The colour of a chart's series. The first is the accent. */
+uint32_t theme_series_color(const struct theme *theme, size_t series);
+
+/* Goes `share` of the way from one colour to another. */
+uint32_t theme_mix(uint32_t from, uint32_t to, double share);
+
+/* Whether dark ink shows better on this colour than light ink. */
+bool theme_is_light(uint32_t color);

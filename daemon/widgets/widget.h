@@ -13,11 +13,13 @@ struct widget_view {
 	const struct history *history; /* May be NULL. */
 	const struct theme *theme;
 	struct fonts *fonts;
+	struct budget *budget;
 
 	struct rect rect;          /* Where it goes, with y down, under the pen's transform. */
 	struct pen pen;            /* The opacity, transform, clip and aliasing for all its shapes. */
 	const struct paint *paint; /* Its `color`, laid over rect; NULL if it has none. */
 	bool tile;                 /* Placed by the grid, and not by x y w h. */
+	struct point cell;         /* A tile's `cell`. */
 	bool pressed;
 
 	bool stale;

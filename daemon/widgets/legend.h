@@ -1,0 +1,6 @@
+#pragma once
+
+#include "widgets/plot.h"
+
+/* Draws each series' name and newest reading: in the heading, or else at the top of the body. */
+void legend_draw(struct card *card, const struct plot *plot);

@@ -1,0 +1,56 @@
+#include "widgets/zone.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "protocol/limits.h"
+
+#define FOLDER "/usr/share/zoneinfo/"
+#define PATH_BYTES (sizeof ":" FOLDER + LIMIT_NAME_BYTES)
+
+/* With no dot, a name cannot climb out of the folder. */
+static bool is_plain(const char *name) {
+	static const char allowed[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_+-/";
+	return !name[strspn(name, allowed)] && name[0] != '/' && !strstr(name, "//");
+}
+
+bool zone_exists(const char *name) {
+	char path[PATH_BYTES], magic[4];
+	snprintf(path, sizeof path, FOLDER "%s", name);
+	int fd = is_plain(name) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	if (fd < 0) {
+		return false;
+	}
+	bool exists = read(fd, magic, sizeof magic) == sizeof magic && memcmp(magic, "TZif", 4) == 0;
+	close(fd);
+	return exists;
+}
+
+struct zone_loan zone_enter(const char *name) {
+	/* glibc never frees a string that the environment has held, so this one stays good. */
+	struct zone_loan loan = {.previous = getenv("TZ")};
+	if (name) {
+		char setting[PATH_BYTES];
+		snprintf(setting, sizeof setting, ":" FOLDER "%s", name);
+		loan.active = setenv("TZ", setting, 1) == 0;
+	}
+	tzset();
+	return loan;
+}
+
+void zone_leave(struct zone_loan loan) {
+	if (!loan.active) {
+		return;
+	}
+	if (loan.previous) {
+		setenv("TZ", loan.previous, 1);
+	} else {
+		unsetenv("TZ");
+	}
+	tzset();
+}
