@@ -1,5 +1,7 @@
 #pragma once
 
+#include <math.h>
+
 #include "protocol/record.h"
 
 #define READING_DASH "–"

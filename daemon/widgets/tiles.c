@@ -71,6 +71,24 @@ static bool pack_all(struct layout *layout, int columns, int rows) {
 	return pack(layout, GRID_MAX * GRID_MAX) == layout->count;
 }
 
+/* Single cells that would leave the last row under half full go 4, 3, 3, 3 and not 4, 4, 4, 1. */
+static void even_rows(struct layout *layout) {
+	struct grid *grid = &layout->grid;
+	int count = (int)layout->count, spare = grid_count_free(grid);
+	if (count + spare != grid->columns * grid->rows || 2 * spare <= grid->columns ||
+	    count < grid->rows) {
+		return;
+	}
+	*grid = (struct grid){.columns = grid->columns, .rows = grid->rows};
+	struct tile *tile = layout->tiles;
+	for (int y = 0; y < grid->rows; y++) {
+		for (int x = 0; x < count / grid->rows + (y < count % grid->rows); x++, tile++) {
+			tile->box = (struct box){x, y, x + 1, y + 1};
+			grid_take(grid, tile->box);
+		}
+	}
+}
+
 /* A short row that no tall tile crosses is shared out among the tiles that it has. */
 static void stretch_rows(struct layout *layout) {
 	bool crossed[GRID_MAX] = {0};
@@ -107,6 +125,7 @@ static bool grow(struct layout *layout, struct box *cells) {
 }
 
 static void close_holes(struct layout *layout) {
+	even_rows(layout);
 	stretch_rows(layout);
 	for (bool grew = true; grew && grid_count_free(&layout->grid) > 0;) {
 		grew = false;

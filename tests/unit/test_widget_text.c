@@ -1,0 +1,170 @@
+/* What widgets say: numbers, ticks, log lines and the time. */
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "check.h"
+#include "command.h"
+#include "widgets/axis.h"
+#include "widgets/clock_face.h"
+#include "widgets/plain_text.h"
+
+static void test_readings(void) {
+	static const char *const cases[][2] = {
+		{"42", "42|"},
+		{"-3.5", "−3.5|"},
+		{"1013.25", "1013.25|"},
+		{"33.333333", "33.3|"},
+		{"0.30000000000000004", "0.3|"},
+		{"0.000123456", "0.000123|"},
+		{"99.99999", "100|"},
+		{"1e300", "1e+300|"},
+		{"'0.50'", "0.50|"},
+		{"' .5'", "0.5|"},
+		{"' 19%'", "19|%"},
+		{"'19%','unit':'pc'", "19|pc"},
+		{"'007'", "007|"},
+		{"'12345678901234567890'", "12345678901234567890|"},
+		{"'10.0.0.7'", "10.0.0.7|"},
+		{"'%s%n'", "%s%n|"},
+		{"''", "–|"},
+		{"'N/A'", "–|"},
+		{"null", "–|"},
+		{"2.5,'decimals':0", "3|"},
+		{"-0.004,'decimals':1", "0.0|"},
+		{"1234567,'si':true", "1.23|M"},
+		{"'1234567','si':true,'unit':'B'", "1.23|MB"},
+		{"999999,'si':true", "1|M"},
+		{"999.4,'si':true", "999|"},
+		{"-2000,'si':true,'decimals':1", "−2.0|k"},
+		{"0.25,'si':true", "0.25|"},
+		{"0.0042,'si':true", "4.2|m"},
+		{"0,'si':true", "0|"},
+	};
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+		struct record *record = command_parse("{'op':'stat','value':%s}", cases[i][0]);
+		const struct value *value = record_find(record, F_WORD);
+		struct reading reading = reading_from(record, value, value);
+		struct numeral numeral = reading_format(reading.number, reading.notation);
+		char text[128];
+		snprintf(text, sizeof text, "%s|%s%s", reading.word ? reading.word : numeral.digits,
+		         numeral.prefix, reading.unit);
+		CHECK_THAT(strcmp(text, cases[i][1]) == 0, "%s gave %s", cases[i][0], text);
+		free(record);
+	}
+}
+
+static void test_an_easing_number_has_its_targets_decimals(void) {
+	struct record *now = command_parse("{'op':'bar','value':41.2871}");
+	struct record *end = command_parse("{'op':'bar','value':57}");
+	struct reading reading =
+		reading_from(now, record_find(now, F_LEVEL), record_find(end, F_LEVEL));
+	CHECK(strcmp(reading_format(reading.number, reading.notation).digits, "41") == 0);
+	free(now);
+	free(end);
+}
+
+static void check_axis(struct axis_request request) {
+	struct axis_scale axis;
+	axis_choose(&axis, request);
+	double slack = 1e-5 * (axis.max - axis.min);
+	CHECK_THAT(axis.min < axis.max && isfinite(slack), "%g to %g", request.low, request.high);
+	CHECK(axis.tick_count >= 2 && axis.tick_count <= request.steps + 1);
+	CHECK(axis.min - slack <= fmax(request.low, -1e300) || request.low > 1e300);
+	CHECK(axis.max + slack >= fmin(request.high, 1e300) || request.high < -1e300);
+	double step = axis.ticks[1].number - axis.ticks[0].number;
+	double lead = step / pow(10, floor(log10(step) + 0.01));
+	CHECK_THAT(fabs(lead - 1) < 0.01 || fabs(lead - 2) < 0.01 || fabs(lead - 5) < 0.01, "%g", step);
+	for (int i = 1; i < axis.tick_count; i++) {
+		CHECK_THAT(strcmp(axis.ticks[i].text, axis.ticks[i - 1].text) != 0, "%s, for %g to %g",
+		           axis.ticks[i].text, request.low, request.high);
+	}
+}
+
+static void test_ticks_are_round_and_distinct(void) {
+	static const double edges[][2] = {
+		{0, 0},         {7, 7},    {-7, -7}, {-DBL_MAX, DBL_MAX}, {0, 5e-324}, {DBL_MAX, DBL_MAX},
+		{1e9, 1e9 + 3}, {0.1, 0.3}};
+	for (size_t i = 0; i < ARRAY_LENGTH(edges); i++) {
+		check_axis((struct axis_request){edges[i][0], edges[i][1], NAN, NAN, .steps = 4});
+	}
+	uint64_t seed = 3;
+	for (int i = 0; i < 20000; i++) {
+		double scale = pow(10, random_int(&seed, -6, 12)), low = random_real(&seed, -1, 1) * scale;
+		double high = low + scale * pow(10, random_real(&seed, -3, 1));
+		check_axis(
+			(struct axis_request){low, high, NAN, NAN, i % 3 == 0, i % 2, random_int(&seed, 2, 6)});
+	}
+}
+
+static void test_fixed_ends_stay(void) {
+	struct axis_scale axis;
+	axis_choose(&axis, (struct axis_request){-50, 900, 0, 100, .steps = 2});
+	CHECK(axis.min == 0 && axis.max == 100 && strcmp(axis.ticks[1].text, "50") == 0);
+	axis_choose(&axis, (struct axis_request){20, 30, NAN, 5, .steps = 4});
+	CHECK(axis.min < 5 && axis.max == 5);
+	axis_choose(&axis, (struct axis_request){1, 2, 5, NAN, .steps = 4});
+	CHECK(axis.min == 5 && axis.max > 5);
+}
+
+static void test_plain_text(void) {
+	static const char *const cases[][2] = {
+		{"\033[1;31mred\033[0m.", "red."},
+		{"a\033]0;title\ab", "ab"},
+		{"\033]8;;http://x\033\\link\033]8;;\033\\", "link"},
+		{"\033(B\033[?25lx\0337", "x"},
+		{"\302\23331mx", "x"},
+		{"a\tb\té\tc", "a       b       é       c"},
+		{"10%\r100%\r", "100%"},
+		{"bell\a\177", "bell"},
+		{"cut \033[3", "cut "},
+		{"\033é", "é"},
+		{"%s%n $(id) <b>", "%s%n $(id) <b>"},
+	};
+	char text[64];
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+		plain_text(text, sizeof text, cases[i][0]);
+		CHECK_THAT(strcmp(text, cases[i][1]) == 0, "case %zu gave %s", i, text);
+	}
+	plain_text(text, 5, "aé€b");
+	CHECK(strcmp(text, "aé") == 0);
+}
+
+static void test_clock_wakes_when_its_text_changes(void) {
+	/* A quarter of a second past 00:40:20 UTC, on the day that Paris went to summer time in 2021.
+	 */
+	const double wall = 1616892020.25;
+	static const struct {
+		const char *fields, *time, *date;
+		double lasts;
+	} cases[] = {
+		{"'timezone':'UTC'", "00:40", "Sunday 28 March", 39.75},
+		{"'timezone':'America/New_York'", "20:40", "Saturday 27 March", 39.75},
+		{"'timezone':'UTC','format':'%T'", "00:40:20", "", 0.75},
+		{"'timezone':'UTC','format':'%H','date':'%S'", "00", "20", 0.75},
+		{"'timezone':'Asia/Kathmandu','format':'%H'", "06", "", 34 * 60 + 39.75},
+		{"'timezone':'Europe/Paris','format':'%Z'", "CET", "", 19 * 60 + 39.75},
+		{"'timezone':'UTC','format':'%Y'", "2021", "", 49 * 60 + 39.75},
+		{"'format':'%H %Z'", "09 JST", "", 19 * 60 + 39.75},
+	};
+	setenv("TZ", "Asia/Tokyo", 1);
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+		struct record *record = command_parse("{'op':'clock',%s}", cases[i].fields);
+		struct clock_face face;
+		double lasts = clock_face_read(&face, record, wall);
+		CHECK_THAT(strcmp(face.time, cases[i].time) == 0 && strcmp(face.date, cases[i].date) == 0 &&
+		               lasts == cases[i].lasts,
+		           "%s gave %s, %s, %g", cases[i].fields, face.time, face.date, lasts);
+		free(record);
+	}
+}
+
+int main(void) {
+	test_readings();
+	test_an_easing_number_has_its_targets_decimals();
+	test_ticks_are_round_and_distinct();
+	test_fixed_ends_stay();
+	test_plain_text();
+	test_clock_wakes_when_its_text_changes();
+}
