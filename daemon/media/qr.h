@@ -8,6 +8,7 @@
 
 /* A QR code, without its quiet zone. */
 struct qr {
+	struct budget *budget;
 	int modules;         /* Along a side. */
 	struct bitmap *mask; /* A pixel for each module, 255 where it is dark. */
 };

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A cluster is what must come from one font: a letter with its marks, or an emoji sequence. */
+
+/* How many of `length` characters, which is 1 or more, make up the first one. */
+size_t cluster_length(const uint32_t *text, size_t length);
+
+/* Whether Unicode would have it shown in colour. */
+bool cluster_is_emoji(const uint32_t *cluster, size_t length);
+
+/* Joiners, selectors and the like: they steer shaping, and need no glyph. */
+bool character_is_invisible(uint32_t character);
