@@ -8,6 +8,7 @@ DAEMON_LIBRARIES += libsystemd:libsystemd-dev
 DAEMON_LIBRARIES += freetype2:libfreetype-dev harfbuzz:libharfbuzz-dev fribidi:libfribidi-dev
 DAEMON_LIBRARIES += fontconfig:libfontconfig-dev libqrencode:libqrencode-dev
 DAEMON_LIBRARIES += libpng:libpng-dev libjpeg:libjpeg-dev libwebp:libwebp-dev libexif:libexif-dev
+DAEMON_LIBRARIES += libwebpdemux:libwebp-dev
 # These ship no pkg-config file on Debian 12: LIBRARY:HEADER:PACKAGE.
 PLAIN_LIBRARIES = gif:gif_lib.h:libgif-dev unibreak:linebreak.h:libunibreak-dev
 
@@ -19,6 +20,7 @@ BUILD_PACKAGES += fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
 
 CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-cairo
 CHECK_PACKAGES += jq socat
+CHECK_PACKAGES += zbar-tools fonts-wqy-microhei
 
 TEST_PACKAGES = $(CHECK_PACKAGES)
 TEST_PACKAGES += qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross

@@ -70,7 +70,7 @@ static bool is_named(const FcPattern *font, const char *name) {
 	return false;
 }
 
-static void warn_once(struct fonts *fonts, const char *name, const struct face *used) {
+static void warn_once(struct fonts *fonts, const char *name, const struct typeface *used) {
 	uint64_t hash = cache_hash(&(struct cache_key){name, strlen(name)});
 	for (size_t i = 0; i < fonts->missing_count; i++) {
 		if (fonts->missing_families[i] == hash) {
@@ -93,7 +93,7 @@ static bool resolve(struct fonts *fonts, struct family *family, const char *name
 		return error_no_memory(error);
 	}
 	bool no_memory = false;
-	if (!(family->primary = face_get(fonts, family->match, &no_memory))) {
+	if (!(family->primary = typeface_get(fonts, family->match, &no_memory))) {
 		return no_memory ? error_no_memory(error)
 		                 : error_set(error, ERROR_IO, "font", "the font's file cannot be read");
 	}

@@ -5,7 +5,7 @@
 /* What a family's name and a weight come to: a face, and others for the characters it lacks. */
 struct family {
 	struct cache_entry entry;
-	struct face *primary;
+	struct typeface *primary;
 	FcPattern *request, *match;
 	FcCharSet *primary_characters;
 
@@ -18,6 +18,6 @@ struct family {
 struct family *family_get(struct fonts *fonts, const struct text_style *style, struct error *error);
 void family_finish(void *entry);
 
-/* The font that best shows one cluster, for face_get: `match`, or one of `fallbacks`. */
+/* The font that best shows one cluster, for typeface_get: `match`, or one of `fallbacks`. */
 const FcPattern *family_choose(struct fonts *fonts, struct family *family, const uint32_t *cluster,
                                size_t length);

@@ -23,7 +23,7 @@ struct fonts *fonts_create(struct budget *budget) {
 	cache_init(&fonts->layouts, budget, IDLE_LAYOUT_BYTES, layout_finish);
 	cache_init(&fonts->glyphs, budget, IDLE_GLYPH_BYTES, glyph_finish);
 	cache_init(&fonts->families, budget, IDLE_FAMILY_BYTES, family_finish);
-	cache_init(&fonts->faces, budget, IDLE_FACE_BYTES, face_finish);
+	cache_init(&fonts->faces, budget, IDLE_FACE_BYTES, typeface_finish);
 	return fonts;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "media/face.h"
 #include "media/text.h"
+#include "media/typeface.h"
 
 struct fonts {
 	struct budget *budget;

@@ -82,7 +82,7 @@ static bool render(struct budget *budget, struct glyph *glyph,
 	FT_GlyphSlot slot = freetype->glyph;
 	double size = FT_IS_SCALABLE(freetype) ? fmin(request->size, LARGEST_PICTURE_SIZE)
 	                                       : MAX(freetype->size->metrics.y_ppem, 1);
-	face_set_size(request->face, size);
+	typeface_set_size(request->face, size);
 	if (FT_Load_Glyph(freetype, request->id, load_flags(request))) {
 		return true;
 	}

@@ -7,7 +7,7 @@
 #define GLYPH_PHASES 4
 
 struct glyph_request {
-	struct face *face;
+	struct typeface *face;
 	unsigned id;
 	double size;
 	int phase; /* How far right of a whole pixel it starts, out of GLYPH_PHASES. */

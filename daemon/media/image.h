@@ -42,6 +42,10 @@ static inline bool image_is_raw(const struct image *image) {
 	return image->format < IMAGE_PNG;
 }
 
+static inline int image_raw_pixel_bytes(enum image_format format) {
+	return format == IMAGE_GRAY ? 1 : format == IMAGE_RGB ? 3 : 4;
+}
+
 /* Both copy the bytes and give one reference. Of a file, only the header is checked. */
 struct image *image_from_file(struct images *images, const void *bytes, size_t length,
                               struct error *error);

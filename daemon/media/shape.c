@@ -32,7 +32,7 @@ void face_set_finish(struct face_set *set) {
 }
 
 /* Takes over the reference. Returns the face's index, or -1 when out of memory. */
-static int face_set_add(struct face_set *set, struct budget *budget, struct face *face) {
+static int face_set_add(struct face_set *set, struct budget *budget, struct typeface *face) {
 	for (size_t i = 0; i < set->count; i++) {
 		if (set->faces[i] == face) {
 			cache_unref(&face->entry);
@@ -52,7 +52,7 @@ static int index_of_font(struct shaper *shaper, const FcPattern *font) {
 		return 0;
 	}
 	bool no_memory = false;
-	struct face *face = face_get(shaper->fonts, font, &no_memory);
+	struct typeface *face = typeface_get(shaper->fonts, font, &no_memory);
 	if (!face) {
 		return no_memory ? -1 : 0;
 	}
@@ -93,7 +93,7 @@ static bool add_control(struct shaper *shaper, size_t at) {
 	*glyph = describe(shaper, at, true);
 	shaper->column = 0;
 	if (!glyph->line_break) {
-		const struct face *face = shaper->family->primary;
+		const struct typeface *face = shaper->family->primary;
 		hb_codepoint_t space = 0;
 		hb_font_get_nominal_glyph(face->harfbuzz, ' ', &space);
 		glyph->advance =
@@ -102,7 +102,8 @@ static bool add_control(struct shaper *shaper, size_t at) {
 	return true;
 }
 
-static bool call_harfbuzz(struct shaper *shaper, const struct run *run, const struct face *face) {
+static bool call_harfbuzz(struct shaper *shaper, const struct run *run,
+                          const struct typeface *face) {
 	static const hb_feature_t tabular = {HB_TAG('t', 'n', 'u', 'm'), 1, HB_FEATURE_GLOBAL_START,
 	                                     HB_FEATURE_GLOBAL_END};
 	const struct characters *characters = &shaper->characters;

@@ -17,7 +17,7 @@ struct shaped_glyph {
 
 /* The faces that a text uses, with a reference to each. The first is its family's own. */
 struct face_set {
-	struct face **faces;
+	struct typeface **faces;
 	size_t count, capacity;
 };
 

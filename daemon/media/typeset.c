@@ -17,7 +17,7 @@ struct setter {
 };
 
 /* A glyph's advance and the height of its ink, as hinting leaves them. */
-static bool measure_hinted(struct setter *setter, struct face *face, unsigned id, int *advance,
+static bool measure_hinted(struct setter *setter, struct typeface *face, unsigned id, int *advance,
                            int *height) {
 	const struct layout *layout = setter->layout;
 	struct glyph_request request = {face, id, layout->public.size, .mono = layout->mono};
@@ -34,7 +34,7 @@ static bool measure_hinted(struct setter *setter, struct face *face, unsigned id
 
 /* With whole pixels, kerning counts only once it is sure to leave the letters apart. */
 static double mono_advance(struct setter *setter, const struct shaped_glyph *glyph, bool hinted) {
-	struct face *face = setter->layout->faces.faces[glyph->face];
+	struct typeface *face = setter->layout->faces.faces[glyph->face];
 	double size = setter->layout->public.size;
 	int advance, height;
 	if (!hinted || !glyph->alphabetic || glyph->advance == 0 ||
@@ -48,7 +48,7 @@ static double mono_advance(struct setter *setter, const struct shaped_glyph *gly
 /* Without `exact` it estimates what hinting will do, and renders no glyph. */
 static void set_size(struct setter *setter, double size, bool exact) {
 	struct text_layout *public = &setter->layout->public;
-	struct face *face = setter->layout->faces.faces[0];
+	struct typeface *face = setter->layout->faces.faces[0];
 	bool hinted = exact && size <= GLYPH_SMALL_SIZE;
 	double ascent = fmax(round(face->ascent_em * size), 1),
 		   descent = round(face->descent_em * size);

@@ -10,7 +10,7 @@
 struct fonts;
 
 /* One open font file: FreeType draws from it, and HarfBuzz shapes with it, in the font's units. */
-struct face {
+struct typeface {
 	struct cache_entry entry;
 	uint32_t serial; /* Never used again, so glyphs can be cached under it and outlive the face. */
 	FT_Face freetype;
@@ -22,8 +22,8 @@ struct face {
 };
 
 /* A reference. NULL if the file is unreadable, or else, with `*no_memory` set, past the budget. */
-struct face *face_get(struct fonts *fonts, const FcPattern *pattern, bool *no_memory);
-void face_finish(void *entry);
+struct typeface *typeface_get(struct fonts *fonts, const FcPattern *pattern, bool *no_memory);
+void typeface_finish(void *entry);
 
 /* The size that FreeType loads glyphs at. A face of bitmaps alone keeps to its largest. */
-void face_set_size(struct face *face, double size);
+void typeface_set_size(struct typeface *face, double size);

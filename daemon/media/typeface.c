@@ -1,4 +1,4 @@
-#include "media/face.h"
+#include "media/typeface.h"
 
 #include <hb-ft.h>
 #include <hb-ot.h>
@@ -14,14 +14,14 @@
 /* For the old fonts that do not state theirs, and have no H. */
 #define USUAL_CAP_HEIGHT_EM 0.7
 
-void face_finish(void *entry) {
-	struct face *face = entry;
+void typeface_finish(void *entry) {
+	struct typeface *face = entry;
 	hb_font_destroy(face->harfbuzz);
 	FT_Done_Face(face->freetype);
 	budget_refund(face->entry.cache->budget, face->charged_bytes);
 }
 
-static void read_metrics(struct face *face) {
+static void read_metrics(struct typeface *face) {
 	hb_font_extents_t line;
 	hb_font_get_h_extents(face->harfbuzz, &line);
 	face->ascent_em = fmax(line.ascender + line.line_gap / 2.0, 0) * face->em_per_unit;
@@ -44,7 +44,7 @@ static void select_largest_strike(FT_Face freetype) {
 	FT_Select_Size(freetype, best);
 }
 
-static bool open_face(struct fonts *fonts, struct face *face, const char *path, int index) {
+static bool open_face(struct fonts *fonts, struct typeface *face, const char *path, int index) {
 	if (FT_New_Face(fonts->freetype, path, index, &face->freetype)) {
 		log_warning("cannot read the font %s", path);
 		return false;
@@ -65,7 +65,7 @@ static bool open_face(struct fonts *fonts, struct face *face, const char *path, 
 	return true;
 }
 
-struct face *face_get(struct fonts *fonts, const FcPattern *pattern, bool *no_memory) {
+struct typeface *typeface_get(struct fonts *fonts, const FcPattern *pattern, bool *no_memory) {
 	FcChar8 *path;
 	int index = 0;
 	if (FcPatternGetString(pattern, FC_FILE, 0, &path) != FcResultMatch) {
@@ -73,7 +73,7 @@ struct face *face_get(struct fonts *fonts, const FcPattern *pattern, bool *no_me
 	}
 	FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
 	struct cache_key key = {&index, sizeof index, path, strlen((char *)path)};
-	struct face *face = cache_find(&fonts->faces, &key);
+	struct typeface *face = cache_find(&fonts->faces, &key);
 	if (face) {
 		return face;
 	}
@@ -94,7 +94,7 @@ struct face *face_get(struct fonts *fonts, const FcPattern *pattern, bool *no_me
 	return NULL;
 }
 
-void face_set_size(struct face *face, double size) {
+void typeface_set_size(struct typeface *face, double size) {
 	FT_F26Dot6 wanted = MAX(lround(size * 64), 1);
 	if (FT_IS_SCALABLE(face->freetype) && wanted != face->current_size) {
 		FT_Size_RequestRec request = {FT_SIZE_REQUEST_TYPE_NOMINAL, wanted, wanted};
