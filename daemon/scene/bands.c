@@ -1,0 +1,29 @@
+#include "scene/bands.h"
+
+#include "base/clock.h"
+
+#define FIRST_BAND_PIXELS 250000
+#define SLOW_SECONDS 0.002
+#define FAST_SECONDS 0.0005
+
+struct bands bands_start(struct box box, double layers) {
+	double rows = FIRST_BAND_PIXELS / fmax(box_width(box) * layers, 1);
+	return (struct bands){.left = box, .rows = (int)CLAMP(rows, 1, BAND_MAX_ROWS)};
+}
+
+struct box bands_take(struct bands *bands) {
+	struct box band = bands->left;
+	band.y1 = bands->left.y0 = MIN(band.y0 + bands->rows, band.y1);
+	bands->taken_at = clock_now();
+	return band;
+}
+
+double bands_lap(struct bands *bands) {
+	double now = clock_now(), seconds = now - bands->taken_at;
+	if (seconds > SLOW_SECONDS) {
+		bands->rows = MAX((int)(bands->rows * SLOW_SECONDS / seconds), 1);
+	} else if (seconds < FAST_SECONDS) {
+		bands->rows = MIN(bands->rows * 2, BAND_MAX_ROWS);
+	}
+	return now;
+}

@@ -1,0 +1,135 @@
+#include <string.h>
+
+#include "protocol/limits.h"
+#include "scene/ink.h"
+#include "scene/ops/ops.h"
+
+static const uint32_t palette[] = {
+	0xffe5484d, 0xff30a46c, 0xff3e63dd, 0xfff5d90a, 0xffc04ad6, 0xff05b8d4, 0xfff76b15,
+	0xff99d52a, 0xff7c5cff, 0xffff8fb8, 0xff0e7a72, 0xffa9713a, 0xff9cc7ff, 0xff8f1d3f,
+	0xff9df2c8, 0xff7d7d14, 0xffffc79a, 0xff22307f, 0xffd6bcfa, 0xff8b8d98,
+};
+
+struct mesh {
+	struct vertex *vertices;
+	struct face *faces;
+	struct paint *paints; /* Two for each face. Each owns its stops or its bitmap. */
+	size_t face_count;
+};
+
+static void mesh_finish(struct mesh *mesh) {
+	for (size_t i = 0; mesh->paints && i < 2 * mesh->face_count; i++) {
+		struct paint *paint = &mesh->paints[i];
+		if (paint->type == PAINT_BITMAP) {
+			bitmap_unref(paint->texture.bitmap);
+		} else if (paint->type != PAINT_SOLID) {
+			budget_free((void *)paint->gradient.stops);
+		}
+	}
+	budget_free(mesh->vertices);
+	budget_free(mesh->faces);
+	budget_free(mesh->paints);
+}
+
+static bool mesh_init(struct mesh *mesh, struct stage *stage, const struct value *polygons) {
+	size_t count = 0;
+	value_for_each(polygon, polygons) {
+		count += record_get(record_from_value(polygon), F_VERTICES)->count;
+	}
+	if (count > LIMIT_POINTS) {
+		return error_set(stage->error, ERROR_LIMIT, "polygons", "polygons have %zu points in all, past the limit of %d", count, LIMIT_POINTS);
+	}
+	struct budget *budget = stage->studio->budget;
+	mesh->vertices = budget_calloc(budget, count, sizeof *mesh->vertices);
+	mesh->faces = budget_calloc(budget, polygons->count, sizeof *mesh->faces);
+	mesh->paints = budget_calloc(budget, polygons->count, 2 * sizeof *mesh->paints);
+	if (!mesh->vertices || !mesh->faces || !mesh->paints) {
+		return error_no_memory(stage->error);
+	}
+	struct vertex *vertex = mesh->vertices;
+	value_for_each(polygon, polygons) {
+		const struct value *points = record_get(record_from_value(polygon), F_VERTICES);
+		mesh->faces[mesh->face_count++] = (struct face){vertex, points->count};
+		value_for_each(point, points) {
+			struct point at = studio_point(stage->studio, point);
+			*vertex++ = (struct vertex){at.x, at.y, studio_length(stage->studio, value_first(point) + 2, AXIS_SHORTER)};
+		}
+	}
+	return true;
+}
+
+static struct rect bounds_of(const struct vertex *first, const struct vertex *end) {
+	struct point low = {first->x, first->y}, high = low;
+	for (const struct vertex *vertex = first; vertex < end; vertex++) {
+		low = (struct point){MIN(low.x, vertex->x), MIN(low.y, vertex->y)};
+		high = (struct point){MAX(high.x, vertex->x), MAX(high.y, vertex->y)};
+	}
+	return (struct rect){low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
+/* Makes `paint`, and points `use` at it, unless the value is NULL or none. */
+static bool keep_paint(struct stage *stage, const struct value *value, const struct face *face, struct paint *paint, const struct paint **use) {
+	if (!value || value->kind == VALUE_NO_PAINT) {
+		return true;
+	}
+	stage->first = (struct point){face->vertices->x, face->vertices->y};
+	struct ink ink;
+	if (!ink_init(&ink, stage, value, bounds_of(face->vertices, face->vertices + face->vertex_count))) {
+		return false;
+	}
+	struct gradient *gradient = &ink.pen.paint.gradient;
+	if (ink.pen.paint.type != PAINT_SOLID && ink.pen.paint.type != PAINT_BITMAP) {
+		size_t bytes = gradient->stop_count * sizeof *gradient->stops;
+		void *stops = budget_alloc(stage->studio->budget, bytes);
+		if (!stops) {
+			return error_no_memory(stage->error);
+		}
+		gradient->stops = memcpy(stops, gradient->stops, bytes);
+	}
+	*paint = ink.pen.paint;
+	*use = paint;
+	return true;
+}
+
+static const struct value *own_or_shared(const struct stage *stage, const struct value *polygon, enum field_id field) {
+	const struct value *own = record_find(record_from_value(polygon), field);
+	return own ? own : record_find(stage->record, field);
+}
+
+static bool paint_faces(struct mesh *mesh, struct stage *stage, const struct value *polygons) {
+	bool wireframe = record_boolean(stage->record, F_WIREFRAME);
+	size_t i = 0;
+	value_for_each(polygon, polygons) {
+		struct value chosen = {.kind = VALUE_COLOR, .color = palette[i % ARRAY_LENGTH(palette)]};
+		const struct value *fill = own_or_shared(stage, polygon, F_MESH_COLOR), *boundary = own_or_shared(stage, polygon, F_STROKE);
+		fill = fill ? fill : &chosen;
+		if (wireframe) {
+			boundary = boundary && boundary->kind != VALUE_NO_PAINT ? boundary : fill;
+			fill = NULL;
+		}
+		struct face *face = &mesh->faces[i];
+		if (!keep_paint(stage, fill, face, &mesh->paints[2 * i], &face->fill) || !keep_paint(stage, boundary, face, &mesh->paints[2 * i + 1], &face->boundary)) {
+			return false;
+		}
+		i++;
+	}
+	return true;
+}
+
+static bool add_mesh(struct mesh *mesh, struct stage *stage, const struct value *polygons) {
+	const struct face *last = &mesh->faces[mesh->face_count - 1];
+	struct rect bounds = bounds_of(mesh->vertices, last->vertices + last->vertex_count);
+	if (!stage_place_in_box(stage, bounds, (struct point){mesh->vertices->x, mesh->vertices->y}) || !paint_faces(mesh, stage, polygons)) {
+		return false;
+	}
+	drawing_add_mesh(stage->drawing, &stage->pen, mesh->faces, mesh->face_count, stage_length(stage, F_THICKNESS));
+	return true;
+}
+
+bool shape_mesh(struct stage *stage) {
+	const struct value *polygons = record_get(stage->record, F_POLYGONS);
+	struct mesh mesh = {0};
+	bool added = !polygons->count || (mesh_init(&mesh, stage, polygons) && add_mesh(&mesh, stage, polygons));
+	mesh_finish(&mesh);
+	return added;
+}
