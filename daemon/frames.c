@@ -64,10 +64,7 @@ static bool follow_display(struct frames *frames) {
 static bool begin_frame(struct frames *frames) {
 	struct scene *scene = frames->host->scene;
 	if (!scene_is_decoding(scene)) {
-		list_for_each(struct waiter, waiter, &frames->next_syncs, link) {
-			list_remove(&waiter->link);
-			list_append(&frames->these_syncs, &waiter->link);
-		}
+		list_take_all(&frames->these_syncs, &frames->next_syncs);
 	}
 	if (!scene->damage.count) {
 		return false;
@@ -171,10 +168,7 @@ void frames_display_changed(struct frames *frames) {
 	}
 	frames->phase = FRAMES_IDLE;
 	frames->display_changed = true;
-	list_for_each(struct waiter, waiter, &frames->these_syncs, link) {
-		list_remove(&waiter->link);
-		list_append(&frames->next_syncs, &waiter->link);
-	}
+	list_take_all(&frames->next_syncs, &frames->these_syncs);
 	/* Now, so that no command that comes after this meets the old size. */
 	task_run(&frames->task);
 }

@@ -50,7 +50,7 @@ static void follow(struct touch *touch, const struct input_event *event, struct 
 	if (event->kind == INPUT_DOWN) {
 		press(touch, at, object);
 	}
-	int side = MIN(box_width(host->scene->screen), box_height(host->scene->screen));
+	int side = MIN(host->scene->studio.screen.x1, host->scene->studio.screen.y1);
 	touch->wandered |=
 		hypot(at.x - touch->start.x, at.y - touch->start.y) > fmax(side * TAP_SLOP, 8);
 	bool on_button = object && strcmp(object->id, touch->button) == 0;

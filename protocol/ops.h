@@ -99,3 +99,8 @@ int op_list_fields(const struct op *op, enum field_id list[OP_MAX_FIELDS]);
 
 /* Whether some kind of object has this field, which lets `set` take it. */
 bool field_is_settable(enum field_id field);
+
+/* Whether it is one that every object has, and that means nothing on the canvas. */
+static inline bool field_needs_id(enum field_id field) {
+	return field >= F_ID && field <= F_SPIN;
+}

@@ -11,6 +11,15 @@ const struct value *record_find(const struct record *record, enum field_id field
 	return NULL;
 }
 
+bool record_mentions(const struct record *record, enum field_id field) {
+	value_for_each(value, &record->head) {
+		if (value->field == field) {
+			return true;
+		}
+	}
+	return false;
+}
+
 const struct value *record_get(const struct record *record, enum field_id field) {
 	const struct value *value = record_find(record, field);
 	return value ? value : &fields[field].initial;

@@ -27,6 +27,9 @@ static inline bool record_is(const struct record *record, enum op_flags flag) {
 /* The field as it was given. NULL when it was not, or was null. */
 const struct value *record_find(const struct record *record, enum field_id field);
 
+/* Whether it was given at all, if only as null. */
+bool record_mentions(const struct record *record, enum field_id field);
+
 /* The field, or else its default, which is of kind VALUE_DEFAULT and all zeros if it has none. */
 const struct value *record_get(const struct record *record, enum field_id field);
 

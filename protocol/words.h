@@ -15,6 +15,9 @@ int words_take_any(const char **text, const char *const *words);
 /* Whether the text is that word and nothing more. */
 bool words_equal(const char *text, const char *word);
 
+/* Of the names that clients made, no more than this are worth the time to offer. */
+#define SUGGESTION_MAX_OFFERS 200
+
 /* Finds what a misspelt name may have meant. Start with `{.typed = ...}` and offer each name. */
 struct suggestion {
 	const char *typed, *best;

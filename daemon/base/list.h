@@ -31,6 +31,17 @@ static inline void list_remove(struct list *link) {
 	list_init(link);
 }
 
+/* Moves all the members of `from` to the end of `list`. */
+static inline void list_take_all(struct list *list, struct list *from) {
+	if (!list_empty(from)) {
+		from->next->prev = list->prev;
+		from->prev->next = list;
+		list->prev->next = from->next;
+		list->prev = from->prev;
+		list_init(from);
+	}
+}
+
 /* Declares `item` and visits each member. The body may remove the one that it is given. */
 #define list_for_each(type, item, head, member)                                                 \
 	for (__typeof__(type) *(item) = CONTAINER_OF((head)->next, type, member),                   \

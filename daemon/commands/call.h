@@ -34,6 +34,8 @@ struct call {
 	double deadline;
 
 	/* A command that takes several turns keeps these, which are freed for it. */
+	bool begun;
+	const struct list *cursor;
 	struct image *image;
 	struct screenshot *screenshot;
 };
@@ -58,7 +60,13 @@ bool call_add_work(struct call *call, int64_t pixels);
 /* Makes `image` from the record's data, if it has any and that was not done in an earlier turn. */
 bool call_open_image(struct call *call);
 
-extern const struct handler paint_handler, clear_handler, load_handler, unload_handler,
+/* Brings the scene up to this moment, with all its images, for a query to look at. */
+enum progress call_settle(struct call *call);
+
+/* Fails if an `image` has both data and a name. */
+bool call_check_image(struct call *call);
+
+extern const struct handler paint_handler, load_handler, unload_handler,
 	measure_handler;
 extern const struct handler object_handler, set_handler, remove_handler, show_handler,
 	theme_handler;

@@ -71,6 +71,14 @@ static inline struct rect rect_from_box(struct box box) {
 	return (struct rect){box.x0, box.y0, box_width(box), box_height(box)};
 }
 
+static inline struct point rect_center(struct rect rect) {
+	return (struct point){rect.x + rect.w / 2, rect.y + rect.h / 2};
+}
+
+static inline struct rect rect_inflate(struct rect rect, double margin) {
+	return (struct rect){rect.x - margin, rect.y - margin, rect.w + 2 * margin, rect.h + 2 * margin};
+}
+
 static inline struct matrix matrix_translation(double x, double y) {
 	return (struct matrix){1, 0, 0, 1, x, y};
 }

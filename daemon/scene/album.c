@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "protocol/json_writer.h"
 #include "protocol/words.h"
 
 /* Visits each image's name that a value holds, until `visit` returns true. */
@@ -106,6 +107,28 @@ void album_sweep(struct album *album) {
 			album->unloaded_count--;
 		} else {
 			entry->wanted = false;
+		}
+	}
+}
+
+void named_image_encode_members(struct buffer *out, const struct named_image *entry) {
+	json_put_string(out, "op", "load");
+	json_put_string(out, "name", entry->name);
+	if (image_is_raw(entry->image)) {
+		json_put_string(out, "format", fields[F_RAW_FORMAT].keywords[entry->image->format]);
+		json_put_number(out, "w", entry->image->width);
+		json_put_number(out, "h", entry->image->height);
+	}
+}
+
+void album_encode_unloads(struct buffer *out, const struct album *album) {
+	for (size_t i = 0; i < album->by_name.count; i++) {
+		const struct named_image *entry = album->by_name.entries[i].item;
+		if (entry->unloaded) {
+			json_open(out, NULL, '{');
+			json_put_string(out, "op", "unload");
+			json_put_string(out, "name", entry->name);
+			json_close(out, '}');
 		}
 	}
 }

@@ -32,3 +32,9 @@ void album_mark(struct album *album, const struct record *record);
 void album_sweep(struct album *album);
 
 bool record_names_image(const struct record *record, const char *name);
+
+/* Writes the members of the `load` that makes it, all but `data`. */
+void named_image_encode_members(struct buffer *out, const struct named_image *entry);
+
+/* Writes an `unload` for each image that only objects still hold. */
+void album_encode_unloads(struct buffer *out, const struct album *album);

@@ -45,12 +45,18 @@ void canvas_borrow(struct canvas *canvas, const struct surface *surface) {
 	canvas->surface = surface ? *surface : (struct surface){0};
 }
 
+void canvas_crop(struct canvas *canvas, struct box screen) {
+	if (!canvas->borrowed) {
+		canvas->surface.area = screen;
+	}
+}
+
 void canvas_reset(struct canvas *canvas, struct box screen, uint32_t color) {
 	canvas->color = color;
 	canvas->revision++;
+	canvas_crop(canvas, screen);
 	if (!canvas->borrowed) {
-		memset(canvas->real_rows, false, canvas->surface.area.y1);
-		canvas->surface.area = screen;
+		memset(canvas->real_rows, false, screen.y1);
 	} else if (canvas->surface.pixels) {
 		surface_fill(&canvas->surface, color);
 	}

@@ -28,7 +28,10 @@ bool canvas_grow(struct canvas *canvas, struct box screen);
 /* From now on it is these pixels. `surface` may be NULL. */
 void canvas_borrow(struct canvas *canvas, const struct surface *surface);
 
-/* One colour all over; what lies off the screen is forgotten. */
+/* Forgets what lies off the screen. */
+void canvas_crop(struct canvas *canvas, struct box screen);
+
+/* The same, and makes the rest one colour. */
 void canvas_reset(struct canvas *canvas, struct box screen, uint32_t color);
 
 /* The pixels to draw on. `box` must be inside the canvas, and not empty. */

@@ -1,0 +1,170 @@
+/* Commands without an id, which paint the canvas and are forgotten. */
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "raster/flood.h"
+#include "scene/ops/ops.h"
+#include "scene/scene.h"
+
+/* A shape with no more work than this is painted in one piece. */
+#define SMALL_PIXELS 20000
+
+static struct stage stage_for(struct scene *scene, const struct record *record, struct error *error) {
+	return (struct stage){.studio = &scene->studio, .drawing = &scene->painting.drawing, .record = record, .error = error};
+}
+
+static void end_painting(struct painting *painting) {
+	drawing_reset(&painting->drawing);
+	if (painting->flood) {
+		flood_destroy(painting->flood);
+		painting->flood = NULL;
+	}
+	painting->step = PAINTING_NOTHING;
+}
+
+bool scene_rehearse(struct scene *scene, const struct record *record, int64_t *work, struct error *error) {
+	struct stage stage = stage_for(scene, record, error);
+	stage.rehearsing = true;
+	bool sound = stage_prepare(&stage) == PROGRESS_DONE;
+	*work = stage.work;
+	return sound;
+}
+
+static bool start_flood(struct scene *scene, const struct stage *stage) {
+	struct painting *painting = &scene->painting;
+	struct box room = box_intersect(scene->studio.screen, scene->canvas.surface.area);
+	struct point seed = flood_op_seed(stage);
+	if (!box_has_pixel(room, (int)CLAMP(seed.x, -1, room.x1), (int)CLAMP(seed.y, -1, room.y1))) {
+		end_painting(painting);
+		return true;
+	}
+	painting->flooded = canvas_open(&scene->canvas, room);
+	painting->flood = flood_create(scene->studio.budget, &painting->flooded, stage->pen.clip, (int)seed.x, (int)seed.y, (int)record_number(stage->record, F_TOLERANCE), record_keyword(stage->record, F_CONNECT) == CONNECT_8);
+	painting->step = PAINTING_FLOOD;
+	return painting->flood || error_no_memory(stage->error);
+}
+
+enum progress scene_prepare(struct scene *scene, const struct record *record, struct image *image, int64_t *work, struct error *error) {
+	struct painting *painting = &scene->painting;
+	end_painting(painting);
+	struct stage stage = stage_for(scene, record, error);
+	stage.image = image;
+	enum progress progress = stage_prepare(&stage);
+	if (progress != PROGRESS_DONE) {
+		return progress;
+	}
+	*work = stage.work;
+	painting->step = PAINTING_PREPARED;
+	painting->covers = record_op(record) == OP_FILL && stage.opaque && stage.pen.opacity == 1 && box_equal(painting->drawing.bounds, scene->studio.screen);
+	return progress_of(record_op(record) != OP_FLOOD || start_flood(scene, &stage));
+}
+
+static void set_blank(struct scene *scene, bool blank) {
+	scene->disarranged |= blank != scene->blank;
+	scene->blank = blank;
+}
+
+/* Without the memory to keep it, new area gets the canvas's colour. */
+static void set_base(struct scene *scene, const struct record *record) {
+	budget_free(scene->base);
+	scene->base = record ? budget_alloc(scene->studio.budget, record->head.bytes) : NULL;
+	if (scene->base) {
+		memcpy(scene->base, record, record->head.bytes);
+	}
+}
+
+/* A clear, or a fill that hides all before it. One colour takes no painting at all. */
+static void start_afresh(struct scene *scene, const struct record *record) {
+	bool clear = record_op(record) == OP_CLEAR;
+	const struct value *paint = record_get(record, clear ? F_CLEAR_COLOR : F_COLOR);
+	bool plain = paint->kind == VALUE_COLOR && paint->color >> 24 == 0xff;
+	if (clear || plain) {
+		canvas_reset(&scene->canvas, scene->studio.screen, plain ? paint->color : OPAQUE_BLACK);
+	} else {
+		canvas_crop(&scene->canvas, scene->studio.screen);
+	}
+	if (plain) {
+		drawing_reset(&scene->painting.drawing);
+	}
+	if (clear) {
+		scene_remove_all(scene);
+	}
+	set_base(scene, plain ? NULL : record);
+	set_blank(scene, clear && !record_find(record, F_CLEAR_COLOR));
+	region_add(&scene->damage, scene->studio.screen);
+}
+
+static void paint_box(struct scene *scene, struct box box) {
+	box = box_intersect(box, scene->canvas.surface.area);
+	if (!box_empty(box)) {
+		struct surface window = canvas_open(&scene->canvas, box);
+		drawing_paint(&scene->painting.drawing, &window);
+	}
+}
+
+static void start_bands(struct scene *scene, const struct record *record) {
+	struct painting *painting = &scene->painting;
+	if (record_op(record) == OP_CLEAR || painting->covers) {
+		start_afresh(scene, record);
+	}
+	struct box bounds = painting->drawing.bounds;
+	painting->step = PAINTING_BANDS;
+	painting->bands = (struct bands){0};
+	if (box_empty(bounds)) {
+		return;
+	}
+	set_blank(scene, false);
+	region_add(&scene->damage, bounds);
+	if (painting->drawing.work <= SMALL_PIXELS) {
+		paint_box(scene, bounds);
+	} else {
+		painting->bands = bands_start(bounds, (double)painting->drawing.work / (double)box_area(bounds));
+	}
+}
+
+static enum progress find_flood(struct scene *scene, const struct record *record, double deadline, struct error *error) {
+	struct painting *painting = &scene->painting;
+	/* With --direct, the pixels can go away between two turns. */
+	if (painting->flooded.pixels != scene->canvas.surface.pixels || !box_contains(scene->canvas.surface.area, painting->flooded.area)) {
+		return progress_of(error_set(error, ERROR_IO, NULL, "the display went away"));
+	}
+	while (!flood_advance(painting->flood)) {
+		if (clock_now() > deadline) {
+			return PROGRESS_MORE;
+		}
+	}
+	struct stage stage = stage_for(scene, record, error);
+	stage.flood = painting->flood;
+	painting->step = PAINTING_PREPARED;
+	return stage_prepare(&stage);
+}
+
+enum progress scene_paint(struct scene *scene, const struct record *record, double deadline, struct error *error) {
+	struct painting *painting = &scene->painting;
+	enum progress progress = painting->step == PAINTING_FLOOD ? find_flood(scene, record, deadline, error) : PROGRESS_DONE;
+	if (progress == PROGRESS_DONE && painting->step == PAINTING_PREPARED) {
+		start_bands(scene, record);
+	}
+	while (progress == PROGRESS_DONE && painting->step == PAINTING_BANDS && bands_left(&painting->bands)) {
+		paint_box(scene, bands_take(&painting->bands));
+		if (bands_lap(&painting->bands) > deadline) {
+			progress = PROGRESS_MORE;
+		}
+	}
+	if (progress != PROGRESS_MORE) {
+		end_painting(painting);
+	}
+	return progress;
+}
+
+void scene_paint_base(struct scene *scene, struct box box) {
+	box = box_intersect(box_intersect(box, scene->studio.screen), scene->canvas.surface.area);
+	struct stage stage = {.studio = &scene->studio, .drawing = &scene->spare, .record = scene->base, .error = &(struct error){0}};
+	if (scene->base && !box_empty(box) && stage_prepare(&stage) == PROGRESS_DONE) {
+		struct surface window = canvas_open(&scene->canvas, box);
+		surface_fill(&window, OPAQUE_BLACK);
+		drawing_paint(&scene->spare, &window);
+		drawing_reset(&scene->spare);
+	}
+}
