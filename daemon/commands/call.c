@@ -5,12 +5,16 @@
 
 const struct handler *handler_for(const struct record *record) {
 	static const struct handler *const handlers[OP_COUNT] = {
-		[OP_LOAD] = &load_handler, [OP_UNLOAD] = &unload_handler, [OP_MEASURE] = &measure_handler,
-		[OP_SET] = &set_handler, [OP_REMOVE] = &remove_handler, [OP_SHOW] = &show_handler, [OP_THEME] = &theme_handler,
-		[OP_GET] = &get_handler, [OP_LIST] = &list_handler, [OP_DUMP] = &dump_handler,
-		[OP_READ] = &read_handler, [OP_SCREENSHOT] = &screenshot_handler, [OP_INFO] = &info_handler,
-		[OP_PING] = &ping_handler, [OP_SYNC] = &sync_handler, [OP_QUIET] = &quiet_handler, [OP_SUBSCRIBE] = &subscribe_handler,
-		[OP_DISPLAY] = &display_handler, [OP_SAVE] = &save_handler, [OP_QUIT] = &quit_handler,
+		[OP_LOAD] = &load_handler,           [OP_UNLOAD] = &unload_handler,
+		[OP_MEASURE] = &measure_handler,     [OP_SET] = &set_handler,
+		[OP_REMOVE] = &remove_handler,       [OP_SHOW] = &show_handler,
+		[OP_THEME] = &theme_handler,         [OP_GET] = &get_handler,
+		[OP_LIST] = &list_handler,           [OP_DUMP] = &dump_handler,
+		[OP_READ] = &read_handler,           [OP_SCREENSHOT] = &screenshot_handler,
+		[OP_INFO] = &info_handler,           [OP_PING] = &ping_handler,
+		[OP_SYNC] = &sync_handler,           [OP_QUIET] = &quiet_handler,
+		[OP_SUBSCRIBE] = &subscribe_handler, [OP_DISPLAY] = &display_handler,
+		[OP_SAVE] = &save_handler,           [OP_QUIT] = &quit_handler,
 	};
 	const struct handler *handler = handlers[record_op(record)];
 	return handler ? handler : record_find(record, F_ID) ? &object_handler : &paint_handler;
@@ -27,7 +31,9 @@ void call_release(struct call *call) {
 
 bool call_add_work(struct call *call, int64_t pixels) {
 	if (call->work + pixels > LIMIT_SCREENFULS * box_area(call->scene->studio.screen)) {
-		return error_set(&call->error, ERROR_LIMIT, NULL, "the line is past the limit of %d screenfuls of work; send it as several", LIMIT_SCREENFULS);
+		return error_set(&call->error, ERROR_LIMIT, NULL,
+		                 "the line is past the limit of %d screenfuls of work; send it as several",
+		                 LIMIT_SCREENFULS);
 	}
 	call->work += pixels;
 	return true;
@@ -35,13 +41,15 @@ bool call_add_work(struct call *call, int64_t pixels) {
 
 bool call_check_image(struct call *call) {
 	return !record_find(call->record, F_DATA) || !record_find(call->record, F_NAME) ||
-	       error_set(&call->error, ERROR_BAD_VALUE, "name", "an image has data or a name, not both; load gives data a name");
+	       error_set(&call->error, ERROR_BAD_VALUE, "name",
+	                 "an image has data or a name, not both; load gives data a name");
 }
 
 bool call_open_image(struct call *call) {
 	const struct value *data = record_find(call->record, F_DATA);
 	if (data && !call->image) {
-		call->image = image_from_file(call->scene->studio.images, value_text(data), data->length, &call->error);
+		call->image = image_from_file(call->scene->studio.images, value_text(data), data->length,
+		                              &call->error);
 	}
 	return !data || call->image;
 }

@@ -66,8 +66,7 @@ enum progress call_settle(struct call *call);
 /* Fails if an `image` has both data and a name. */
 bool call_check_image(struct call *call);
 
-extern const struct handler paint_handler, load_handler, unload_handler,
-	measure_handler;
+extern const struct handler paint_handler, load_handler, unload_handler, measure_handler;
 extern const struct handler object_handler, set_handler, remove_handler, show_handler,
 	theme_handler;
 extern const struct handler get_handler, list_handler, dump_handler;

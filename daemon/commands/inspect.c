@@ -12,14 +12,17 @@ static double to_milliseconds(double seconds) {
 	return seconds < 1e12 ? ceil(seconds * 1000) / 1000 : seconds;
 }
 
-static void put_command(struct buffer *out, const char *key, const struct object *object, bool with_age, double now) {
+static void put_command(struct buffer *out, const char *key, const struct object *object,
+                        bool with_age, double now) {
 	json_open(out, key, '{');
 	object_encode_members(out, object, now);
 	if (object->image) {
 		json_put_base64(out, "data", object->image->bytes, object->image->length);
 	}
 	if (with_age) {
-		json_put_number(out, "age", fmax(to_milliseconds(object_age(object, now)), record_number(object->record, F_TTL)));
+		json_put_number(
+			out, "age",
+			fmax(to_milliseconds(object_age(object, now)), record_number(object->record, F_TTL)));
 	}
 	json_close(out, '}');
 }
@@ -39,7 +42,8 @@ static enum progress run_get(struct call *call) {
 	if (progress != PROGRESS_DONE) {
 		return progress;
 	}
-	const struct object *object = scene_require(call->scene, record_text(call->record, F_ID), &call->error);
+	const struct object *object =
+		scene_require(call->scene, record_text(call->record, F_ID), &call->error);
 	if (!object) {
 		return PROGRESS_FAILED;
 	}
@@ -73,7 +77,13 @@ static enum progress run_list(struct call *call) {
 
 static void put_load(struct buffer *out, const struct named_image *entry) {
 	json_open(out, NULL, '{');
-	named_image_encode_members(out, entry);
+	json_put_string(out, "op", "load");
+	json_put_string(out, "name", entry->name);
+	if (image_is_raw(entry->image)) {
+		json_put_string(out, "format", fields[F_RAW_FORMAT].keywords[entry->image->format]);
+		json_put_number(out, "w", entry->image->width);
+		json_put_number(out, "h", entry->image->height);
+	}
 	json_put_base64(out, "data", entry->image->bytes, entry->image->length);
 	json_close(out, '}');
 }
@@ -89,15 +99,33 @@ static void begin_dump(struct call *call, const struct index *images) {
 	}
 }
 
+static void end_dump(struct call *call, const struct index *images) {
+	struct buffer *out = call->results;
+	for (size_t i = 0; i < images->count; i++) {
+		const struct named_image *entry = images->entries[i].item;
+		if (entry->unloaded) {
+			json_open(out, NULL, '{');
+			json_put_string(out, "op", "unload");
+			json_put_string(out, "name", entry->name);
+			json_close(out, '}');
+		}
+	}
+	if (pages_were_chosen(&call->scene->pages)) {
+		pages_encode(out, NULL, &call->scene->pages);
+	}
+	json_close(out, ']');
+}
+
 /* A long dump takes turns, and keeps the floor, so the object that it stopped at is still there. */
 static enum progress run_dump(struct call *call) {
 	struct scene *scene = call->scene;
 	struct buffer *out = call->results;
-	bool with_images = record_boolean(call->record, F_IMAGES);
+	const struct index *images =
+		record_boolean(call->record, F_IMAGES) ? &scene->studio.album.by_name : &(struct index){0};
 	if (!call->cursor) {
 		catch_up_on_expiry(scene);
 		scene_sweep_images(scene);
-		begin_dump(call, with_images ? &scene->studio.album.by_name : &(struct index){0});
+		begin_dump(call, images);
 		call->cursor = scene->objects.next;
 	}
 	while (call->cursor != &scene->objects && !out->failed) {
@@ -109,11 +137,7 @@ static enum progress run_dump(struct call *call) {
 			return PROGRESS_MORE;
 		}
 	}
-	if (with_images) {
-		album_encode_unloads(out, &scene->studio.album);
-	}
-	pages_encode(out, &scene->pages);
-	json_close(out, ']');
+	end_dump(call, images);
 	return PROGRESS_DONE;
 }
 

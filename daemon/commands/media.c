@@ -16,14 +16,20 @@ static bool check_load(struct call *call) {
 			missing = fields[raw[i]].name;
 		}
 	}
-	return !any || !missing || error_set(&call->error, ERROR_MISSING_FIELD, missing, "load needs %s too: raw pixels have format, w and h, and a file has none", missing);
+	return !any || !missing ||
+	       error_set(&call->error, ERROR_MISSING_FIELD, missing,
+	                 "load needs %s too: raw pixels have format, w and h, and a file has none",
+	                 missing);
 }
 
 static bool open_pixels(struct call *call) {
 	const struct record *record = call->record;
 	const struct value *data = record_get(record, F_DATA);
 	if (!call->image) {
-		call->image = image_from_pixels(call->scene->studio.images, record_keyword(record, F_RAW_FORMAT), (int)record_number(record, F_RAW_W), (int)record_number(record, F_RAW_H), value_text(data), data->length, &call->error);
+		call->image = image_from_pixels(
+			call->scene->studio.images, record_keyword(record, F_RAW_FORMAT),
+			(int)record_number(record, F_RAW_W), (int)record_number(record, F_RAW_H),
+			value_text(data), data->length, &call->error);
 	}
 	return call->image;
 }
@@ -37,7 +43,8 @@ static enum progress run_load(struct call *call) {
 	if (status != IMAGE_READY) {
 		return status == IMAGE_PENDING ? PROGRESS_WAIT : PROGRESS_FAILED;
 	}
-	return progress_of(scene_load(call->scene, record_text(call->record, F_NAME), call->image, &call->error));
+	return progress_of(
+		scene_load(call->scene, record_text(call->record, F_NAME), call->image, &call->error));
 }
 
 static enum progress run_unload(struct call *call) {
@@ -45,7 +52,8 @@ static enum progress run_unload(struct call *call) {
 }
 
 static enum progress run_measure(struct call *call) {
-	const struct text_layout *layout = text_op_layout(&call->scene->studio, call->record, &call->error);
+	const struct text_layout *layout =
+		text_op_layout(&call->scene->studio, call->record, &call->error);
 	if (!layout) {
 		return PROGRESS_FAILED;
 	}

@@ -8,7 +8,9 @@
 
 static bool check_object(struct call *call) {
 	if (call->host->direct) {
-		return error_set(&call->error, ERROR_UNSUPPORTED, "id", "there are no objects with --direct, which keeps no copy of the screen; draw without an id");
+		return error_set(&call->error, ERROR_UNSUPPORTED, "id",
+		                 "there are no objects with --direct, which keeps no copy of the screen; "
+		                 "draw without an id");
 	}
 	return call_check_image(call);
 }
@@ -25,9 +27,11 @@ static enum progress run_object(struct call *call) {
 }
 
 static enum progress run_set(struct call *call) {
-	const struct object *object = scene_require(call->scene, record_text(call->record, F_ID), &call->error);
+	const struct object *object =
+		scene_require(call->scene, record_text(call->record, F_ID), &call->error);
 	struct buffer command = budget_buffer(call->host->budget);
-	bool valid = object && record_from_set(&command, call->record, record_op(object->record), &call->error);
+	bool valid =
+		object && record_from_set(&command, call->record, record_op(object->record), &call->error);
 	enum progress progress = valid ? update(call, record_in(&command)) : PROGRESS_FAILED;
 	buffer_finish(&command);
 	return progress;
@@ -35,7 +39,8 @@ static enum progress run_set(struct call *call) {
 
 static bool check_remove(struct call *call) {
 	return record_find(call->record, F_ID) || record_find(call->record, F_MATCH) ||
-	       error_set(&call->error, ERROR_MISSING_FIELD, "id", "remove needs id or match; match=* removes every object");
+	       error_set(&call->error, ERROR_MISSING_FIELD, "id",
+	                 "remove needs id or match; match=* removes every object");
 }
 
 static enum progress run_remove(struct call *call) {

@@ -7,18 +7,23 @@ static bool check_paint(struct call *call) {
 	const struct record *record = call->record;
 	value_for_each(value, &record->head) {
 		if (field_needs_id(value->field) && value->kind != VALUE_DEFAULT) {
-			return error_set(&call->error, ERROR_MISSING_FIELD, "id", "%s needs an id: without one, %s paints the canvas and is forgotten", fields[value->field].name, ops[record_op(record)].name);
+			return error_set(&call->error, ERROR_MISSING_FIELD, "id",
+			                 "%s needs an id: without one, %s paints the canvas and is forgotten",
+			                 fields[value->field].name, ops[record_op(record)].name);
 		}
 	}
 	if (record_op(record) != OP_IMAGE) {
 		return true;
 	}
-	return record_find(record, F_DATA) || record_find(record, F_NAME) ? call_check_image(call) : error_set(&call->error, ERROR_MISSING_FIELD, "data", "image needs data or name");
+	return record_find(record, F_DATA) || record_find(record, F_NAME)
+	           ? call_check_image(call)
+	           : error_set(&call->error, ERROR_MISSING_FIELD, "data", "image needs data or name");
 }
 
 static bool rehearse_paint(struct call *call) {
 	int64_t work;
-	return scene_rehearse(call->scene, call->record, &work, &call->error) && call_add_work(call, work);
+	return scene_rehearse(call->scene, call->record, &work, &call->error) &&
+	       call_add_work(call, work);
 }
 
 static enum progress begin(struct call *call) {
@@ -26,7 +31,8 @@ static enum progress begin(struct call *call) {
 		return PROGRESS_FAILED;
 	}
 	int64_t work;
-	enum progress progress = scene_prepare(call->scene, call->record, call->image, &work, &call->error);
+	enum progress progress =
+		scene_prepare(call->scene, call->record, call->image, &work, &call->error);
 	return progress == PROGRESS_DONE ? progress_of(call_add_work(call, work)) : progress;
 }
 
@@ -39,4 +45,5 @@ static enum progress run_paint(struct call *call) {
 	return progress;
 }
 
-const struct handler paint_handler = {.check = check_paint, .run = run_paint, .rehearse = rehearse_paint};
+const struct handler paint_handler = {
+	.check = check_paint, .run = run_paint, .rehearse = rehearse_paint};

@@ -14,21 +14,30 @@ static bool find_box(struct call *call, struct box *box) {
 	double x = floor(rect.x), y = floor(rect.y);
 	double right = record_find(call->record, F_W) ? x + round(rect.w) : screen.x1;
 	double bottom = record_find(call->record, F_H) ? y + round(rect.h) : screen.y1;
-	*box = (struct box){(int)CLAMP(x, 0, screen.x1), (int)CLAMP(y, 0, screen.y1), (int)fmin(fmax(right, 0), screen.x1), (int)fmin(fmax(bottom, 0), screen.y1)};
+	*box =
+		(struct box){(int)CLAMP(x, 0, screen.x1), (int)CLAMP(y, 0, screen.y1),
+	                 (int)fmin(fmax(right, 0), screen.x1), (int)fmin(fmax(bottom, 0), screen.y1)};
 	bool is_read = record_op(call->record) == OP_READ;
 	if (!box_empty(*box) && !(is_read && (x < 0 || y < 0))) {
 		return true;
 	}
-	const char *field = x < 0 || x >= screen.x1 ? "x" : y < 0 || y >= screen.y1 ? "y" : box->x1 <= box->x0 ? "w" : "h";
-	return error_set(&call->error, ERROR_BAD_VALUE, field, "%s no pixel of the screen, which is %dx%d", is_read ? "x and y name" : "x, y, w and h hold", screen.x1, screen.y1);
+	const char *field = x < 0 || x >= screen.x1   ? "x"
+	                    : y < 0 || y >= screen.y1 ? "y"
+	                    : box->x1 <= box->x0      ? "w"
+	                                              : "h";
+	return error_set(&call->error, ERROR_BAD_VALUE, field,
+	                 "%s no pixel of the screen, which is %dx%d",
+	                 is_read ? "x and y name" : "x, y, w and h hold", screen.x1, screen.y1);
 }
 
 static enum progress run_read(struct call *call) {
 	struct box box;
 	enum progress progress = find_box(call, &box) ? call_settle(call) : PROGRESS_FAILED;
 	if (progress == PROGRESS_DONE) {
-		struct surface pixel = scene_compose(call->scene, (struct box){box.x0, box.y0, box.x0 + 1, box.y0 + 1});
-		json_put_string(call->results, "color", color_format((char[10]){0}, *pixel.pixels | OPAQUE_BLACK));
+		struct surface pixel =
+			scene_compose(call->scene, (struct box){box.x0, box.y0, box.x0 + 1, box.y0 + 1});
+		json_put_string(call->results, "color",
+		                color_format((char[10]){0}, *pixel.pixels | OPAQUE_BLACK));
 	}
 	return progress;
 }
@@ -41,7 +50,10 @@ static bool begin_screenshot(struct call *call) {
 	int scale = (int)record_number(call->record, F_SCALE);
 	int64_t width = (int64_t)box_width(box) * scale, height = (int64_t)box_height(box) * scale;
 	if (width * height > LIMIT_IMAGE_PIXELS || MAX(width, height) > LIMIT_COORDINATE) {
-		return error_set(&call->error, ERROR_LIMIT, "scale", "the screenshot would be %lldx%lld, past the limit of %d megapixels; pick a part with x y w h", (long long)width, (long long)height, LIMIT_IMAGE_PIXELS / 1000000);
+		return error_set(&call->error, ERROR_LIMIT, "scale",
+		                 "the screenshot would be %lldx%lld, past the limit of %d megapixels; pick "
+		                 "a part with x y w h",
+		                 (long long)width, (long long)height, LIMIT_IMAGE_PIXELS / 1000000);
 	}
 	if (!call_add_work(call, box_area(box))) {
 		return false;
@@ -55,7 +67,9 @@ static bool begin_screenshot(struct call *call) {
 	if (format == SHOT_RGB) {
 		buffer_reserve(out, width * height * 4);
 	}
-	return (!out->failed && (call->screenshot = screenshot_create(call->scene, box, scale, format))) || error_no_memory(&call->error);
+	return (!out->failed &&
+	        (call->screenshot = screenshot_create(call->scene, box, scale, format))) ||
+	       error_no_memory(&call->error);
 }
 
 /* The picture goes into the reply as it is made, so it is never held twice. */

@@ -76,7 +76,8 @@ static inline struct point rect_center(struct rect rect) {
 }
 
 static inline struct rect rect_inflate(struct rect rect, double margin) {
-	return (struct rect){rect.x - margin, rect.y - margin, rect.w + 2 * margin, rect.h + 2 * margin};
+	return (struct rect){rect.x - margin, rect.y - margin, rect.w + 2 * margin,
+	                     rect.h + 2 * margin};
 }
 
 static inline struct matrix matrix_translation(double x, double y) {

@@ -2,15 +2,17 @@
 
 #include <string.h>
 
-#include "protocol/json_writer.h"
 #include "protocol/words.h"
 
 /* Visits each image's name that a value holds, until `visit` returns true. */
-static bool any_name(const struct value *parent, bool (*visit)(const char *name, const void *data), const void *data) {
+static bool any_name(const struct value *parent, bool (*visit)(const char *name, const void *data),
+                     const void *data) {
 	value_for_each(value, parent) {
 		bool is_name = value->field == F_NAME || value->field == F_IMAGE;
-		bool may_hold_paint = value->kind == VALUE_RECORD || (value->kind == VALUE_LIST && value->field == F_POLYGONS);
-		if (is_name ? visit(value_text(value), data) : may_hold_paint && any_name(value, visit, data)) {
+		bool may_hold_paint = value->kind == VALUE_RECORD ||
+		                      (value->kind == VALUE_LIST && value->field == F_POLYGONS);
+		if (is_name ? visit(value_text(value), data)
+		            : may_hold_paint && any_name(value, visit, data)) {
 			return true;
 		}
 	}
@@ -60,7 +62,8 @@ bool album_put(struct album *album, struct budget *budget, const char *name, str
 	return true;
 }
 
-struct image *album_find(const struct album *album, const char *name, const struct record *keeper, const char *field, struct error *error) {
+struct image *album_find(const struct album *album, const char *name, const struct record *keeper,
+                         const char *field, struct error *error) {
 	const struct named_image *entry = index_find(&album->by_name, name);
 	if (entry && (!entry->unloaded || (keeper && record_names_image(keeper, name)))) {
 		return entry->image;
@@ -72,7 +75,8 @@ struct image *album_find(const struct album *album, const char *name, const stru
 			suggestion_offer(&suggestion, entry->name);
 		}
 	}
-	error_set(error, ERROR_NOT_FOUND, field, "no image is loaded as \"%s\"%s", name, suggestion_text(&suggestion, "; use load first"));
+	error_set(error, ERROR_NOT_FOUND, field, "no image is loaded as \"%s\"%s", name,
+	          suggestion_text(&suggestion, "; use load first"));
 	return NULL;
 }
 
@@ -107,28 +111,6 @@ void album_sweep(struct album *album) {
 			album->unloaded_count--;
 		} else {
 			entry->wanted = false;
-		}
-	}
-}
-
-void named_image_encode_members(struct buffer *out, const struct named_image *entry) {
-	json_put_string(out, "op", "load");
-	json_put_string(out, "name", entry->name);
-	if (image_is_raw(entry->image)) {
-		json_put_string(out, "format", fields[F_RAW_FORMAT].keywords[entry->image->format]);
-		json_put_number(out, "w", entry->image->width);
-		json_put_number(out, "h", entry->image->height);
-	}
-}
-
-void album_encode_unloads(struct buffer *out, const struct album *album) {
-	for (size_t i = 0; i < album->by_name.count; i++) {
-		const struct named_image *entry = album->by_name.entries[i].item;
-		if (entry->unloaded) {
-			json_open(out, NULL, '{');
-			json_put_string(out, "op", "unload");
-			json_put_string(out, "name", entry->name);
-			json_close(out, '}');
 		}
 	}
 }

@@ -23,7 +23,8 @@ void album_finish(struct album *album);
 bool album_put(struct album *album, struct budget *budget, const char *name, struct image *image);
 
 /* `keeper` is an object's record, which may go on using what was unloaded; or NULL. */
-struct image *album_find(const struct album *album, const char *name, const struct record *keeper, const char *field, struct error *error);
+struct image *album_find(const struct album *album, const char *name, const struct record *keeper,
+                         const char *field, struct error *error);
 
 bool album_unload(struct album *album, const char *name, struct error *error);
 
@@ -32,9 +33,3 @@ void album_mark(struct album *album, const struct record *record);
 void album_sweep(struct album *album);
 
 bool record_names_image(const struct record *record, const char *name);
-
-/* Writes the members of the `load` that makes it, all but `data`. */
-void named_image_encode_members(struct buffer *out, const struct named_image *entry);
-
-/* Writes an `unload` for each image that only objects still hold. */
-void album_encode_unloads(struct buffer *out, const struct album *album);

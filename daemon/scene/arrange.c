@@ -31,9 +31,11 @@ static int compare_layers(const void *left, const void *right) {
 	return (a->z != b->z ? a->z < b->z : a->serial < b->serial) ? -1 : 1;
 }
 
-static void move_tile(struct scene *scene, struct object *object, struct box box) {
-	if (!box_equal(object->tile, box)) {
-		object->tile = box;
+static void move_tile(struct scene *scene, struct object *object, struct tile tile) {
+	if (!box_equal(object->tile, tile.box) || object->cell.x != tile.cell.x ||
+	    object->cell.y != tile.cell.y) {
+		object->tile = tile.box;
+		object->cell = tile.cell;
 		scene_invalidate(scene, object);
 	}
 }
@@ -45,7 +47,7 @@ static size_t place_tiles(struct scene *scene, const char *page, double now) {
 		if (is_tile(object) && is_on_page(object, page)) {
 			scene->stack[count++] = object;
 		} else {
-			move_tile(scene, object, (struct box){0});
+			move_tile(scene, object, (struct tile){0});
 		}
 	}
 	if (!count) {
@@ -53,16 +55,21 @@ static size_t place_tiles(struct scene *scene, const char *page, double now) {
 	}
 	qsort(scene->stack, count, sizeof(struct object *), compare_tiles);
 	struct tile *tiles = budget_calloc(scene->studio.budget, count, sizeof *tiles);
-	for (size_t i = 0; tiles && i < count; i++) {
+	if (!tiles) {
+		scene->rearrange_at = now + RETRY_SECONDS;
+		return count;
+	}
+	for (size_t i = 0; i < count; i++) {
 		tiles[i].record = scene->stack[i]->record;
 	}
 	double turn = floor(now / TILE_TURN_SECONDS);
-	unsigned turns = tiles ? tiles_arrange(scene->studio.budget, tiles, count, &scene->studio.theme, (unsigned)turn) : 0;
-	for (size_t i = 0; turns && i < count; i++) {
-		move_tile(scene, scene->stack[i], tiles[i].box);
+	if (tiles_arrange(tiles, count, &scene->studio.theme, (unsigned)turn) > 1) {
+		scene->rearrange_at = (turn + 1) * TILE_TURN_SECONDS;
+	}
+	for (size_t i = 0; i < count; i++) {
+		move_tile(scene, scene->stack[i], tiles[i]);
 	}
 	budget_free(tiles);
-	scene->rearrange_at = !turns ? now + RETRY_SECONDS : turns > 1 ? (turn + 1) * TILE_TURN_SECONDS : NEVER;
 	return count;
 }
 
@@ -93,7 +100,8 @@ static void lay_backdrop(struct scene *scene, bool has_tiles) {
 	bool chosen = scene->theme && record_find(scene->theme, F_THEME_BACKGROUND);
 	if (has_tiles && (scene->blank || chosen)) {
 		struct pen pen = drawing_pen(&scene->spare, studio->theme.background);
-		pen.clip = scene->blank ? studio->screen : box_intersect(studio->theme.area, studio->screen);
+		pen.clip =
+			scene->blank ? studio->screen : box_intersect(studio->theme.area, studio->screen);
 		drawing_add_cover(&scene->spare, &pen);
 	}
 	if (scene->spare.fault) {

@@ -81,7 +81,8 @@ bool canvas_is_real(const struct canvas *canvas, struct box box) {
 void canvas_read(const struct canvas *canvas, const struct surface *to) {
 	for (int y = to->area.y0; y < to->area.y1; y++) {
 		struct surface row = row_of(to, y);
-		if (canvas->borrowed ? box_contains(canvas->surface.area, row.area) : canvas->real_rows[y]) {
+		if (canvas->borrowed ? box_contains(canvas->surface.area, row.area)
+		                     : canvas->real_rows[y]) {
 			surface_copy(&row, &canvas->surface);
 		} else {
 			surface_fill(&row, canvas->color);

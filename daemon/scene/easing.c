@@ -11,7 +11,8 @@ struct blend {
 	double t;
 };
 
-static void blend_record(const struct blend *blend, const struct record *from, const struct record *to);
+static void blend_record(const struct blend *blend, const struct record *from,
+                         const struct record *to);
 
 static double lerp(double from, double to, double t) {
 	return CLAMP(from * (1 - t) + to * t, MIN(from, to), MAX(from, to));
@@ -21,18 +22,21 @@ static uint32_t blend_colors(uint32_t from, uint32_t to, double t) {
 	double alpha = lerp(from >> 24, to >> 24, t);
 	uint32_t color = (uint32_t)lround(alpha) << 24;
 	for (int shift = 0; alpha > 0 && shift < 24; shift += 8) {
-		double premultiplied = lerp((from >> shift & 0xff) * (from >> 24), (to >> shift & 0xff) * (to >> 24), t);
+		double premultiplied =
+			lerp((from >> shift & 0xff) * (from >> 24), (to >> shift & 0xff) * (to >> 24), t);
 		color |= (uint32_t)MIN(lround(premultiplied / alpha), 0xff) << shift;
 	}
 	return color;
 }
 
 /* A stat's value is text, as the CLI sends it, and counts with as many decimals as its target. */
-static bool blend_word(const struct blend *blend, const struct value *from, const struct value *to) {
+static bool blend_word(const struct blend *blend, const struct value *from,
+                       const struct value *to) {
 	double start = value_reading(from), end = value_reading(to);
 	bool percent = false;
 	if ((from->kind == VALUE_TEXT && !number_parse(value_text(from), NULL, &start, &percent)) ||
-	    (to->kind == VALUE_TEXT && !number_parse(value_text(to), NULL, &end, &percent)) || !(fabs(start) < 1e15 && fabs(end) < 1e15) || start == end) {
+	    (to->kind == VALUE_TEXT && !number_parse(value_text(to), NULL, &end, &percent)) ||
+	    !(fabs(start) < 1e15 && fabs(end) < 1e15) || start == end) {
 		return false;
 	}
 	double number = lerp(start, end, blend->t);
@@ -43,21 +47,26 @@ static bool blend_word(const struct blend *blend, const struct value *from, cons
 	const char *point = strchr(value_text(to), '.');
 	int decimals = point ? (int)MIN(strspn(point + 1, "0123456789"), 10) : 0;
 	char text[NUMBER_TEXT_BYTES];
-	int length = snprintf(text, sizeof text, "%.*f%s", decimals, number, strchr(value_text(to), '%') ? "%" : "");
+	int length = snprintf(text, sizeof text, "%.*f%s", decimals, number,
+	                      strchr(value_text(to), '%') ? "%" : "");
 	value_put_data(blend->out, VALUE_TEXT, F_WORD, text, length);
 	return true;
 }
 
-static void blend_numbers(const struct blend *blend, const struct value *from, const struct value *to, enum field_id field, enum axis axis) {
+static void blend_numbers(const struct blend *blend, const struct value *from,
+                          const struct value *to, enum field_id field, enum axis axis) {
 	if (from->kind == to->kind || fields[field].type == TYPE_READING) {
 		value_put_number(blend->out, to->kind, field, lerp(from->number, to->number, blend->t));
 	} else {
-		value_put_number(blend->out, VALUE_NUMBER, field, lerp(studio_length(blend->studio, from, axis), studio_length(blend->studio, to, axis), blend->t));
+		value_put_number(blend->out, VALUE_NUMBER, field,
+		                 lerp(studio_length(blend->studio, from, axis),
+		                      studio_length(blend->studio, to, axis), blend->t));
 	}
 }
 
 /* False, with nothing written, for values that have no way between them. */
-static bool blend_value(const struct blend *blend, const struct value *from, const struct value *to, enum field_id field, enum axis axis) {
+static bool blend_value(const struct blend *blend, const struct value *from, const struct value *to,
+                        enum field_id field, enum axis axis) {
 	if (field == F_WORD) {
 		return blend_word(blend, from, to);
 	}
@@ -71,7 +80,10 @@ static bool blend_value(const struct blend *blend, const struct value *from, con
 		size_t offset = value_open(blend->out, VALUE_LIST, field), index = 0;
 		const struct value *start = value_first(from);
 		value_for_each(end, to) {
-			if (!blend_value(blend, start, end, field, field == F_DASH ? AXIS_SHORTER : index++ % 2 ? AXIS_Y : AXIS_X)) {
+			if (!blend_value(blend, start, end, field,
+			                 field == F_DASH ? AXIS_SHORTER
+			                 : index++ % 2   ? AXIS_Y
+			                                 : AXIS_X)) {
 				value_put_copy(blend->out, end);
 			}
 			start = value_next(start);
@@ -85,14 +97,17 @@ static bool blend_value(const struct blend *blend, const struct value *from, con
 
 static bool eases(enum field_id field) {
 	enum field_type type = fields[field].type;
-	return field == F_WORD || (type != TYPE_INTEGER && type != TYPE_DURATION && type != TYPE_WEIGHT && type != TYPE_ROW && type != TYPE_CELL);
+	return field == F_WORD || (type != TYPE_INTEGER && type != TYPE_DURATION &&
+	                           type != TYPE_WEIGHT && type != TYPE_ROW && type != TYPE_CELL);
 }
 
-static void blend_record(const struct blend *blend, const struct record *from, const struct record *to) {
+static void blend_record(const struct blend *blend, const struct record *from,
+                         const struct record *to) {
 	size_t offset = value_open_record(blend->out, record_op(to), to->head.field);
 	value_for_each(end, &to->head) {
 		enum field_id field = end->field;
-		if (!eases(field) || !blend_value(blend, record_get(from, field), end, field, fields[field].axis)) {
+		if (!eases(field) ||
+		    !blend_value(blend, record_get(from, field), end, field, fields[field].axis)) {
 			value_put_copy(blend->out, end);
 		}
 	}
@@ -115,7 +130,9 @@ double easing_progress(const struct easing *easing, double now) {
 	return t * t * (3 - 2 * t);
 }
 
-const struct record *easing_record(struct easing *easing, struct buffer *out, const struct record *to, const struct studio *studio, double now) {
+const struct record *easing_record(struct easing *easing, struct buffer *out,
+                                   const struct record *to, const struct studio *studio,
+                                   double now) {
 	double t = easing_progress(easing, now);
 	if (t == 1) {
 		easing_finish(easing);
@@ -125,7 +142,8 @@ const struct record *easing_record(struct easing *easing, struct buffer *out, co
 	return out->failed ? to : record_in(out);
 }
 
-void easing_update(struct easing *easing, const struct record *old, const struct record *update, const struct studio *studio, double now) {
+void easing_update(struct easing *easing, const struct record *old, const struct record *update,
+                   const struct studio *studio, double now) {
 	static const enum field_id bulky[] = {F_DATA, F_SAMPLES, F_LINES, F_ROWS, FIELD_NONE};
 	struct easing next = *easing;
 	struct buffer from = budget_buffer(studio->budget);

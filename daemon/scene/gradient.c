@@ -24,7 +24,8 @@ void gradient_spread_stops(struct gradient_stop *stops, size_t count) {
 
 /* These three work in a box with its corner at 0,0, and return the gradient's length. */
 
-static double lay_linear(struct gradient *gradient, const struct css_gradient *css, double w, double h) {
+static double lay_linear(struct gradient *gradient, const struct css_gradient *css, double w,
+                         double h) {
 	double radians = fmod(css->degrees, 360) * M_PI / 180;
 	struct point toward = {sin(radians), -cos(radians)};
 	if (css->toward_x && css->toward_y) {
@@ -33,7 +34,8 @@ static double lay_linear(struct gradient *gradient, const struct css_gradient *c
 		toward = (struct point){css->toward_x * h / diagonal, css->toward_y * w / diagonal};
 	} else if (css->toward_x || css->toward_y || fmod(css->degrees, 90) == 0) {
 		bool named = css->toward_x || css->toward_y;
-		toward = named ? (struct point){css->toward_x, css->toward_y} : (struct point){round(toward.x), round(toward.y)};
+		toward = named ? (struct point){css->toward_x, css->toward_y}
+		               : (struct point){round(toward.x), round(toward.y)};
 	}
 	double length = fabs(w * toward.x) + fabs(h * toward.y);
 	gradient->from = (struct point){(w - toward.x * length) / 2, (h - toward.y * length) / 2};
@@ -41,19 +43,23 @@ static double lay_linear(struct gradient *gradient, const struct css_gradient *c
 	return length;
 }
 
-static double lay_conic(struct gradient *gradient, const struct css_gradient *css, double w, double h) {
-	gradient->from = (struct point){css_length_resolve(css->center[0], w), css_length_resolve(css->center[1], h)};
+static double lay_conic(struct gradient *gradient, const struct css_gradient *css, double w,
+                        double h) {
+	gradient->from = (struct point){css_length_resolve(css->center[0], w),
+	                                css_length_resolve(css->center[1], h)};
 	gradient->degrees = fmod(css->degrees, 360);
 	return 1;
 }
 
-static double lay_radial(struct gradient *gradient, const struct css_gradient *css, double w, double h) {
+static double lay_radial(struct gradient *gradient, const struct css_gradient *css, double w,
+                         double h) {
 	lay_conic(gradient, css, w, h);
 	struct point center = gradient->from;
 	bool closest = css->extent == CSS_CLOSEST_SIDE || css->extent == CSS_CLOSEST_CORNER;
 	bool corner = css->extent == CSS_CLOSEST_CORNER || css->extent == CSS_FARTHEST_CORNER;
 	double (*pick)(double, double) = closest ? fmin : fmax;
-	double x = pick(fabs(center.x), fabs(w - center.x)), y = pick(fabs(center.y), fabs(h - center.y));
+	double x = pick(fabs(center.x), fabs(w - center.x)),
+		   y = pick(fabs(center.y), fabs(h - center.y));
 	if (css->extent == CSS_GIVEN_RADII) {
 		x = fabs(css_length_resolve(css->radii[0], w));
 		y = css->circle ? x : fabs(css_length_resolve(css->radii[1], h));
@@ -94,12 +100,17 @@ static struct point into_box(struct point point, struct rect box, bool y_up) {
 	return (struct point){box.x + point.x, box.y + (y_up ? box.h - point.y : point.y)};
 }
 
-struct paint gradient_from_css(const char *text, struct rect box, bool y_up, struct gradient_stop *stops) {
+struct paint gradient_from_css(const char *text, struct rect box, bool y_up,
+                               struct gradient_stop *stops) {
 	struct css_gradient css;
 	css_gradient_parse(text, &css, &(struct syntax_error){0});
-	enum paint_type type = css.type == CSS_RADIAL ? PAINT_RADIAL : css.type == CSS_CONIC ? PAINT_CONIC : PAINT_LINEAR;
+	enum paint_type type = css.type == CSS_RADIAL  ? PAINT_RADIAL
+	                       : css.type == CSS_CONIC ? PAINT_CONIC
+	                                               : PAINT_LINEAR;
 	struct gradient gradient = {.stop_count = css.stop_count, .stops = stops};
-	double length = (type == PAINT_RADIAL ? lay_radial : type == PAINT_CONIC ? lay_conic : lay_linear)(&gradient, &css, box.w, box.h);
+	double length = (type == PAINT_RADIAL  ? lay_radial
+	                 : type == PAINT_CONIC ? lay_conic
+	                                       : lay_linear)(&gradient, &css, box.w, box.h);
 	for (int i = 0; i < css.stop_count; i++) {
 		struct css_length at = css.stops[i].position;
 		double offset = CLAMP(at.share + (length > 0 ? at.pixels / length : 0), -1e6, 1e6);

@@ -3,7 +3,8 @@
 #include "scene/gradient.h"
 
 /* A point of a paint, in the space that the op draws in. */
-static struct point paint_point(const struct stage *stage, const struct record *part, enum field_id field) {
+static struct point paint_point(const struct stage *stage, const struct record *part,
+                                enum field_id field) {
 	struct point point = studio_point(stage->studio, record_get(part, field));
 	return (struct point){point.x, stage->upright ? -point.y : point.y};
 }
@@ -12,13 +13,16 @@ static size_t read_stops(struct gradient_stop *stops, const struct value *list) 
 	size_t count = 0;
 	value_for_each(stop, list) {
 		const struct value *pair = value_first(stop);
-		stops[count++] = stop->kind == VALUE_LIST ? (struct gradient_stop){pair[0].number, pair[1].color} : (struct gradient_stop){NAN, stop->color};
+		stops[count++] = stop->kind == VALUE_LIST
+		                     ? (struct gradient_stop){pair[0].number, pair[1].color}
+		                     : (struct gradient_stop){NAN, stop->color};
 	}
 	gradient_spread_stops(stops, count);
 	return count;
 }
 
-static struct paint make_gradient(struct ink *ink, const struct stage *stage, const struct record *part) {
+static struct paint make_gradient(struct ink *ink, const struct stage *stage,
+                                  const struct record *part) {
 	struct gradient gradient = {
 		.from = paint_point(stage, part, record_op(part) == PART_LINEAR ? F_FROM : F_CENTER),
 		.extend = record_keyword(part, F_EXTEND),
@@ -37,7 +41,8 @@ static struct paint make_gradient(struct ink *ink, const struct stage *stage, co
 	return (struct paint){PAINT_CONIC, .gradient = gradient};
 }
 
-static bool make_pattern(struct paint *paint, struct stage *stage, const struct record *part, const char *field) {
+static bool make_pattern(struct paint *paint, struct stage *stage, const struct record *part,
+                         const char *field) {
 	if (stage->rehearsing) {
 		*paint = paint_solid(0xffffffff);
 		return true;
@@ -51,7 +56,8 @@ static bool make_pattern(struct paint *paint, struct stage *stage, const struct 
 	if (!stage_image_ready(stage, image_render(image, &view, &texture.bitmap, stage->error))) {
 		return false;
 	}
-	struct point anchor = record_find(part, F_ANCHOR) ? paint_point(stage, part, F_ANCHOR) : stage->first;
+	struct point anchor =
+		record_find(part, F_ANCHOR) ? paint_point(stage, part, F_ANCHOR) : stage->first;
 	struct matrix upright = {1, 0, 0, stage->pen.y_up ? -1 : 1, anchor.x, anchor.y};
 	texture.to_screen = matrix_then(upright, stage->pen.transform);
 	texture.nearest = stage->pen.aliased || (texture.to_screen.b == 0 && texture.to_screen.c == 0);

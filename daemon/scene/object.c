@@ -57,7 +57,8 @@ static void empty_drawing(struct drawing *drawing, const struct studio *studio) 
 	drawing_init(drawing, studio->rasterizer, studio->screen);
 }
 
-static void advance_fade(struct object *object, struct studio *studio, double progress, struct region *damage) {
+static void advance_fade(struct object *object, struct studio *studio, double progress,
+                         struct region *damage) {
 	if (box_empty(object->outgoing.bounds)) {
 		return;
 	}
@@ -82,6 +83,8 @@ static enum progress prepare(struct object *object, struct stage stage, bool pre
 		.history = object->history,
 		.theme = &stage.studio->theme,
 		.fonts = stage.studio->fonts,
+		.budget = stage.studio->budget,
+		.cell = object->cell,
 		.rect = rect_from_box(object->tile),
 		.pressed = pressed,
 		.stale = object->stale,
@@ -105,7 +108,8 @@ static void go_blank(struct object *object, struct studio *studio, struct region
 	empty_drawing(&object->drawing, studio);
 }
 
-enum progress object_redraw(struct object *object, struct studio *studio, struct drawing *spare, bool pressed, double now, struct region *damage) {
+enum progress object_redraw(struct object *object, struct studio *studio, struct drawing *spare,
+                            bool pressed, double now, struct region *damage) {
 	struct buffer eased = budget_buffer(studio->budget);
 	struct error error;
 	struct stage stage = {
@@ -130,7 +134,9 @@ enum progress object_redraw(struct object *object, struct studio *studio, struct
 		object_adopt(object, spare, damage);
 	} else if (progress == PROGRESS_FAILED) {
 		log_warning("cannot draw \"%s\": %s", object->id, error.message);
-		object->redraw_at = object->easing.from ? now : error_is_no_memory(&error) ? now + RETRY_SECONDS : NEVER;
+		object->redraw_at = object->easing.from          ? now
+		                    : error_is_no_memory(&error) ? now + RETRY_SECONDS
+		                                                 : NEVER;
 	}
 	buffer_finish(&eased);
 	return progress;
@@ -143,7 +149,8 @@ static uint32_t mix(uint32_t a, uint32_t b, uint32_t weight) {
 	return (low >> 8 & 0xff00ff) | (high & 0xff00ff00);
 }
 
-static void paint_fading(const struct object *object, const struct surface *window, uint32_t *spare) {
+static void paint_fading(const struct object *object, const struct surface *window,
+                         uint32_t *spare) {
 	int width = box_width(window->area);
 	struct surface before = {spare, width, window->area};
 	surface_copy(&before, window);

@@ -19,9 +19,11 @@ struct object {
 	double renewed_at; /* -INFINITY when nobody knows. */
 	double expires_at; /* NEVER once it has. */
 	bool stale;
+	bool restored; /* It came from saved state, and has not been renewed since. */
 
 	bool shown;      /* Visible, on the page, and if a tile, in its turn. */
 	struct box tile; /* Its place in the grid. */
+	struct point cell;
 	struct drawing drawing;
 	double redraw_at;
 	struct playback playback;
@@ -58,7 +60,8 @@ bool object_vanishes(const struct object *object);
 void object_adopt(struct object *object, struct drawing *drawing, struct region *damage);
 
 /* Prepares it as it looks now, by way of `spare`. After PROGRESS_WAIT it looks as it did. */
-enum progress object_redraw(struct object *object, struct studio *studio, struct drawing *spare, bool pressed, double now, struct region *damage);
+enum progress object_redraw(struct object *object, struct studio *studio, struct drawing *spare,
+                            bool pressed, double now, struct region *damage);
 
 /* `spare` is a strip as large as `strip`, for a cross-fade. */
 void object_paint(const struct object *object, const struct surface *strip, uint32_t *spare);

@@ -10,7 +10,8 @@ struct object *scene_require(const struct scene *scene, const char *id, struct e
 		for (size_t i = 0; i < MIN(scene->objects_by_id.count, SUGGESTION_MAX_OFFERS); i++) {
 			suggestion_offer(&suggestion, scene->objects_by_id.entries[i].name);
 		}
-		error_set(error, ERROR_NOT_FOUND, "id", "there is no object \"%s\"%s", id, suggestion_text(&suggestion, ""));
+		error_set(error, ERROR_NOT_FOUND, "id", "there is no object \"%s\"%s", id,
+		          suggestion_text(&suggestion, ""));
 	}
 	return object;
 }
@@ -37,7 +38,8 @@ bool scene_add(struct scene *scene, struct object *object, double now) {
 	if (old) {
 		scene_remove(scene, old); /* Which leaves room, so that nothing below can fail. */
 	}
-	if (!budget_reserve(budget, &scene->stack, &scene->stack_capacity, index->count + 1, sizeof(struct object *)) ||
+	if (!budget_reserve(budget, &scene->stack, &scene->stack_capacity, index->count + 1,
+	                    sizeof(struct object *)) ||
 	    !index_add(index, budget, object->id, object)) {
 		return false;
 	}

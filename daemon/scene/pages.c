@@ -11,7 +11,8 @@ static const char *page_after(const struct list *objects, const char *name) {
 	const char *best = NULL;
 	list_for_each(struct object, object, objects, link) {
 		const char *page = object_page(object);
-		if (page && strcmp(page, name) > 0 && (!best || strcmp(page, best) < 0) && record_boolean(object->record, F_VISIBLE)) {
+		if (page && strcmp(page, name) > 0 && (!best || strcmp(page, best) < 0) &&
+		    record_boolean(object->record, F_VISIBLE)) {
 			best = page;
 		}
 	}
@@ -60,11 +61,8 @@ void pages_show(struct pages *pages, const struct record *show, double now) {
 	pages->turn_at = now + cycle;
 }
 
-void pages_encode(struct buffer *out, const struct pages *pages) {
-	if (!*pages->chosen && pages->cycle_seconds == 0) {
-		return;
-	}
-	json_open(out, NULL, '{');
+void pages_encode(struct buffer *out, const char *key, const struct pages *pages) {
+	json_open(out, key, '{');
 	json_put_string(out, "op", "show");
 	if (*pages->chosen) {
 		json_put_string(out, "page", pages->chosen);

@@ -22,5 +22,9 @@ void pages_turn(struct pages *pages, const struct list *objects, double now);
 /* Carries out a `show`. */
 void pages_show(struct pages *pages, const struct record *show, double now);
 
-/* Writes the `show` that leads here, if one does. */
-void pages_encode(struct buffer *out, const struct pages *pages);
+static inline bool pages_were_chosen(const struct pages *pages) {
+	return *pages->chosen || pages->cycle_seconds > 0;
+}
+
+/* Writes the `show` that leads here. */
+void pages_encode(struct buffer *out, const char *key, const struct pages *pages);

@@ -10,8 +10,12 @@
 /* A shape with no more work than this is painted in one piece. */
 #define SMALL_PIXELS 20000
 
-static struct stage stage_for(struct scene *scene, const struct record *record, struct error *error) {
-	return (struct stage){.studio = &scene->studio, .drawing = &scene->painting.drawing, .record = record, .error = error};
+static struct stage stage_for(struct scene *scene, const struct record *record,
+                              struct error *error) {
+	return (struct stage){.studio = &scene->studio,
+	                      .drawing = &scene->painting.drawing,
+	                      .record = record,
+	                      .error = error};
 }
 
 static void end_painting(struct painting *painting) {
@@ -23,7 +27,8 @@ static void end_painting(struct painting *painting) {
 	painting->step = PAINTING_NOTHING;
 }
 
-bool scene_rehearse(struct scene *scene, const struct record *record, int64_t *work, struct error *error) {
+bool scene_rehearse(struct scene *scene, const struct record *record, int64_t *work,
+                    struct error *error) {
 	struct stage stage = stage_for(scene, record, error);
 	stage.rehearsing = true;
 	bool sound = stage_prepare(&stage) == PROGRESS_DONE;
@@ -40,12 +45,16 @@ static bool start_flood(struct scene *scene, const struct stage *stage) {
 		return true;
 	}
 	painting->flooded = canvas_open(&scene->canvas, room);
-	painting->flood = flood_create(scene->studio.budget, &painting->flooded, stage->pen.clip, (int)seed.x, (int)seed.y, (int)record_number(stage->record, F_TOLERANCE), record_keyword(stage->record, F_CONNECT) == CONNECT_8);
+	painting->flood =
+		flood_create(scene->studio.budget, &painting->flooded, stage->pen.clip, (int)seed.x,
+	                 (int)seed.y, (int)record_number(stage->record, F_TOLERANCE),
+	                 record_keyword(stage->record, F_CONNECT) == CONNECT_8);
 	painting->step = PAINTING_FLOOD;
 	return painting->flood || error_no_memory(stage->error);
 }
 
-enum progress scene_prepare(struct scene *scene, const struct record *record, struct image *image, int64_t *work, struct error *error) {
+enum progress scene_prepare(struct scene *scene, const struct record *record, struct image *image,
+                            int64_t *work, struct error *error) {
 	struct painting *painting = &scene->painting;
 	end_painting(painting);
 	struct stage stage = stage_for(scene, record, error);
@@ -56,13 +65,15 @@ enum progress scene_prepare(struct scene *scene, const struct record *record, st
 	}
 	*work = stage.work;
 	painting->step = PAINTING_PREPARED;
-	painting->covers = record_op(record) == OP_FILL && stage.opaque && stage.pen.opacity == 1 && box_equal(painting->drawing.bounds, scene->studio.screen);
+	painting->covers = record_op(record) == OP_FILL && stage.opaque && stage.pen.opacity == 1 &&
+	                   box_equal(painting->drawing.bounds, scene->studio.screen);
 	return progress_of(record_op(record) != OP_FLOOD || start_flood(scene, &stage));
 }
 
 static void set_blank(struct scene *scene, bool blank) {
 	scene->disarranged |= blank != scene->blank;
 	scene->blank = blank;
+	scene->used = true;
 }
 
 /* Without the memory to keep it, new area gets the canvas's colour. */
@@ -119,14 +130,17 @@ static void start_bands(struct scene *scene, const struct record *record) {
 	if (painting->drawing.work <= SMALL_PIXELS) {
 		paint_box(scene, bounds);
 	} else {
-		painting->bands = bands_start(bounds, (double)painting->drawing.work / (double)box_area(bounds));
+		painting->bands =
+			bands_start(bounds, (double)painting->drawing.work / (double)box_area(bounds));
 	}
 }
 
-static enum progress find_flood(struct scene *scene, const struct record *record, double deadline, struct error *error) {
+static enum progress find_flood(struct scene *scene, const struct record *record, double deadline,
+                                struct error *error) {
 	struct painting *painting = &scene->painting;
 	/* With --direct, the pixels can go away between two turns. */
-	if (painting->flooded.pixels != scene->canvas.surface.pixels || !box_contains(scene->canvas.surface.area, painting->flooded.area)) {
+	if (painting->flooded.pixels != scene->canvas.surface.pixels ||
+	    !box_contains(scene->canvas.surface.area, painting->flooded.area)) {
 		return progress_of(error_set(error, ERROR_IO, NULL, "the display went away"));
 	}
 	while (!flood_advance(painting->flood)) {
@@ -140,13 +154,17 @@ static enum progress find_flood(struct scene *scene, const struct record *record
 	return stage_prepare(&stage);
 }
 
-enum progress scene_paint(struct scene *scene, const struct record *record, double deadline, struct error *error) {
+enum progress scene_paint(struct scene *scene, const struct record *record, double deadline,
+                          struct error *error) {
 	struct painting *painting = &scene->painting;
-	enum progress progress = painting->step == PAINTING_FLOOD ? find_flood(scene, record, deadline, error) : PROGRESS_DONE;
+	enum progress progress = painting->step == PAINTING_FLOOD
+	                             ? find_flood(scene, record, deadline, error)
+	                             : PROGRESS_DONE;
 	if (progress == PROGRESS_DONE && painting->step == PAINTING_PREPARED) {
 		start_bands(scene, record);
 	}
-	while (progress == PROGRESS_DONE && painting->step == PAINTING_BANDS && bands_left(&painting->bands)) {
+	while (progress == PROGRESS_DONE && painting->step == PAINTING_BANDS &&
+	       bands_left(&painting->bands)) {
 		paint_box(scene, bands_take(&painting->bands));
 		if (bands_lap(&painting->bands) > deadline) {
 			progress = PROGRESS_MORE;
@@ -160,7 +178,10 @@ enum progress scene_paint(struct scene *scene, const struct record *record, doub
 
 void scene_paint_base(struct scene *scene, struct box box) {
 	box = box_intersect(box_intersect(box, scene->studio.screen), scene->canvas.surface.area);
-	struct stage stage = {.studio = &scene->studio, .drawing = &scene->spare, .record = scene->base, .error = &(struct error){0}};
+	struct stage stage = {.studio = &scene->studio,
+	                      .drawing = &scene->spare,
+	                      .record = scene->base,
+	                      .error = &(struct error){0}};
 	if (scene->base && !box_empty(box) && stage_prepare(&stage) == PROGRESS_DONE) {
 		struct surface window = canvas_open(&scene->canvas, box);
 		surface_fill(&window, OPAQUE_BLACK);

@@ -12,7 +12,8 @@ static void handle_decoded(void *data) {
 	scene->listener->decoded(scene->listener_data);
 }
 
-bool scene_init(struct scene *scene, struct budget *budget, struct worker *worker, const struct scene_listener *listener, void *data) {
+bool scene_init(struct scene *scene, struct budget *budget, struct worker *worker,
+                const struct scene_listener *listener, void *data) {
 	*scene = (struct scene){
 		.listener = listener,
 		.listener_data = data,
@@ -41,7 +42,9 @@ void scene_finish(struct scene *scene) {
 	drawing_finish(&scene->painting.drawing);
 	drawing_finish(&scene->spare);
 	drawing_finish(&scene->backdrop);
-	flood_destroy(scene->painting.flood);
+	if (scene->painting.flood) {
+		flood_destroy(scene->painting.flood);
+	}
 	budget_free(scene->theme);
 	budget_free(scene->base);
 	studio_finish(&scene->studio);
@@ -90,7 +93,8 @@ bool scene_resize(struct scene *scene, int width, int height, bool mono) {
 
 void scene_attach(struct scene *scene, const struct surface *surface) {
 	struct canvas *canvas = &scene->canvas;
-	bool same = surface && surface->pixels == canvas->surface.pixels && box_equal(surface->area, canvas->surface.area);
+	bool same = surface && surface->pixels == canvas->surface.pixels &&
+	            box_equal(surface->area, canvas->surface.area);
 	canvas_borrow(canvas, surface);
 	if (surface && !same) {
 		canvas_reset(canvas, surface->area, canvas->color);

@@ -39,6 +39,7 @@ struct scene {
 	struct canvas canvas;
 	struct record *base; /* The last opaque fill or clear, unless it was one colour. */
 	bool blank;          /* Nothing was painted, so the theme's background may show. */
+	bool used;           /* Something was painted, if only a clear. */
 	struct painting painting;
 
 	struct list objects;
@@ -63,14 +64,15 @@ struct scene {
 	double next_expiry, next_motion;
 	uint32_t *strips; /* Two, each BAND_MAX_ROWS of the screen. */
 
-	uint64_t revision; /* Counts changes by commands, apart from the canvas's own. */
+	uint64_t revision;           /* Counts changes by commands, apart from the canvas's own. */
 	uint64_t comings_and_goings; /* Of objects. */
 };
 
 /* scene.c */
 
 /* It has no screen until scene_resize. */
-bool scene_init(struct scene *scene, struct budget *budget, struct worker *worker, const struct scene_listener *listener, void *data);
+bool scene_init(struct scene *scene, struct budget *budget, struct worker *worker,
+                const struct scene_listener *listener, void *data);
 
 /* Safe when all zeros. */
 void scene_finish(struct scene *scene);
@@ -97,13 +99,16 @@ void scene_sweep_images(struct scene *scene);
 /* painting.c */
 
 /* Prepares a canvas command, and says what it would cost. Only its own faults are found. */
-bool scene_rehearse(struct scene *scene, const struct record *record, int64_t *work, struct error *error);
+bool scene_rehearse(struct scene *scene, const struct record *record, int64_t *work,
+                    struct error *error);
 
 /* Prepares it for scene_paint, and changes nothing yet. `image` is its `data`. */
-enum progress scene_prepare(struct scene *scene, const struct record *record, struct image *image, int64_t *work, struct error *error);
+enum progress scene_prepare(struct scene *scene, const struct record *record, struct image *image,
+                            int64_t *work, struct error *error);
 
 /* After PROGRESS_WAIT, nothing was painted, and it must be prepared again. */
-enum progress scene_paint(struct scene *scene, const struct record *record, double deadline, struct error *error);
+enum progress scene_paint(struct scene *scene, const struct record *record, double deadline,
+                          struct error *error);
 
 /* Gives a part of the canvas that is new the last opaque fill. */
 void scene_paint_base(struct scene *scene, struct box box);
@@ -111,7 +116,11 @@ void scene_paint_base(struct scene *scene, struct box box);
 /* update.c */
 
 /* Creates, merges or replaces. `image` is the update's `data`. On failure nothing has changed. */
-enum progress scene_update(struct scene *scene, const struct record *update, struct image *image, double now, struct error *error);
+enum progress scene_update(struct scene *scene, const struct record *update, struct image *image,
+                           double now, struct error *error);
+
+/* For an object from saved state: if it has a ttl, it is stale until it is renewed. */
+void scene_backdate(struct scene *scene, struct object *object, double renewed_at);
 
 /* objects.c */
 

@@ -41,7 +41,9 @@ static void take_png_bytes(png_structp png, uint8_t *bytes, size_t count) {
 }
 
 static bool start_png(struct screenshot *shot, int width, int height) {
-	shot->png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, NULL, handle_png_error, ignore_png_warning, shot->scene->studio.budget, allocate_for_png, free_for_png);
+	shot->png =
+		png_create_write_struct_2(PNG_LIBPNG_VER_STRING, NULL, handle_png_error, ignore_png_warning,
+	                              shot->scene->studio.budget, allocate_for_png, free_for_png);
 	if (!shot->png || !(shot->info = png_create_info_struct(shot->png))) {
 		return false;
 	}
@@ -49,7 +51,8 @@ static bool start_png(struct screenshot *shot, int width, int height) {
 		return false;
 	}
 	png_set_write_fn(shot->png, &shot->bytes, take_png_bytes, NULL);
-	png_set_IHDR(shot->png, shot->info, width, height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+	png_set_IHDR(shot->png, shot->info, width, height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+	             PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
 	/* Screens are flat colour and gradients, where these lose little and are much quicker. */
 	png_set_filter(shot->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
 	png_set_compression_level(shot->png, 4);
@@ -57,13 +60,18 @@ static bool start_png(struct screenshot *shot, int width, int height) {
 	return true;
 }
 
-struct screenshot *screenshot_create(struct scene *scene, struct box box, int scale, enum shot_format format) {
+struct screenshot *screenshot_create(struct scene *scene, struct box box, int scale,
+                                     enum shot_format format) {
 	size_t row_bytes = (size_t)box_width(box) * scale * 3;
 	struct screenshot *shot = budget_alloc(scene->studio.budget, sizeof *shot + row_bytes);
 	if (!shot) {
 		return NULL;
 	}
-	*shot = (struct screenshot){.scene = scene, .scale = scale, .bands = scene_bands(scene, box), .bytes = budget_buffer(scene->studio.budget), .row_bytes = row_bytes};
+	*shot = (struct screenshot){.scene = scene,
+	                            .scale = scale,
+	                            .bands = scene_bands(scene, box),
+	                            .bytes = budget_buffer(scene->studio.budget),
+	                            .row_bytes = row_bytes};
 	if (format == SHOT_PNG && !start_png(shot, box_width(box) * scale, box_height(box) * scale)) {
 		screenshot_destroy(shot);
 		return NULL;
@@ -151,7 +159,8 @@ bool screenshot_save(struct scene *scene, const char *path) {
 	scene_settle(scene, NEVER);
 	struct screenshot *shot = screenshot_create(scene, scene->studio.screen, 1, SHOT_PNG);
 	errno = ENOMEM;
-	bool saved = shot && screenshot_advance(shot, NEVER) == PROGRESS_DONE && write_file(path, &shot->bytes);
+	bool saved =
+		shot && screenshot_advance(shot, NEVER) == PROGRESS_DONE && write_file(path, &shot->bytes);
 	if (!saved) {
 		log_error("cannot write the screenshot %s: %s", path, strerror(errno));
 	}

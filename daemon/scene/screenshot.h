@@ -6,7 +6,8 @@
 struct screenshot;
 
 /* `box` is on the screen, and not empty. NULL when out of memory. */
-struct screenshot *screenshot_create(struct scene *scene, struct box box, int scale, enum shot_format format);
+struct screenshot *screenshot_create(struct scene *scene, struct box box, int scale,
+                                     enum shot_format format);
 
 /* Takes NULL. */
 void screenshot_destroy(struct screenshot *screenshot);

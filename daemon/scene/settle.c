@@ -62,7 +62,8 @@ void scene_clock_jumped(struct scene *scene) {
 static void redraw(struct scene *scene, struct object *object, double now) {
 	list_remove(&object->work_link);
 	bool moving = object->redraw_at != NEVER && !box_empty(object->drawing.bounds);
-	if (object_redraw(object, &scene->studio, &scene->spare, object == scene->pressed, now, &scene->damage) == PROGRESS_WAIT) {
+	if (object_redraw(object, &scene->studio, &scene->spare, object == scene->pressed, now,
+	                  &scene->damage) == PROGRESS_WAIT) {
 		object->redraw_at = moving ? now : NEVER;
 		list_append(moving ? &scene->buffering : &scene->decoding, &object->work_link);
 	} else if (object->shown) {
@@ -90,7 +91,8 @@ struct bands scene_bands(const struct scene *scene, struct box box) {
 }
 
 struct surface scene_compose(struct scene *scene, struct box band) {
-	if (!scene->stack_count && canvas_is_real(&scene->canvas, band) && box_empty(scene->backdrop.bounds)) {
+	if (!scene->stack_count && canvas_is_real(&scene->canvas, band) &&
+	    box_empty(scene->backdrop.bounds)) {
 		return surface_window(&scene->canvas.surface, band);
 	}
 	struct surface strip = {scene->strips, box_width(band), band};

@@ -8,10 +8,11 @@
 #define STALE_OPACITY 0.35
 
 static shape_fn *const shapes[OP_COUNT] = {
-	[OP_FILL] = shape_fill, [OP_CLEAR] = shape_fill, [OP_PIXEL] = shape_pixel, [OP_RECT] = shape_rect,
-	[OP_CIRCLE] = shape_circle, [OP_ELLIPSE] = shape_ellipse, [OP_ARC] = shape_arc, [OP_LINE] = shape_line,
-	[OP_POLYGON] = shape_polygon, [OP_PATH] = shape_path, [OP_FLOOD] = shape_flood, [OP_MESH] = shape_mesh,
-	[OP_TEXT] = shape_text, [OP_IMAGE] = shape_image, [OP_QR] = shape_qr,
+	[OP_FILL] = shape_fill, [OP_CLEAR] = shape_fill,    [OP_PIXEL] = shape_pixel,
+	[OP_RECT] = shape_rect, [OP_CIRCLE] = shape_circle, [OP_ELLIPSE] = shape_ellipse,
+	[OP_ARC] = shape_arc,   [OP_LINE] = shape_line,     [OP_POLYGON] = shape_polygon,
+	[OP_PATH] = shape_path, [OP_FLOOD] = shape_flood,   [OP_MESH] = shape_mesh,
+	[OP_TEXT] = shape_text, [OP_IMAGE] = shape_image,   [OP_QR] = shape_qr,
 };
 
 static bool refuse_fault(enum drawing_fault fault, struct error *error) {
@@ -19,9 +20,14 @@ static bool refuse_fault(enum drawing_fault fault, struct error *error) {
 	case DRAWING_OK:
 		return true;
 	case DRAWING_TOO_FAR:
-		return error_set(error, ERROR_LIMIT, NULL, "a coordinate is past the limit of ±%d, after transform", LIMIT_COORDINATE);
+		return error_set(error, ERROR_LIMIT, NULL,
+		                 "a coordinate is past the limit of ±%d, after transform",
+		                 LIMIT_COORDINATE);
 	case DRAWING_TOO_MANY_POINTS:
-		return error_set(error, ERROR_LIMIT, NULL, "the shape is past the limit of %d points, with its dashes and curves counted", LIMIT_POINTS);
+		return error_set(
+			error, ERROR_LIMIT, NULL,
+			"the shape is past the limit of %d points, with its dashes and curves counted",
+			LIMIT_POINTS);
 	case DRAWING_NO_MEMORY:
 		break;
 	}
@@ -32,7 +38,8 @@ enum progress stage_prepare(struct stage *stage) {
 	studio_reuse(stage->studio, stage->drawing);
 	stage->still_seconds = NEVER;
 	stage->opaque = true;
-	shape_fn *shape = record_is(stage->record, OP_IS_WIDGET) ? shape_widget : shapes[record_op(stage->record)];
+	shape_fn *shape =
+		record_is(stage->record, OP_IS_WIDGET) ? shape_widget : shapes[record_op(stage->record)];
 	if (!shape(stage) || !refuse_fault(stage->drawing->fault, stage->error)) {
 		drawing_reset(stage->drawing);
 		return stage->pending ? PROGRESS_WAIT : PROGRESS_FAILED;
@@ -64,7 +71,8 @@ struct rect stage_stand_upright(struct stage *stage, struct rect box) {
 struct point stage_origin(const struct stage *stage) {
 	double width = stage->studio->screen.x1, height = stage->studio->screen.y1;
 	enum origin origin = origin_of(stage->record);
-	return origin == ORIGIN_CENTER ? (struct point){width / 2, height / 2} : (struct point){0, origin == ORIGIN_BOTTOM_LEFT ? height : 0};
+	return origin == ORIGIN_CENTER ? (struct point){width / 2, height / 2}
+	                               : (struct point){0, origin == ORIGIN_BOTTOM_LEFT ? height : 0};
 }
 
 static struct matrix origin_matrix(const struct stage *stage) {
@@ -84,11 +92,14 @@ static struct box clip_box(const struct studio *studio, const struct value *clip
 	struct rect rect = studio_rect(studio, clip);
 	double x0 = ceil(rect.x - 0.5), y0 = ceil(rect.y - 0.5);
 	double x1 = ceil(rect.x + rect.w - 0.5), y1 = ceil(rect.y + rect.h - 0.5);
-	return x1 > x0 && y1 > y0 ? box_intersect(box_around((struct rect){x0, y0, x1 - x0, y1 - y0}), studio->screen) : (struct box){0};
+	return x1 > x0 && y1 > y0
+	           ? box_intersect(box_around((struct rect){x0, y0, x1 - x0, y1 - y0}), studio->screen)
+	           : (struct box){0};
 }
 
 /* `inner` applies before all else. */
-static bool place(struct stage *stage, struct matrix inner, struct point center, struct point first) {
+static bool place(struct stage *stage, struct matrix inner, struct point center,
+                  struct point first) {
 	struct pen *pen = &stage->pen;
 	*pen = drawing_pen(stage->drawing, 0);
 	pen->opacity = stage->dimmed ? STALE_OPACITY : 1;
@@ -113,7 +124,9 @@ static bool place(struct stage *stage, struct matrix inner, struct point center,
 			spin = value->number != 0 ? spin_matrix(stage, value->number, center) : spin;
 			break;
 		case F_TRANSFORM:
-			outer = matrix_then((struct matrix){m[0].number, m[1].number, m[2].number, m[3].number, m[4].number, m[5].number}, outer);
+			outer = matrix_then((struct matrix){m[0].number, m[1].number, m[2].number, m[3].number,
+			                                    m[4].number, m[5].number},
+			                    outer);
 			break;
 		default:
 			break;
@@ -129,7 +142,8 @@ static bool place(struct stage *stage, struct matrix inner, struct point center,
 
 bool stage_reaches(struct stage *stage, struct point point) {
 	struct point at = matrix_apply(stage->pen.transform, point);
-	return (fabs(at.x) <= LIMIT_COORDINATE && fabs(at.y) <= LIMIT_COORDINATE) || refuse_fault(DRAWING_TOO_FAR, stage->error);
+	return (fabs(at.x) <= LIMIT_COORDINATE && fabs(at.y) <= LIMIT_COORDINATE) ||
+	       refuse_fault(DRAWING_TOO_FAR, stage->error);
 }
 
 bool stage_place(struct stage *stage, struct point center, struct point first) {
@@ -147,7 +161,9 @@ static struct rect box_for_view(const struct stage *stage, struct rect view) {
 			box = (struct rect){-box.w / 2, -box.h / 2, box.w, box.h};
 		}
 	} else if (!has_w || !has_h) {
-		double scale = has_w && view.w > 0 ? box.w / view.w : has_h && view.h > 0 ? box.h / view.h : 1;
+		double scale = has_w && view.w > 0   ? box.w / view.w
+		               : has_h && view.h > 0 ? box.h / view.h
+		                                     : 1;
 		box.w = view.w * scale;
 		box.h = view.h * scale;
 	}
@@ -156,7 +172,8 @@ static struct rect box_for_view(const struct stage *stage, struct rect view) {
 
 /* As SVG's "xMidYMid meet". */
 static struct matrix fit_view(struct rect view, struct rect box) {
-	double scale = fmin(view.w > 0 ? box.w / view.w : INFINITY, view.h > 0 ? box.h / view.h : INFINITY);
+	double scale =
+		fmin(view.w > 0 ? box.w / view.w : INFINITY, view.h > 0 ? box.h / view.h : INFINITY);
 	scale = isinf(scale) ? 1 : scale;
 	struct point from = rect_center(view), to = rect_center(box);
 	return (struct matrix){scale, 0, 0, scale, to.x - from.x * scale, to.y - from.y * scale};
@@ -166,21 +183,26 @@ bool stage_place_in_box(struct stage *stage, struct rect bounds, struct point fi
 	const struct value *viewbox = record_find(stage->record, F_VIEWBOX);
 	struct rect view = viewbox ? studio_rect(stage->studio, viewbox) : bounds;
 	if (viewbox && (view.w <= 0 || view.h <= 0)) {
-		return error_set(stage->error, ERROR_BAD_VALUE, "viewbox", "viewbox is x,y,w,h, and its w and h must be more than 0");
+		return error_set(stage->error, ERROR_BAD_VALUE, "viewbox",
+		                 "viewbox is x,y,w,h, and its w and h must be more than 0");
 	}
 	struct point corner = stage_position(stage);
 	bool fitted = viewbox || record_find(stage->record, F_W) || record_find(stage->record, F_H);
-	struct matrix inner = fitted ? fit_view(view, box_for_view(stage, view)) : matrix_translation(corner.x, corner.y);
+	struct matrix inner =
+		fitted ? fit_view(view, box_for_view(stage, view)) : matrix_translation(corner.x, corner.y);
 	return place(stage, inner, matrix_apply(inner, rect_center(view)), first);
 }
 
 int64_t stage_pixels_in(const struct stage *stage, struct rect rect) {
-	return box_area(box_intersect(box_around(matrix_apply_rect(stage->pen.transform, rect)), stage->pen.clip));
+	return box_area(
+		box_intersect(box_around(matrix_apply_rect(stage->pen.transform, rect)), stage->pen.clip));
 }
 
 struct rect stage_unproject(const struct stage *stage, struct box box) {
 	struct matrix inverse;
-	return matrix_invert(stage->pen.transform, &inverse) ? matrix_apply_rect(inverse, rect_from_box(box)) : rect_from_box(box);
+	return matrix_invert(stage->pen.transform, &inverse)
+	           ? matrix_apply_rect(inverse, rect_from_box(box))
+	           : rect_from_box(box);
 }
 
 void stage_changes_in(struct stage *stage, double seconds) {
@@ -205,19 +227,22 @@ struct stroke stage_stroke_style(const struct stage *stage, double *dashes) {
 	};
 	const struct value *list = record_find(stage->record, F_DASH);
 	if (list) {
-	value_for_each(dash, record_get(stage->record, F_DASH)) {
-		dashes[stroke.dash_count++] = studio_length(stage->studio, dash, AXIS_SHORTER);
-}
+		value_for_each(dash, record_get(stage->record, F_DASH)) {
+			dashes[stroke.dash_count++] = studio_length(stage->studio, dash, AXIS_SHORTER);
+		}
 	}
 	return stroke;
 }
 
 const struct value *stage_line_paint(const struct stage *stage) {
-	const struct value *color = record_find(stage->record, F_COLOR), *stroke = record_find(stage->record, F_STROKE);
-	return stroke && (!color || color->kind == VALUE_NO_PAINT) ? stroke : record_get(stage->record, F_COLOR);
+	const struct value *color = record_find(stage->record, F_COLOR),
+					   *stroke = record_find(stage->record, F_STROKE);
+	return stroke && (!color || color->kind == VALUE_NO_PAINT) ? stroke
+	                                                           : record_get(stage->record, F_COLOR);
 }
 
-bool stage_fill(struct stage *stage, const struct value *paint, struct rect bounds, const struct path *path, enum fill_rule rule) {
+bool stage_fill(struct stage *stage, const struct value *paint, struct rect bounds,
+                const struct path *path, enum fill_rule rule) {
 	struct ink ink;
 	if (!ink_init(&ink, stage, paint, bounds)) {
 		return false;
@@ -229,7 +254,8 @@ bool stage_fill(struct stage *stage, const struct value *paint, struct rect boun
 	return true;
 }
 
-bool stage_stroke(struct stage *stage, const struct value *paint, struct rect bounds, const struct path *path) {
+bool stage_stroke(struct stage *stage, const struct value *paint, struct rect bounds,
+                  const struct path *path) {
 	struct ink ink;
 	if (!ink_init(&ink, stage, paint, bounds)) {
 		return false;
@@ -245,5 +271,6 @@ bool stage_stroke(struct stage *stage, const struct value *paint, struct rect bo
 
 bool stage_outline(struct stage *stage, struct rect bounds, const struct path *path) {
 	const struct value *paint = record_find(stage->record, F_STROKE);
-	return !paint || stage_stroke(stage, paint, rect_inflate(bounds, stage_length(stage, F_THICKNESS) / 2), path);
+	return !paint || stage_stroke(stage, paint,
+	                              rect_inflate(bounds, stage_length(stage, F_THICKNESS) / 2), path);
 }

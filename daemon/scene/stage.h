@@ -92,8 +92,10 @@ struct stroke stage_stroke_style(const struct stage *stage, double *dashes);
 const struct value *stage_line_paint(const struct stage *stage);
 
 /* Add a path in a paint, which may be none, and is laid over `bounds`. */
-bool stage_fill(struct stage *stage, const struct value *paint, struct rect bounds, const struct path *path, enum fill_rule rule);
-bool stage_stroke(struct stage *stage, const struct value *paint, struct rect bounds, const struct path *path);
+bool stage_fill(struct stage *stage, const struct value *paint, struct rect bounds,
+                const struct path *path, enum fill_rule rule);
+bool stage_stroke(struct stage *stage, const struct value *paint, struct rect bounds,
+                  const struct path *path);
 
 /* The same for `stroke`, if there is one. `bounds` are the path's. */
 bool stage_outline(struct stage *stage, struct rect bounds, const struct path *path);

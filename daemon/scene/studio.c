@@ -1,9 +1,11 @@
 #include "scene/studio.h"
 
-bool studio_init(struct studio *studio, struct budget *budget, struct worker *worker, void (*decoded)(void *), void *data) {
+bool studio_init(struct studio *studio, struct budget *budget, struct worker *worker,
+                 void (*decoded)(void *), void *data) {
 	*studio = (struct studio){.budget = budget};
 	path_init(&studio->path, budget);
-	return (studio->rasterizer = rasterizer_create(budget)) && (studio->fonts = fonts_create(budget)) &&
+	return (studio->rasterizer = rasterizer_create(budget)) &&
+	       (studio->fonts = fonts_create(budget)) &&
 	       (studio->images = images_create(budget, worker, decoded, data));
 }
 
@@ -32,20 +34,25 @@ void studio_reuse(const struct studio *studio, struct drawing *drawing) {
 
 double studio_length(const struct studio *studio, const struct value *length, enum axis axis) {
 	int width = studio->screen.x1, height = studio->screen.y1;
-	return value_length(length, axis == AXIS_X ? width : axis == AXIS_Y ? height : MIN(width, height));
+	return value_length(length, axis == AXIS_X   ? width
+	                            : axis == AXIS_Y ? height
+	                                             : MIN(width, height));
 }
 
 struct rect studio_box(const struct studio *studio, const struct record *record) {
-	return (struct rect){studio_field(studio, record, F_X), studio_field(studio, record, F_Y), studio_field(studio, record, F_W), studio_field(studio, record, F_H)};
+	return (struct rect){studio_field(studio, record, F_X), studio_field(studio, record, F_Y),
+	                     studio_field(studio, record, F_W), studio_field(studio, record, F_H)};
 }
 
 struct point studio_point(const struct studio *studio, const struct value *list) {
 	const struct value *items = value_first(list);
-	return (struct point){studio_length(studio, &items[0], AXIS_X), studio_length(studio, &items[1], AXIS_Y)};
+	return (struct point){studio_length(studio, &items[0], AXIS_X),
+	                      studio_length(studio, &items[1], AXIS_Y)};
 }
 
 struct rect studio_rect(const struct studio *studio, const struct value *list) {
 	const struct value *items = value_first(list);
 	struct point corner = studio_point(studio, list);
-	return (struct rect){corner.x, corner.y, studio_length(studio, &items[2], AXIS_X), studio_length(studio, &items[3], AXIS_Y)};
+	return (struct rect){corner.x, corner.y, studio_length(studio, &items[2], AXIS_X),
+	                     studio_length(studio, &items[3], AXIS_Y)};
 }

@@ -19,7 +19,8 @@ struct studio {
 };
 
 /* `decoded` is as for images_create. */
-bool studio_init(struct studio *studio, struct budget *budget, struct worker *worker, void (*decoded)(void *), void *data);
+bool studio_init(struct studio *studio, struct budget *budget, struct worker *worker,
+                 void (*decoded)(void *), void *data);
 
 /* Safe when all zeros, and after studio_init failed. */
 void studio_finish(struct studio *studio);
@@ -35,7 +36,8 @@ static inline double studio_screenfuls(const struct studio *studio, int64_t pixe
 double studio_length(const struct studio *studio, const struct value *length, enum axis axis);
 
 /* A field of type length, or its default; 0 if it has none. */
-static inline double studio_field(const struct studio *studio, const struct record *record, enum field_id field) {
+static inline double studio_field(const struct studio *studio, const struct record *record,
+                                  enum field_id field) {
 	return studio_length(studio, record_get(record, field), fields[field].axis);
 }
 

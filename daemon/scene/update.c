@@ -31,24 +31,31 @@ static bool has_history(const struct record *record) {
 }
 
 static bool renews(const struct record *update) {
-	static const enum field_id news[] = {F_WORD, F_LEVEL, F_SAMPLE, F_SAMPLES, F_LINE, F_LINES, F_ROWS, F_AGE, FIELD_NONE};
-	return !record_is(update, OP_IS_WIDGET) || record_op(update) == OP_CLOCK || mentions_any(update, news);
+	static const enum field_id news[] = {F_WORD,  F_LEVEL, F_SAMPLE, F_SAMPLES, F_LINE,
+	                                     F_LINES, F_ROWS,  F_AGE,    FIELD_NONE};
+	return !record_is(update, OP_IS_WIDGET) || record_op(update) == OP_CLOCK ||
+	       mentions_any(update, news);
 }
 
 /* An image's `data` and `name` each take the other's place. */
 static bool merge(struct change *change) {
-	static const enum field_id not_kept[] = {F_NAME, F_SEQ, F_ANIMATE, F_AGE, F_DATA, F_SAMPLE, F_SAMPLES, F_LINE, F_LINES, FIELD_NONE};
+	static const enum field_id not_kept[] = {F_NAME,   F_SEQ,     F_ANIMATE, F_AGE,   F_DATA,
+	                                         F_SAMPLE, F_SAMPLES, F_LINE,    F_LINES, FIELD_NONE};
 	const struct object *object = change->object;
-	record_merge(&change->merged, object ? object->record : NULL, change->update, change->image ? not_kept : not_kept + 1);
-	if (object && !record_mentions(change->update, F_DATA) && !record_find(change->update, F_NAME)) {
+	record_merge(&change->merged, object ? object->record : NULL, change->update,
+	             change->image ? not_kept : not_kept + 1);
+	if (object && !record_mentions(change->update, F_DATA) &&
+	    !record_find(change->update, F_NAME)) {
 		change->image = object->image;
 	}
-	return change->merged.failed ? error_no_memory(change->error) : record_check_required(record_in(&change->merged), change->error);
+	return change->merged.failed ? error_no_memory(change->error)
+	                             : record_check_required(record_in(&change->merged), change->error);
 }
 
 static bool changes_nothing(const struct change *change) {
 	const struct object *object = change->object;
-	return object && !has_history(change->update) && object->image == change->image && value_equal(&object->record->head, &record_in(&change->merged)->head);
+	return object && !has_history(change->update) && object->image == change->image &&
+	       value_equal(&object->record->head, &record_in(&change->merged)->head);
 }
 
 static enum progress try_drawing(struct change *change) {
@@ -71,15 +78,21 @@ static bool check_limits(const struct change *change) {
 	const struct scene *scene = change->scene;
 	const struct object *old = scene_find(scene, record_text(change->update, F_ID));
 	if (!old && scene->objects_by_id.count >= LIMIT_OBJECTS) {
-		return error_set(change->error, ERROR_LIMIT, "id", "the scene is at the limit of %d objects; remove some first", LIMIT_OBJECTS);
+		return error_set(change->error, ERROR_LIMIT, "id",
+		                 "the scene is at the limit of %d objects; remove some first",
+		                 LIMIT_OBJECTS);
 	}
 	double more = change->screenfuls - (old ? old->screenfuls : 0);
 	return more <= 0 || scene->screenfuls + more <= LIMIT_SCREENFULS + 1e-6 ||
-	       error_set(change->error, ERROR_LIMIT, NULL, "repainting the objects would be past the limit of %d screenfuls of work", LIMIT_SCREENFULS);
+	       error_set(change->error, ERROR_LIMIT, NULL,
+	                 "repainting the objects would be past the limit of %d screenfuls of work",
+	                 LIMIT_SCREENFULS);
 }
 
 static bool update_history(const struct change *change, struct object *object) {
-	return !has_history(change->update) || history_update(&object->history, change->scene->studio.budget, record_in(&change->merged), change->update, change->now, change->error);
+	return !has_history(change->update) ||
+	       history_update(&object->history, change->scene->studio.budget,
+	                      record_in(&change->merged), change->update, change->now, change->error);
 }
 
 /* The last step that can fail. */
@@ -87,10 +100,12 @@ static struct object *obtain_object(const struct change *change) {
 	if (change->object) {
 		return update_history(change, change->object) ? change->object : NULL;
 	}
-	struct object *object = object_create(&change->scene->studio, record_text(change->update, F_ID));
+	struct object *object =
+		object_create(&change->scene->studio, record_text(change->update, F_ID));
 	if (!object) {
 		error_no_memory(change->error);
-	} else if (!update_history(change, object) || !(scene_add(change->scene, object, change->now) || error_no_memory(change->error))) {
+	} else if (!update_history(change, object) ||
+	           !(scene_add(change->scene, object, change->now) || error_no_memory(change->error))) {
 		object_destroy(object);
 		return NULL;
 	}
@@ -109,7 +124,9 @@ static bool moves_in_layout(const struct record *before, const struct record *af
 
 static bool shows_another_image(const struct change *change) {
 	const struct object *object = change->object;
-	return object->image != change->image || !value_equal(record_find(object->record, F_NAME), record_find(record_in(&change->merged), F_NAME));
+	return object->image != change->image ||
+	       !value_equal(record_find(object->record, F_NAME),
+	                    record_find(record_in(&change->merged), F_NAME));
 }
 
 /* What it shows now becomes what it fades from, with the new picture ready above it. */
@@ -134,7 +151,8 @@ static void leave_old_record(struct change *change, struct object *object) {
 	if (!value_equal(&object->record->head, &merged->head) || object->image != change->image) {
 		easing_update(&object->easing, object->record, change->update, &scene->studio, change->now);
 	}
-	if (record_number(change->update, F_ANIMATE) > 0 && object->easing.from && shows_another_image(change)) {
+	if (record_number(change->update, F_ANIMATE) > 0 && object->easing.from &&
+	    shows_another_image(change)) {
 		start_fade(scene, object);
 	}
 }
@@ -156,7 +174,8 @@ static void take_record(struct change *change, struct object *object) {
 	scene->screenfuls += change->screenfuls - object->screenfuls;
 	object->screenfuls = change->screenfuls;
 
-	if (change->still && !object->easing.from && !object->stale && box_empty(object->outgoing.bounds)) {
+	if (change->still && !object->easing.from && !object->stale &&
+	    box_empty(object->outgoing.bounds)) {
 		object_adopt(object, &scene->spare, &scene->damage);
 		playback_finish(&object->playback);
 		list_remove(&object->work_link);
@@ -170,12 +189,13 @@ static void renew(const struct change *change, struct object *object) {
 	struct scene *scene = change->scene;
 	if (!change->object || renews(change->update)) {
 		object->renewed_at = change->now - record_number(change->update, F_AGE);
+		object->restored = false;
 	}
 	const struct value *ttl = record_find(object->record, F_TTL);
 	object->expires_at = ttl ? object->renewed_at + ttl->number : NEVER;
 	if (object->stale) {
 		scene_invalidate(scene, object);
-		object->stale = object->expires_at <= change->now;
+		object->stale = ttl && (object->restored || object->expires_at <= change->now);
 	}
 	if (object->stale && !object_vanishes(object)) {
 		object->expires_at = NEVER;
@@ -203,7 +223,8 @@ static enum progress apply(struct change *change) {
 	return PROGRESS_DONE;
 }
 
-enum progress scene_update(struct scene *scene, const struct record *update, struct image *image, double now, struct error *error) {
+enum progress scene_update(struct scene *scene, const struct record *update, struct image *image,
+                           double now, struct error *error) {
 	struct object *object = scene_find(scene, record_text(update, F_ID));
 	struct change change = {
 		.scene = scene,
@@ -218,4 +239,14 @@ enum progress scene_update(struct scene *scene, const struct record *update, str
 	buffer_finish(&change.merged);
 	drawing_reset(&scene->spare);
 	return progress;
+}
+
+void scene_backdate(struct scene *scene, struct object *object, double renewed_at) {
+	object->renewed_at = renewed_at;
+	object->restored = true;
+	if (record_find(object->record, F_TTL)) {
+		object->stale = true;
+		object->expires_at = NEVER;
+		scene_invalidate(scene, object);
+	}
 }

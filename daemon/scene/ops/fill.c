@@ -5,7 +5,8 @@
 #include "scene/ops/ops.h"
 
 static bool cover(struct stage *stage, struct box region) {
-	const struct value *paint = record_get(stage->record, record_op(stage->record) == OP_CLEAR ? F_CLEAR_COLOR : F_COLOR);
+	const struct value *paint =
+		record_get(stage->record, record_op(stage->record) == OP_CLEAR ? F_CLEAR_COLOR : F_COLOR);
 	struct ink ink;
 	if (!ink_init(&ink, stage, paint, stage_unproject(stage, region))) {
 		return false;
@@ -21,13 +22,15 @@ static bool cover(struct stage *stage, struct box region) {
 
 bool shape_fill(struct stage *stage) {
 	struct box screen = stage->studio->screen;
-	return stage_place(stage, rect_center(rect_from_box(screen)), (struct point){0}) && cover(stage, screen);
+	return stage_place(stage, rect_center(rect_from_box(screen)), (struct point){0}) &&
+	       cover(stage, screen);
 }
 
 /* Until its region is known, it stands for the most that it could paint. */
 bool shape_flood(struct stage *stage) {
 	struct point seed = stage_position(stage);
-	return stage_place(stage, seed, seed) && cover(stage, stage->flood ? flood_bounds(stage->flood) : stage->studio->screen);
+	return stage_place(stage, seed, seed) &&
+	       cover(stage, stage->flood ? flood_bounds(stage->flood) : stage->studio->screen);
 }
 
 struct point flood_op_seed(const struct stage *stage) {

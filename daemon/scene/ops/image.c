@@ -5,10 +5,12 @@ static struct rect box_for(const struct stage *stage, double width, double heigh
 	struct rect box = studio_box(stage->studio, stage->record);
 	bool has_w = record_find(stage->record, F_W), has_h = record_find(stage->record, F_H);
 	double scale = has_w ? box.w / width : has_h ? box.h / height : 1;
-	return (struct rect){box.x, box.y, has_w ? box.w : width * scale, has_h ? box.h : height * scale};
+	return (struct rect){box.x, box.y, has_w ? box.w : width * scale,
+	                     has_h ? box.h : height * scale};
 }
 
-static bool play(struct stage *stage, struct image *image, const struct image_placement *placement) {
+static bool play(struct stage *stage, struct image *image,
+                 const struct image_placement *placement) {
 	struct playback *playback = stage->playback;
 	if (playback->image != image) {
 		struct player *player = player_create(image);
@@ -19,7 +21,8 @@ static bool play(struct stage *stage, struct image *image, const struct image_pl
 		*playback = (struct playback){image, player};
 	}
 	double next;
-	if (!stage_image_ready(stage, player_draw(stage->drawing, &stage->pen, playback->player, placement, stage->seconds, &next, stage->error))) {
+	if (!stage_image_ready(stage, player_draw(stage->drawing, &stage->pen, playback->player,
+	                                          placement, stage->seconds, &next, stage->error))) {
 		return false;
 	}
 	stage_changes_in(stage, next - stage->seconds);
@@ -46,7 +49,8 @@ static bool add_image(struct stage *stage, struct image *image, struct rect box)
 	if (image->animated) {
 		stage_changes_in(stage, 0);
 	}
-	return stage_image_ready(stage, image_draw(stage->drawing, &stage->pen, image, &placement, stage->error));
+	return stage_image_ready(
+		stage, image_draw(stage->drawing, &stage->pen, image, &placement, stage->error));
 }
 
 static struct image *find_image(struct stage *stage) {
@@ -62,7 +66,8 @@ bool shape_image(struct stage *stage) {
 	if (!image && !stage->rehearsing) {
 		return false;
 	}
-	struct rect box = stage_stand_upright(stage, image ? box_for(stage, image->width, image->height) : box_for(stage, 1, 1));
+	struct rect box = stage_stand_upright(stage, image ? box_for(stage, image->width, image->height)
+	                                                   : box_for(stage, 1, 1));
 	if (!stage_place(stage, rect_center(box), (struct point){box.x, box.y})) {
 		return false;
 	}

@@ -37,7 +37,9 @@ static bool mesh_init(struct mesh *mesh, struct stage *stage, const struct value
 		count += record_get(record_from_value(polygon), F_VERTICES)->count;
 	}
 	if (count > LIMIT_POINTS) {
-		return error_set(stage->error, ERROR_LIMIT, "polygons", "polygons have %zu points in all, past the limit of %d", count, LIMIT_POINTS);
+		return error_set(stage->error, ERROR_LIMIT, "polygons",
+		                 "polygons have %zu points in all, past the limit of %d", count,
+		                 LIMIT_POINTS);
 	}
 	struct budget *budget = stage->studio->budget;
 	mesh->vertices = budget_calloc(budget, count, sizeof *mesh->vertices);
@@ -52,7 +54,8 @@ static bool mesh_init(struct mesh *mesh, struct stage *stage, const struct value
 		mesh->faces[mesh->face_count++] = (struct face){vertex, points->count};
 		value_for_each(point, points) {
 			struct point at = studio_point(stage->studio, point);
-			*vertex++ = (struct vertex){at.x, at.y, studio_length(stage->studio, value_first(point) + 2, AXIS_SHORTER)};
+			*vertex++ = (struct vertex){
+				at.x, at.y, studio_length(stage->studio, value_first(point) + 2, AXIS_SHORTER)};
 		}
 	}
 	return true;
@@ -68,13 +71,15 @@ static struct rect bounds_of(const struct vertex *first, const struct vertex *en
 }
 
 /* Makes `paint`, and points `use` at it, unless the value is NULL or none. */
-static bool keep_paint(struct stage *stage, const struct value *value, const struct face *face, struct paint *paint, const struct paint **use) {
+static bool keep_paint(struct stage *stage, const struct value *value, const struct face *face,
+                       struct paint *paint, const struct paint **use) {
 	if (!value || value->kind == VALUE_NO_PAINT) {
 		return true;
 	}
 	stage->first = (struct point){face->vertices->x, face->vertices->y};
 	struct ink ink;
-	if (!ink_init(&ink, stage, value, bounds_of(face->vertices, face->vertices + face->vertex_count))) {
+	if (!ink_init(&ink, stage, value,
+	              bounds_of(face->vertices, face->vertices + face->vertex_count))) {
 		return false;
 	}
 	struct gradient *gradient = &ink.pen.paint.gradient;
@@ -91,7 +96,8 @@ static bool keep_paint(struct stage *stage, const struct value *value, const str
 	return true;
 }
 
-static const struct value *own_or_shared(const struct stage *stage, const struct value *polygon, enum field_id field) {
+static const struct value *own_or_shared(const struct stage *stage, const struct value *polygon,
+                                         enum field_id field) {
 	const struct value *own = record_find(record_from_value(polygon), field);
 	return own ? own : record_find(stage->record, field);
 }
@@ -101,14 +107,16 @@ static bool paint_faces(struct mesh *mesh, struct stage *stage, const struct val
 	size_t i = 0;
 	value_for_each(polygon, polygons) {
 		struct value chosen = {.kind = VALUE_COLOR, .color = palette[i % ARRAY_LENGTH(palette)]};
-		const struct value *fill = own_or_shared(stage, polygon, F_MESH_COLOR), *boundary = own_or_shared(stage, polygon, F_STROKE);
+		const struct value *fill = own_or_shared(stage, polygon, F_MESH_COLOR),
+						   *boundary = own_or_shared(stage, polygon, F_STROKE);
 		fill = fill ? fill : &chosen;
 		if (wireframe) {
 			boundary = boundary && boundary->kind != VALUE_NO_PAINT ? boundary : fill;
 			fill = NULL;
 		}
 		struct face *face = &mesh->faces[i];
-		if (!keep_paint(stage, fill, face, &mesh->paints[2 * i], &face->fill) || !keep_paint(stage, boundary, face, &mesh->paints[2 * i + 1], &face->boundary)) {
+		if (!keep_paint(stage, fill, face, &mesh->paints[2 * i], &face->fill) ||
+		    !keep_paint(stage, boundary, face, &mesh->paints[2 * i + 1], &face->boundary)) {
 			return false;
 		}
 		i++;
@@ -119,17 +127,20 @@ static bool paint_faces(struct mesh *mesh, struct stage *stage, const struct val
 static bool add_mesh(struct mesh *mesh, struct stage *stage, const struct value *polygons) {
 	const struct face *last = &mesh->faces[mesh->face_count - 1];
 	struct rect bounds = bounds_of(mesh->vertices, last->vertices + last->vertex_count);
-	if (!stage_place_in_box(stage, bounds, (struct point){mesh->vertices->x, mesh->vertices->y}) || !paint_faces(mesh, stage, polygons)) {
+	if (!stage_place_in_box(stage, bounds, (struct point){mesh->vertices->x, mesh->vertices->y}) ||
+	    !paint_faces(mesh, stage, polygons)) {
 		return false;
 	}
-	drawing_add_mesh(stage->drawing, &stage->pen, mesh->faces, mesh->face_count, stage_length(stage, F_THICKNESS));
+	drawing_add_mesh(stage->drawing, &stage->pen, mesh->faces, mesh->face_count,
+	                 stage_length(stage, F_THICKNESS));
 	return true;
 }
 
 bool shape_mesh(struct stage *stage) {
 	const struct value *polygons = record_get(stage->record, F_POLYGONS);
 	struct mesh mesh = {0};
-	bool added = !polygons->count || (mesh_init(&mesh, stage, polygons) && add_mesh(&mesh, stage, polygons));
+	bool added =
+		!polygons->count || (mesh_init(&mesh, stage, polygons) && add_mesh(&mesh, stage, polygons));
 	mesh_finish(&mesh);
 	return added;
 }

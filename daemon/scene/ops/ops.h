@@ -10,7 +10,8 @@ shape_fn shape_line, shape_polygon, shape_path, shape_mesh;
 shape_fn shape_text, shape_image, shape_qr, shape_widget;
 
 /* Lays out a `text` or a `measure`. The result is as from text_layout_get. */
-const struct text_layout *text_op_layout(struct studio *studio, const struct record *record, struct error *error);
+const struct text_layout *text_op_layout(struct studio *studio, const struct record *record,
+                                         struct error *error);
 
 /* The screen pixel that a placed `flood` starts from. */
 struct point flood_op_seed(const struct stage *stage);

@@ -33,7 +33,8 @@ static void trace(void *data, const struct svg_segment *segment) {
 		path_cubic_to(path, point_of(segment->controls[0]), point_of(segment->controls[1]), to);
 		break;
 	case 'A':
-		path_arc_to(path, point_of(segment->radii), segment->rotation_degrees, segment->large, segment->sweep, to);
+		path_arc_to(path, point_of(segment->radii), segment->rotation_degrees, segment->large,
+		            segment->sweep, to);
 		break;
 	default:
 		path_close(path);
@@ -46,5 +47,7 @@ bool shape_path(struct stage *stage) {
 	svg_path_parse(record_text(record, F_D), trace, &tracer, &(struct syntax_error){0});
 	struct rect bounds = path_bounds(tracer.path);
 	return stage_place_in_box(stage, bounds, tracer.first) &&
-	       stage_fill(stage, record_get(record, F_COLOR), bounds, tracer.path, record_keyword(record, F_PATH_RULE)) && stage_outline(stage, bounds, tracer.path);
+	       stage_fill(stage, record_get(record, F_COLOR), bounds, tracer.path,
+	                  record_keyword(record, F_PATH_RULE)) &&
+	       stage_outline(stage, bounds, tracer.path);
 }

@@ -9,12 +9,16 @@ static bool add_qr(struct stage *stage, const struct qr *qr) {
 	int least = qr_least_side(qr);
 	box.w = box.h = record_find(stage->record, F_W) ? box.w : least * DEFAULT_MODULE_PIXELS;
 	if (box.w < least) {
-		return error_set(stage->error, ERROR_BAD_VALUE, "w", "w must be %d or more for this text, which is a pixel for each module, got %g", least, box.w);
+		return error_set(
+			stage->error, ERROR_BAD_VALUE, "w",
+			"w must be %d or more for this text, which is a pixel for each module, got %g", least,
+			box.w);
 	}
 	box = stage_stand_upright(stage, box);
 	struct point corner = {box.x, box.y};
 	struct ink ink;
-	if (!stage_place(stage, rect_center(box), corner) || !ink_init(&ink, stage, record_get(stage->record, F_QR_COLOR), box)) {
+	if (!stage_place(stage, rect_center(box), corner) ||
+	    !ink_init(&ink, stage, record_get(stage->record, F_QR_COLOR), box)) {
 		return false;
 	}
 	qr_draw(stage->drawing, &ink.pen, qr, corner, box.w);

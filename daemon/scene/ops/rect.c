@@ -10,7 +10,8 @@ static bool add_rect(struct stage *stage, struct rect rect) {
 	}
 	double radius = stage_length(stage, F_RADIUS);
 	if (ink.shows) {
-		drawing_add_rect(stage->drawing, &ink.pen, rect, radius, stage_length(stage, F_FEATHER), record_keyword(stage->record, F_FALLOFF));
+		drawing_add_rect(stage->drawing, &ink.pen, rect, radius, stage_length(stage, F_FEATHER),
+		                 record_keyword(stage->record, F_FALLOFF));
 	}
 	ink_finish(&ink);
 	if (!record_find(stage->record, F_STROKE)) {
@@ -23,7 +24,8 @@ static bool add_rect(struct stage *stage, struct rect rect) {
 
 bool shape_rect(struct stage *stage) {
 	struct rect rect = studio_box(stage->studio, stage->record);
-	return stage_place(stage, rect_center(rect), (struct point){rect.x, rect.y}) && add_rect(stage, rect);
+	return stage_place(stage, rect_center(rect), (struct point){rect.x, rect.y}) &&
+	       add_rect(stage, rect);
 }
 
 bool shape_pixel(struct stage *stage) {

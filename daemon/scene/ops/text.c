@@ -5,7 +5,8 @@
 #define SCROLL_EMS_A_SECOND 3
 #define SCROLL_GAP_EMS 2
 
-const struct text_layout *text_op_layout(struct studio *studio, const struct record *record, struct error *error) {
+const struct text_layout *text_op_layout(struct studio *studio, const struct record *record,
+                                         struct error *error) {
 	const char *font = record_text(record, F_FONT);
 	struct text_style style = {
 		.family = font ? font : studio->theme.font,
@@ -28,7 +29,9 @@ const struct text_layout *text_op_layout(struct studio *studio, const struct rec
 }
 
 /* Text that is too long goes round, a whole pixel at a time, with its start after its end. */
-static void draw_scrolled(struct stage *stage, const struct pen *pen, const struct text_layout *layout, struct rect box, struct text_effects *effects) {
+static void draw_scrolled(struct stage *stage, const struct pen *pen,
+                          const struct text_layout *layout, struct rect box,
+                          struct text_effects *effects) {
 	double speed = SCROLL_EMS_A_SECOND * layout->size, travelled = stage->seconds * speed;
 	double lap = ceil(layout->bounds.w + SCROLL_GAP_EMS * layout->size);
 	effects->scroll = -fmod(floor(travelled), lap);
@@ -40,7 +43,8 @@ static void draw_scrolled(struct stage *stage, const struct pen *pen, const stru
 	stage_changes_in(stage, (floor(travelled) + 1 - travelled) / speed);
 }
 
-static void draw(struct stage *stage, const struct pen *pen, const struct text_layout *layout, struct rect box, struct text_effects *effects) {
+static void draw(struct stage *stage, const struct pen *pen, const struct text_layout *layout,
+                 struct rect box, struct text_effects *effects) {
 	bool scrolls = record_keyword(stage->record, F_OVERFLOW) == TEXT_SCROLL;
 	if (scrolls && box.w == 0 && record_keyword(stage->record, F_ALIGN) == TEXT_LEFT) {
 		box.w = stage->studio->screen.x1 - box.x;
@@ -54,15 +58,18 @@ static void draw(struct stage *stage, const struct pen *pen, const struct text_l
 
 static bool add_layout(struct stage *stage, const struct text_layout *layout) {
 	struct rect box = stage_stand_upright(stage, studio_box(stage->studio, stage->record));
-	struct rect bounds = {box.x + layout->bounds.x, box.y + layout->bounds.y, layout->bounds.w, layout->bounds.h};
+	struct rect bounds = {box.x + layout->bounds.x, box.y + layout->bounds.y, layout->bounds.w,
+	                      layout->bounds.h};
 	struct ink fill, outline;
-	if (!stage_place(stage, rect_center(bounds), (struct point){box.x, box.y}) || !ink_init(&fill, stage, record_get(stage->record, F_COLOR), bounds)) {
+	if (!stage_place(stage, rect_center(bounds), (struct point){box.x, box.y}) ||
+	    !ink_init(&fill, stage, record_get(stage->record, F_COLOR), bounds)) {
 		return false;
 	}
 	bool inked = ink_init(&outline, stage, record_get(stage->record, F_STROKE), bounds);
 	if (inked) {
 		double dashes[LIMIT_DASHES];
-		struct text_effects effects = {outline.shows ? &outline.pen.paint : NULL, stage_stroke_style(stage, dashes)};
+		struct text_effects effects = {outline.shows ? &outline.pen.paint : NULL,
+		                               stage_stroke_style(stage, dashes)};
 		draw(stage, &fill.pen, layout, box, &effects);
 		ink_finish(&outline);
 	}

@@ -1,21 +1,10 @@
 #include "widgets/widget.h"
-#include "protocol/limits.h"
 #include "scene/ink.h"
 #include "scene/ops/ops.h"
 
-static bool check_box(const struct record *record, struct error *error) {
-	static const enum field_id sides[] = {F_X, F_Y, F_W, F_H};
-	for (size_t i = 0; i < ARRAY_LENGTH(sides); i++) {
-		const char *name = fields[sides[i]].name;
-		if (!record_find(record, sides[i])) {
-			return error_set(error, ERROR_MISSING_FIELD, name, "%s needs %s too: give all of x y w h, or none of them for a tile", ops[record_op(record)].name, name);
-		}
-	}
-	return true;
-}
-
 bool widget_is_tile(const struct record *record) {
-	return !record_find(record, F_X) && !record_find(record, F_Y) && !record_find(record, F_W) && !record_find(record, F_H);
+	return !record_find(record, F_X) && !record_find(record, F_Y) && !record_find(record, F_W) &&
+	       !record_find(record, F_H);
 }
 
 /* A tile has its place on the screen from the grid, wherever `origin` is. */
@@ -33,12 +22,14 @@ bool shape_widget(struct stage *stage) {
 	const struct record *record = stage->record;
 	struct widget_view *view = stage->view;
 	bool tile = widget_is_tile(record);
-	if (!view && !((tile || check_box(record, stage->error)) && widget_check(record, stage->error) && fonts_check(stage->studio->fonts, stage->error))) {
+	if (!view &&
+	    !(widget_check(record, stage->error) && fonts_check(stage->studio->fonts, stage->error))) {
 		return false;
 	}
 	struct rect rect = find_rect(stage, tile);
 	struct ink ink;
-	if (!stage_place(stage, rect_center(rect), (struct point){rect.x, rect.y}) || !stage_reaches(stage, (struct point){rect.x + rect.w, rect.y + rect.h}) ||
+	if (!stage_place(stage, rect_center(rect), (struct point){rect.x, rect.y}) ||
+	    !stage_reaches(stage, (struct point){rect.x + rect.w, rect.y + rect.h}) ||
 	    !ink_init(&ink, stage, record_get(record, F_WIDGET_COLOR), rect)) {
 		return false;
 	}
