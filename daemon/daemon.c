@@ -14,6 +14,7 @@
 #include "scene/screenshot.h"
 #include "scene_file.h"
 #include "server/endpoint.h"
+#include "state/state.h"
 #include "touch.h"
 
 /* How long a stop waits for commands that were already sent, and for their frame. */
@@ -35,6 +36,7 @@ struct daemon {
 	struct endpoint endpoint;
 	struct server server;
 	struct scene_file scene_file;
+	struct state state;
 	struct child child;
 	struct event *signals[ARRAY_LENGTH(signal_numbers)], *watchdog;
 
@@ -82,16 +84,27 @@ static void serve(struct daemon *daemon) {
 	}
 }
 
+static void restore_and_serve(struct daemon *daemon) {
+	if (!daemon->options->state) {
+		serve(daemon);
+	} else if (task_take_floor(&daemon->task)) {
+		state_restore(&daemon->state, daemon->host.worker);
+		task_leave_floor(&daemon->task);
+		frames_plan(&daemon->frames);
+		serve(daemon);
+	}
+}
+
 static void take_turn(struct task *task, double deadline) {
 	struct daemon *daemon = CONTAINER_OF(task, struct daemon, task);
 	if (daemon->phase == DAEMON_READING_SCENE) {
 		enum progress progress =
-			daemon->options->scene ? scene_file_run(&daemon->scene_file, deadline) : PROGRESS_DONE;
+			daemon->scene_file.path ? scene_file_run(&daemon->scene_file, deadline) : PROGRESS_DONE;
 		if (progress == PROGRESS_MORE) {
 			task_wake(task);
 		} else if (progress == PROGRESS_DONE) {
 			scene_file_close(&daemon->scene_file);
-			serve(daemon);
+			restore_and_serve(daemon);
 		}
 		return;
 	}
@@ -130,6 +143,11 @@ static void host_set_brightness(struct host *host, double brightness) {
 
 static void host_touched(struct host *host) {
 	frames_plan(&daemon_of(host)->frames);
+	state_plan(&daemon_of(host)->state);
+}
+
+static void host_save(struct host *host, struct waiter *waiter) {
+	state_save(&daemon_of(host)->state, waiter);
 }
 
 static void host_sync(struct host *host, struct waiter *waiter) {
@@ -147,6 +165,7 @@ static const struct host_interface host_interface = {
 	.set_brightness = host_set_brightness,
 	.touched = host_touched,
 	.sync = host_sync,
+	.save = host_save,
 	.quit = host_quit,
 };
 
@@ -224,6 +243,7 @@ static bool start_core(struct daemon *daemon) {
 		.interface = &host_interface,
 		.budget = &daemon->budget,
 		.scene = &daemon->scene,
+		.can_save = daemon->options->state,
 		.direct = daemon->options->display.direct,
 	};
 	list_init(&daemon->host.awaiting_images);
@@ -279,6 +299,10 @@ static bool start(struct daemon *daemon) {
 	                 daemon->endpoint.fd)) {
 		return lacks_resources();
 	}
+	if (options->state && !state_init(&daemon->state, daemon->loop, &daemon->scheduler,
+	                                  &daemon->scene, options->state, options->autosave_seconds)) {
+		return false;
+	}
 	task_wake(&daemon->task);
 	return start_screen(daemon);
 }
@@ -318,6 +342,7 @@ static void finish(struct daemon *daemon) {
 int daemon_run(const struct options *options) {
 	struct daemon daemon = {.options = options, .endpoint.fd = -1};
 	bool succeeded = start(&daemon) && event_base_dispatch(daemon.loop) == 0;
+	succeeded &= state_finish(&daemon.state);
 	if (succeeded && options->screenshot) {
 		succeeded = screenshot_save(&daemon.scene, options->screenshot);
 	}

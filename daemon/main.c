@@ -2,8 +2,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "base/json_arena.h"
 #include "base/log.h"
-#include "commands/json_arena.h"
 #include "daemon.h"
 #include "raster/kernels.h"
 

@@ -4,7 +4,7 @@
 CLIENT_LIBRARIES = libcjson:libcjson-dev
 DAEMON_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev
 DAEMON_LIBRARIES += libdrm:libdrm-dev libudev:libudev-dev libevdev:libevdev-dev
-DAEMON_LIBRARIES += libsystemd:libsystemd-dev
+DAEMON_LIBRARIES += libsystemd:libsystemd-dev zlib:zlib1g-dev
 DAEMON_LIBRARIES += freetype2:libfreetype-dev harfbuzz:libharfbuzz-dev fribidi:libfribidi-dev
 DAEMON_LIBRARIES += fontconfig:libfontconfig-dev libqrencode:libqrencode-dev
 DAEMON_LIBRARIES += libpng:libpng-dev libjpeg:libjpeg-dev libwebp:libwebp-dev libexif:libexif-dev

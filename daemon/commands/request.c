@@ -1,6 +1,6 @@
 #include "commands/request.h"
 
-#include "commands/json_arena.h"
+#include "base/json_arena.h"
 #include "protocol/decode.h"
 #include "protocol/encode.h"
 #include "protocol/json.h"

@@ -189,3 +189,21 @@ void scene_paint_base(struct scene *scene, struct box box) {
 		drawing_reset(&scene->spare);
 	}
 }
+
+void scene_start_canvas(struct scene *scene, uint32_t color, const struct record *base,
+                        bool blank) {
+	canvas_reset(&scene->canvas, scene->studio.screen, color);
+	set_base(scene, base);
+	set_blank(scene, blank);
+	scene_paint_base(scene, scene->studio.screen);
+	region_add(&scene->damage, scene->studio.screen);
+}
+
+bool scene_place_pixels(struct scene *scene, const struct surface *pixels) {
+	if (!canvas_grow(&scene->canvas, pixels->area)) {
+		return false;
+	}
+	struct surface window = canvas_open(&scene->canvas, pixels->area);
+	surface_copy(&window, pixels);
+	return true;
+}

@@ -113,14 +113,22 @@ enum progress scene_paint(struct scene *scene, const struct record *record, doub
 /* Gives a part of the canvas that is new the last opaque fill. */
 void scene_paint_base(struct scene *scene, struct box box);
 
+/* For saved state: the canvas as an opaque fill left it, and then the pixels that it had. */
+void scene_start_canvas(struct scene *scene, uint32_t color, const struct record *base, bool blank);
+bool scene_place_pixels(struct scene *scene, const struct surface *pixels);
+
 /* update.c */
 
 /* Creates, merges or replaces. `image` is the update's `data`. On failure nothing has changed. */
 enum progress scene_update(struct scene *scene, const struct record *update, struct image *image,
                            double now, struct error *error);
 
-/* For an object from saved state: if it has a ttl, it is stale until it is renewed. */
-void scene_backdate(struct scene *scene, struct object *object, double renewed_at);
+/*
+ * Makes an object from saved state, as of `then`, in place of any other of its id. If it has a ttl,
+ * it is stale until it is renewed.
+ */
+enum progress scene_revive(struct scene *scene, const struct record *record, struct image *image,
+                           double then, double renewed_at, struct error *error);
 
 /* objects.c */
 

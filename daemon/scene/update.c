@@ -9,7 +9,8 @@
 struct change {
 	struct scene *scene;
 	const struct record *update;
-	struct object *object; /* NULL when it is new, or takes the place of another op. */
+	struct object *object;       /* NULL when it is new, or takes the place of another op. */
+	const struct record *keeper; /* As for album_find. */
 	double now;
 	struct error *error;
 
@@ -66,7 +67,7 @@ static enum progress try_drawing(struct change *change) {
 		.record = record_in(&change->merged),
 		.error = change->error,
 		.image = change->image,
-		.keeper = change->object ? change->object->record : NULL,
+		.keeper = change->keeper,
 	};
 	enum progress progress = stage_prepare(&stage);
 	change->screenfuls = studio_screenfuls(&scene->studio, stage.work);
@@ -204,7 +205,7 @@ static void renew(const struct change *change, struct object *object) {
 	scene->revision++;
 }
 
-static enum progress apply(struct change *change) {
+static enum progress try_change(struct change *change) {
 	if (!merge(change)) {
 		return PROGRESS_FAILED;
 	}
@@ -223,30 +224,44 @@ static enum progress apply(struct change *change) {
 	return PROGRESS_DONE;
 }
 
-enum progress scene_update(struct scene *scene, const struct record *update, struct image *image,
-                           double now, struct error *error) {
-	struct object *object = scene_find(scene, record_text(update, F_ID));
-	struct change change = {
-		.scene = scene,
-		.update = update,
-		.object = object && record_op(object->record) == record_op(update) ? object : NULL,
-		.now = now,
-		.error = error,
-		.merged = budget_buffer(scene->studio.budget),
-		.image = image,
-	};
-	enum progress progress = apply(&change);
+static enum progress apply(struct change change) {
+	change.merged = budget_buffer(change.scene->studio.budget);
+	enum progress progress = try_change(&change);
 	buffer_finish(&change.merged);
-	drawing_reset(&scene->spare);
+	drawing_reset(&change.scene->spare);
 	return progress;
 }
 
-void scene_backdate(struct scene *scene, struct object *object, double renewed_at) {
+enum progress scene_update(struct scene *scene, const struct record *update, struct image *image,
+                           double now, struct error *error) {
+	struct change change = {
+		.scene = scene, .update = update, .now = now, .error = error, .image = image};
+	struct object *object = scene_find(scene, record_text(update, F_ID));
+	if (object && record_op(object->record) == record_op(update)) {
+		change.object = object;
+		change.keeper = object->record;
+	}
+	return apply(change);
+}
+
+enum progress scene_revive(struct scene *scene, const struct record *record, struct image *image,
+                           double then, double renewed_at, struct error *error) {
+	enum progress progress = apply((struct change){.scene = scene,
+	                                               .update = record,
+	                                               .keeper = record,
+	                                               .now = then,
+	                                               .error = error,
+	                                               .image = image});
+	if (progress != PROGRESS_DONE) {
+		return progress;
+	}
+	struct object *object = scene_find(scene, record_text(record, F_ID));
 	object->renewed_at = renewed_at;
 	object->restored = true;
-	if (record_find(object->record, F_TTL)) {
+	if (record_find(record, F_TTL)) {
 		object->stale = true;
 		object->expires_at = NEVER;
 		scene_invalidate(scene, object);
 	}
+	return PROGRESS_DONE;
 }

@@ -1,4 +1,4 @@
-#include "commands/json_arena.h"
+#include "base/json_arena.h"
 
 #include <cJSON.h>
 

@@ -1,0 +1,180 @@
+#include "state/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/log.h"
+
+#define CHECKSUM_DIGITS 16
+#define UNFINISHED_NAME "unfinished"
+
+int folder_open(const char *path) {
+	int folder = mkdir(path, 0700) == 0 || errno == EEXIST
+	                 ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+	                 : -1;
+	if (folder < 0) {
+		log_error("cannot use the state folder %s: %s", path, strerror(errno));
+	} else if (flock(folder, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
+		log_error("another scanoutd keeps its state in %s; give each a folder of its own", path);
+		close(folder);
+		return -1;
+	}
+	return folder;
+}
+
+static void write_checksum(char *text, const void *bytes, size_t length) {
+	snprintf(text, CHECKSUM_DIGITS + 1, "%08lx%08lx", crc32_z(0, bytes, length),
+	         adler32_z(1, bytes, length));
+}
+
+static bool is_part(const char *name) {
+	const char *extension = name + strspn(name, "0123456789abcdef");
+	return extension == name + CHECKSUM_DIGITS &&
+	       (!strcmp(extension, ".jsonl") || !strcmp(extension, ".png") ||
+	        !strcmp(extension, ".image"));
+}
+
+static bool write_all(int fd, const char *bytes, size_t length) {
+	for (ssize_t count; length; bytes += count, length -= count) {
+		if ((count = write(fd, bytes, length)) < 0) {
+			return false;
+		}
+	}
+	return true;
+}
+
+static bool put_file(int folder, const char *name, const void *bytes, size_t length) {
+	int fd = openat(folder, UNFINISHED_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
+	                0600);
+	if (fd < 0) {
+		return false;
+	}
+	bool put = write_all(fd, bytes, length) && fsync(fd) == 0 &&
+	           renameat(folder, UNFINISHED_NAME, folder, name) == 0;
+	int cause = errno;
+	close(fd);
+	if (!put) {
+		unlinkat(folder, UNFINISHED_NAME, 0);
+	}
+	errno = cause;
+	return put;
+}
+
+bool folder_put_part(int folder, struct part *part, const char *extension, const void *bytes,
+                     size_t length) {
+	write_checksum(part->name, bytes, length);
+	snprintf(part->name + CHECKSUM_DIGITS, sizeof part->name - CHECKSUM_DIGITS, ".%s", extension);
+	struct stat status;
+	if (fstatat(folder, part->name, &status, 0) == 0 && (size_t)status.st_size == length) {
+		return true;
+	}
+	return part->new = put_file(folder, part->name, bytes, length);
+}
+
+/* The parts' names must be on the disk before a manifest that points at them is. */
+bool folder_put_manifest(int folder, const struct buffer *manifest) {
+	return fsync(folder) == 0 && put_file(folder, MANIFEST_NAME, manifest->data, manifest->length);
+}
+
+/* Visits the names of parts until `visit` fails. */
+static bool each_part(int folder, bool (*visit)(int folder, const char *name, const void *data),
+                      const void *data) {
+	struct dirent **entries;
+	int count = scandirat(folder, ".", &entries, NULL, NULL);
+	if (count < 0) {
+		return false;
+	}
+	bool all = true;
+	for (int i = 0; i < count; i++) {
+		all = all && (!is_part(entries[i]->d_name) || visit(folder, entries[i]->d_name, data));
+		free(entries[i]);
+	}
+	free(entries);
+	return all;
+}
+
+static bool delete_unless_named(int folder, const char *name, const void *data) {
+	const struct buffer *manifest = data;
+	if (!memmem(manifest->data, manifest->length, name, strlen(name))) {
+		unlinkat(folder, name, 0);
+	}
+	return true;
+}
+
+void folder_tidy(int folder, const struct buffer *manifest) {
+	each_part(folder, delete_unless_named, manifest);
+}
+
+static bool read_all(int fd, struct buffer *out) {
+	struct stat status;
+	if (fstat(fd, &status) < 0) {
+		return false;
+	}
+	for (ssize_t count = 1, left = status.st_size; count > 0; out->length += count, left -= count) {
+		char *room = buffer_reserve(out, left);
+		errno = ENOMEM;
+		if (!room || (count = read(fd, room, left)) < 0) {
+			return false;
+		}
+	}
+	return true;
+}
+
+bool folder_read(int folder, const char *name, struct buffer *out) {
+	int fd = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0) {
+		return false;
+	}
+	bool whole = read_all(fd, out);
+	int cause = errno;
+	close(fd);
+	errno = cause;
+	return whole;
+}
+
+bool folder_read_part(int folder, const char *name, struct buffer *out) {
+	errno = EINVAL;
+	if (!is_part(name) || !folder_read(folder, name, out)) {
+		return false;
+	}
+	char checksum[CHECKSUM_DIGITS + 1];
+	write_checksum(checksum, out->data, out->length);
+	errno = EBADMSG;
+	return strncmp(checksum, name, CHECKSUM_DIGITS) == 0;
+}
+
+static bool stop_at_first(int folder, const char *name, const void *data) {
+	return false;
+}
+
+bool folder_has_parts(int folder) {
+	return !each_part(folder, stop_at_first, NULL);
+}
+
+static bool move_into(int folder, const char *name, const void *aside) {
+	char path[96];
+	snprintf(path, sizeof path, "%s/%s", (const char *)aside, name);
+	return renameat(folder, name, folder, path) == 0 || errno == ENOENT;
+}
+
+bool folder_set_aside(int folder, char name[48]) {
+	size_t length =
+		strftime(name, 48, "aside-%Y%m%d-%H%M%S", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+	for (int number = 2; mkdirat(folder, name, 0700) < 0; number++) {
+		if (errno != EEXIST) {
+			return false;
+		}
+		snprintf(name + length, 48 - length, "-%d", number);
+	}
+	return move_into(folder, MANIFEST_NAME, name) && each_part(folder, move_into, name) &&
+	       fsync(folder) == 0;
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "protocol/buffer.h"
+
+#define MANIFEST_NAME "manifest.json"
+
+/*
+ * The files of the state folder. A part is named after the checksum of its bytes, so one that has
+ * not changed is not written again, and one that is damaged gives itself away.
+ * `folder` is a descriptor. Whatever fails sets errno.
+ */
+struct part {
+	char name[32]; /* Empty for none. */
+	bool new;      /* This save wrote it. */
+};
+
+/* Makes the folder if need be, and locks it. Returns -1, with the reason logged. */
+int folder_open(const char *path);
+
+/* Names the part, and unless it is there already, writes it through to the disk. */
+bool folder_put_part(int folder, struct part *part, const char *extension, const void *bytes,
+                     size_t length);
+
+/* The step that makes a save count: before it the old state stands, and after it the new one. */
+bool folder_put_manifest(int folder, const struct buffer *manifest);
+
+/* Deletes every part that the manifest does not name. */
+void folder_tidy(int folder, const struct buffer *manifest);
+
+/* Appends a whole file to `out`. A part that is not what its name says fails with EBADMSG. */
+bool folder_read(int folder, const char *name, struct buffer *out);
+bool folder_read_part(int folder, const char *name, struct buffer *out);
+
+bool folder_has_parts(int folder);
+
+/* Moves the manifest and the parts into a new folder inside, and gives its name. */
+bool folder_set_aside(int folder, char name[48]);

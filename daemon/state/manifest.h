@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/budget.h"
+#include "media/image.h"
+#include "state/folder.h"
+
+/* docs/state.md describes it. Every version that was ever written must keep opening. */
+#define STATE_FORMAT 1
+
+/* Which parts make up the saved state. All zeros is empty. */
+struct manifest {
+	double saved_at; /* On the wall clock. */
+	struct part scene, canvas;
+	struct manifest_image {
+		struct part part;
+		enum image_format format;
+		int width, height;   /* Of raw pixels; 0 for a file, which says so itself. */
+		struct image *image; /* While it is being saved. The manifest holds a reference. */
+	} * images;
+	size_t image_count, image_capacity;
+};
+
+void manifest_finish(struct manifest *manifest);
+
+/* False when out of memory. */
+bool manifest_add_image(struct manifest *manifest, struct budget *budget, struct image *image);
+
+void manifest_encode(struct buffer *out, const struct manifest *manifest);
+
+/* Fails with not_found where there is none. */
+bool manifest_read(struct manifest *manifest, int folder, struct budget *budget,
+                   struct error *error);

@@ -1,0 +1,226 @@
+#include "state/state.h"
+
+#include <errno.h>
+#include <event2/event.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "state/probation.h"
+#include "state/restore.h"
+
+/* After objects come or go: soon, but seldom, to spare SD cards. */
+#define SOON_SECONDS 2
+#define REST_SECONDS 60
+
+static struct scene_marks marks_of(const struct scene *scene) {
+	return (struct scene_marks){scene->revision, scene->canvas.revision, scene->comings_and_goings};
+}
+
+static bool has_changed(const struct state *state) {
+	struct scene_marks marks = marks_of(state->scene);
+	return memcmp(&marks, &state->saved, sizeof marks) != 0;
+}
+
+void state_plan(struct state *state) {
+	if (!state->restored || state->phase != STATE_IDLE || !has_changed(state)) {
+		return;
+	}
+	double now = clock_now(), due_at = now + state->autosave_seconds;
+	if (state->scene->comings_and_goings != state->saved.comings_and_goings) {
+		due_at = fmin(due_at, fmax(now + SOON_SECONDS, state->rested_at));
+	}
+	if (due_at < state->due_at) {
+		state->due_at = due_at;
+		struct timeval delay = clock_delay(due_at - now);
+		evtimer_add(state->timer, &delay);
+	}
+}
+
+static bool set_aside(struct state *state) {
+	char name[48];
+	state->must_set_aside = !folder_set_aside(state->folder, name);
+	if (!state->must_set_aside) {
+		log_warning("the saved state is set aside in %s/%s", state->path, name);
+	}
+	return !state->must_set_aside;
+}
+
+static void write_snapshot(struct job *job) {
+	struct state *state = CONTAINER_OF(job, struct state, writing);
+	bool written = (!state->must_set_aside || set_aside(state)) &&
+	               snapshot_write(&state->snapshot, state->folder);
+	state->write_errno = written ? 0 : errno;
+}
+
+/* `error` is NULL for success. */
+static void end_save(struct state *state, const struct error *error) {
+	if (error) {
+		log_error("%s", error->message);
+		state->rested_at = clock_now() + REST_SECONDS;
+	} else {
+		state->saved = state->saving;
+		state->canvas = state->snapshot.manifest.canvas;
+	}
+	snapshot_finish(&state->snapshot);
+	state->phase = STATE_IDLE;
+	waiters_release(&state->these_saves, error);
+	if (!list_empty(&state->next_saves)) {
+		task_wake(&state->task);
+	}
+	state_plan(state);
+}
+
+static void finish_writing(struct job *job) {
+	struct state *state = CONTAINER_OF(job, struct state, writing);
+	struct error error;
+	error_set(&error, ERROR_IO, NULL, "cannot save in %s: %s; the last save still stands",
+	          state->path, strerror(state->write_errno));
+	end_save(state, state->write_errno ? &error : NULL);
+}
+
+static void begin_save(struct state *state) {
+	evtimer_del(state->timer);
+	state->due_at = NEVER;
+	state->phase = STATE_TAKING;
+	state->saving = marks_of(state->scene);
+	list_take_all(&state->these_saves, &state->next_saves);
+	bool same_canvas = state->saving.canvas_revision == state->saved.canvas_revision &&
+	                   faccessat(state->folder, state->canvas.name, F_OK, 0) == 0;
+	snapshot_init(&state->snapshot, state->scene->studio.budget,
+	              same_canvas ? &state->canvas : NULL);
+}
+
+static enum progress take_snapshot(struct state *state, double deadline) {
+	enum progress progress = snapshot_take(&state->snapshot, state->scene, deadline);
+	if (progress == PROGRESS_DONE) {
+		state->phase = STATE_WRITING;
+		worker_submit(state->writer, &state->writing);
+	} else if (progress == PROGRESS_FAILED) {
+		struct error error;
+		error_set(&error, ERROR_LIMIT, NULL,
+		          "cannot save: a copy of the scene would be past the memory limit; the last save "
+		          "still stands");
+		end_save(state, &error);
+	}
+	return progress;
+}
+
+static void take_turn(struct task *task, double deadline) {
+	struct state *state = CONTAINER_OF(task, struct state, task);
+	if (state->phase == STATE_WRITING || !task_take_floor(task)) {
+		return;
+	}
+	if (state->phase == STATE_IDLE) {
+		begin_save(state);
+	}
+	if (take_snapshot(state, deadline) == PROGRESS_MORE) {
+		task_wake(task);
+	} else {
+		task_leave_floor(task);
+	}
+}
+
+static void handle_timer(evutil_socket_t fd, short what, void *data) {
+	struct state *state = data;
+	state->rested_at = clock_now() + REST_SECONDS;
+	task_wake(&state->task);
+}
+
+void state_save(struct state *state, struct waiter *waiter) {
+	/* --scene runs before the restore, and must not save over what is still to come. */
+	if (state->restored) {
+		list_append(&state->next_saves, &waiter->link);
+		task_wake(&state->task);
+	} else {
+		task_wake(waiter->task);
+	}
+}
+
+/* A first frame that goes nowhere, so that it is on probation even with no display. */
+static void try_frame(struct scene *scene) {
+	scene_settle(scene, NEVER);
+	for (struct bands bands = scene_bands(scene, scene->studio.screen); bands_left(&bands);) {
+		scene_compose(scene, bands_take(&bands));
+	}
+}
+
+void state_restore(struct state *state, struct worker *decoder) {
+	struct error error;
+	error_set(&error, ERROR_IO, NULL, "the last two starts crashed or hung on it");
+	enum restore_outcome outcome = RESTORED_NOTHING;
+	bool suspect = probation_failures(state->folder) >= 2;
+	probation_begin(state->folder);
+	if (!suspect) {
+		outcome = restore_scene(state->scene, decoder, state->folder, &state->canvas, &error);
+		try_frame(state->scene);
+	}
+	if (outcome == RESTORED_NOTHING) {
+		log_error("cannot use the saved state in %s: %s", state->path, error.message);
+	}
+	if (outcome != RESTORED_ALL && !set_aside(state)) {
+		log_error("cannot set the saved state aside: %s", strerror(errno));
+	}
+	probation_end(state->folder);
+	state->restored = true;
+	state->saved = marks_of(state->scene);
+	/* What did come back has been moved away with the rest. */
+	if (outcome == RESTORED_SOME) {
+		state->saved = (struct scene_marks){.comings_and_goings = UINT64_MAX};
+		state_plan(state);
+	}
+}
+
+bool state_init(struct state *state, struct event_base *loop, struct scheduler *scheduler,
+                struct scene *scene, const char *path, double autosave_seconds) {
+	int folder = folder_open(path);
+	if (folder < 0) {
+		return false;
+	}
+	*state = (struct state){
+		.path = path,
+		.folder = folder,
+		.scene = scene,
+		.autosave_seconds = autosave_seconds,
+		.timer = evtimer_new(loop, handle_timer, state),
+		.writer = worker_create(loop),
+		.writing = {.run = write_snapshot, .done = finish_writing},
+		.due_at = NEVER,
+	};
+	task_init(&state->task, scheduler, take_turn);
+	list_init(&state->next_saves);
+	list_init(&state->these_saves);
+	if (!state->timer || !state->writer) {
+		log_error("cannot keep state: out of memory or of file descriptors");
+	}
+	return state->timer && state->writer;
+}
+
+static bool save_now(struct state *state) {
+	worker_drain(state->writer);
+	if (state->phase == STATE_IDLE && has_changed(state)) {
+		begin_save(state);
+	}
+	if (state->phase == STATE_TAKING) {
+		take_snapshot(state, NEVER);
+		worker_drain(state->writer);
+	}
+	return !has_changed(state);
+}
+
+bool state_finish(struct state *state) {
+	if (!state->path) {
+		return true;
+	}
+	bool saved = !state->restored || save_now(state);
+	waiters_release(&state->next_saves, NULL);
+	task_finish(&state->task);
+	worker_destroy(state->writer);
+	if (state->timer) {
+		event_free(state->timer);
+	}
+	close(state->folder);
+	*state = (struct state){0};
+	return saved;
+}

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "base/task.h"
+#include "base/worker.h"
+#include "state/snapshot.h"
+
+/* What tells whether a scene has changed. */
+struct scene_marks {
+	uint64_t revision, canvas_revision, comings_and_goings;
+};
+
+/* Keeps a scene in a folder: restores it at the start, and decides when it is saved. */
+struct state {
+	const char *path;
+	int folder;
+	struct scene *scene;
+	double autosave_seconds;
+	bool restored;
+	bool must_set_aside; /* What is in the folder could not be used, nor yet be moved. */
+
+	struct task task;
+	struct event *timer;
+	struct worker *writer; /* Its own, so that a slow disk holds up no image. */
+	struct job writing;
+
+	enum state_phase {
+		STATE_IDLE,
+		STATE_TAKING,
+		STATE_WRITING,
+	} phase;
+	struct snapshot snapshot;
+	int write_errno;
+	struct scene_marks saved, saving;
+	struct part canvas; /* The part that holds the canvas as of `saved`. */
+	double due_at, rested_at;
+	struct list next_saves, these_saves; /* Of struct waiter. */
+};
+
+/* Logs why it fails. */
+bool state_init(struct state *state, struct event_base *loop, struct scheduler *scheduler,
+                struct scene *scene, const char *path, double autosave_seconds);
+
+/* Saves what has changed, and blocks until that is done. False if it failed. Safe when all zeros.
+ */
+bool state_finish(struct state *state);
+
+/* Once, before anything is saved. It blocks. `decoder` is the scene's worker. */
+void state_restore(struct state *state, struct worker *decoder);
+
+/* Call it whenever the scene may have changed. Safe when all zeros. */
+void state_plan(struct state *state);
+
+/* Releases the waiter once the scene as it is now is on the disk, or with the reason why not. */
+void state_save(struct state *state, struct waiter *waiter);
