@@ -13,6 +13,9 @@
 #define IDLE_FAMILY_BYTES (256 << 10)
 #define IDLE_FACE_BYTES (1 << 20)
 
+#define EFFORT_ALLOWANCE 400
+#define PAUSES_TO_DOUBLE 128
+
 struct fonts *fonts_create(struct budget *budget) {
 	struct fonts *fonts = calloc(1, sizeof *fonts);
 	if (!fonts) {
@@ -87,4 +90,23 @@ bool fonts_check(struct fonts *fonts, struct error *error) {
 	unload(fonts);
 	return error_set(error, ERROR_UNSUPPORTED, NULL,
 	                 "no font is installed: install fonts-inter or fonts-dejavu-core");
+}
+
+/* It grows, so that a text comes to its end even if a tight budget keeps evicting its glyphs. */
+uint64_t fonts_allowance(const struct fonts *fonts) {
+	return (uint64_t)EFFORT_ALLOWANCE << MIN(fonts->pauses / PAUSES_TO_DOUBLE, 32);
+}
+
+void fonts_note_pause(struct fonts *fonts, uint64_t layout_hash, size_t rendered_bytes) {
+	fonts->paused_layout = layout_hash;
+	fonts->pauses++;
+	fonts->glyphs.idle_limit_bytes =
+		MIN(fonts->glyphs.idle_limit_bytes + rendered_bytes, fonts->budget->limit_bytes);
+}
+
+void fonts_note_drawn(struct fonts *fonts, uint64_t layout_hash) {
+	if (fonts->pauses && fonts->paused_layout == layout_hash) {
+		fonts->pauses = 0;
+		fonts->glyphs.idle_limit_bytes = IDLE_GLYPH_BYTES;
+	}
 }

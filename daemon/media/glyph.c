@@ -9,6 +9,9 @@
 /* Colour glyphs that are made of outlines are enlarged from this size. */
 #define LARGEST_PICTURE_SIZE 512
 
+/* A colour glyph is a PNG to decode and shrink. */
+#define PICTURE_EFFORT 12
+
 struct glyph_key {
 	uint32_t face, id, size_64ths;
 	uint16_t phase, mono;
@@ -125,60 +128,9 @@ struct glyph *glyph_get(struct fonts *fonts, const struct glyph_request *request
 		glyph->entry.bytes +=
 			sizeof *glyph->bitmap + glyph->bitmap->stride_bytes * glyph->bitmap->height;
 	}
+	fonts->effort += FT_HAS_COLOR(request->face->freetype) ? PICTURE_EFFORT
+	                 : request->size > GLYPH_SMALL_SIZE    ? 2
+	                                                       : 1;
+	fonts->rendered_bytes += glyph->entry.bytes;
 	return glyph;
-}
-
-struct tracer {
-	struct path *path;
-	struct point origin;
-	double scale;
-	bool open;
-};
-
-static struct point place(const struct tracer *tracer, const FT_Vector *point) {
-	return (struct point){tracer->origin.x + point->x * tracer->scale,
-	                      tracer->origin.y - point->y * tracer->scale};
-}
-
-static int trace_move(const FT_Vector *to, void *data) {
-	struct tracer *tracer = data;
-	if (tracer->open) {
-		path_close(tracer->path);
-	}
-	tracer->open = true;
-	path_move_to(tracer->path, place(tracer, to));
-	return 0;
-}
-
-static int trace_line(const FT_Vector *to, void *data) {
-	struct tracer *tracer = data;
-	path_line_to(tracer->path, place(tracer, to));
-	return 0;
-}
-
-static int trace_quad(const FT_Vector *control, const FT_Vector *to, void *data) {
-	struct tracer *tracer = data;
-	path_quad_to(tracer->path, place(tracer, control), place(tracer, to));
-	return 0;
-}
-
-static int trace_cubic(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to,
-                       void *data) {
-	struct tracer *tracer = data;
-	path_cubic_to(tracer->path, place(tracer, first), place(tracer, second), place(tracer, to));
-	return 0;
-}
-
-void glyph_trace(const struct glyph_request *request, struct point origin, struct path *path) {
-	static const FT_Outline_Funcs steps = {trace_move, trace_line, trace_quad, trace_cubic};
-	FT_Face freetype = request->face->freetype;
-	if (FT_Load_Glyph(freetype, request->id, FT_LOAD_NO_SCALE) ||
-	    freetype->glyph->format != FT_GLYPH_FORMAT_OUTLINE) {
-		return;
-	}
-	struct tracer tracer = {path, origin, request->size * request->face->em_per_unit};
-	FT_Outline_Decompose(&freetype->glyph->outline, &steps, &tracer);
-	if (tracer.open) {
-		path_close(path);
-	}
 }

@@ -27,5 +27,6 @@ struct glyph {
 struct glyph *glyph_get(struct fonts *fonts, const struct glyph_request *request);
 void glyph_finish(void *entry);
 
-/* Adds its unhinted outline, if it has one. */
-void glyph_trace(const struct glyph_request *request, struct point origin, struct path *path);
+/* Adds its unhinted outline, if it has one: with `cut`, only the part that is inside. */
+void glyph_trace(const struct glyph_request *request, struct point origin, const struct rect *cut,
+                 struct path *path);

@@ -76,10 +76,14 @@ struct text_effects {
 	const struct paint *outline; /* Goes under the fill. May be NULL. */
 	struct stroke stroke;        /* As in SVG, so half of its thickness shows. */
 	double scroll;               /* Moves the glyphs right, and not the box that clips them. */
+	bool may_pause; /* After some milliseconds' worth of glyphs that were not in the cache. */
 };
 
-/* The pen's transform must not flip y, or the text is upside down. `effects` may be NULL. */
-void text_layout_draw(struct drawing *drawing, const struct pen *pen,
+/*
+ * The pen's transform must not flip y, or the text is upside down. `effects` may be NULL.
+ * False if it paused, with only some glyphs added: draw it afresh later, and it gets further.
+ */
+bool text_layout_draw(struct drawing *drawing, const struct pen *pen,
                       const struct text_layout *layout, struct point anchor,
                       const struct text_effects *effects);
 

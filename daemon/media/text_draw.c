@@ -8,7 +8,7 @@
 /* How far from its origin a glyph's ink is taken to reach. */
 #define REACH_EMS 3
 
-#define STAMP_BATCH 128
+#define STAMP_BATCH 64
 
 struct scribe {
 	struct drawing *drawing;
@@ -16,6 +16,8 @@ struct scribe {
 	const struct layout *layout;
 	struct point anchor;
 	struct rect origins; /* A glyph whose origin is outside this cannot show. */
+	const struct rect
+		*cut; /* The box, when it is tilted so that the pen's clip cannot follow it. */
 	struct stamp stamps[STAMP_BATCH];
 	size_t stamp_count;
 };
@@ -80,9 +82,11 @@ static struct glyph *get_glyph(struct scribe *scribe, const struct glyph_request
 }
 
 static void add_upright(struct scribe *scribe, struct glyph_request *request, struct point origin) {
+	request->size *= scribe->pen.transform.a;
 	bool phased = !request->mono && request->size <= GLYPH_SMALL_SIZE && !is_picture(request);
-	double x = origin.x + scribe->pen.transform.e + (phased ? 0.5 / GLYPH_PHASES : 0.5);
-	int left = (int)floor(x), baseline = (int)floor(origin.y + scribe->pen.transform.f + 0.5);
+	origin = matrix_apply(scribe->pen.transform, origin);
+	double x = origin.x + (phased ? 0.5 / GLYPH_PHASES : 0.5);
+	int left = (int)floor(x), baseline = (int)floor(origin.y + 0.5);
 	request->phase = phased ? (int)((x - left) * GLYPH_PHASES) : 0;
 	struct glyph *glyph = get_glyph(scribe, request);
 	if (!glyph) {
@@ -115,12 +119,16 @@ static void add_turned_picture(struct scribe *scribe, struct glyph_request *requ
 	cache_unref(&glyph->entry);
 }
 
-static void add_bitmaps(struct scribe *scribe, bool pictures_only) {
+/* False if it stopped once the fonts' effort had passed `most_effort`. */
+static bool add_bitmaps(struct scribe *scribe, bool pictures_only, uint64_t most_effort) {
 	const struct layout *layout = scribe->layout;
 	for (size_t i = 0; i < layout->glyph_count && !scribe->drawing->fault; i++) {
 		struct point origin = origin_of(scribe, &layout->glyphs[i]);
 		if (!may_show(scribe, origin)) {
 			continue;
+		}
+		if (layout->fonts->effort > most_effort) {
+			return false;
 		}
 		struct glyph_request request = request_of(layout, &layout->glyphs[i]);
 		if (!pictures_only) {
@@ -129,7 +137,21 @@ static void add_bitmaps(struct scribe *scribe, bool pictures_only) {
 			add_turned_picture(scribe, &request, origin);
 		}
 	}
+	return true;
+}
+
+static bool add_some_bitmaps(struct scribe *scribe, bool pictures_only, bool may_pause) {
+	struct fonts *fonts = scribe->layout->fonts;
+	uint64_t bytes_before = fonts->rendered_bytes, hash = scribe->layout->entry.hash;
+	bool finished = add_bitmaps(scribe, pictures_only,
+	                            may_pause ? fonts->effort + fonts_allowance(fonts) : UINT64_MAX);
 	flush_stamps(scribe);
+	if (finished) {
+		fonts_note_drawn(fonts, hash);
+	} else {
+		fonts_note_pause(fonts, hash, fonts->rendered_bytes - bytes_before);
+	}
+	return finished;
 }
 
 static void trace(struct scribe *scribe, struct path *path) {
@@ -138,7 +160,7 @@ static void trace(struct scribe *scribe, struct path *path) {
 		struct point origin = origin_of(scribe, &layout->glyphs[i]);
 		struct glyph_request request = request_of(layout, &layout->glyphs[i]);
 		if (may_show(scribe, origin) && !is_picture(&request)) {
-			glyph_trace(&request, origin, path);
+			glyph_trace(&request, origin, scribe->cut, path);
 		}
 	}
 }
@@ -156,11 +178,6 @@ static void add_outlines(struct scribe *scribe, const struct text_effects *effec
 	}
 	drawing_add_fill(scribe->drawing, &pen, &path, FILL_NONZERO);
 	path_finish(&path);
-}
-
-static struct rect grown(struct rect rect, double margin) {
-	return (struct rect){rect.x - margin, rect.y - margin, rect.w + 2 * margin,
-	                     rect.h + 2 * margin};
 }
 
 /* Narrows `visible` to the box, along each axis where the box cuts the text. */
@@ -182,37 +199,43 @@ static bool cut_to_box(const struct layout *layout, struct point anchor, struct 
 	return across || down;
 }
 
-void text_layout_draw(struct drawing *drawing, const struct pen *pen,
-                      const struct text_layout *public, struct point anchor,
+/* Narrows the pen to the box. False if none of the text can show. */
+static bool frame(struct scribe *scribe, struct point anchor, double margin, struct rect *visible) {
+	struct matrix m = scribe->pen.transform, inverse;
+	if (!matrix_invert(m, &inverse)) {
+		return false;
+	}
+	*visible =
+		rect_inflate(matrix_apply_rect(inverse, rect_from_box(scribe->drawing->screen)), margin);
+	if (cut_to_box(scribe->layout, anchor, visible)) {
+		scribe->pen.clip =
+			box_intersect(scribe->pen.clip, box_around(matrix_apply_rect(m, *visible)));
+		bool square = (m.b == 0 && m.c == 0) || (m.a == 0 && m.d == 0);
+		scribe->cut = square ? NULL : visible;
+	}
+	scribe->origins = rect_inflate(*visible, REACH_EMS * scribe->layout->public.size + margin);
+	return visible->w > 0 && visible->h > 0;
+}
+
+/* Masks serve when the transform only moves the text and scales it evenly. */
+static bool suits_masks(struct matrix m, double size) {
+	return m.b == 0 && m.c == 0 && m.a == m.d && m.a > 0 && size * m.a <= LARGEST_MASK_SIZE;
+}
+
+bool text_layout_draw(struct drawing *drawing, const struct pen *pen,
+                      const struct text_layout *layout, struct point anchor,
                       const struct text_effects *effects) {
-	effects = effects ?: &(const struct text_effects){0};
-	struct matrix inverse;
-	if (!matrix_invert(pen->transform, &inverse)) {
-		return;
+	static const struct text_effects none;
+	effects = effects ?: &none;
+	struct scribe scribe = {
+		drawing, *pen, layout_of(layout), {anchor.x + effects->scroll, anchor.y}};
+	struct rect visible;
+	if (!frame(&scribe, anchor, effects->outline ? 2 * effects->stroke.thickness : 0, &visible)) {
+		return true;
 	}
-	/* Not zeroed: the stamps would cost more to clear than a short text does to place. */
-	struct scribe scribe;
-	scribe.drawing = drawing;
-	scribe.pen = *pen;
-	scribe.layout = layout_of(public);
-	scribe.anchor = (struct point){anchor.x + effects->scroll, anchor.y};
-	scribe.stamp_count = 0;
-
-	struct rect visible = matrix_apply_rect(inverse, rect_from_box(drawing->screen));
-	if (cut_to_box(scribe.layout, anchor, &visible)) {
-		if (visible.w <= 0 || visible.h <= 0) {
-			return;
-		}
-		struct box box = box_around(matrix_apply_rect(pen->transform, visible));
-		scribe.pen.clip = box_intersect(pen->clip, box);
-	}
-	double thickness = effects->outline ? effects->stroke.thickness : 0;
-	scribe.origins = grown(visible, REACH_EMS * public->size + 2 * thickness);
-
-	bool as_outlines = effects->outline || !matrix_is_translation(pen->transform) ||
-	                   public->size > LARGEST_MASK_SIZE;
+	bool as_outlines = effects->outline || !suits_masks(pen->transform, layout->size);
 	if (as_outlines) {
 		add_outlines(&scribe, effects);
 	}
-	add_bitmaps(&scribe, as_outlines);
+	return add_some_bitmaps(&scribe, as_outlines, effects->may_pause);
 }

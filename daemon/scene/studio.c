@@ -2,7 +2,7 @@
 
 bool studio_init(struct studio *studio, struct budget *budget, struct worker *worker,
                  void (*decoded)(void *), void *data) {
-	*studio = (struct studio){.budget = budget};
+	*studio = (struct studio){.budget = budget, .worker = worker, .decoded = decoded, .data = data};
 	path_init(&studio->path, budget);
 	return (studio->rasterizer = rasterizer_create(budget)) &&
 	       (studio->fonts = fonts_create(budget)) &&
@@ -20,6 +20,24 @@ void studio_finish(struct studio *studio) {
 	}
 	if (studio->rasterizer) {
 		rasterizer_destroy(studio->rasterizer);
+	}
+}
+
+static void do_nothing(struct job *job) {
+}
+
+static void retry(struct job *job) {
+	struct studio *studio = CONTAINER_OF(job, struct studio, retry);
+	studio->retrying = false;
+	studio->decoded(studio->data);
+}
+
+/* By way of the worker, so that draining it is all that a teardown needs. */
+void studio_retry_soon(struct studio *studio) {
+	if (!studio->retrying) {
+		studio->retrying = true;
+		studio->retry = (struct job){do_nothing, retry};
+		worker_submit(studio->worker, &studio->retry);
 	}
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/worker.h"
 #include "media/text.h"
 #include "scene/album.h"
 #include "widgets/theme.h"
@@ -16,6 +17,13 @@ struct studio {
 	struct fonts *fonts;
 	struct images *images;
 	struct album album;
+
+	/* For studio_retry_soon. */
+	struct worker *worker;
+	struct job retry;
+	bool retrying;
+	void (*decoded)(void *data);
+	void *data;
 };
 
 /* `decoded` is as for images_create. */
@@ -24,6 +32,9 @@ bool studio_init(struct studio *studio, struct budget *budget, struct worker *wo
 
 /* Safe when all zeros, and after studio_init failed. */
 void studio_finish(struct studio *studio);
+
+/* Has `decoded` called once the loop has served others, for work that paused by its own choice. */
+void studio_retry_soon(struct studio *studio);
 
 /* Empties a drawing, and makes it one for today's screen. */
 void studio_reuse(const struct studio *studio, struct drawing *drawing);
