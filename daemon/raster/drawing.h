@@ -87,6 +87,11 @@ struct drawing {
 	enum drawing_fault fault;
 	struct box bounds; /* No pixel outside it is touched. */
 	int64_t work;      /* The sum of the shapes' bounds, in pixels. */
+
+	/* Private: see shape.h. */
+	char *shapes;
+	size_t used_bytes, capacity_bytes;
+	bool building;
 };
 
 /* Allocates nothing. */

@@ -1,0 +1,33 @@
+#include "raster/bitmap.h"
+
+#include "base/budget.h"
+#include "raster/kernels/set.h"
+
+struct bitmap *bitmap_create(struct budget *budget, enum bitmap_format format, int width,
+                             int height) {
+	uint64_t stride_bytes = (uint64_t)width * (format == BITMAP_ARGB ? sizeof(uint32_t) : 1);
+	uint64_t bytes = sizeof(struct bitmap) + stride_bytes * (uint64_t)height + MASK_SLACK_BYTES;
+	struct bitmap *bitmap = bytes <= PTRDIFF_MAX ? budget_calloc(budget, 1, bytes) : NULL;
+	if (bitmap) {
+		*bitmap = (struct bitmap){.format = format,
+		                          .width = width,
+		                          .height = height,
+		                          .stride_bytes = stride_bytes,
+		                          .references = 1,
+		                          .pixels = (uint8_t *)(bitmap + 1)};
+	}
+	return bitmap;
+}
+
+struct bitmap *bitmap_ref(struct bitmap *bitmap) {
+	if (bitmap) {
+		bitmap->references++;
+	}
+	return bitmap;
+}
+
+void bitmap_unref(struct bitmap *bitmap) {
+	if (bitmap && --bitmap->references == 0) {
+		budget_free(bitmap);
+	}
+}

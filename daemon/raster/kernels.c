@@ -1,0 +1,30 @@
+#include "raster/kernels.h"
+
+#include <strings.h>
+
+#include "raster/kernels/set.h"
+
+const struct kernel_set *kernels = &kernels_scalar;
+
+bool kernels_select(const char *name) {
+	const struct kernel_set *const best_first[] = {
+#if defined(__x86_64__)
+		__builtin_cpu_supports("avx2") ? &kernels_avx2 : NULL,
+		&kernels_sse2,
+#elif defined(__AARCH64EL__)
+		&kernels_neon,
+#endif
+		&kernels_scalar,
+	};
+	for (size_t i = 0; i < ARRAY_LENGTH(best_first); i++) {
+		if (best_first[i] && (!name || strcasecmp(name, best_first[i]->name) == 0)) {
+			kernels = best_first[i];
+			return true;
+		}
+	}
+	return false;
+}
+
+const char *kernels_name(void) {
+	return kernels->name;
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "raster/shape.h"
+#include "raster/subpixel.h"
+
+/* Never horizontal. An anti-aliased outline's edges lie within the screen. */
+struct edge {
+	struct subpoint from, to;
+};
+
+/* The body of a shape that is closed loops of straight edges: any fill or stroke. */
+struct outline {
+	int32_t x0, x1; /* The columns whose cells the edges can reach, whatever the clip. */
+	uint32_t even_odd, aliased, y_up;
+	uint32_t edge_count;
+	struct edge edges[];
+};
+
+/* Takes loops in the shape's own coordinates. Faults go to the drawing. */
+struct outline_builder {
+	struct drawing *drawing;
+	const struct pen *pen;
+	enum fill_rule rule;
+	bool snap;
+	struct subpoint low, high; /* The screen. */
+	struct subpoint start, current, least, most;
+	size_t points;
+	bool in_loop;
+	size_t waiting_count;
+	struct edge waiting[64];
+};
+
+void outline_begin(struct outline_builder *builder, struct drawing *drawing, const struct pen *pen,
+                   enum fill_rule rule, bool snap);
+void outline_add(struct outline_builder *builder, struct point point);
+/* Closes the loop. The next point starts another. */
+void outline_close(struct outline_builder *builder);
+void outline_end(struct outline_builder *builder);
+
+/* cells.c */
+size_t cells_scratch_bytes(const struct outline *outline);
+void cells_paint(const struct shape *shape, const struct surface *to,
+                 struct rasterizer *rasterizer);

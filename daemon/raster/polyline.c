@@ -1,0 +1,140 @@
+#include "raster/polyline.h"
+
+#include "base/budget.h"
+#include "raster/segment.h"
+#include "raster/shape.h"
+
+#define MAX_END_HALVINGS 5
+
+struct flattener {
+	struct polyline *out;
+	struct matrix transform;
+	double half_pixels; /* Of the stroke's thickness. */
+	enum drawing_fault fault;
+};
+
+enum drawing_fault polyline_append(struct polyline *polyline, struct node node) {
+	if (polyline->count >= LIMIT_POINTS) {
+		return DRAWING_TOO_MANY_POINTS;
+	}
+	if (polyline->count == polyline->capacity &&
+	    !budget_reserve(polyline->budget, &polyline->nodes, &polyline->capacity,
+	                    polyline->count + 16, sizeof *polyline->nodes)) {
+		return DRAWING_NO_MEMORY;
+	}
+	polyline->nodes[polyline->count++] = node;
+	return DRAWING_OK;
+}
+
+static bool check_reach(struct flattener *flattener, struct point point, double limit) {
+	if (!flattener->fault && !point_within(matrix_apply(flattener->transform, point), limit)) {
+		flattener->fault = DRAWING_TOO_FAR;
+	}
+	return !flattener->fault;
+}
+
+static void add_inner(struct flattener *flattener, const struct path_segment *curve, double t) {
+	struct point at = segment_at(curve, t);
+	if (check_reach(flattener, at, LIMIT_DERIVED)) {
+		flattener->fault = polyline_append(flattener->out, (struct node){at, .smooth = true});
+	}
+}
+
+/*
+ * A cap or a join is square to the last chord, not to the curve, and a thick stroke magnifies the
+ * difference. This says how often to halve the step from `end` (0 or 1) until it no longer shows.
+ */
+static int count_halvings(const struct flattener *flattener, const struct path_segment *curve,
+                          double end, double step) {
+	if (flattener->half_pixels == 0) {
+		return 0;
+	}
+	struct point at = segment_at(curve, end);
+	struct point tangent = point_subtract(segment_at(curve, end + step / 256), at);
+	int halvings = 0;
+	for (; halvings < MAX_END_HALVINGS; halvings++) {
+		struct point chord = point_subtract(segment_at(curve, end + step / (1 << halvings)), at);
+		if (fabs(point_cross(tangent, chord)) * flattener->half_pixels <=
+		    2 * FLATNESS * point_length(tangent) * point_length(chord)) {
+			break;
+		}
+	}
+	return halvings;
+}
+
+/* The step in t that keeps each chord within FLATNESS. */
+static double find_step(const struct flattener *flattener, const struct path_segment *curve) {
+	struct matrix linear = flattener->transform;
+	linear.e = linear.f = 0;
+	if (curve->type == SEGMENT_ARC) {
+		struct matrix axes = {curve->arc.u.x, curve->arc.u.y, curve->arc.v.x, curve->arc.v.y, 0, 0};
+		return flat_radians(matrix_stretch(matrix_then(axes, linear))) / curve->arc.radians;
+	}
+	/* A chord strays by at most an eighth of the second derivative times its step squared. */
+	struct point first =
+		point_along(point_add(curve[-1].to, curve->controls[1]), curve->controls[0], -2);
+	struct point second =
+		point_along(point_add(curve->controls[0], curve->to), curve->controls[1], -2);
+	double bend = 6 * MAX(point_length(matrix_apply(linear, first)),
+	                      point_length(matrix_apply(linear, second)));
+	return 1 / MAX(ceil(sqrt(bend / (8 * FLATNESS))), 1);
+}
+
+/*
+ * An arc's steps count from its start, whatever its sweep, and the last two share what remains. So
+ * when a gauge's arc grows, most of its edges stay as they were, and need no repainting.
+ */
+static void add_curve(struct flattener *flattener, const struct path_segment *curve) {
+	double step = find_step(flattener, curve);
+	if (!(step * LIMIT_POINTS >= 1)) {
+		flattener->fault = DRAWING_TOO_MANY_POINTS;
+		return;
+	}
+	int chords = (int)MAX(ceil(1 / step - 1e-6), flattener->half_pixels > 0 ? 2 : 1);
+	if (chords == 1) {
+		return;
+	}
+	double last = chords > 2 ? (1 - (chords - 2) * step) / 2 : 0.5;
+	double first = chords > 2 ? step : 0.5;
+	for (int i = count_halvings(flattener, curve, 0, first); i > 0; i--) {
+		add_inner(flattener, curve, first / (1 << i));
+	}
+	for (int i = 1; i < chords - 1 && !flattener->fault; i++) {
+		add_inner(flattener, curve, i * step);
+	}
+	for (int i = 0, halvings = count_halvings(flattener, curve, 1, -last); i <= halvings; i++) {
+		add_inner(flattener, curve, 1 - last / (1 << i));
+	}
+}
+
+enum drawing_fault polyline_flatten(struct polyline *polyline, const struct path *path,
+                                    struct matrix transform, double half_thickness) {
+	struct flattener flattener = {
+		polyline, transform, half_thickness > 0 ? half_thickness * matrix_stretch(transform) : 0,
+		path->failed ? DRAWING_NO_MEMORY : DRAWING_OK};
+	polyline->count = 0;
+	for (size_t i = 0, first = 0; i < path->count; i++) {
+		const struct path_segment *segment = &path->segments[i];
+		if (!check_reach(&flattener, segment->to,
+		                 segment->derived ? LIMIT_DERIVED : LIMIT_COORDINATE)) {
+			break;
+		}
+		if (segment->type == SEGMENT_CLOSE) {
+			polyline->nodes[first].closed = true;
+			continue;
+		}
+		if (segment->type == SEGMENT_MOVE) {
+			first = polyline->count;
+		} else if (segment->type == SEGMENT_ARC ||
+		           (segment->type == SEGMENT_CUBIC &&
+		            check_reach(&flattener, segment->controls[0], LIMIT_COORDINATE) &&
+		            check_reach(&flattener, segment->controls[1], LIMIT_COORDINATE))) {
+			add_curve(&flattener, segment);
+		}
+		if (!flattener.fault) {
+			flattener.fault = polyline_append(
+				polyline, (struct node){segment->to, .first = segment->type == SEGMENT_MOVE});
+		}
+	}
+	return flattener.fault;
+}

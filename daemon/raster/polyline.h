@@ -1,0 +1,41 @@
+#pragma once
+
+#include "raster/drawing.h"
+
+/* How far a flattened curve may stray from the true one, in pixels. */
+#define FLATNESS 0.04
+
+struct node {
+	struct point at;
+	bool first;  /* It starts a subpath. */
+	bool closed; /* On the first: the subpath returns to it. */
+	bool smooth; /* It lies inside a curve, so it is no corner. */
+};
+
+/* A path as straight lines, still in the shape's own coordinates. */
+struct polyline {
+	struct budget *budget;
+	struct node *nodes;
+	size_t count, capacity;
+};
+
+/* Refuses to pass LIMIT_POINTS. */
+enum drawing_fault polyline_append(struct polyline *polyline, struct node node);
+
+/* Replaces its contents. `half_thickness` is that of the stroke that will follow it, or 0. */
+enum drawing_fault polyline_flatten(struct polyline *polyline, const struct path *path,
+                                    struct matrix transform, double half_thickness);
+
+/* The index after the subpath that starts at `first`. */
+static inline size_t polyline_subpath_end(const struct polyline *polyline, size_t first) {
+	size_t end = first + 1;
+	while (end < polyline->count && !polyline->nodes[end].first) {
+		end++;
+	}
+	return end;
+}
+
+/* The widest angle whose chord stays within FLATNESS of a circle. */
+static inline double flat_radians(double radius_pixels) {
+	return MIN(sqrt(8 * FLATNESS / radius_pixels), M_PI / 4);
+}
