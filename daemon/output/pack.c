@@ -7,6 +7,7 @@
 typedef uint8_t u8x8 __attribute__((vector_size(8)));
 typedef uint16_t u16x8 __attribute__((vector_size(16)));
 typedef uint32_t u32x4 __attribute__((vector_size(16)));
+typedef uint64_t u64x2 __attribute__((vector_size(16)));
 
 struct planes {
 	u16x8 red, green, blue;
@@ -91,9 +92,11 @@ static void pack_bytes(uint8_t *row, const struct pixel_format *format, const st
 			out |= spare;
 			store(to, &out, sizeof out, end - to);
 		} else {
-			uint32_t words[] = {out[0] | out[1] << 24, out[1] >> 8 | out[2] << 16,
-			                    out[2] >> 16 | out[3] << 8};
-			store(to, words, sizeof words, end - to);
+			u64x2 pairs = ((u64x2)out & 0xffffff) | (u64x2)out >> 32 << 24;
+			store(to, &(uint64_t){pairs[0] | pairs[1] << 48}, 8, end - to);
+			if (end - to > 8) {
+				store(to + 8, &(uint32_t){pairs[1] >> 16}, 4, end - to - 8);
+			}
 		}
 	}
 }

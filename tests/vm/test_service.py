@@ -1,0 +1,165 @@
+"""The package and its units under a real systemd. The tests share one boot, and run in order."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from vm.rig import Rig, boot, eventually
+
+pytestmark = pytest.mark.xdist_group("systemd")
+
+MEMBER = "setpriv --reuid 1500 --regid 1500 --groups scanout"
+STRANGER = "setpriv --reuid 1501 --regid 1501 --clear-groups"
+SCENE = """batch <<END
+fill color='linear-gradient(135deg, #123, teal)'
+gauge cpu 42 x=40 y=40 w=300 h=240
+button go x=440 y=340 w=300 h=200
+END"""
+
+
+class ServiceRig(Rig):
+    def log(self):
+        return self.run("journalctl --no-pager -n 40 -u scanout.service")
+
+    def property(self, name):
+        return self.run(f"systemctl show --value -p {name} scanout.service").strip()
+
+    def await_restart(self, signal):
+        pid = self.property("MainPID")
+        self.run(f"kill -{signal} {pid}")
+        eventually(lambda: self.property("MainPID") not in ("0", pid), self.log)
+
+
+@pytest.fixture(scope="module")
+def package(plain_build):
+    found = sorted(plain_build.glob("scanout_*.deb"))
+    assert found, "run `make deb` first"
+    return found[-1]
+
+
+@pytest.fixture(scope="module")
+def rig(plain_build, package, tmp_path_factory):
+    guest = boot(plain_build, tmp_path_factory.mktemp("systemd"), systemd=True)
+    try:
+        rig = ServiceRig(guest)
+        # The host's list of packages, since it is the host's /usr that meets the dependencies.
+        status = Path("/var/lib/dpkg/status").read_text()
+        (guest.out / "status").write_text(re.sub(r"(?m)^Package: scanout\n(.+\n)*\n", "", status))
+        rig.run(f"""mkdir -p /var/lib/dpkg/{{info,updates}} /var/log; cp status /var/lib/dpkg
+            echo 1 >/var/lib/dpkg/info/format
+            rm -f /usr/local/bin/scanout* /usr/sbin/policy-rc.d; umount -l /src
+            dpkg -i /build/{package.name}""")
+        rig.load("bochs")
+        rig.open_console()
+        yield rig
+    finally:
+        guest.close()
+
+
+def test_another_user_is_refused_with_advice(rig):
+    status, printed = rig.guest.attempt(f"{STRANGER} scanout fill")
+    assert status != 0 and "group" in printed and "scanout" in printed
+    assert rig.property("ActiveState") == "inactive"
+
+
+def test_a_member_starts_the_daemon_by_drawing(rig):
+    rig.run(f"{MEMBER} scanout {SCENE}")
+    rig.await_picture()
+    status = rig.run(f"cat /proc/{rig.property('MainPID')}/status")
+    assert re.search(rf"Uid:\s+{rig.run('id -u scanout').strip()}\s", status)
+    assert re.search(r"CapEff:\s+0+\n", status)
+    assert "warning" not in rig.log()
+
+
+def test_it_is_hardened(rig):
+    rating = rig.run("systemd-analyze security scanout.service | tail -n 1")
+    print(rating)
+    assert float(re.search(r": (\d+\.\d)", rating)[1]) <= 2.5
+
+
+def test_no_key_stops_it_and_the_vt_can_be_left(rig):
+    pid = rig.property("MainPID")
+    rig.guest.press("r", "m", "ret", "ctrl-c", "ctrl-backslash", "ctrl-z", "alt-f1")
+    rig.assert_console_works()
+    rig.guest.press("alt-f8")
+    rig.await_picture()
+    assert rig.property("MainPID") == pid
+
+
+def test_after_sigkill_it_comes_back_with_its_saved_scene(rig):
+    rig.run("scanout save")
+    picture = rig.await_picture()
+    rig.run("scanout fill color=red; scanout sync")
+    rig.await_restart("KILL")
+    rig.await_picture(picture)
+    rig.guest.press("alt-f1")
+    rig.assert_console_works()
+    rig.guest.press("alt-f8")
+    rig.await_picture(picture)
+
+
+def test_the_picture_returns_with_the_driver_through_udevd(rig):
+    rig.unbind()
+    rig.await_info(connected=False)
+    rig.bind()
+    rig.await_picture()
+
+
+def test_udevs_calibration_matrix_is_applied(rig):
+    rig.run("""mkdir -p /etc/udev/rules.d
+        echo 'ATTRS{name}=="test touch screen", ENV{LIBINPUT_CALIBRATION_MATRIX}="0 1 0 -1 0 1"' \
+            >/etc/udev/rules.d/90-touch.rules
+        udevadm control --reload""")
+    rig.listen()
+    rig.plug_touch_screen()
+    eventually(lambda: rig.finger(0, (0.25, 0.7)) or rig.finger(0, None) or rig.events("tap"))
+    assert rig.events("tap")[0] == {"event": "tap", "x": 560, "y": 449, "id": "go"}
+    rig.reap("events", "TERM")
+
+
+def test_options_come_from_etc_default_and_the_watchdog_bites(rig):
+    rig.run("""echo 'SCANOUT_OPTIONS="--rotate 90"' >>/etc/default/scanout
+        mkdir /run/systemd/system/scanout.service.d
+        printf '[Service]\nWatchdogSec=4\nTimeoutAbortSec=1\nLimitCORE=0\n' \
+            >/run/systemd/system/scanout.service.d/quick.conf
+        systemctl daemon-reload; systemctl restart scanout""")
+    rig.await_info(width=600, height=800)
+    fed = rig.property("WatchdogTimestampMonotonic")
+    eventually(lambda: rig.property("WatchdogTimestampMonotonic") != fed)
+    rig.await_restart("STOP")
+    assert "Watchdog timeout" in rig.log()
+    rig.run("rm -r /run/systemd/system/scanout.service.d; systemctl daemon-reload")
+
+
+def test_the_example_unit_draws(rig):
+    rig.run("""cp $(dpkg -L scanout 2>/dev/null | grep dashboard.service) /etc/systemd/system
+        systemctl enable --now scanout.service scanout-dashboard.service""")
+    rig.await_info(page="menu")
+    rig.run("systemctl disable --now scanout-dashboard.service; rm /etc/systemd/system/scanout-d*")
+
+
+def test_stopping_brings_the_console_back(rig):
+    rig.run("systemctl stop scanout.service")
+    rig.assert_console_works()
+    assert rig.property("Result") == "success"
+
+
+def test_a_purge_leaves_nothing(rig):
+    rig.run("scanout save")
+    files = [path for path in rig.run("dpkg -L scanout").split() if "scanout" in path]
+    assert "/usr/bin/scanoutd" in files
+    rig.run("dpkg --purge scanout")
+    rig.assert_console_works()
+    assert not rig.run(f"""for path in {' '.join(files)}; do [ ! -e $path ] || echo $path; done
+        find /etc /var /run -name '*scanout*' ! -path '/run/systemd/*'""")
+
+
+def test_lintian_misses_only_the_licence(package):
+    if not shutil.which("lintian"):
+        pytest.skip("lintian is missing: run `make deps test`")
+    done = subprocess.run(["lintian", package], capture_output=True, text=True, timeout=600)
+    errors = [line for line in done.stdout.splitlines() if line.startswith("E:")]
+    assert errors == ["E: scanout: no-copyright-file"], done.stdout + done.stderr
