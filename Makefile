@@ -30,4 +30,5 @@ after-deps: deps
 $(BUILD)/scanoutd $(BUILD)/scanout: after-deps ; @:
 else
 include mk/build.mk mk/install.mk mk/test.mk mk/lint.mk
+include mk/systemd.mk mk/vm.mk
 endif

@@ -25,7 +25,12 @@ CHECK_PACKAGES += zbar-tools fonts-wqy-microhei
 TEST_PACKAGES = $(CHECK_PACKAGES)
 TEST_PACKAGES += qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
-TEST_PACKAGES += qemu-system-x86 busybox-static cpio kmod fbset
+TEST_PACKAGES += qemu-system-x86 busybox-static cpio kmod fbset kbd systemd udev dbus
+TEST_PACKAGES += $(DEB_PACKAGES) lintian
+# Unpacked into ~/.cache for the tests' virtual machine. Installing it could change how this one boots.
+GUEST_KERNEL_PACKAGE = linux-image-amd64
+
+DEB_PACKAGES = dpkg-dev git
 
 TEST_PACKAGES += $(LINT_PACKAGES)
 
@@ -35,9 +40,12 @@ for_goal = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES = $(BUILD_PACKAGES)
 PACKAGES += $(call for_goal,check,$(CHECK_PACKAGES))
 PACKAGES += $(call for_goal,test,$(TEST_PACKAGES))
+PACKAGES += $(call for_goal,deb,$(DEB_PACKAGES))
 PACKAGES += $(call for_goal,lint,$(LINT_PACKAGES))
 
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
+
+FETCH_KERNEL = /usr/bin/python3 tests/vm/kernel.py $(GUEST_KERNEL_PACKAGE)
 
 .PHONY: deps
 deps:
@@ -51,6 +59,7 @@ deps:
 		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive \
 			apt-get -q install -y --no-install-recommends $$missing; \
 	fi
+	@$(call for_goal,test,$(FETCH_KERNEL) || { $(AS_ROOT) apt-get -q update; $(FETCH_KERNEL); } || :)
 
 # Names what is missing before the compiler trips over it.
 .PHONY: libraries

@@ -10,9 +10,12 @@
 #define UNTOUCHED 0x5a
 
 static const struct pixel_format driver_formats[] = {
-	{COLOR_RGB, 16, {0, 5}, {5, 5}, {10, 5}},    {COLOR_RGB, 16, {8, 4}, {4, 4}, {0, 4}},
-	{COLOR_RGB, 24, {12, 6}, {6, 6}, {0, 6}},    {COLOR_RGB, 32, {24, 8}, {16, 8}, {8, 8}},
-	{COLOR_RGB, 32, {20, 10}, {10, 10}, {0, 10}}, {COLOR_MONO, 1, .one_is_black = true},
+	{COLOR_RGB, 16, {0, 5}, {5, 5}, {10, 5}},
+	{COLOR_RGB, 16, {8, 4}, {4, 4}, {0, 4}},
+	{COLOR_RGB, 24, {12, 6}, {6, 6}, {0, 6}},
+	{COLOR_RGB, 32, {24, 8}, {16, 8}, {8, 8}},
+	{COLOR_RGB, 32, {20, 10}, {10, 10}, {0, 10}},
+	{COLOR_MONO, 1, .one_is_black = true},
 	{COLOR_MONO, 1, .msb_first = true, .one_is_black = true},
 };
 

@@ -56,12 +56,15 @@ static int refusal(unsigned request, const void *argument) {
 }
 
 /* Gives every connector properties that it lacks, under ids that the kernel has not used. */
-enum { ORIENTATION_ID = 9001, LINK_STATUS_ID };
+enum {
+	ORIENTATION_ID = 9001,
+	LINK_STATUS_ID
+};
 
 static void add_property(struct drm_mode_obj_get_properties *all, uint32_t room, uint32_t id,
                          uint64_t value) {
 	if (all->count_props < room) {
-		uint32_t *ids = (uint32_t *)(uintptr_t)all->props_ptr;             // NOLINT
+		uint32_t *ids = (uint32_t *)(uintptr_t)all->props_ptr;          // NOLINT
 		uint64_t *values = (uint64_t *)(uintptr_t)all->prop_values_ptr; // NOLINT
 		ids[all->count_props] = ids[0];
 		values[all->count_props] = values[0];

@@ -48,11 +48,7 @@ def obstacle():
         return f"{', '.join(missing)} missing: run `make deps test`"
     if not Path("/usr/lib64/ld-linux-x86-64.so.2").exists():
         return "it runs the host's programs, so the host must be x86-64 with a merged /usr"
-    try:
-        kernel.fetch()
-    except (OSError, subprocess.CalledProcessError) as error:
-        return f"no kernel: {error}"
-    return None
+    return None if kernel.TREE.exists() else "its kernel is missing: run `make deps test`"
 
 
 def build_initrd(work):

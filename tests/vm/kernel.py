@@ -1,6 +1,6 @@
 """Debian's kernel for the guest: downloaded and unpacked into ~/.cache, never installed.
 
-`make deps test` runs this file, so that the tests themselves need no network.
+`make deps test` runs this file with the package's name, so that the tests themselves need no network.
 """
 
 import fcntl
@@ -8,11 +8,11 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import zlib
 from pathlib import Path
 
-PACKAGE = "linux-image-amd64"
 BOOT_MODULES = ["virtio_pci", "9pnet_virtio", "9p", "overlay", "virtio_input", "evdev"]
 MODULES = BOOT_MODULES + ["bochs", "virtio_gpu", "cirrus", "vfb", "vgem", "uinput", "autofs4"]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "scanout"
@@ -26,11 +26,11 @@ def run(*command, **options):
                           env={**os.environ, "PATH": TOOLS, "LC_ALL": "C"}, **options).stdout
 
 
-def unpack(work):
+def unpack(package, work):
     """Keeps the image, and only the modules that the guest loads."""
-    found = re.search(r"Depends: (linux-image-\S+)", run("apt-cache", "depends", PACKAGE))
+    found = re.search(r"Depends: (linux-image-\S+)", run("apt-cache", "depends", package))
     if not found:
-        raise FileNotFoundError(f"apt knows no {PACKAGE}")
+        raise FileNotFoundError(f"apt knows no {package}")
     run("apt-get", "-qq", "-o", "APT::Sandbox::User=root", "download", found[1], cwd=work)
     full, slim = work / "full", work / "slim"
     run("dpkg-deb", "-x", next(work.glob("*.deb")), full)
@@ -48,18 +48,17 @@ def unpack(work):
     return slim
 
 
-def fetch():
+def fetch(package):
     CACHE.mkdir(parents=True, exist_ok=True)
     with open(CACHE / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not TREE.exists():
             with tempfile.TemporaryDirectory(dir=CACHE) as work:
-                unpack(Path(work)).rename(TREE)
-    return TREE
+                unpack(package, Path(work)).rename(TREE)
 
 
 if __name__ == "__main__":
     try:
-        fetch()
+        fetch(sys.argv[1])
     except (OSError, subprocess.CalledProcessError) as error:
         raise SystemExit(f"cannot fetch the guest's kernel: {error}")
