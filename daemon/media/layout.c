@@ -26,10 +26,10 @@ static bool lay_out(struct layout *layout, const struct text_style *style, const
 		return false;
 	}
 	struct shaped_text shaped = {0};
-	bool done = shape_text(fonts, family, text, style->tabular, one_line, &layout->faces, &shaped);
+	bool done = shape_utf8(fonts, family, text, style->tabular, one_line, &layout->faces, &shaped);
 	size_t text_glyphs = shaped.count;
 	if (done && layout->box.overflow == TEXT_ELLIPSIS) {
-		done = shape_text(fonts, family, "…", false, true, &layout->faces, &shaped);
+		done = shape_utf8(fonts, family, "…", false, true, &layout->faces, &shaped);
 	}
 	done = done && typeset(layout, &shaped, text_glyphs, style->size);
 	budget_free(shaped.glyphs);

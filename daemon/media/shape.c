@@ -183,7 +183,7 @@ static bool shape_runs(struct shaper *shaper) {
 	return true;
 }
 
-bool shape_text(struct fonts *fonts, struct family *family, const char *text, bool tabular,
+bool shape_utf8(struct fonts *fonts, struct family *family, const char *text, bool tabular,
                 bool one_line, struct face_set *faces, struct shaped_text *shaped) {
 	struct shaper shaper = {fonts,          family,          tabular, .buffer = hb_buffer_create(),
 	                        .faces = faces, .shaped = shaped};

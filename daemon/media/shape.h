@@ -30,5 +30,5 @@ struct shaped_text {
 };
 
 /* Appends to `shaped` and `faces`, which are the caller's to free. False when out of memory. */
-bool shape_text(struct fonts *fonts, struct family *family, const char *text, bool tabular,
+bool shape_utf8(struct fonts *fonts, struct family *family, const char *text, bool tabular,
                 bool one_line, struct face_set *faces, struct shaped_text *shaped);
