@@ -1,0 +1,27 @@
+#pragma once
+
+#include "client/link.h"
+#include "client/usage.h"
+
+/* One run of the program. */
+struct cli {
+	const char *flags[FLAG_COUNT]; /* The value of each that was given, which may be "". */
+	char **words;                  /* The other arguments, from the subcommand on. */
+	int word_count;
+	struct link link;
+};
+
+/* The subcommands. Each reports its own failures. */
+enum status run_op(struct cli *cli);
+enum status run_send(struct cli *cli);
+enum status run_batch(struct cli *cli);
+enum status run_feed(struct cli *cli);
+enum status run_preview(struct cli *cli);
+enum status run_events(struct cli *cli);
+enum status run_help(struct cli *cli);
+
+/* Explains an op or a tool, or with NULL the whole program. */
+enum status help_print(const char *name);
+
+/* Prints what the last of the arguments may become, for the shells' completion scripts. */
+enum status complete_print(char **arguments, int count);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "protocol/buffer.h"
+
+struct grid_row {
+	size_t first_cell, cell_count; /* Without the empty cells at its end. */
+	unsigned long line;
+};
+
+/* The cells of a table, as they are read. All zeros is an empty one. */
+struct grid {
+	struct buffer text, cells, rows; /* C strings; their offsets; struct grid_row. */
+	size_t cell_start, row_start;
+};
+
+void grid_finish(struct grid *grid);
+bool grid_failed(const struct grid *grid);
+
+/* A cell is whatever was appended since the last one ended. A row with no text is dropped. */
+void grid_append(struct grid *grid, const char *text, size_t bytes);
+void grid_end_cell(struct grid *grid);
+void grid_end_row(struct grid *grid, unsigned long line);
+
+static inline size_t grid_row_count(const struct grid *grid) {
+	return grid->rows.length / sizeof(struct grid_row);
+}
+
+static inline const struct grid_row *grid_row(const struct grid *grid, size_t row) {
+	return (const struct grid_row *)grid->rows.data + row;
+}
+
+/* "" past the row's end. */
+const char *grid_cell(const struct grid *grid, size_t row, size_t column);

@@ -1,0 +1,141 @@
+#include "client/payload.h"
+
+#include <string.h>
+
+#include "client/input.h"
+#include "client/json_text.h"
+#include "protocol/decode.h"
+#include "protocol/json_writer.h"
+#include "protocol/limits.h"
+#include "protocol/words.h"
+
+static bool refuse_empty(struct fault *fault) {
+	return fault_at(fault, 0, "it is empty: did the command before this one fail?");
+}
+
+static bool read_file(const struct command *command, struct buffer *data, struct fault *fault) {
+	enum field_id field = command->op->payload;
+	if (command->op == &ops[OP_SET]) {
+		return fault_usage(fault, "set takes no file: use the object's own op, with its id");
+	}
+	if (!field) {
+		return fault_usage(fault, "%s takes no file", command->op->name);
+	}
+	if (command->given[field]) {
+		return fault_usage(fault, "file supplies %s, so give only one of them", fields[field].name);
+	}
+	if (!input_read_all(command->file, data, fault)) {
+		return false;
+	}
+	return data->length || refuse_empty(fault) || fault_locate(fault, input_name(command->file));
+}
+
+/* As many as a widget can keep. */
+static char *last_lines(char *start, char *end) {
+	for (int count = 0; count < LIMIT_HISTORY; count++) {
+		if (!(end = memrchr(start, '\n', end - start))) {
+			return start;
+		}
+	}
+	return end + 1;
+}
+
+static void put_lines(struct buffer *out, const char *key, char *text) {
+	json_open(out, key, '[');
+	for (char *line; (line = strsep(&text, "\n"));) {
+		json_put_string(out, NULL, line);
+	}
+	json_close(out, ']');
+}
+
+static bool put_text(struct command *command, struct buffer *text, struct fault *fault) {
+	enum field_id field = command->op->payload;
+	if (!*words_skip_space(text->data)) {
+		return refuse_empty(fault);
+	}
+	/* As the shell's $(...) does. */
+	char *end = text->data + text->length;
+	while (end[-1] == '\n') {
+		*--end = '\0';
+	}
+	char *start = fields[field].max_items ? last_lines(text->data, end) : text->data;
+	if (field == F_LINES) {
+		put_lines(&command->json, fields[field].name, start);
+	} else {
+		json_put_string(&command->json, fields[field].name, start);
+	}
+	return true;
+}
+
+/* With no headings, or some that the daemon will refuse, any number of columns will do. */
+static size_t count_headings(struct command *command) {
+	size_t length = command->json.length, count = 0;
+	json_close(&command->json, '}');
+	cJSON *json = cJSON_ParseWithLength(command->json.data, command->json.length);
+	const cJSON *headings = json_member(json, fields[F_HEADINGS].name);
+	struct buffer list = {0};
+	struct error ignored;
+	if (headings && !cJSON_IsNull(headings) &&
+	    value_decode(&list, F_HEADINGS, headings, &ignored)) {
+		count = ((const struct value *)list.data)->count;
+	}
+	buffer_finish(&list);
+	cJSON_Delete(json);
+	command->json.length = length;
+	return count ? count : LIMIT_CELLS;
+}
+
+static bool put_data(struct command *command, const struct buffer *data, struct fault *fault) {
+	if (command->op->payload == F_DATA) {
+		json_put_base64(&command->json, fields[F_DATA].name, data->data, data->length);
+		return true;
+	}
+	if (command->op->payload == F_ROWS) {
+		command->table.path = command->file;
+		command->table.given_columns = command->given[F_HEADINGS] ? count_headings(command) : 0;
+		return table_read(&command->json, data->data, data->length, &command->table, fault);
+	}
+	struct buffer text = {0};
+	bool valid =
+		input_as_text(&text, data->data, data->length, fault) && put_text(command, &text, fault);
+	buffer_finish(&text);
+	return valid;
+}
+
+bool payload_read_mesh(const struct command *command, struct mesh *mesh, struct fault *fault) {
+	struct buffer data = {0};
+	*mesh = (struct mesh){0};
+	bool valid =
+		read_file(command, &data, fault) && (mesh_read(mesh, data.data, data.length, fault) ||
+	                                         fault_locate(fault, input_name(command->file)));
+	buffer_finish(&data);
+	return valid;
+}
+
+void payload_put_mesh(struct command *command, const struct mesh *mesh, size_t polygons) {
+	if (!command->given[F_STROKE]) {
+		json_put_string(&command->json, fields[F_STROKE].name, "white");
+	}
+	mesh_encode(&command->json, mesh, polygons);
+}
+
+bool payload_attach(struct command *command, struct fault *fault) {
+	if (!command->file) {
+		return true;
+	}
+	if (command->op->payload == F_POLYGONS) {
+		struct mesh mesh;
+		bool valid = payload_read_mesh(command, &mesh, fault);
+		if (valid) {
+			payload_put_mesh(command, &mesh, mesh_count(&mesh));
+		}
+		mesh_finish(&mesh);
+		return valid;
+	}
+	struct buffer data = {0};
+	bool valid =
+		read_file(command, &data, fault) &&
+		(put_data(command, &data, fault) || fault_locate(fault, input_name(command->file)));
+	buffer_finish(&data);
+	return valid;
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cJSON.h>
+
+#include "client/link.h"
+
+/* The whole reply to most commands, which is therefore recognised without parsing. */
+#define REPLY_OK "{\"ok\":true}"
+
+/* Sends a line, and waits for the answer. NULL if the daemon went away. */
+const char *reply_await(struct link *link, const char *json, size_t bytes);
+
+/* NULL, after a report, unless the line is a JSON object. The caller deletes it. */
+cJSON *reply_parse(const char *line);
+
+/* NULL if the command succeeded. */
+const char *reply_error(const cJSON *reply);
+
+/*
+ * Connects, runs one command and reports any failure. On success, sets `reply`, unless that is
+ * NULL, to what the caller must delete.
+ */
+enum status reply_ask(struct link *link, const char *json, size_t bytes, cJSON **reply);
+
+/* Prints the reply, or with a path such as "stats.frames" that result alone, as a shell wants it.
+ */
+enum status reply_print(const cJSON *reply, const char *path);
+
+/* Appends what the reply's `data` holds. */
+enum status reply_decode_data(const cJSON *reply, struct buffer *out);

@@ -1,0 +1,52 @@
+#include "client/usage.h"
+
+#include <string.h>
+
+const struct tool tools[TOOL_COUNT] = {
+	[TOOL_SEND] = {"send", "[--atomic] [FILE...]",
+                   "Sends JSON in any layout, from files or as a pipe brings it",
+                   "send scene.json"},
+	[TOOL_BATCH] = {"batch", "[FILE]", "Sends lines in this program's own syntax, as one frame",
+                    "batch splash.txt"},
+	[TOOL_FEED] = {"feed", "OP ID [FIELD=VALUE...]",
+                   "Makes each line of standard input an object's next value or text",
+                   "feed log journal label=Journal"},
+	[TOOL_SCREENSHOT] = {"screenshot", "[FILE] [FIELD=VALUE...]",
+                         "Writes the screen as a PNG, to FILE or standard output",
+                         "screenshot screen.png"},
+	[TOOL_PREVIEW] = {"preview", "[--watch] [FIELD=VALUE...]",
+                      "Shows the screen, or its part x y w h, in the terminal",
+                      "preview x=0 y=0 w=320 h=180"},
+	[TOOL_EVENTS] = {"events", "[--json] [events=LIST]",
+                     "Prints EVENT X Y ID for each event, with - for none", "events events=tap"},
+	[TOOL_HELP] = {"help", "[OP]", "Lists the ops, or one op's fields and defaults", "help gauge"},
+};
+
+const struct flag flags[FLAG_COUNT] = {
+	[FLAG_SOCKET] = {"--socket", "The daemon's socket, in place of $SCANOUT_SOCKET", "PATH"},
+	[FLAG_WAIT] = {"--wait", "Waits that long for a daemon, as in 10s", "DURATION"},
+	[FLAG_PRINT] = {"--print", "Checks the command and prints its JSON, with no daemon"},
+	[FLAG_ATOMIC] = {"--atomic", "Sends it all as one frame, or nothing if any is malformed",
+                     .subcommand = "send"},
+	[FLAG_STEP] = {"--step", "Adds one polygon of the file each time Enter is pressed",
+                   .subcommand = "mesh"},
+	[FLAG_WATCH] = {"--watch", "Follows the screen until Ctrl-C", .subcommand = "preview"},
+	[FLAG_JSON] = {"--json", "Prints each event as JSON", .subcommand = "events"},
+	[FLAG_HELP] = {"--help", "Explains the program, or the op that it comes with"},
+	[FLAG_VERSION] = {"--version", "Prints the version"},
+};
+
+const struct table_setting table_settings[TABLE_SETTING_COUNT] = {
+	{"format", "tsv|csv|words", "words is for ps and df (default: csv for a .csv file, else tsv)"},
+	{"separator", "character", "Takes the place of CSV's comma"},
+	{"skip", "integer", "How many lines stand above the header (default: any title)"},
+};
+
+const struct tool *tool_find(const char *name) {
+	for (const struct tool *tool = tools; tool < tools + TOOL_COUNT; tool++) {
+		if (strcmp(tool->name, name) == 0) {
+			return tool;
+		}
+	}
+	return NULL;
+}

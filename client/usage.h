@@ -1,0 +1,52 @@
+#pragma once
+
+/* The command line's grammar, for its parser, its help, completion and the manual. */
+
+enum tool_id {
+	TOOL_SEND,
+	TOOL_BATCH,
+	TOOL_FEED,
+	TOOL_SCREENSHOT,
+	TOOL_PREVIEW,
+	TOOL_EVENTS,
+	TOOL_HELP,
+	TOOL_COUNT,
+};
+
+/* A subcommand that is more than one op. */
+struct tool {
+	const char *name, *arguments, *help, *example;
+};
+
+enum flag_id {
+	FLAG_SOCKET,
+	FLAG_WAIT,
+	FLAG_PRINT,
+	FLAG_ATOMIC,
+	FLAG_STEP,
+	FLAG_WATCH,
+	FLAG_JSON,
+	FLAG_HELP,
+	FLAG_VERSION,
+	FLAG_COUNT,
+};
+
+struct flag {
+	const char *name, *help;
+	const char *value;      /* What it takes, or NULL. */
+	const char *subcommand; /* The only one that has it, or NULL. */
+};
+
+/* A FIELD=VALUE that tells how to read a table's file, and is not sent. */
+struct table_setting {
+	const char *name, *takes, *help;
+};
+
+#define TABLE_SETTING_COUNT 3
+
+extern const struct tool tools[TOOL_COUNT];
+extern const struct flag flags[FLAG_COUNT];
+extern const struct table_setting table_settings[TABLE_SETTING_COUNT];
+
+/* NULL when there is none of that name. */
+const struct tool *tool_find(const char *name);
