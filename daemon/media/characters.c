@@ -5,9 +5,11 @@
 #include <linebreak.h>
 #include <string.h>
 
+#include "media/cluster.h"
 #include "protocol/utf8.h"
 
 #define REPLACEMENT 0xfffd
+#define IDEOGRAPH 0x4e00
 #define FIRST_COMBINING 0x300
 #define FIRST_RIGHT_TO_LEFT 0x590
 
@@ -86,13 +88,25 @@ static bool find_levels(struct characters *characters, struct budget *budget) {
 	return true;
 }
 
-static void find_breaks(struct characters *characters) {
+/* libunibreak 1.1 aborts on the letters of a flag, so it gets ideographs, which break as emoji do.
+ */
+static bool find_breaks(struct characters *characters, struct budget *budget) {
+	utf32_t *codes = budget_calloc(budget, characters->count, sizeof *codes);
+	if (!codes) {
+		return false;
+	}
+	for (size_t i = 0; i < characters->count; i++) {
+		codes[i] =
+			character_is_flag_letter(characters->codes[i]) ? IDEOGRAPH : characters->codes[i];
+	}
 	char *verdicts = (char *)characters->may_break_after;
 	init_linebreak();
-	set_linebreaks_utf32(characters->codes, characters->count, NULL, verdicts);
+	set_linebreaks_utf32(codes, characters->count, NULL, verdicts);
 	for (size_t i = 0; i < characters->count; i++) {
 		characters->may_break_after[i] = verdicts[i] == LINEBREAK_ALLOWBREAK;
 	}
+	budget_free(codes);
+	return true;
 }
 
 bool characters_init(struct characters *characters, struct budget *budget, const char *text,
@@ -109,10 +123,7 @@ bool characters_init(struct characters *characters, struct budget *budget, const
 		return false;
 	}
 	decode(characters, text, length, one_line);
-	if (characters->count) {
-		find_breaks(characters);
-	}
-	return find_levels(characters, budget);
+	return find_breaks(characters, budget) && find_levels(characters, budget);
 }
 
 void characters_finish(struct characters *characters) {

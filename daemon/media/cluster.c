@@ -13,7 +13,7 @@ static bool within(uint32_t character, uint32_t first, uint32_t last) {
 	return character >= first && character <= last;
 }
 
-static bool is_flag_letter(uint32_t character) {
+bool character_is_flag_letter(uint32_t character) {
 	return within(character, 0x1f1e6, 0x1f1ff);
 }
 
@@ -53,7 +53,9 @@ static bool continues(uint32_t before, uint32_t character) {
 }
 
 size_t cluster_length(const uint32_t *text, size_t length) {
-	size_t end = length > 1 && is_flag_letter(text[0]) && is_flag_letter(text[1]) ? 2 : 1;
+	size_t end =
+		length > 1 && character_is_flag_letter(text[0]) && character_is_flag_letter(text[1]) ? 2
+																							 : 1;
 	while (end < length && continues(text[end - 1], text[end])) {
 		end++;
 	}

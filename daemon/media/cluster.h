@@ -14,3 +14,6 @@ bool cluster_is_emoji(const uint32_t *cluster, size_t length);
 
 /* Joiners, selectors and the like: they steer shaping, and need no glyph. */
 bool character_is_invisible(uint32_t character);
+
+/* Two of these regional indicators make a flag. */
+bool character_is_flag_letter(uint32_t character);

@@ -12,6 +12,7 @@
 #define INDEX_GROWTH 2
 
 #define FORMAT_LOSSLESS 2
+#define MOST_FACTOR 8
 
 struct webp_animation {
 	struct animation base;
@@ -52,14 +53,14 @@ static bool probe(struct image *image, struct budget *budget, struct error *erro
 	return true;
 }
 
-/* libwebp's own shrinking is coarser than ours, so it does only the far part of the way. */
+/* libwebp shrinks part of the way: by an even factor, at which its plain average makes no bands. */
 static void choose_size(const struct decoding *decoding, WebPDecoderConfig *config) {
-	double scale = 4 * decoding_least_scale(decoding);
+	double factor = 2 * floor(0.5 / fmax(2 * decoding_least_scale(decoding), 1.0 / MOST_FACTOR));
 	int width = config->input.width, height = config->input.height;
-	if (scale < 1) {
+	if (factor > 0) {
 		config->options.use_scaling = true;
-		width = config->options.scaled_width = MAX((int)ceil(width * scale), 1);
-		height = config->options.scaled_height = MAX((int)ceil(height * scale), 1);
+		width = config->options.scaled_width = MAX(lround(width / factor), 1);
+		height = config->options.scaled_height = MAX(lround(height / factor), 1);
 	}
 	config->output = (WebPDecBuffer){
 		.colorspace = MODE_bgrA,
