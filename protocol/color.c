@@ -37,12 +37,23 @@ static bool scan_share(const char **text, double whole, double *share) {
 	return true;
 }
 
+/* Into [0, period]. Without fmod, so that the CLI starts without loading libm. */
+static double wrap(double number, double period) {
+	double turns = number / period;
+	double rest = fabs(turns) < 0x1p40 ? number - period * (double)(int64_t)turns : 0;
+	return rest < 0 ? rest + period : rest;
+}
+
+static uint32_t to_byte(double share) {
+	return ((uint32_t)(share * 510) + 1) / 2;
+}
+
 static void hsl_to_rgb(double channels[3]) {
-	double hue = fmod(fmod(channels[0], 360) + 360, 360), lightness = channels[2];
-	double chroma = channels[1] * fmin(lightness, 1 - lightness);
+	double hue = wrap(channels[0], 360), lightness = channels[2];
+	double chroma = channels[1] * MIN(lightness, 1 - lightness);
 	for (int i = 0; i < 3; i++) {
-		double sector = fmod(12 - 4 * i + hue / 30, 12);
-		channels[i] = lightness - chroma * CLAMP(fmin(sector - 3, 9 - sector), -1, 1);
+		double sector = wrap(12 - 4 * i + hue / 30, 12);
+		channels[i] = lightness - chroma * CLAMP(MIN(sector - 3, 9 - sector), -1, 1);
 	}
 }
 
@@ -66,9 +77,9 @@ static bool scan_function(const char **text, bool hsl, uint32_t *color) {
 	if (hsl) {
 		hsl_to_rgb(channels);
 	}
-	*color = (uint32_t)lround(alpha * 255);
+	*color = to_byte(alpha);
 	for (int i = 0; i < 3; i++) {
-		*color = *color << 8 | (uint32_t)lround(channels[i] * 255);
+		*color = *color << 8 | to_byte(channels[i]);
 	}
 	return words_take(text, ")");
 }
