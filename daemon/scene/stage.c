@@ -7,12 +7,12 @@
 
 #define STALE_OPACITY 0.35
 
-static shape_fn *const shapes[OP_COUNT] = {
-	[OP_FILL] = shape_fill, [OP_CLEAR] = shape_fill,    [OP_PIXEL] = shape_pixel,
-	[OP_RECT] = shape_rect, [OP_CIRCLE] = shape_circle, [OP_ELLIPSE] = shape_ellipse,
-	[OP_ARC] = shape_arc,   [OP_LINE] = shape_line,     [OP_POLYGON] = shape_polygon,
-	[OP_PATH] = shape_path, [OP_FLOOD] = shape_flood,   [OP_MESH] = shape_mesh,
-	[OP_TEXT] = shape_text, [OP_IMAGE] = shape_image,   [OP_QR] = shape_qr,
+static prepare_fn *const preparers[OP_COUNT] = {
+	[OP_FILL] = prepare_fill, [OP_CLEAR] = prepare_fill,    [OP_PIXEL] = prepare_pixel,
+	[OP_RECT] = prepare_rect, [OP_CIRCLE] = prepare_circle, [OP_ELLIPSE] = prepare_ellipse,
+	[OP_ARC] = prepare_arc,   [OP_LINE] = prepare_line,     [OP_POLYGON] = prepare_polygon,
+	[OP_PATH] = prepare_path, [OP_FLOOD] = prepare_flood,   [OP_MESH] = prepare_mesh,
+	[OP_TEXT] = prepare_text, [OP_IMAGE] = prepare_image,   [OP_QR] = prepare_qr,
 };
 
 static bool refuse_fault(enum drawing_fault fault, struct error *error) {
@@ -38,9 +38,10 @@ enum progress stage_prepare(struct stage *stage) {
 	studio_reuse(stage->studio, stage->drawing);
 	stage->still_seconds = NEVER;
 	stage->opaque = true;
-	shape_fn *shape =
-		record_is(stage->record, OP_IS_WIDGET) ? shape_widget : shapes[record_op(stage->record)];
-	if (!shape(stage) || !refuse_fault(stage->drawing->fault, stage->error)) {
+	prepare_fn *prepare = record_is(stage->record, OP_IS_WIDGET)
+	                          ? prepare_widget
+	                          : preparers[record_op(stage->record)];
+	if (!prepare(stage) || !refuse_fault(stage->drawing->fault, stage->error)) {
 		drawing_reset(stage->drawing);
 		return stage->pending ? PROGRESS_WAIT : PROGRESS_FAILED;
 	}

@@ -7,7 +7,7 @@ static struct rect around(struct point center, struct point radii) {
 	return (struct rect){center.x - radii.x, center.y - radii.y, 2 * radii.x, 2 * radii.y};
 }
 
-bool shape_circle(struct stage *stage) {
+bool prepare_circle(struct stage *stage) {
 	struct point center = stage_position(stage);
 	double r = stage_length(stage, F_R), feather = stage_length(stage, F_FEATHER);
 	if (feather > r) {
@@ -33,7 +33,7 @@ bool shape_circle(struct stage *stage) {
 	return stage_outline(stage, bounds, path);
 }
 
-bool shape_ellipse(struct stage *stage) {
+bool prepare_ellipse(struct stage *stage) {
 	struct point center = stage_position(stage),
 				 radii = {stage_length(stage, F_RX), stage_length(stage, F_RY)};
 	struct rect bounds = around(center, radii);
@@ -50,7 +50,7 @@ static double sweep_between(double start, double end) {
 	return sweep == 0 && start != end ? 360 : sweep;
 }
 
-bool shape_arc(struct stage *stage) {
+bool prepare_arc(struct stage *stage) {
 	const struct record *record = stage->record;
 	struct point center = stage_position(stage);
 	if (!stage_place(stage, center, center)) {

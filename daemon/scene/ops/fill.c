@@ -20,14 +20,14 @@ static bool cover(struct stage *stage, struct box region) {
 	return true;
 }
 
-bool shape_fill(struct stage *stage) {
+bool prepare_fill(struct stage *stage) {
 	struct box screen = stage->studio->screen;
 	return stage_place(stage, rect_center(rect_from_box(screen)), (struct point){0}) &&
 	       cover(stage, screen);
 }
 
 /* Until its region is known, it stands for the most that it could paint. */
-bool shape_flood(struct stage *stage) {
+bool prepare_flood(struct stage *stage) {
 	struct point seed = stage_position(stage);
 	return stage_place(stage, seed, seed) &&
 	       cover(stage, stage->flood ? flood_bounds(stage->flood) : stage->studio->screen);

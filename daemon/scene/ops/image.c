@@ -61,7 +61,7 @@ static struct image *find_image(struct stage *stage) {
 	return name ? stage_find_image(stage, name, "name") : stage->image;
 }
 
-bool shape_image(struct stage *stage) {
+bool prepare_image(struct stage *stage) {
 	struct image *image = stage->rehearsing ? NULL : find_image(stage);
 	if (!image && !stage->rehearsing) {
 		return false;

@@ -136,7 +136,7 @@ static bool add_mesh(struct mesh *mesh, struct stage *stage, const struct value 
 	return true;
 }
 
-bool shape_mesh(struct stage *stage) {
+bool prepare_mesh(struct stage *stage) {
 	const struct value *polygons = record_get(stage->record, F_POLYGONS);
 	struct mesh mesh = {0};
 	bool added =

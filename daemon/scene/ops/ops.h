@@ -3,11 +3,12 @@
 #include "scene/stage.h"
 
 /* Adds an op's shapes to the stage's drawing. */
-typedef bool shape_fn(struct stage *stage);
+typedef bool prepare_fn(struct stage *stage);
 
-shape_fn shape_fill, shape_flood, shape_pixel, shape_rect, shape_circle, shape_ellipse, shape_arc;
-shape_fn shape_line, shape_polygon, shape_path, shape_mesh;
-shape_fn shape_text, shape_image, shape_qr, shape_widget;
+prepare_fn prepare_fill, prepare_flood, prepare_pixel, prepare_rect, prepare_circle,
+	prepare_ellipse, prepare_arc;
+prepare_fn prepare_line, prepare_polygon, prepare_path, prepare_mesh;
+prepare_fn prepare_text, prepare_image, prepare_qr, prepare_widget;
 
 /* Lays out a `text` or a `measure`. The result is as from text_layout_get. */
 const struct text_layout *text_op_layout(struct studio *studio, const struct record *record,

@@ -41,7 +41,7 @@ static void trace(void *data, const struct svg_segment *segment) {
 	}
 }
 
-bool shape_path(struct stage *stage) {
+bool prepare_path(struct stage *stage) {
 	const struct record *record = stage->record;
 	struct tracer tracer = {stage_path(stage)};
 	svg_path_parse(record_text(record, F_D), trace, &tracer, &(struct syntax_error){0});

@@ -12,7 +12,7 @@ static struct path *trace_points(struct stage *stage) {
 	return path;
 }
 
-bool shape_polygon(struct stage *stage) {
+bool prepare_polygon(struct stage *stage) {
 	struct path *path = trace_points(stage);
 	path_close(path);
 	struct rect bounds = path_bounds(path);
@@ -33,7 +33,7 @@ static struct rect with_thickness(const struct stage *stage, struct rect bounds)
 	return (struct rect){bounds.x - x, bounds.y - y, bounds.w + 2 * x, bounds.h + 2 * y};
 }
 
-bool shape_line(struct stage *stage) {
+bool prepare_line(struct stage *stage) {
 	struct path *path = trace_points(stage);
 	struct rect bounds = path_bounds(path);
 	return stage_place(stage, rect_center(bounds), path->start) &&

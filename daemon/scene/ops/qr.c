@@ -28,7 +28,7 @@ static bool add_qr(struct stage *stage, const struct qr *qr) {
 	return stage_outline(stage, box, path);
 }
 
-bool shape_qr(struct stage *stage) {
+bool prepare_qr(struct stage *stage) {
 	struct qr qr;
 	if (!qr_init(&qr, stage->studio->budget, record_text(stage->record, F_TEXT), stage->error)) {
 		return false;

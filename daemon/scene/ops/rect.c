@@ -22,13 +22,13 @@ static bool add_rect(struct stage *stage, struct rect rect) {
 	return stage_outline(stage, rect, path);
 }
 
-bool shape_rect(struct stage *stage) {
+bool prepare_rect(struct stage *stage) {
 	struct rect rect = studio_box(stage->studio, stage->record);
 	return stage_place(stage, rect_center(rect), (struct point){rect.x, rect.y}) &&
 	       add_rect(stage, rect);
 }
 
-bool shape_pixel(struct stage *stage) {
+bool prepare_pixel(struct stage *stage) {
 	struct point at = stage_position(stage);
 	struct rect rect = {floor(at.x), floor(at.y), 1, 1};
 	if (!stage_place(stage, rect_center(rect), (struct point){rect.x, rect.y})) {

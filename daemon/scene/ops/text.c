@@ -89,7 +89,7 @@ static bool add_layout(struct stage *stage, const struct text_layout *layout) {
 	return added;
 }
 
-bool shape_text(struct stage *stage) {
+bool prepare_text(struct stage *stage) {
 	const struct text_layout *layout = text_op_layout(stage->studio, stage->record, stage->error);
 	if (!layout) {
 		return false;

@@ -18,7 +18,7 @@ static struct rect find_rect(struct stage *stage, bool tile) {
 	return (struct rect){rect.x - zero.x, rect.y - zero.y, rect.w, rect.h};
 }
 
-bool shape_widget(struct stage *stage) {
+bool prepare_widget(struct stage *stage) {
 	const struct record *record = stage->record;
 	struct widget_view *view = stage->view;
 	bool tile = widget_is_tile(record);
