@@ -271,7 +271,7 @@ static bool start_screen(struct daemon *daemon) {
 	if (daemon->frames.display_changed) {
 		return lacks_resources();
 	}
-	if (options->display.kind == OUTPUT_HEADLESS || options->display.kind == OUTPUT_FILE) {
+	if (display_is_virtual(&options->display)) {
 		return true;
 	}
 	daemon->touch.server = &daemon->server;

@@ -5,6 +5,7 @@
 #include "base/json_arena.h"
 #include "base/log.h"
 #include "daemon.h"
+#include "input/input.h"
 #include "raster/kernels.h"
 
 /*
@@ -26,7 +27,9 @@ int main(int argc, char **argv) {
 		return status;
 	}
 	if (options.probe) {
-		return display_probe();
+		status = display_probe();
+		input_probe();
+		return status;
 	}
 	const char *simd = getenv("SCANOUT_SIMD");
 	if (!kernels_select(simd && *simd ? simd : NULL)) {

@@ -22,12 +22,13 @@ static const char usage[] =
 	"                     headless or file:PATH\n"
 	"  --size WxH         the mode to pick, or the size with no display (default 1280x720)\n"
 	"  --format FORMAT    for a file, or to overrule a driver: xrgb8888, xbgr8888, rgb888,\n"
-	"                     bgr888, rgb565, bgr565, gray8, mono or mono-msb\n"
+	"                     bgr888, rgb565, bgr565, rgb332, gray8, mono or mono-msb\n"
 	"  --stride BYTES     the same, for the distance between rows\n"
 	"  --rotate DEGREES   turn the picture clockwise: 0, 90, 180 or 270\n"
 	"  --dither KIND      ordered (the default below 24 bits) or none\n"
 	"  --mono             show black and white alone\n"
 	"  --direct           draw straight into the scanout buffer; no objects or state\n"
+	"  --no-vt            leave the text console alone, as for a second display\n"
 	"  --probe            list the displays, say why any can't be used, and exit\n"
 	"  --keys             send key presses to subscribers\n"
 	"\n"
@@ -53,6 +54,7 @@ enum option_id {
 	OPTION_DITHER,
 	OPTION_MONO,
 	OPTION_DIRECT,
+	OPTION_NO_VT,
 	OPTION_PROBE,
 	OPTION_KEYS,
 	OPTION_SOCKET,
@@ -74,6 +76,7 @@ static const struct option long_options[] = {
 	{"dither", required_argument, NULL, OPTION_DITHER},
 	{"mono", no_argument, NULL, OPTION_MONO},
 	{"direct", no_argument, NULL, OPTION_DIRECT},
+	{"no-vt", no_argument, NULL, OPTION_NO_VT},
 	{"probe", no_argument, NULL, OPTION_PROBE},
 	{"keys", no_argument, NULL, OPTION_KEYS},
 	{"socket", required_argument, NULL, OPTION_SOCKET},
@@ -157,6 +160,7 @@ static const char *apply_display_option(struct display_options *display, int opt
 	default:
 		display->mono |= option == OPTION_MONO;
 		display->direct |= option == OPTION_DIRECT;
+		display->no_vt |= option == OPTION_NO_VT;
 		return NULL;
 	}
 }

@@ -65,6 +65,16 @@ static void follow(struct touch *touch, const struct input_event *event, struct 
 	host->interface->touched(host);
 }
 
+/* Subscribers that saw it come down are owed its end, but it taps nothing. */
+static void cancel(struct touch *touch, struct point at) {
+	struct host *host = touch->server->host;
+	if (touch->phase == TOUCH_DOWN) {
+		send_at(touch, EVENT_UP, at, NULL);
+		scene_press(host->scene, NULL);
+		host->interface->touched(host);
+	}
+}
+
 void touch_handle(void *data, const struct input_event *event) {
 	struct touch *touch = data;
 	struct point at = {event->x, event->y};
@@ -72,12 +82,14 @@ void touch_handle(void *data, const struct input_event *event) {
 		struct event_line line = server_open_event(touch->server, EVENT_KEY);
 		json_put_string(&line.json, "key", event->key);
 		server_send_event(touch->server, &line);
+	} else if (event->kind == INPUT_CANCEL) {
+		cancel(touch, at);
 	} else if (event->kind == INPUT_DOWN && is_dark(touch->server->host)) {
 		wake(touch, at);
 	} else if (event->kind == INPUT_DOWN || touch->phase == TOUCH_DOWN) {
 		follow(touch, event, at);
 	}
-	if (event->kind == INPUT_UP) {
+	if (event->kind == INPUT_UP || event->kind == INPUT_CANCEL) {
 		touch->phase = TOUCH_UP;
 	}
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <libevdev/libevdev-uinput.h>
 #include <linux/fb.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

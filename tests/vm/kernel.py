@@ -1,6 +1,6 @@
 """Debian's kernel for the guest: downloaded and unpacked into ~/.cache, never installed.
 
-`make deps test` runs this file with the package's name, so that the tests themselves need no network.
+`make deps test` runs this file with the package's name, so that the tests need no network.
 """
 
 import fcntl
