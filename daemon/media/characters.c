@@ -13,6 +13,13 @@
 #define FIRST_COMBINING 0x300
 #define FIRST_RIGHT_TO_LEFT 0x590
 
+/*
+ * Two bounds that no real text meets, where the libraries' time is quadratic: marks and invisible
+ * characters in a row, as in Unicode's stream-safe format; and characters ordered at once.
+ */
+#define MOST_ATTACHED 30
+#define MOST_ORDERED 4096
+
 static bool is_line_break(uint32_t code) {
 	return (code >= '\n' && code <= '\r') || code == 0x85 || code == 0x2028 || code == 0x2029;
 }
@@ -30,17 +37,21 @@ static void append(struct characters *characters, uint32_t code) {
 }
 
 static void decode(struct characters *characters, const char *text, size_t length, bool one_line) {
-	for (size_t at = 0; at < length;) {
+	for (size_t at = 0, attached = 0; at < length;) {
 		uint32_t code;
 		size_t bytes = utf8_decode(text + at, length - at, &code);
 		code = bytes ? code : REPLACEMENT;
 		at += MAX(bytes, 1);
 		if (is_line_break(code)) {
+			attached = 0;
 			if (code != '\r' || text[at] != '\n') {
 				append(characters, one_line ? ' ' : '\n');
 			}
 		} else if (code == '\t' || !utf8_is_control(code)) {
-			append(characters, code);
+			attached = character_is_mark(code) || character_is_invisible(code) ? attached + 1 : 0;
+			if (attached <= MOST_ATTACHED) {
+				append(characters, code);
+			}
 		}
 	}
 }
@@ -54,6 +65,16 @@ static bool is_surely_left_to_right(const uint32_t *codes, size_t count) {
 	return true;
 }
 
+/* A very long paragraph is ordered in pieces, which end inside a word if they can. */
+static size_t piece_length(const FriBidiCharType *types, size_t count) {
+	size_t length = MIN(count, MOST_ORDERED);
+	while (length < count && length > MOST_ORDERED / 2 &&
+	       !(FRIBIDI_IS_LETTER(types[length]) && types[length] == types[length - 1])) {
+		length--;
+	}
+	return length;
+}
+
 static bool order_paragraph(struct characters *characters, struct budget *budget, size_t first,
                             size_t count) {
 	const uint32_t *codes = characters->codes + first;
@@ -62,15 +83,18 @@ static bool order_paragraph(struct characters *characters, struct budget *budget
 	}
 	FriBidiCharType *types = budget_calloc(budget, count, sizeof *types);
 	FriBidiBracketType *brackets = budget_calloc(budget, count, sizeof *brackets);
-	FriBidiParType direction = FRIBIDI_PAR_ON;
 	bool ordered = types && brackets;
 	if (ordered) {
 		fribidi_get_bidi_types(codes, count, types);
 		fribidi_get_bracket_types(codes, count, types, brackets);
-		ordered = fribidi_get_par_embedding_levels_ex(types, brackets, count, &direction,
-		                                              characters->levels + first);
-		memset(characters->paragraph_levels + first, FRIBIDI_DIR_TO_LEVEL(direction), count);
 	}
+	FriBidiParType direction = FRIBIDI_PAR_ON;
+	for (size_t at = 0, length; ordered && at < count; at += length) {
+		length = piece_length(types + at, count - at);
+		ordered = fribidi_get_par_embedding_levels_ex(types + at, brackets + at, length, &direction,
+		                                              characters->levels + first + at);
+	}
+	memset(characters->paragraph_levels + first, FRIBIDI_DIR_TO_LEVEL(direction), count);
 	budget_free(types);
 	budget_free(brackets);
 	return ordered;
@@ -88,16 +112,18 @@ static bool find_levels(struct characters *characters, struct budget *budget) {
 	return true;
 }
 
-/* libunibreak 1.1 aborts on the letters of a flag, so it gets ideographs, which break as emoji do.
- */
+/* libunibreak 1.1 aborts on U+FFFF and on the letters of a flag. Ideographs break as emoji do. */
+static uint32_t safe_to_break(uint32_t code) {
+	return code == 0xffff || character_is_flag_letter(code) ? IDEOGRAPH : code;
+}
+
 static bool find_breaks(struct characters *characters, struct budget *budget) {
 	utf32_t *codes = budget_calloc(budget, characters->count, sizeof *codes);
 	if (!codes) {
 		return false;
 	}
 	for (size_t i = 0; i < characters->count; i++) {
-		codes[i] =
-			character_is_flag_letter(characters->codes[i]) ? IDEOGRAPH : characters->codes[i];
+		codes[i] = safe_to_break(characters->codes[i]);
 	}
 	char *verdicts = (char *)characters->may_break_after;
 	init_linebreak();

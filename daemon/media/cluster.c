@@ -29,7 +29,10 @@ static hb_unicode_general_category_t category_of(uint32_t character) {
 	return hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
 }
 
-static bool is_mark(uint32_t character) {
+bool character_is_mark(uint32_t character) {
+	if (character < FIRST_MARK) {
+		return false;
+	}
 	hb_unicode_general_category_t category = category_of(character);
 	return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
 	       category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
@@ -44,12 +47,10 @@ bool character_is_invisible(uint32_t character) {
 }
 
 static bool continues(uint32_t before, uint32_t character) {
-	if (character < FIRST_MARK) {
-		return false;
-	}
-	return character == JOINER || is_mark(character) || is_skin_tone(character) ||
+	return character == JOINER || character_is_mark(character) || is_skin_tone(character) ||
 	       is_tag(character) ||
-	       (before == JOINER && category_of(character) != HB_UNICODE_GENERAL_CATEGORY_OTHER_LETTER);
+	       (before == JOINER &&
+	        (within(character, 0x2190, 0x2bff) || within(character, 0x1f000, 0x1faff)));
 }
 
 size_t cluster_length(const uint32_t *text, size_t length) {

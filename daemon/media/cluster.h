@@ -12,6 +12,8 @@ size_t cluster_length(const uint32_t *text, size_t length);
 /* Whether Unicode would have it shown in colour. */
 bool cluster_is_emoji(const uint32_t *cluster, size_t length);
 
+bool character_is_mark(uint32_t character);
+
 /* Joiners, selectors and the like: they steer shaping, and need no glyph. */
 bool character_is_invisible(uint32_t character);
 

@@ -29,12 +29,10 @@ static FT_Int32 load_flags(const struct glyph_request *request) {
 		return FT_LOAD_NO_BITMAP | FT_LOAD_NO_HINTING;
 	}
 	/* Light hinting moves points up and down only, so spacing stays as it was designed. */
-	if (!request->mono) {
-		return FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT;
-	}
-	/* A CFF font's own hints leave upright stems off the grid. */
+	FT_Int32 target = request->mono ? FT_LOAD_TARGET_MONO : FT_LOAD_TARGET_LIGHT;
+	/* A CFF font's own hints leave upright stems off the grid, and Debian's Inter has none. */
 	bool cff = strcmp(FT_Get_Font_Format(request->face->freetype), "CFF") == 0;
-	return FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_MONO | (cff ? FT_LOAD_FORCE_AUTOHINT : 0);
+	return FT_LOAD_NO_BITMAP | target | (cff ? FT_LOAD_FORCE_AUTOHINT : 0);
 }
 
 static const uint8_t *source_row(const FT_Bitmap *source, int y) {
