@@ -119,6 +119,7 @@ bool scene_set_theme(struct scene *scene, const struct record *update, struct er
 
 void scene_show(struct scene *scene, const struct record *show, double now) {
 	pages_show(&scene->pages, show, now);
+	scene->pages_turn &= scene->pages.cycle_seconds > 0;
 	scene->disarranged = true;
 	scene->revision++;
 }

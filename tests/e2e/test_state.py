@@ -1,0 +1,283 @@
+"""Saved state: it comes back whole, or is set aside."""
+
+import io
+import json
+import random
+import resource
+import shutil
+import signal
+import stat
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from support.daemon import TIMEOUT, b64, wait_for
+
+FIXTURES = Path(__file__).parent / "state"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "state"
+
+
+def png(color):
+    file = io.BytesIO()
+    Image.new("RGB", (4, 4), color).save(file, "png")
+    return b64(file.getvalue())
+
+
+def full_scene():
+    return [
+        {"op": "fill", "color": "linear-gradient(navy, teal)"},
+        {"op": "rect", "x": 150, "y": 110, "w": 10, "h": 10, "color": "gold"},
+        {"op": "theme", "name": "light", "area": [0, 20, 140, 100]},
+        {"op": "load", "name": "dots", "format": "gray", "w": 2, "h": 1, "data": "AP8="},
+        {"op": "load", "name": "old", "data": png("lime")},
+        {"op": "rect", "id": "tiled", "w": "5%", "h": 8,
+         "color": {"type": "pattern", "image": "dots"}},
+        {"op": "image", "id": "named", "x": 10, "name": "old"},
+        {"op": "unload", "name": "old"},
+        {"op": "image", "id": "own", "x": 20, "data": png("red")},
+        {"op": "chart", "id": "load", "values": [1, None, 2.5], "page": "b"},
+        {"op": "log", "id": "log", "values": ["é \"quoted\""], "page": "a"},
+        {"op": "show", "page": "b"},
+    ]
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def set_aside(folder):
+    return [files(path) for path in folder.glob("aside-*")]
+
+
+def saved(start, folder, commands=None):
+    daemon = start("--state", folder)
+    daemon.batch([*(commands or full_scene()), {"op": "save"}])
+    return daemon
+
+
+@pytest.mark.parametrize("ending", ["save and kill", "stop", "quit"])
+def test_everything_comes_back(start, folder, ending):
+    daemon = start("--state", folder)
+    daemon.batch(full_scene())
+    picture, dump = daemon.pixels(), daemon.ok("dump", images=True)
+    if ending == "stop":
+        daemon.stop()
+    elif ending == "quit":
+        daemon.ok("quit")
+    else:
+        daemon.ok("save")
+        daemon.kill()
+    again = start("--state", folder)
+    assert (again.pixels() == picture).all() and again.ok("dump", images=True) == dump
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert {stat.S_IMODE(path.stat().st_mode) for path in folder.iterdir()} == {0o600}
+
+
+@pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("format-*")), ids=lambda path: path.name)
+def test_every_format_keeps_opening(start, folder, fixture):
+    shutil.copytree(fixture, folder)
+    daemon, fresh = start("--state", folder), start()
+    fresh.batch(full_scene())
+
+    def without_files(commands):
+        return [{**command, "data": None} for command in commands["commands"]]
+    assert without_files(daemon.ok("dump", images=True)) == without_files(
+        fresh.ok("dump", images=True))
+    assert abs(daemon.pixels().astype(int) - fresh.pixels()).max() <= 2
+    assert not set_aside(folder)
+
+
+def test_what_has_a_ttl_starts_expired(start, folder):
+    saved(start, folder, [{"op": "stat", "id": "s", "value": 1, "ttl": "1h", "age": 600},
+                          {"op": "stat", "id": "timeless", "value": 1},
+                          {"op": "pixel", "id": "p", "ttl": "1h"}]).stop()
+    daemon = start("--state", folder)
+    daemon.ok("stat", id="s", label="No news", ttl="1h")
+    assert daemon.ok("list")["ids"] == ["s", "timeless"]
+    assert [daemon.ok("get", id=name)["stale"] for name in ("s", "timeless")] == [True, False]
+    assert 599 <= daemon.ok("get", id="s")["age"] < 3600
+    daemon.ok("set", id="s", value=1)
+    assert not daemon.ok("get", id="s")["stale"]
+
+
+def test_the_canvas_stays_top_left_at_another_size_and_loses_nothing(start, folder):
+    daemon = saved(start, folder, [{"op": "fill", "color": "linear-gradient(90deg, black, white)"},
+                                   {"op": "pixel", "x": 159, "y": 119, "color": "red"},
+                                   {"op": "pixel", "id": "middle", "x": "50%", "color": "lime"}])
+    before = daemon.pixels()
+    daemon.stop()
+    small = start("--state", folder, size="40x30")
+    small.ok("pixel", y=1, color="blue")
+    small.stop()
+    after = start("--state", folder, size="256x200").pixels()
+    assert (after[2:120, :160] == before[2:]).all()
+    assert after[1, 0].tolist() == [0, 0, 255] and after[0, 128].tolist() == [0, 255, 0]
+    assert abs(after[150, :, 0] - np.arange(256)).max() <= 1
+
+
+def test_state_is_restored_over_the_scene_file(start, folder, tmp_path):
+    saved(start, folder, [{"op": "pixel", "id": "a", "color": "red"}]).stop()
+    scene = tmp_path / "scene"
+    scene.write_text('{"op":"fill","color":"teal"} {"op":"pixel","id":"a","x":5} {"op":"save"}\n'
+                     '{"op":"pixel","id":"b","x":1}')
+    row = start("--state", folder, "--scene", scene).pixels()[0]
+    assert [row[x].tolist() for x in (0, 1, 5)] == [[255, 0, 0], [255] * 3, [0, 128, 128]]
+
+
+def test_only_changed_parts_are_written_and_old_ones_go(start, folder):
+    daemon = saved(start, folder)
+    (folder / "notes.txt").write_text("mine")
+    before = {path.name: path.stat().st_mtime_ns for path in folder.iterdir()}
+    daemon.batch([{"op": "set", "id": "load", "value": 3}, {"op": "save"}])
+    after = {path.name: path.stat().st_mtime_ns for path in folder.iterdir()}
+    written = {Path(name).suffix for name in after if after[name] != before.get(name)}
+    assert written <= {".json", ".jsonl"} and ".jsonl" in written and len(after) == len(before)
+
+
+@pytest.mark.slow
+def test_new_objects_are_saved_soon_and_values_at_the_autosave(start_plain, folder, tmp_path):
+    def holds(folder, text):
+        try:
+            return any(text in data for data in files(folder).values())
+        except FileNotFoundError:
+            return False
+    slow, quick = start_plain("--state", folder), start_plain(
+        "--state", tmp_path / "quick", "--autosave", "200ms")
+    for daemon, place in (slow, folder), (quick, tmp_path / "quick"):
+        daemon.ok("stat", id="s", value="first")
+        wait_for(lambda: holds(place, b"first") and (place / "manifest.json").exists())
+        daemon.ok("stat", id="s", value="second")
+    wait_for(lambda: holds(tmp_path / "quick", b"second"))
+    slow.ok("stat", id="another")
+    time.sleep(2.5)
+    assert not holds(folder, b"second")
+
+
+def test_a_full_disk_is_an_io_error_and_the_last_save_stands(start, folder):
+    daemon = saved(start, folder)
+    before = files(folder)
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (20000, resource.RLIM_INFINITY))
+    daemon.ok("load", name="a", format="gray", w=1, h=1, data="AA==")
+    daemon.ok("load", name="big", format="gray", w=200, h=200, data=b64(bytes(40000)))
+    error = daemon.refused("save")
+    assert error["code"] == "io" and "too large" in error["message"]
+    assert files(folder) == before
+    daemon.ok("unload", name="big")
+    daemon.ok("save")
+
+
+def test_two_daemons_cannot_share_a_folder(start, build, folder, tmp_path):
+    start("--state", folder)
+    second = subprocess.run([build / "scanoutd", "--output", "headless", "--state", folder,
+                             "--socket", tmp_path / "s"], capture_output=True, timeout=TIMEOUT)
+    assert second.returncode == 1 and b"another scanoutd" in second.stderr
+
+
+def flip_a_bit(path):
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 1
+    path.write_bytes(data)
+
+
+def from_the_future(path):
+    path.write_text(json.dumps({**json.loads(path.read_text()), "format": 99}))
+
+
+@pytest.mark.parametrize("pattern, damage, cause", [
+    ("*.jsonl", flip_a_bit, "changed"), ("*.png", flip_a_bit, "changed"),
+    ("*.image", Path.unlink, "No such file"), ("manifest.json", Path.unlink, "No such file"),
+    ("manifest.json", lambda path: path.write_bytes(b""), "not a manifest"),
+    ("manifest.json", lambda path: path.write_bytes(bytes(200)), "not a manifest"),
+    ("manifest.json", from_the_future, "format 99"),
+])
+def test_damaged_state_is_set_aside_whole(start, folder, pattern, damage, cause):
+    saved(start, folder).stop()
+    damage(next(folder.glob(pattern)))
+    damaged = files(folder)
+    daemon = start("--state", folder)
+    assert daemon.ok("dump")["commands"] == [] and not daemon.pixels().any()
+    assert cause in daemon.log()
+    daemon.batch([{"op": "pixel", "id": "a"}, {"op": "save"}])
+    assert set_aside(folder) == [damaged]
+
+
+def test_state_that_no_longer_fits_is_kept_too(start, folder):
+    big = {"op": "load", "name": "big", "format": "gray", "w": 2000, "h": 2000,
+           "data": b64(bytes(4000000))}
+    saved(start, folder, [big, {"op": "pixel", "id": "small"}]).stop()
+    whole = files(folder)
+    daemon = start("--state", folder, "--memory", "2M")
+    assert daemon.ok("list")["ids"] == ["small"] and "memory" in daemon.log()
+    assert set_aside(folder) == [whole]
+
+
+@pytest.fixture(scope="module")
+def ends_in_restore(tmp_path_factory):
+    """A library that ends the daemon as it decodes the canvas, in the way that $ENDING says."""
+    library = tmp_path_factory.mktemp("preload") / "ending.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, FIXTURES / "ending.c"], check=True)
+    return library
+
+
+@pytest.mark.parametrize("ending, counts", [("crash", True), ("abort", True), ("outside", False)])
+def test_only_its_own_failures_count_against_the_state(start_plain, plain_build, folder, tmp_path,
+                                                       ends_in_restore, ending, counts):
+    saved(start_plain, folder).stop()
+
+    def fail_to_start(number):
+        done = subprocess.run(
+            [plain_build / "scanoutd", "--output", "headless", "--state", folder, "--socket", "s"],
+            env={"LD_PRELOAD": str(ends_in_restore), "ENDING": ending, "SIGNAL": str(int(number))},
+            cwd=tmp_path, timeout=TIMEOUT)
+        assert done.returncode < 0
+
+    for _ in range(2):
+        fail_to_start(signal.SIGKILL)
+        daemon = start_plain("--state", folder)
+        assert daemon.ok("list")["ids"]
+        daemon.stop()
+    for number in [signal.SIGABRT, signal.SIGABRT] + [signal.SIGKILL] * 2 * (not counts):
+        fail_to_start(number)
+    assert bool(start_plain("--state", folder).ok("list")["ids"]) != counts
+    assert len(set_aside(folder)) == counts
+
+
+def generation(number):
+    """A scene whose canvas, image and objects each tell its number."""
+    noise = random.Random(number).randbytes(96 * 96 * 3 - 1)
+    return [{"op": "load", "name": "noise", "format": "rgb", "w": 96, "h": 96,
+             "data": b64(bytes([number]) + noise)},
+            {"op": "image", "name": "noise"}, {"op": "image", "id": "i", "name": "noise", "x": 100},
+            *({"op": "pixel", "id": f"p{i}", "y": 110, "z": number} for i in range(20))]
+
+
+@pytest.mark.slow
+def test_a_kill_during_a_save_leaves_the_old_scene_or_the_new(start_plain, folder):
+    rng, outcomes, current = random.Random(6), [0, 0], 0
+    daemon = saved(start_plain, folder, generation(0))
+    began = time.monotonic()
+    daemon.batch([*generation(255), {"op": "save"}])
+    daemon.batch([*generation(0), {"op": "save"}])
+    window = (time.monotonic() - began) / 2
+    for number in range(1, 201):
+        daemon.batch(generation(number))
+        daemon.write({"op": "save"})
+        time.sleep(rng.uniform(0, window))
+        daemon.kill()
+        daemon = start_plain("--state", folder)
+        row = daemon.pixels()[0, :, 0]
+        found = {row[0], row[100], *(command["z"] for command in daemon.ok("dump")["commands"][1:])}
+        assert found in ({current}, {number}) and len(daemon.ok("list")["ids"]) == 21
+        # The window follows the time that a save takes, so that kills fall on both sides.
+        outcomes[number in found] += 1
+        window *= 0.9 if number in found else 1.1
+        current = int(found.pop())
+    assert not set_aside(folder) and min(outcomes) > 20

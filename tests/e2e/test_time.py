@@ -1,0 +1,136 @@
+"""What changes by itself: expiry, easing, spin and the carousel. And that nothing else wakes."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+
+from support.daemon import b64, wait_for
+
+
+def bounds(daemon, name):
+    return daemon.ok("get", id=name)["bounds"]
+
+
+def wakeups(daemon):
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    return next(line for line in status.splitlines() if line.startswith("voluntary_ctxt"))
+
+
+def falls_asleep(daemon):
+    def sleeps():
+        before = wakeups(daemon)
+        time.sleep(0.4)
+        return wakeups(daemon) == before
+    return wait_for(sleeps, timeout=10)
+
+
+def test_a_shape_is_removed_when_it_expires_unless_it_should_go_stale(daemon):
+    daemon.ok("rect", id="kept", w=9, h=9, ttl="30ms", expire="stale")
+    daemon.ok("rect", id="gone", x=20, w=9, h=9, ttl="30ms")
+    daemon.ok("stat", id="gone too", ttl="30ms", expire="remove")
+    wait_for(lambda: daemon.ok("list")["ids"] == ["kept"])
+    assert daemon.ok("get", id="kept")["stale"]
+    assert 0 < daemon.pixels()[0, 0, 0] < 128 and not daemon.pixels()[:, 9:].any()
+    daemon.ok("set", id="kept", ttl="1h")
+    assert not daemon.ok("get", id="kept")["stale"] and daemon.pixels()[0, 0, 0] == 255
+
+
+def test_only_a_value_renews_a_widget(daemon):
+    daemon.ok("gauge", id="g", value=5, ttl="1h", age="2h")
+    daemon.ok("gauge", id="g", label="Fan", ttl="1h")
+    reply = daemon.ok("get", id="g")
+    assert reply["stale"] and reply["age"] >= 7200
+    daemon.ok("set", id="g", value=5)
+    reply = daemon.ok("get", id="g")
+    assert not reply["stale"] and reply["age"] < 3600
+
+
+def test_a_dump_keeps_a_stale_widget_stale(start):
+    daemon, twin = start(), start()
+    daemon.ok("stat", id="s", value=3, ttl="1m", age="3h")
+    twin.batch(daemon.ok("dump")["commands"])
+    assert twin.ok("get", id="s")["stale"] and (twin.pixels() == daemon.pixels()).all()
+
+
+def test_animate_passes_through_the_values_between_and_ends_exactly(daemon):
+    daemon.ok("rect", id="r", w=10, h=10, color="red")
+    daemon.ok("set", id="r", x="50%", color="blue", animate=1.5)
+    assert daemon.ok("get", id="r")["object"] == {
+        "op": "rect", "id": "r", "x": "50%", "w": 10, "h": 10, "color": "#0000ff"}
+    places = []
+
+    def arrived():
+        row = daemon.pixels(h=1)[0].astype(int)
+        lit = np.flatnonzero(row.any(axis=1))
+        red, _, blue = row[lit[5]]
+        assert abs(red + blue - 255) <= 1 and abs(blue / 255 * 80 - lit[0]) <= 1.5
+        places.append(lit[0])
+        return list(lit) == list(range(80, 90)) and blue == 255
+    wait_for(arrived)
+    assert places == sorted(places) and len(set(places)) > 2
+    assert falls_asleep(daemon)
+
+
+def test_sync_does_not_wait_for_an_animation_and_a_plain_update_jumps(daemon):
+    daemon.ok("rect", id="r", w=10, h=10)
+    daemon.ok("set", id="r", x=100, y=100, animate="1h")
+    daemon.ok("sync")
+    daemon.ok("set", id="r", y=50)
+    assert bounds(daemon, "r")[:2] == [0, 50]
+
+
+def test_a_new_image_cross_fades(daemon):
+    for name, rgb in ("red", [255, 0, 0]), ("blue", [0, 0, 255]):
+        daemon.ok("load", name=name, format="rgb", w=1, h=1, data=b64(bytes(rgb)))
+    daemon.ok("image", id="i", name="red", w=10, h=10)
+    daemon.ok("sync")
+    daemon.ok("image", id="i", name="blue", animate=1.5)
+    seen = []
+    wait_for(lambda: seen.append(daemon.pixels()[5, 5].astype(int)) or seen[-1][2] == 255)
+    assert all(abs(red + blue - 255) <= 1 for red, _, blue in seen)
+    assert any(20 < blue < 235 for _, _, blue in seen)
+
+
+def test_spin_turns_clockwise_about_the_centre_and_a_repeat_does_not_restart_it(daemon):
+    hand = {"op": "arc", "id": "a", "x": 80, "y": 60, "r": 50, "start": -5, "end": 5, "pie": True,
+            "spin": "20s"}
+
+    def angle():
+        daemon.ok(**hand, opacity=0.99)
+        daemon.ok(**hand, opacity=1)
+        rows, columns = np.nonzero(daemon.pixels()[:, :, 0] > 128)
+        return np.degrees(np.arctan2(columns.mean() - 79.5, 59.5 - rows.mean()))
+    assert wait_for(lambda: 10 < angle() < 170)
+
+
+def test_the_carousel_goes_through_the_pages_in_name_order(daemon):
+    for page in "cab":
+        daemon.ok("pixel", id=page, page=page)
+    seen = ["a"]
+
+    def went_round():
+        daemon.ok("show", cycle="400ms")
+        page = daemon.ok("info")["page"]
+        seen.extend([page] * (page != seen[-1]))
+        return len(seen) == 4
+    wait_for(went_round)
+    assert seen == list("abca")
+    daemon.ok("show", page="c")
+    assert falls_asleep(daemon) and daemon.ok("info")["page"] == "c"
+
+
+def test_nothing_wakes_for_what_is_still_hidden_or_switched_off(daemon):
+    daemon.batch([{"op": "gauge", "id": "g", "value": 5, "ttl": "1h"},
+                  {"op": "show", "cycle": "50ms"},
+                  {"op": "rect", "id": "spinner", "w": 9, "h": 9, "spin": 1}])
+    frames = daemon.stats()["frames"]
+    wait_for(lambda: daemon.ok("info")["stats"]["frames"] > frames + 3)
+    daemon.ok("set", id="spinner", visible=False)
+    assert falls_asleep(daemon)
+    daemon.batch([{"op": "set", "id": "spinner", "visible": True},
+                  {"op": "display", "power": False}])
+    assert falls_asleep(daemon)
+    frames = daemon.ok("info")["stats"]["frames"]
+    daemon.ok("display", power=True)
+    wait_for(lambda: daemon.ok("info")["stats"]["frames"] > frames + 3)
