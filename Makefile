@@ -30,6 +30,6 @@ after-deps: deps
 $(BUILD)/scanoutd $(BUILD)/scanout: after-deps ; @:
 else
 include mk/build.mk mk/install.mk mk/test.mk mk/lint.mk
-include mk/neon.mk
+include mk/neon.mk mk/bench.mk
 include mk/systemd.mk mk/vm.mk
 endif

@@ -34,13 +34,17 @@ DEB_PACKAGES = dpkg-dev git
 
 TEST_PACKAGES += $(LINT_PACKAGES)
 
-LINT_PACKAGES = git clang-format clang-tidy shellcheck flake8 mypy
+BENCH_PACKAGES = libcairo2-dev
+
+LINT_PACKAGES = $(BENCH_PACKAGES)
+LINT_PACKAGES += git clang-format clang-tidy shellcheck flake8 mypy
 
 for_goal = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES = $(BUILD_PACKAGES)
 PACKAGES += $(call for_goal,check,$(CHECK_PACKAGES))
 PACKAGES += $(call for_goal,test,$(TEST_PACKAGES))
 PACKAGES += $(call for_goal,deb,$(DEB_PACKAGES))
+PACKAGES += $(call for_goal,bench,$(BENCH_PACKAGES))
 PACKAGES += $(call for_goal,lint,$(LINT_PACKAGES))
 
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)

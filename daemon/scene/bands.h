@@ -3,6 +3,8 @@
 #include "raster/geometry.h"
 
 #define BAND_MAX_ROWS 32
+/* A shape with no more work than this is painted in one piece. */
+#define UNBANDED_PIXELS 20000
 
 /* Cuts a box into bands that each take a moment to paint. All zeros has none left. */
 struct bands {

@@ -7,9 +7,6 @@
 #include "scene/ops/ops.h"
 #include "scene/scene.h"
 
-/* A shape with no more work than this is painted in one piece. */
-#define SMALL_PIXELS 20000
-
 static struct stage stage_for(struct scene *scene, const struct record *record,
                               struct error *error) {
 	return (struct stage){.studio = &scene->studio,
@@ -127,7 +124,7 @@ static void start_bands(struct scene *scene, const struct record *record) {
 	}
 	set_blank(scene, false);
 	region_add(&scene->damage, bounds);
-	if (painting->drawing.work <= SMALL_PIXELS) {
+	if (painting->drawing.work <= UNBANDED_PIXELS) {
 		paint_box(scene, bounds);
 	} else {
 		painting->bands =

@@ -1,0 +1,19 @@
+# make bench times the rasterizer against Cairo, and against the Blend2D that is installed under
+# BLEND2D_PREFIX, if that is set. BENCH passes arguments on, as in BENCH='--rounds 9 circle'.
+
+BENCH_PROGRAM = $(BUILD)/bench/raster$(if $(BLEND2D_PREFIX),-blend2d)
+BENCH_OBJECTS = $(call objects,$(filter-out %/blend2d.c,$(wildcard tests/bench/*.c)))
+BENCH_ARCHIVES = $(BUILD)/daemon.a $(BUILD)/protocol.a
+
+.PHONY: bench
+bench: $(BENCH_PROGRAM)
+	@$(BENCH_PROGRAM) $(BENCH)
+
+$(BUILD)/bench/raster: $(BENCH_OBJECTS) $(call objects,tests/bench/blend2d.c) $(BENCH_ARCHIVES)
+	@mkdir -p $(@D)
+	$(LINK) $(DAEMON_LIBS) -lcairo $(LDLIBS)
+
+$(BUILD)/bench/raster-blend2d: tests/bench/blend2d.c $(BENCH_OBJECTS) $(BENCH_ARCHIVES)
+	@mkdir -p $(@D)
+	$(LINK) $(PROJECT_CFLAGS) -DHAVE_BLEND2D -isystem $(BLEND2D_PREFIX)/include $(DAEMON_LIBS) \
+		-lcairo -L$(BLEND2D_PREFIX)/lib -Wl,-rpath,$(BLEND2D_PREFIX)/lib -lblend2d $(LDLIBS)
