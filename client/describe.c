@@ -62,15 +62,26 @@ struct description describe_default(const struct op *op, enum field_id field) {
 	return description;
 }
 
+struct description describe_field(const struct op *op, enum field_id field) {
+	struct description description = {""}, initial = describe_default(op, field);
+	add(&description, "[%s", describe_type(field).text);
+	if (*initial.text) {
+		add(&description, "; %s%s", op_requires(op, field) ? "" : "default ", initial.text);
+	}
+	add(&description, "]");
+	return description;
+}
+
 const char *describe_group(enum field_group group) {
-	static const char *const headings[GROUP_COUNT] = {
-		[GROUP_OWN] = "Fields",
-		[GROUP_PAINT] = "Fields of every drawing command",
-		[GROUP_WIDGET] = "Fields of every widget",
-		[GROUP_PLACING] = "Fields of drawing commands and widgets",
-		[GROUP_OBJECT] = "Fields of every object",
+	static const char *const names[GROUP_COUNT] = {
+		[GROUP_OWN] = "own",         [GROUP_PAINT] = "paint",   [GROUP_WIDGET] = "widget",
+		[GROUP_PLACING] = "placing", [GROUP_OBJECT] = "object",
 	};
-	return headings[group];
+	return names[group];
+}
+
+const struct op *describe_group_op(enum field_group group) {
+	return &ops[group == GROUP_WIDGET ? OP_STAT : OP_FILL];
 }
 
 /* An op with no fields of its own has just those that its flags bring. */
@@ -108,7 +119,7 @@ const char *describe_family(const struct op *op) {
 		[OP_STAT] = "Widgets",
 		[OP_SET] = "Objects",
 		[OP_PING] = "Queries and control",
-		[PART_LINEAR] = "Objects inside commands",
+		[PART_LINEAR] = "Paints and mesh polygons",
 	};
 	return headings[op - ops];
 }

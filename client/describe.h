@@ -14,6 +14,9 @@ struct description describe_type(enum field_id field);
 /* "required", its default, or "" where its help tells. */
 struct description describe_default(const struct op *op, enum field_id field);
 
+/* Both, in brackets. */
+struct description describe_field(const struct op *op, enum field_id field);
+
 /* Fields that many ops share are listed once, under a heading. */
 enum field_group {
 	GROUP_OWN,
@@ -25,6 +28,9 @@ enum field_group {
 };
 
 const char *describe_group(enum field_group group);
+
+/* An op that has all of a shared group. */
+const struct op *describe_group_op(enum field_group group);
 
 /* The op's fields of that group. Returns how many. */
 int describe_fields(const struct op *op, enum field_group group, enum field_id list[OP_MAX_FIELDS]);

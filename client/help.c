@@ -41,24 +41,16 @@ static void print_overview(void) {
 	     "scanout help OP shows an op's fields, and man scanout has the rest.");
 }
 
-static void print_field(const char *name, const char *type, const char *initial, const char *help) {
-	printf("  %-11s %s [%s", name, help, type);
-	if (*initial) {
-		printf("; %s%s", strcmp(initial, "required") == 0 ? "" : "default ", initial);
-	}
-	puts("]");
-}
-
 static void print_fields(const struct op *op) {
 	for (enum field_group group = 0; group < GROUP_COUNT; group++) {
 		enum field_id list[OP_MAX_FIELDS];
 		int count = describe_fields(op, group, list);
 		if (count) {
-			printf("\n%s:\n", describe_group(group));
+			printf("\nIts %s fields:\n", describe_group(group));
 		}
 		for (int i = 0; i < count; i++) {
-			print_field(fields[list[i]].name, describe_type(list[i]).text,
-			            describe_default(op, list[i]).text, fields[list[i]].help);
+			printf("  %-11s %s %s\n", fields[list[i]].name, fields[list[i]].help,
+			       describe_field(op, list[i]).text);
 		}
 	}
 	if (op->payload) {
@@ -66,7 +58,8 @@ static void print_fields(const struct op *op) {
 		       fields[op->payload].name);
 	}
 	for (int i = 0; op == &ops[OP_TABLE] && i < TABLE_SETTING_COUNT; i++) {
-		print_field(table_settings[i].name, table_settings[i].takes, "", table_settings[i].help);
+		printf("  %-11s %s [%s]\n", table_settings[i].name, table_settings[i].help,
+		       table_settings[i].takes);
 	}
 }
 

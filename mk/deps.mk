@@ -21,6 +21,10 @@ BUILD_PACKAGES += fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
 CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-cairo
 CHECK_PACKAGES += jq socat
 CHECK_PACKAGES += zbar-tools fonts-wqy-microhei
+CHECK_PACKAGES += $(DEMO_PACKAGES) python3-jsonschema groff-base locales zsh fish
+CHECK_PACKAGES += mosquitto mosquitto-clients
+
+DEMO_PACKAGES = procps
 
 TEST_PACKAGES = $(CHECK_PACKAGES)
 TEST_PACKAGES += qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
@@ -41,6 +45,7 @@ LINT_PACKAGES += git clang-format clang-tidy shellcheck flake8 mypy
 
 for_goal = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES = $(BUILD_PACKAGES)
+PACKAGES += $(call for_goal,demo,$(DEMO_PACKAGES))
 PACKAGES += $(call for_goal,check,$(CHECK_PACKAGES))
 PACKAGES += $(call for_goal,test,$(TEST_PACKAGES))
 PACKAGES += $(call for_goal,deb,$(DEB_PACKAGES))

@@ -1,8 +1,75 @@
-# make install and make uninstall.
+# make install and make uninstall; the generated manual; make demo.
 
-.PHONY: install uninstall
+datadir = $(datarootdir)
+mandir = $(datarootdir)/man
+pkgdatadir = $(datadir)/scanout
+examplesdir = $(pkgdatadir)/examples
+bashcompletiondir = $(datadir)/bash-completion/completions
+# Debian's zsh looks in site-functions only under /usr/local.
+zshcompletiondir = $(datadir)/zsh/$(if $(filter /usr,$(prefix)),vendor-completions,site-functions)
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+
+INSTALL_PROGRAM = $(INSTALL)
+INSTALL_DATA = $(INSTALL) -m 644
+
+# The generator runs here, even when the programs are built for another machine.
+CC_FOR_BUILD = cc
+GENERATOR_SOURCES = $(wildcard client/manual/*.c) client/describe.c client/usage.c \
+	$(addprefix protocol/,$(addsuffix .c,base64 buffer color encode error fields json_writer \
+		number op_table ops utf8 words))
+PAGES = scanout.1 scanout-protocol.7 scanoutd.8
+GENERATED = $(addprefix $(BUILD)/manual/,$(PAGES) schema.json reference.md)
+
+$(BUILD)/manual/generate: $(GENERATOR_SOURCES) $(wildcard client/*.h client/manual/*.h protocol/*.h)
+	@mkdir -p $(@D)
+	$(call step,CC,$@) $(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I. -o $@ $(GENERATOR_SOURCES) -lm
+
+$(BUILD)/manual/%: client/manual/%.in $(BUILD)/manual/generate Makefile
+	$(call step,GEN,$@) sed 's/@VERSION@/$(VERSION)/' $< | $(BUILD)/manual/generate >$@.new && \
+		mv $@.new $@
+
+all: $(GENERATED)
+
+.PHONY: reference
+reference: $(BUILD)/manual/reference.md
+	cp $< docs/reference.md
+
+EXAMPLE_PROGRAMS = $(wildcard client/examples/*.sh client/examples/*.py)
+EXAMPLE_DATA = $(filter-out $(EXAMPLE_PROGRAMS),$(wildcard client/examples/*.*))
+installed_page = "$(DESTDIR)$(mandir)/man$(subst .,,$(suffix $1))/$1"
+
+# Folders are filled in here, since prefix may be given to make install alone.
+define install_page
+sed 's|@pkgdatadir@|$(pkgdatadir)|' $(BUILD)/manual/$1 | \
+	$(INSTALL_DATA) -D /dev/stdin $(call installed_page,$1)
+
+endef
+
+.PHONY: install install-strip uninstall
 install: all
-	$(INSTALL) -D -t $(DESTDIR)$(bindir) $(BUILD)/scanoutd $(BUILD)/scanout
+	$(INSTALL_PROGRAM) -D -t "$(DESTDIR)$(bindir)" $(BUILD)/scanoutd $(BUILD)/scanout
+	$(foreach page,$(PAGES),$(call install_page,$(page)))
+	$(INSTALL_DATA) -D -t "$(DESTDIR)$(pkgdatadir)" $(BUILD)/manual/schema.json
+	$(INSTALL) -D -t "$(DESTDIR)$(examplesdir)" $(EXAMPLE_PROGRAMS)
+	$(INSTALL_DATA) -t "$(DESTDIR)$(examplesdir)" $(EXAMPLE_DATA)
+	$(INSTALL_DATA) -D client/completion/scanout.bash "$(DESTDIR)$(bashcompletiondir)/scanout"
+	$(INSTALL_DATA) -D -t "$(DESTDIR)$(zshcompletiondir)" client/completion/_scanout
+	$(INSTALL_DATA) -D -t "$(DESTDIR)$(fishcompletiondir)" client/completion/scanout.fish
+
+install-strip: INSTALL_PROGRAM += -s
+install-strip: install
 
 uninstall:
-	rm -f $(DESTDIR)$(bindir)/scanoutd $(DESTDIR)$(bindir)/scanout
+	rm -f "$(DESTDIR)$(bindir)/scanoutd" "$(DESTDIR)$(bindir)/scanout" \
+		$(foreach page,$(PAGES),$(call installed_page,$(page))) \
+		"$(DESTDIR)$(pkgdatadir)/schema.json" "$(DESTDIR)$(bashcompletiondir)/scanout" \
+		"$(DESTDIR)$(zshcompletiondir)/_scanout" "$(DESTDIR)$(fishcompletiondir)/scanout.fish" \
+		$(patsubst client/examples/%,"$(DESTDIR)$(examplesdir)/%",$(EXAMPLE_PROGRAMS) $(EXAMPLE_DATA))
+	for folder in "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)"; do \
+		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
+	done
+
+# OUTPUT=headless leaves any display alone.
+.PHONY: demo
+demo: all
+	@client/demo.sh $(BUILD) $(OUTPUT)
