@@ -59,15 +59,30 @@ static void add_tick(struct axis_scale *axis, double number, double step, bool s
 	snprintf(tick->text, sizeof tick->text, "%s%s", numeral.digits, numeral.prefix);
 }
 
+static void round_ends(struct axis_scale *axis, const struct axis_request *request, double step) {
+	if (isnan(request->min)) {
+		axis->min = floor(axis->min / step + SLACK) * step;
+	}
+	if (isnan(request->max)) {
+		axis->max = ceil(axis->max / step - SLACK) * step;
+	}
+}
+
+/* Free ends go to ticks, or where that would leave much of the chart empty, part of the way. */
+static void choose_ends(struct axis_scale *axis, const struct axis_request *request, double step) {
+	struct axis_scale tight = {axis->min, axis->max};
+	round_ends(&tight, request, step / 4);
+	round_ends(axis, request, step);
+	if (tight.max - tight.min < 0.7 * (axis->max - axis->min) &&
+	    floor(tight.max / step + SLACK) > ceil(tight.min / step - SLACK)) {
+		*axis = tight;
+	}
+}
+
 void axis_choose(struct axis_scale *axis, struct axis_request request) {
 	choose_range(axis, &request);
 	double step = choose_step(axis->min, axis->max, request.steps);
-	if (isnan(request.min)) {
-		axis->min = floor(axis->min / step + SLACK) * step;
-	}
-	if (isnan(request.max)) {
-		axis->max = ceil(axis->max / step - SLACK) * step;
-	}
+	choose_ends(axis, &request, step);
 	double first = ceil(axis->min / step - SLACK), last = floor(axis->max / step + SLACK);
 	axis->tick_count = 0;
 	if (last <= first) {

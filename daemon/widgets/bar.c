@@ -34,7 +34,7 @@ void bar_draw_body(const struct card *card, struct reading reading) {
 	} else {
 		track.h = fmax(3, round(fmin(0.063 * card->unit + 2, 0.2 * body.h)));
 		track.y += body.h - track.h;
-		readout.room.h -= track.h + (card->padding > 2 ? round(0.3 * card->padding) : 1);
+		readout_keep_clear(&readout, track.h + fmax(2, card->padding));
 	}
 	draw_level(card, track, reading.number);
 	readout_draw(card, &readout);

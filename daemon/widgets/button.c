@@ -51,6 +51,7 @@ void button_draw(struct card *card, struct drawing *drawing, const struct widget
 	label.size = fmin(label.size, fmax(0.5 * body.h, card->type));
 	if (record_find(view->record, F_WORD) && body.h >= 2.2 * CARD_MIN_TYPE) {
 		double line = fmin(1.3 * label.size, body.h / 2);
+		label.size = fmin(label.size, 0.9 * line);
 		struct readout below = label;
 		below.reading = state;
 		below.size = fmax(0.65 * label.size, card->type);

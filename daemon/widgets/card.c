@@ -21,12 +21,14 @@ static void measure(struct card *card) {
 	double usual = MIN(box_width(screen), box_height(screen)) / 3.26;
 	double type = 0.077 * pow(unit, 0.7) * pow(usual, 0.3);
 	card->type = round(fmax(type, CLAMP(8.2 + unit / 24, CARD_MIN_TYPE, 15)));
-	card->strip = rect.h < STRIP_HEIGHT || (rect.h < 2 * STRIP_HEIGHT && rect.w > 6 * rect.h);
+	card->strip = rect.h < STRIP_HEIGHT || (rect.h < 2 * STRIP_HEIGHT && cell.x > 6 * rect.h);
+	card->alone = view->tile ? rect.w * rect.h > 0.75 * (double)box_area(view->theme->area) : !*card_label(card);
 	if (card->strip) {
 		card->type = round(fmax(card->type, 0.4 * rect.h));
 	}
-	card->padding = round(fmin(1.06 * card->type, unit < 40 ? 2 : 0.095 * unit));
-	card->radius = round(0.68 * card->padding);
+	bool tiny = unit < 40 || MIN(box_width(screen), box_height(screen)) < 100;
+	card->padding = tiny ? 2 : round(fmin(1.06 * card->type, 0.095 * unit));
+	card->radius = round(card->colors.mono ? 0.68 * card->padding : fmax(0.68 * card->padding, fmin(0.4 * card->type, 6)));
 
 	double across = fmin(card->strip ? fmax(2, round(0.25 * rect.h)) : card->padding, rect.w / 2);
 	double down = fmin(card->padding, rect.h / 2);
@@ -61,7 +63,7 @@ void card_init(struct card *card, struct drawing *drawing, const struct widget_v
 
 void card_draw_plate(const struct card *card, struct paint paint) {
 	card_fill(card, card->view->rect, card->radius, paint);
-	if (card->colors.mono && card->padding > 5) {
+	if (card->colors.mono && card->padding > 2) {
 		card_outline(card, card->view->rect, card->radius, card->view->theme->track);
 	}
 }
@@ -130,7 +132,7 @@ struct text_style card_style(const struct card *card, double size, int weight) {
 		.family = card->colors.font,
 		.size = CLAMP(floor(size), 1, 10000),
 		/* At one bit a pixel, small bold letters run together. */
-		.weight = card->colors.mono && size < 14 ? 0 : weight,
+		.weight = card->colors.mono && size < 12 ? 0 : weight,
 		.tabular = true,
 		.mono = card->colors.mono || card->view->pen.aliased,
 	};
@@ -163,6 +165,28 @@ double card_text(const struct card *card, struct label label, struct point at, s
 	struct pen pen = card_pen(card, paint);
 	return ceil(label_draw(card->drawing, &pen, card->view->fonts, &label,
 	                       (struct point){round(at.x), round(at.y)}));
+}
+
+void card_paragraph(const struct card *card, struct label label, struct rect room, struct paint paint) {
+	char copy[MAX_TEXT_BYTES];
+	const char *text = shorten(copy, label.text);
+	struct fonts *fonts = card->view->fonts;
+	struct text_box box = {room.w, room.h, label.align, TEXT_MIDDLE, TEXT_SHRINK};
+	struct error error;
+	const struct text_layout *layout = text_layout_get(fonts, &label.style, &box, text, &error);
+	if (layout && layout->size < card->type) {
+		text_layout_unref(layout);
+		label.style.size = card->type;
+		box.overflow = TEXT_ELLIPSIS;
+		layout = text_layout_get(fonts, &label.style, &box, text, &error);
+	}
+	if (layout) {
+		struct pen pen = card_pen(card, paint);
+		text_layout_draw(card->drawing, &pen, layout, (struct point){room.x, room.y}, NULL);
+		text_layout_unref(layout);
+	} else if (error_is_no_memory(&error)) {
+		card->drawing->fault = DRAWING_NO_MEMORY;
+	}
 }
 
 void card_draw_nothing(const struct card *card) {

@@ -19,6 +19,7 @@ struct card {
 	double unit; /* The height of a well-shaped tile that fits in one cell. */
 	double type; /* The label's size. */
 	double padding, radius;
+	bool alone; /* The only tile in sight, or placed by hand with no label. */
 	bool strip; /* Too low for two lines, so the label is beside the body. */
 
 	struct rect body; /* What is left for the widget. */
@@ -61,6 +62,9 @@ double card_text_width(const struct card *card, const struct text_style *style, 
 
 /* `at` is on the baseline. Draws nothing unless max_width has room. Returns the width drawn. */
 double card_text(const struct card *card, struct label label, struct point at, struct paint paint);
+
+/* Wraps within the room. It shrinks to fit, as far as the label's size, and then is cut. */
+void card_paragraph(const struct card *card, struct label label, struct rect room, struct paint paint);
 
 /* A dash in the middle of the body, for a widget with nothing to show. */
 void card_draw_nothing(const struct card *card);

@@ -96,14 +96,16 @@ static void draw_axis(struct plot *plot, const struct axis_scale *axis, struct t
 	                      rect->h - top - bottom};
 	for (int i = 0; i < axis->tick_count; i++) {
 		const struct axis_tick *tick = &axis->ticks[i];
-		draw_rule(plot, tick->number, card->colors.track, false);
+		if (!card->colors.mono || plot->style != CHART_BARS) {
+			draw_rule(plot, tick->number, card->colors.track, false);
+		}
 		card_text(card, (struct label){style, tick->text, TEXT_RIGHT, width},
 		          (struct point){rect->x - space, plot_y(plot, tick->number) + cap / 2},
 		          paint_solid(card->colors.muted));
 	}
 }
 
-/* Rules with no numbers, since there is no scale to speak of. */
+/* A base line with no numbers, since there is no scale to speak of. */
 static void draw_empty(struct plot *plot) {
 	plot->min = 0;
 	plot->max = 1;
@@ -132,7 +134,7 @@ void chart_draw(struct card *card, struct drawing *drawing, const struct widget_
 	}
 
 	struct text_style style = card_style(card, fmax(0.77 * card->type, CARD_MIN_TYPE), 0);
-	double spacing = (card->padding > 5 ? 2.6 : 1.8) * style.size;
+	double spacing = (card->padding > 5 ? 2.2 : 1.5) * style.size;
 	request.steps = (int)CLAMP(plot.rect.h / spacing, 2, 6);
 	struct axis_scale axis;
 	axis_choose(&axis, request);

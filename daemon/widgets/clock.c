@@ -29,9 +29,8 @@ void clock_draw(struct card *card, struct drawing *drawing, const struct widget_
 		readout_draw(card, &time);
 		return;
 	}
-	/* The time stays level with its neighbours' numbers if the date can fit under it there. */
-	double line = 1.75 * date.style.size;
-	time.room.h -= CLAMP(2 * line + 0.73 * time.size - body.h, 0, line);
+	double line = date.style.size + 0.22 * time.size;
+	readout_keep_clear(&time, line);
 	struct rect box = readout_draw(card, &time);
 	struct point at = {body.x + body.w * time.align / 2,
 	                   fmin(box.y + box.h + line, body.y + body.h)};

@@ -24,11 +24,24 @@ static void draw_arc(const struct card *card, struct dial dial, double share, do
 	path_finish(&path);
 }
 
+static double outer_radius(struct rect room) {
+	return fmin(0.48 * room.w, 0.95 * room.h / HEIGHT);
+}
+
+/* A dial with no neighbours to line up with rises into the heading, if that leaves it room. */
+static struct rect dial_room(const struct card *card) {
+	struct rect body = card->body, note = card->note;
+	struct rect tall = {body.x, note.y, body.w, body.y + body.h - note.y};
+	double middle = body.x + body.w / 2, reach = 0.7 * outer_radius(tall);
+	bool clear = note.w > 0 && note.x <= middle - reach && note.x + note.w >= middle + reach;
+	return card->alone && clear ? tall : body;
+}
+
 void gauge_draw(struct card *card, struct drawing *drawing, const struct widget_view *view) {
 	struct reading reading = widget_reading(view, F_LEVEL);
 	card_open(card, drawing, view, reading.number);
-	struct rect body = card->body;
-	double outer = fmin(body.w * 0.48, body.h / HEIGHT * (card->padding > 8 ? 0.95 : 1));
+	struct rect body = dial_room(card);
+	double outer = outer_radius(body);
 	if (outer < MIN_RADIUS || card->strip) {
 		bar_draw_body(card, reading);
 		return;

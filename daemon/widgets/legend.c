@@ -5,6 +5,7 @@
 
 #include "protocol/limits.h"
 #include "protocol/utf8.h"
+#include "widgets/readout.h"
 
 struct entry {
 	const char *name;
@@ -21,11 +22,14 @@ struct legend {
 	struct entry entries[LIMIT_SERIES];
 };
 
-static void read_entry(struct entry *entry, const struct plot *plot, size_t series, bool last) {
-	const struct record *record = plot->card->record;
+static struct reading newest_reading(const struct plot *plot, size_t series) {
 	const struct value *newest =
 		plot->window.count ? plot_sample(plot, plot->window.count - 1, series) : NULL;
-	struct reading reading = reading_from(record, newest, newest);
+	return reading_from(plot->card->record, newest, newest);
+}
+
+static void read_entry(struct entry *entry, const struct plot *plot, size_t series, bool last) {
+	struct reading reading = newest_reading(plot, series);
 	struct numeral numeral = reading_format(reading.number, reading.notation);
 	/* Once is enough for a unit, unless each reading has a prefix to go before it. */
 	bool percent = strcmp(reading.unit, "%") == 0;
@@ -34,7 +38,7 @@ static void read_entry(struct entry *entry, const struct plot *plot, size_t seri
 	snprintf(entry->reading, sizeof entry->reading, "%s%s%s%s", numeral.digits,
 	         (*unit && !percent) || *numeral.prefix ? " " : "", numeral.prefix, unit);
 	entry->reading[utf8_valid_length(entry->reading, strlen(entry->reading))] = '\0';
-	entry->severity = reading_severity(record, reading.number);
+	entry->severity = reading_severity(plot->card->record, reading.number);
 }
 
 static void read_entries(struct legend *legend) {
@@ -151,13 +155,30 @@ static bool draw_in_body(const struct legend *legend, struct rect *body) {
 	double pitch = round(1.4 * legend->style.size);
 	struct rect room = {body->x, body->y, body->w, card_cap_height(legend->card, &legend->style)};
 	int lines = flow(legend, room, pitch, false);
-	if (lines > LIMIT_SERIES || lines * pitch > 0.3 * body->h) {
+	if (lines > LIMIT_SERIES || lines * pitch > (legend->readings ? 0.3 : 0.4) * body->h) {
 		return false;
 	}
 	flow(legend, room, pitch, true);
 	body->y += lines * pitch;
 	body->h -= lines * pitch;
 	return true;
+}
+
+/* A low chart with no room for a legend becomes its first reading, with a sparkline beside it. */
+static void draw_beside(const struct legend *legend, struct rect *body) {
+	const struct card *card = legend->card;
+	struct readout readout = {
+		.reading = newest_reading(legend->plot, 0),
+		.room = {body->x, body->y, round(0.5 * body->w), body->h},
+		.size = 1.4 * card->type,
+		.paint = card_value_paint(card, card->colors.text),
+	};
+	if (strcmp(readout.reading.unit, "%") != 0) {
+		readout.reading.unit = "";
+	}
+	double taken = fmin(readout_draw(card, &readout).w + round(0.3 * card->type), body->w);
+	body->x += taken;
+	body->w -= taken;
 }
 
 void legend_draw(struct card *card, const struct plot *plot) {
@@ -178,5 +199,7 @@ void legend_draw(struct card *card, const struct plot *plot) {
 	}
 	legend.readings = true;
 	legend.keys = legend.names = false;
-	draw_in_heading(&legend);
+	if (!draw_in_heading(&legend) && card->body.h < 4 * card->type) {
+		draw_beside(&legend, &card->body);
+	}
 }

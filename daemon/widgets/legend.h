@@ -2,5 +2,5 @@
 
 #include "widgets/plot.h"
 
-/* Draws each series' name and newest reading: in the heading, or else at the top of the body. */
+/* Draws each series' name and newest reading: in the heading, or else in part of the body. */
 void legend_draw(struct card *card, const struct plot *plot);

@@ -13,7 +13,7 @@ void log_draw(struct card *card, struct drawing *drawing, const struct widget_vi
 		return;
 	}
 	struct rect body = card->body;
-	double size = CLAMP(body.w / (0.6 * WANTED_COLUMNS), 0.7 * card->type, 0.9 * card->type);
+	double size = CLAMP(body.w / (0.6 * WANTED_COLUMNS), 0.8 * card->type, 0.9 * card->type);
 	struct text_style style = card_style(card, fmax(size, CARD_MIN_TYPE), 0);
 	style.family = "monospace";
 

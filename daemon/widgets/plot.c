@@ -57,11 +57,11 @@ static struct group read_group(const struct plot *plot, size_t series, size_t in
 	return rising ? (struct group){low, high} : (struct group){high, low};
 }
 
-/* Ends a run of samples that began at `start`. A lone one becomes a short level line. */
+/* Ends a run of samples that began at `start`. A lone one becomes a level line. */
 static void end_run(const struct plot *plot, struct path *path, double start, bool closed) {
 	struct point end = path->current;
 	if (end.x == start) {
-		double reach = plot->card->type / 8;
+		double reach = plot->slots > 1 ? plot->card->type / 8 : plot->rect.w;
 		start = fmax(start - reach, plot->rect.x);
 		end.x = fmin(end.x + reach, plot->rect.x + plot->rect.w);
 		path_line_to(path, (struct point){start, end.y});
@@ -123,8 +123,11 @@ static void draw_line(const struct plot *plot, struct path *path, size_t series)
 	double dashes[2];
 	struct stroke stroke = plot_stroke(plot, series, dashes);
 	/* Among crowded samples, round corners and dashes cost much and show nothing. */
-	if ((double)plot->slots * stroke.thickness > plot->rect.w || plot->slots > MAX_GROUPS / 2) {
-		stroke = (struct stroke){fmax(1, 0.75 * stroke.thickness), CAP_BUTT, JOIN_BEVEL};
+	if (plot->slots > MAX_GROUPS / 2) {
+		stroke = (struct stroke){stroke.thickness, CAP_BUTT, JOIN_BEVEL};
+	}
+	if ((double)plot->slots * stroke.thickness > plot->rect.w) {
+		stroke.thickness = fmax(1, 0.7 * stroke.thickness);
 	}
 	trace(plot, path, series, false);
 	drawing_add_stroke(plot->card->drawing, &pen, path, &stroke);

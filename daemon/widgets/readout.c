@@ -5,6 +5,10 @@
 
 #include "protocol/utf8.h"
 
+/* The room that digits need, and words with their descenders, in ems. */
+#define DIGIT_HEIGHT 0.78
+#define WORD_HEIGHT 0.95
+
 /* A readout as it is set at one size. */
 struct setting {
 	struct numeral numeral;
@@ -18,20 +22,25 @@ struct readout readout_in_body(const struct card *card, struct reading reading) 
 	struct rect rect = card->view->rect;
 	/* A tile that spans cells both ways, or has the screen to itself, is meant to stand out. */
 	double unit = fmin(rect.h, rect.w / 1.25);
-	bool alone = card->view->tile && rect.w * rect.h > 0.75 * (double)box_area(card->colors.area);
+
 	if (card->view->tile && unit < 1.9 * card->unit) {
 		unit = card->unit;
 	}
-	double size = fmax((alone ? 0.5 : 0.345) * unit, fmin(0.6 * unit, 30));
+	double size = fmax((card->alone ? 0.5 : 0.345) * unit, fmin(0.6 * unit, 30));
 	return (struct readout){
 		.reading = reading,
 		.room = card->body,
 		.size = card->strip ? 0.75 * rect.h : size,
-		.align = card->strip ? TEXT_RIGHT
-	             : alone     ? TEXT_CENTER
-	                         : TEXT_LEFT,
+		.align = card->strip   ? TEXT_RIGHT
+	             : card->alone ? TEXT_CENTER
+	                           : TEXT_LEFT,
 		.paint = card_value_paint(card, card->colors.text),
 	};
+}
+
+void readout_keep_clear(struct readout *readout, double pixels) {
+	double spare = readout->room.h - DIGIT_HEIGHT * readout->size;
+	readout->room.h -= CLAMP(2 * pixels - spare, 0, pixels);
 }
 
 static const char *text_of(const struct setting *setting) {
@@ -65,7 +74,8 @@ static struct setting fit(const struct card *card, const struct readout *readout
 		setting.unit[utf8_valid_length(setting.unit, strlen(setting.unit))] = '\0';
 	}
 	bool beside = !readout->unit_below || is_symbol(setting.unit) || !*reading->unit;
-	double size = fmin(readout->size, readout->room.h / (reading->word ? 0.95 : 0.8));
+	double size =
+		fmin(readout->size, readout->room.h / (reading->word ? WORD_HEIGHT : DIGIT_HEIGHT));
 	double least = fmin(size, card->type);
 	set_at(&setting, card, size, beside);
 	while (total_width(&setting) > readout->room.w && size > least) {
@@ -77,9 +87,15 @@ static struct setting fit(const struct card *card, const struct readout *readout
 
 /* Cutting a number would make it another one, so one that is too long is rounded instead. */
 static struct setting fit_whole(const struct card *card, const struct readout *readout) {
-	struct setting setting = fit(card, readout, readout->reading.notation);
-	if (!setting.word && total_width(&setting) > readout->room.w) {
-		setting = fit(card, readout, (struct notation){-1, true});
+	const struct notation notations[] = {readout->reading.notation, {-1, true}, {0, true}};
+	struct setting setting;
+	for (size_t i = 0; i < ARRAY_LENGTH(notations); i++) {
+		setting = fit(card, readout, notations[i]);
+		/* A long unit is cut before the number loses digits to it. */
+		double unit_width = fmin(setting.unit_width, fmax(readout->room.w / 2, 2 * card->type));
+		if (setting.word || setting.width + setting.space + unit_width <= readout->room.w) {
+			break;
+		}
 	}
 	return setting;
 }
@@ -91,12 +107,26 @@ static void strike_out(const struct card *card, struct rect box) {
 	card_fill(card, (struct rect){box.x, y, box.w, thickness}, 0, paint_solid(card->colors.text));
 }
 
+/* A phrase that one line would make small is better on several. */
+static bool should_wrap(const struct card *card, const struct readout *readout,
+                        const struct setting *setting) {
+	bool cramped = setting->style.size < 0.45 * readout->size || setting->width > readout->room.w;
+	return cramped && setting->word && strchr(setting->word, ' ') && !*setting->unit &&
+	       readout->room.h >= 2.6 * card->type;
+}
+
 struct rect readout_draw(const struct card *card, const struct readout *readout) {
 	struct rect room = readout->room;
 	if (room.h < 5) {
 		return (struct rect){room.x, room.y, 0, 0};
 	}
 	struct setting setting = fit_whole(card, readout);
+	if (should_wrap(card, readout, &setting)) {
+		struct text_style style = card_style(card, fmax(0.55 * readout->size, 1.5 * card->type), CARD_BOLD);
+		style.tabular = setting.style.tabular;
+		card_paragraph(card, (struct label){style, setting.word, readout->align}, room, readout->paint);
+		return room;
+	}
 	double width = fmin(total_width(&setting), room.w), cap = card_cap_height(card, &setting.style);
 	struct rect box = {round(room.x + (room.w - width) * readout->align / 2),
 	                   round(room.y + (room.h - cap) / 2), width, cap};

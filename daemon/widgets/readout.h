@@ -15,5 +15,8 @@ struct readout {
 /* As a stat shows it: in the whole body, at the size that the card's neighbours have too. */
 struct readout readout_in_body(const struct card *card, struct reading reading);
 
+/* Frees so many pixels under it. It stays level with its neighbours' numbers as far as it can. */
+void readout_keep_clear(struct readout *readout, double pixels);
+
 /* Returns the box of its capitals and digits, with the unit beside them. */
 struct rect readout_draw(const struct card *card, const struct readout *readout);

@@ -1,5 +1,7 @@
 #include "widgets/tiles.h"
 
+#include <string.h>
+
 #include "widgets/grid.h"
 
 /* The smallest legible tile, in pixels: a label over a number. */
@@ -71,20 +73,30 @@ static bool pack_all(struct layout *layout, int columns, int rows) {
 	return pack(layout, GRID_MAX * GRID_MAX) == layout->count;
 }
 
-/* Single cells that would leave the last row under half full go 4, 3, 3, 3 and not 4, 4, 4, 1. */
+/* Last rows of single cells that would end under half full go 4, 3, 3, 3 and not 4, 4, 4, 1. */
 static void even_rows(struct layout *layout) {
 	struct grid *grid = &layout->grid;
-	int count = (int)layout->count, spare = grid_count_free(grid);
-	if (count + spare != grid->columns * grid->rows || 2 * spare <= grid->columns ||
-	    count < grid->rows) {
+	int top = 0, count = 0;
+	for (size_t i = 0; i < layout->count; i++) {
+		struct box cells = layout->tiles[i].box;
+		top = box_area(cells) > 1 ? MAX(top, cells.y1) : top;
+	}
+	for (size_t i = 0; i < layout->count; i++) {
+		count += layout->tiles[i].box.y0 >= top;
+	}
+	int rows = grid->rows - top;
+	if (count < rows || 2 * (rows * grid->columns - count) <= grid->columns) {
 		return;
 	}
-	*grid = (struct grid){.columns = grid->columns, .rows = grid->rows};
-	struct tile *tile = layout->tiles;
-	for (int y = 0; y < grid->rows; y++) {
-		for (int x = 0; x < count / grid->rows + (y < count % grid->rows); x++, tile++) {
-			tile->box = (struct box){x, y, x + 1, y + 1};
-			grid_take(grid, tile->box);
+	memset(&grid->taken[top], 0, rows * sizeof *grid->taken);
+	int x = 0, row = 0;
+	for (size_t i = 0; i < layout->count; i++) {
+		struct box *cells = &layout->tiles[i].box;
+		if (cells->y0 >= top) {
+			*cells = (struct box){x, top + row, x + 1, top + row + 1};
+			grid_take(grid, *cells);
+			x = (x + 1) % (count / rows + (row < count % rows));
+			row += x == 0;
 		}
 	}
 }
