@@ -22,13 +22,15 @@ static void measure(struct card *card) {
 	double type = 0.077 * pow(unit, 0.7) * pow(usual, 0.3);
 	card->type = round(fmax(type, CLAMP(8.2 + unit / 24, CARD_MIN_TYPE, 15)));
 	card->strip = rect.h < STRIP_HEIGHT || (rect.h < 2 * STRIP_HEIGHT && cell.x > 6 * rect.h);
-	card->alone = view->tile ? rect.w * rect.h > 0.75 * (double)box_area(view->theme->area) : !*card_label(card);
+	card->alone = view->tile ? rect.w * rect.h > 0.75 * (double)box_area(view->theme->area)
+	                         : !*card_label(card);
 	if (card->strip) {
 		card->type = round(fmax(card->type, 0.4 * rect.h));
 	}
 	bool tiny = unit < 40 || MIN(box_width(screen), box_height(screen)) < 100;
 	card->padding = tiny ? 2 : round(fmin(1.06 * card->type, 0.095 * unit));
-	card->radius = round(card->colors.mono ? 0.68 * card->padding : fmax(0.68 * card->padding, fmin(0.4 * card->type, 6)));
+	card->radius = round(card->colors.mono ? 0.68 * card->padding
+	                                       : fmax(0.68 * card->padding, fmin(0.4 * card->type, 6)));
 
 	double across = fmin(card->strip ? fmax(2, round(0.25 * rect.h)) : card->padding, rect.w / 2);
 	double down = fmin(card->padding, rect.h / 2);
@@ -88,12 +90,16 @@ uint32_t card_tint(const struct card *card, uint32_t color) {
 	return card->view->stale ? theme_mix(colors->muted, colors->tile, 0.42) : color;
 }
 
+struct paint card_own_paint(const struct card *card, uint32_t plain) {
+	bool own = card->view->paint && !card->view->stale && !card->colors.mono;
+	return own ? *card->view->paint : paint_solid(plain);
+}
+
 struct paint card_value_paint(const struct card *card, uint32_t plain) {
 	if (card->severity != SEVERITY_NONE) {
 		return paint_solid(card->severity == SEVERITY_CRIT ? card->colors.crit : card->colors.warn);
 	}
-	bool own = card->view->paint && !card->view->stale && !card->colors.mono;
-	return own ? *card->view->paint : paint_solid(plain);
+	return card_own_paint(card, plain);
 }
 
 struct pen card_pen(const struct card *card, struct paint paint) {
@@ -167,7 +173,8 @@ double card_text(const struct card *card, struct label label, struct point at, s
 	                       (struct point){round(at.x), round(at.y)}));
 }
 
-void card_paragraph(const struct card *card, struct label label, struct rect room, struct paint paint) {
+void card_paragraph(const struct card *card, struct label label, struct rect room,
+                    struct paint paint) {
 	char copy[MAX_TEXT_BYTES];
 	const char *text = shorten(copy, label.text);
 	struct fonts *fonts = card->view->fonts;

@@ -43,7 +43,10 @@ void card_open(struct card *card, struct drawing *drawing, const struct widget_v
 /* The `label`, or else the id. */
 const char *card_label(const struct card *card);
 
-/* What the value is drawn with: its severity's colour, or its `color`, or else `plain`. */
+/* Its `color`, unless it has none, is stale or is mono: then `plain`. */
+struct paint card_own_paint(const struct card *card, uint32_t plain);
+
+/* The same, but the colour of its severity comes first. */
 struct paint card_value_paint(const struct card *card, uint32_t plain);
 
 /* A colour of the widget's own, as it shows when the widget is stale or the theme is mono. */
@@ -64,7 +67,8 @@ double card_text_width(const struct card *card, const struct text_style *style, 
 double card_text(const struct card *card, struct label label, struct point at, struct paint paint);
 
 /* Wraps within the room. It shrinks to fit, as far as the label's size, and then is cut. */
-void card_paragraph(const struct card *card, struct label label, struct rect room, struct paint paint);
+void card_paragraph(const struct card *card, struct label label, struct rect room,
+                    struct paint paint);
 
 /* A dash in the middle of the body, for a widget with nothing to show. */
 void card_draw_nothing(const struct card *card);

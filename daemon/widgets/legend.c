@@ -152,10 +152,10 @@ static bool draw_in_heading(const struct legend *legend) {
 }
 
 static bool draw_in_body(const struct legend *legend, struct rect *body) {
-	double pitch = round(1.4 * legend->style.size);
+	double pitch = round(1.3 * legend->style.size);
 	struct rect room = {body->x, body->y, body->w, card_cap_height(legend->card, &legend->style)};
 	int lines = flow(legend, room, pitch, false);
-	if (lines > LIMIT_SERIES || lines * pitch > (legend->readings ? 0.3 : 0.4) * body->h) {
+	if (lines > LIMIT_SERIES || lines * pitch > (legend->readings ? 0.3 : 0.45) * body->h) {
 		return false;
 	}
 	flow(legend, room, pitch, true);

@@ -19,11 +19,11 @@ double plot_y(const struct plot *plot, double number) {
 
 struct paint plot_paint(const struct plot *plot, size_t series) {
 	const struct card *card = plot->card;
-	if (series == 0 && card->view->paint && !card->view->stale && !card->colors.mono) {
-		return *card->view->paint;
-	}
 	uint32_t color = card_tint(card, theme_series_color(&card->colors, series));
-	return plot->series_count == 1 ? card_value_paint(card, color) : paint_solid(color);
+	/* Where colours tell series apart, severity shows in the legend alone. */
+	return plot->series_count == 1 ? card_value_paint(card, color)
+	       : series == 0           ? card_own_paint(card, color)
+	                               : paint_solid(color);
 }
 
 struct stroke plot_stroke(const struct plot *plot, size_t series, double dashes[2]) {
@@ -60,7 +60,8 @@ static struct group read_group(const struct plot *plot, size_t series, size_t in
 /* Ends a run of samples that began at `start`. A lone one becomes a level line. */
 static void end_run(const struct plot *plot, struct path *path, double start, bool closed) {
 	struct point end = path->current;
-	if (end.x == start) {
+	bool lone = end.x == start;
+	if (lone) {
 		double reach = plot->slots > 1 ? plot->card->type / 8 : plot->rect.w;
 		start = fmax(start - reach, plot->rect.x);
 		end.x = fmin(end.x + reach, plot->rect.x + plot->rect.w);
@@ -70,6 +71,9 @@ static void end_run(const struct plot *plot, struct path *path, double start, bo
 	if (closed) {
 		path_line_to(path, (struct point){end.x, plot_y(plot, 0)});
 		path_line_to(path, (struct point){start, plot_y(plot, 0)});
+		if (lone) {
+			path_line_to(path, (struct point){start, end.y});
+		}
 		path_close(path);
 	}
 }

@@ -122,9 +122,11 @@ struct rect readout_draw(const struct card *card, const struct readout *readout)
 	}
 	struct setting setting = fit_whole(card, readout);
 	if (should_wrap(card, readout, &setting)) {
-		struct text_style style = card_style(card, fmax(0.55 * readout->size, 1.5 * card->type), CARD_BOLD);
+		struct text_style style =
+			card_style(card, fmax(0.55 * readout->size, 1.5 * card->type), CARD_BOLD);
 		style.tabular = setting.style.tabular;
-		card_paragraph(card, (struct label){style, setting.word, readout->align}, room, readout->paint);
+		card_paragraph(card, (struct label){style, setting.word, readout->align}, room,
+		               readout->paint);
 		return room;
 	}
 	double width = fmin(total_width(&setting), room.w), cap = card_cap_height(card, &setting.style);
