@@ -74,6 +74,23 @@ static bool check_structure(struct scan *scan) {
 	return true;
 }
 
+/* Too short for too many values, and with no escape: only its depth can be at fault. */
+static bool is_plain(const struct scan *scan) {
+	size_t length = scan->end - scan->start;
+	return length < LIMIT_JSON_VALUES && !memchr(scan->start, '\\', length);
+}
+
+static bool is_shallow(const cJSON *json, int levels_left) {
+	if (!(json->type & (cJSON_Array | cJSON_Object))) {
+		return true;
+	}
+	const cJSON *item = json->child;
+	while (item && levels_left && is_shallow(item, levels_left - 1)) {
+		item = item->next;
+	}
+	return levels_left && !item;
+}
+
 static bool check_encoding(struct scan *scan) {
 	size_t length = scan->end - scan->start;
 	if ((scan->at = memchr(scan->start, '\0', length))) {
@@ -98,10 +115,17 @@ static void explain_syntax(const struct scan *scan) {
 }
 
 static cJSON *parse(struct scan *scan) {
-	if (!check_encoding(scan) || !check_structure(scan)) {
+	bool plain = is_plain(scan);
+	if (!check_encoding(scan) || (!plain && !check_structure(scan))) {
 		return NULL;
 	}
-	cJSON *json = cJSON_ParseWithLengthOpts(scan->start, scan->end - scan->start, &scan->at, false);
+	const char *stop;
+	cJSON *json = cJSON_ParseWithLengthOpts(scan->start, scan->end - scan->start, &stop, false);
+	if (plain && !(json && is_shallow(json, LIMIT_NESTING)) && !check_structure(scan)) {
+		cJSON_Delete(json);
+		return NULL;
+	}
+	scan->at = stop;
 	if (!json) {
 		explain_syntax(scan);
 		return NULL;

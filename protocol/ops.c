@@ -5,8 +5,6 @@
 
 #include "protocol/words.h"
 
-#define MAX_LISTS 8
-
 static const uint16_t paint_fields[] = {F_COLOR, F_STROKE, F_THICKNESS, F_CAP,
                                         F_JOIN,  F_DASH,   FIELD_NONE};
 static const uint16_t widget_fields[] = {
@@ -17,42 +15,46 @@ static const uint16_t placing_fields[] = {F_OPACITY, F_AA,   F_TRANSFORM,
 static const uint16_t object_fields[] = {F_ID,     F_Z,   F_VISIBLE, F_PAGE, F_TTL,
                                          F_EXPIRE, F_AGE, F_ANIMATE, F_SPIN, FIELD_NONE};
 
-/* Steps through all the lists of fields that an op has. */
-struct walk {
-	const uint16_t *lists[MAX_LISTS];
-	int list;
-};
+#define FIELD_LISTS 5
 
-static struct walk walk_start(const struct op *op) {
-	struct walk walk = {.lists = {op->required, op->optional}};
-	int count = 2;
-	if (op->flags & (OP_DRAWS | OP_IS_WIDGET)) {
-		walk.lists[count++] = op->flags & OP_DRAWS ? paint_fields : widget_fields;
-		walk.lists[count++] = placing_fields;
+/* The lists of fields that an op has, its own first. Any of them may be empty. */
+static const uint16_t *field_list(const struct op *op, int index) {
+	static const uint16_t none[] = {FIELD_NONE};
+	switch (index) {
+	case 0:
+		return op->required;
+	case 1:
+		return op->optional;
+	case 2:
+		return op->flags & OP_DRAWS       ? paint_fields
+		       : op->flags & OP_IS_WIDGET ? widget_fields
+		                                  : none;
+	case 3:
+		return op->flags & (OP_DRAWS | OP_IS_WIDGET) ? placing_fields : none;
+	default:
+		return op->flags & OP_IS_OBJECT ? object_fields : none;
 	}
-	if (op->flags & OP_IS_OBJECT) {
-		walk.lists[count] = object_fields;
-	}
-	return walk;
 }
 
-static enum field_id walk_next(struct walk *walk) {
-	while (walk->lists[walk->list] && *walk->lists[walk->list] == FIELD_NONE) {
-		walk->list++;
-	}
-	return walk->lists[walk->list] ? *walk->lists[walk->list]++ : FIELD_NONE;
-}
-
+/* Names are short, and most differ at once, so this beats a call to strcmp. */
 static bool is_named(enum field_id field, const char *name) {
-	return fields[field].name[0] == name[0] && strcmp(fields[field].name, name) == 0;
+	const char *own = fields[field].name;
+	while (*own && *own == *name) {
+		own++;
+		name++;
+	}
+	return *own == *name;
 }
 
 static enum field_id find_field(const struct op *op, const char *name) {
-	struct walk walk = walk_start(op);
-	enum field_id field;
-	while ((field = walk_next(&walk)) && !is_named(field, name)) {
+	for (int i = 0; i < FIELD_LISTS; i++) {
+		for (const uint16_t *field = field_list(op, i); *field; field++) {
+			if (is_named(*field, name)) {
+				return *field;
+			}
+		}
 	}
-	return field;
+	return FIELD_NONE;
 }
 
 const struct op *op_find(const char *name, struct error *error) {
@@ -128,13 +130,14 @@ enum field_id op_find_field(const struct op *op, const char *name, struct error 
 }
 
 int op_list_fields(const struct op *op, enum field_id list[OP_MAX_FIELDS]) {
-	struct walk walk = walk_start(op);
 	bool listed[FIELD_COUNT] = {0};
 	int count = 0;
-	for (enum field_id field; (field = walk_next(&walk));) {
-		if (!listed[field] && op_has_field(op, field)) {
-			listed[field] = true;
-			list[count++] = field;
+	for (int i = 0; i < FIELD_LISTS; i++) {
+		for (const uint16_t *field = field_list(op, i); *field; field++) {
+			if (!listed[*field] && op_has_field(op, *field)) {
+				listed[*field] = true;
+				list[count++] = *field;
+			}
 		}
 	}
 	return count;
