@@ -8,6 +8,7 @@
 
 /* More than fits on any line. The rest of a longer text is never shaped. */
 #define MAX_TEXT_BYTES 1024
+#define MAX_BYTES_PER_EM 24
 #define STRIP_HEIGHT 28
 
 static void measure(struct card *card) {
@@ -148,17 +149,19 @@ double card_cap_height(const struct card *card, const struct text_style *style) 
 	return round(label_metrics(card->view->fonts, style).cap_height);
 }
 
-static const char *shorten(char copy[MAX_TEXT_BYTES], const char *text) {
-	if (strnlen(text, MAX_TEXT_BYTES) < MAX_TEXT_BYTES) {
+/* The text itself, or a copy that ends with an ellipsis after so many bytes. */
+static const char *shorten(char copy[MAX_TEXT_BYTES], const char *text, double most_bytes) {
+	size_t bytes = (size_t)CLAMP(most_bytes, 0, MAX_TEXT_BYTES - sizeof "…");
+	if (strnlen(text, bytes + 1) <= bytes) {
 		return text;
 	}
-	snprintf(copy, MAX_TEXT_BYTES, "%.*s…", (int)utf8_valid_length(text, MAX_TEXT_BYTES - 4), text);
+	snprintf(copy, MAX_TEXT_BYTES, "%.*s…", (int)utf8_valid_length(text, bytes), text);
 	return copy;
 }
 
 double card_text_width(const struct card *card, const struct text_style *style, const char *text) {
 	char copy[MAX_TEXT_BYTES];
-	return *text ? ceil(label_width(card->view->fonts, style, shorten(copy, text))) : 0;
+	return *text ? ceil(label_width(card->view->fonts, style, shorten(copy, text, INFINITY))) : 0;
 }
 
 double card_text(const struct card *card, struct label label, struct point at, struct paint paint) {
@@ -167,7 +170,8 @@ double card_text(const struct card *card, struct label label, struct point at, s
 	                     label.max_width < card_text_width(card, &label.style, label.text))) {
 		return 0;
 	}
-	label.text = shorten(copy, label.text);
+	label.text =
+		shorten(copy, label.text, MAX_BYTES_PER_EM * (label.max_width / label.style.size + 2));
 	struct pen pen = card_pen(card, paint);
 	return ceil(label_draw(card->drawing, &pen, card->view->fonts, &label,
 	                       (struct point){round(at.x), round(at.y)}));
@@ -176,7 +180,7 @@ double card_text(const struct card *card, struct label label, struct point at, s
 void card_paragraph(const struct card *card, struct label label, struct rect room,
                     struct paint paint) {
 	char copy[MAX_TEXT_BYTES];
-	const char *text = shorten(copy, label.text);
+	const char *text = shorten(copy, label.text, INFINITY);
 	struct fonts *fonts = card->view->fonts;
 	struct text_box box = {room.w, room.h, label.align, TEXT_MIDDLE, TEXT_SHRINK};
 	struct error error;

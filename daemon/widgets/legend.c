@@ -17,7 +17,7 @@ struct legend {
 	const struct card *card;
 	const struct plot *plot;
 	struct text_style style;
-	bool keys, names, readings; /* What each entry shows. */
+	bool keys, names, readings, units; /* What each entry shows. */
 	size_t count;
 	struct entry entries[LIMIT_SERIES];
 };
@@ -28,13 +28,15 @@ static struct reading newest_reading(const struct plot *plot, size_t series) {
 	return reading_from(plot->card->record, newest, newest);
 }
 
-static void read_entry(struct entry *entry, const struct plot *plot, size_t series, bool last) {
+static void read_entry(struct legend *legend, size_t series) {
+	const struct plot *plot = legend->plot;
+	struct entry *entry = &legend->entries[series];
 	struct reading reading = newest_reading(plot, series);
 	struct numeral numeral = reading_format(reading.number, reading.notation);
 	/* Once is enough for a unit, unless each reading has a prefix to go before it. */
 	bool percent = strcmp(reading.unit, "%") == 0;
-	const char *unit =
-		!isnan(reading.number) && (last || percent || reading.notation.si) ? reading.unit : "";
+	bool wanted = legend->units && (series + 1 == legend->count || reading.notation.si);
+	const char *unit = !isnan(reading.number) && (wanted || percent) ? reading.unit : "";
 	snprintf(entry->reading, sizeof entry->reading, "%s%s%s%s", numeral.digits,
 	         (*unit && !percent) || *numeral.prefix ? " " : "", numeral.prefix, unit);
 	entry->reading[utf8_valid_length(entry->reading, strlen(entry->reading))] = '\0';
@@ -46,7 +48,7 @@ static void read_entries(struct legend *legend) {
 	const struct value *name = names ? value_first(names) : NULL;
 	for (size_t i = 0; i < legend->count; i++) {
 		struct entry *entry = &legend->entries[i];
-		read_entry(entry, legend->plot, i, i + 1 == legend->count);
+		read_entry(legend, i);
 		entry->name = "";
 		if (names && i < names->count) {
 			entry->name = name->kind == VALUE_TEXT ? value_text(name) : "";
@@ -164,6 +166,10 @@ static bool draw_in_body(const struct legend *legend, struct rect *body) {
 	return true;
 }
 
+static bool draw_anywhere(const struct legend *legend, struct card *card) {
+	return draw_in_heading(legend) || draw_in_body(legend, &card->body);
+}
+
 /* A low chart with no room for a legend becomes its first reading, with a sparkline beside it. */
 static void draw_beside(const struct legend *legend, struct rect *body) {
 	const struct card *card = legend->card;
@@ -182,24 +188,30 @@ static void draw_beside(const struct legend *legend, struct rect *body) {
 }
 
 void legend_draw(struct card *card, const struct plot *plot) {
-	struct legend legend = {card, plot, .names = true, .readings = true,
-	                        .count = plot->series_count};
+	struct legend legend = {
+		card, plot, .names = true, .readings = true, .units = true, .count = plot->series_count};
 	read_entries(&legend);
 	legend.style = card_style(card, card->type, legend.keys ? 0 : CARD_BOLD);
 	if (draw_in_heading(&legend)) {
 		return;
 	}
 	legend.style = card_style(card, fmax(0.8 * card->type, CARD_MIN_TYPE), 0);
-	if (draw_in_heading(&legend) || draw_in_body(&legend, &card->body)) {
+	if (draw_anywhere(&legend, card)) {
+		return;
+	}
+	/* With less room, first the units go, then the readings, and last the names instead. */
+	legend.units = false;
+	read_entries(&legend);
+	if (draw_anywhere(&legend, card)) {
 		return;
 	}
 	legend.readings = false;
-	if (*legend.entries[0].name && draw_in_body(&legend, &card->body)) {
+	if (*legend.entries[0].name && draw_anywhere(&legend, card)) {
 		return;
 	}
 	legend.readings = true;
 	legend.keys = legend.names = false;
-	if (!draw_in_heading(&legend) && card->body.h < 4 * card->type) {
+	if (!draw_anywhere(&legend, card) && card->body.h < 4 * card->type) {
 		draw_beside(&legend, &card->body);
 	}
 }

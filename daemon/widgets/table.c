@@ -4,10 +4,12 @@
 
 #include "protocol/limits.h"
 #include "protocol/number.h"
+#include "protocol/utf8.h"
 #include "protocol/words.h"
 #include "widgets/kinds.h"
 
 #define MAX_ROWS 200
+#define MEASURED_BYTES 96
 /* In ems. */
 #define MIN_GAP 0.7
 #define MAX_GAP 4.5
@@ -50,15 +52,34 @@ static bool is_numeric(const struct column *column) {
 	return column->votes > 0;
 }
 
+/* A long cell is judged by its start, since shaping whole tables of them would take seconds. */
+static double cell_width(const struct table *table, const struct text_style *style,
+                         const char *text) {
+	size_t length = strlen(text);
+	if (length <= MEASURED_BYTES) {
+		return card_text_width(table->card, style, text);
+	}
+	char start[MEASURED_BYTES + 1];
+	snprintf(start, sizeof start, "%.*s", (int)utf8_valid_length(text, MEASURED_BYTES), text);
+	return ceil(1.1 * card_text_width(table->card, style, start) * (double)length / MEASURED_BYTES);
+}
+
+/* Stops at the first cell that has no room even when those before it are cut. */
 static void measure_row(struct table *table, const struct value *row, bool heading) {
 	size_t i = 0;
+	double room = table->card->body.w, em = table->style.size;
 	value_for_each(cell, row) {
 		char digits[NUMBER_TEXT_BYTES];
 		const char *text = cell_text(cell, digits);
 		struct column *column = &table->columns[i++];
 		const struct text_style *style = heading ? &table->heading_style : &table->style;
-		column->width = fmax(column->width, card_text_width(table->card, style, text));
+		column->width = fmax(column->width, cell_width(table, style, text));
 		column->votes += heading ? 0 : cell->kind == VALUE_NUMBER ? 1 : vote(text);
+		room -= fmin(column->width, MIN_CUT_WIDTH * em);
+		if (room < 0) {
+			break;
+		}
+		room -= MIN_GAP * em;
 	}
 	table->count = MAX(table->count, i);
 }
@@ -67,7 +88,7 @@ static size_t count_rows(const struct table *table) {
 	return table->rows ? table->rows->count : 0;
 }
 
-/* Sets the table at one size: how many rows show, and how wide their columns want to be. */
+/* Sets the table at one size: how many rows show, and where. */
 static void set_at(struct table *table, double size) {
 	const struct card *card = table->card;
 	bool roomy = card->padding > 5;
@@ -82,6 +103,9 @@ static void set_at(struct table *table, double size) {
 	table->shown = MIN(lines - heading, count_rows(table));
 	table->top = card->body.y + first;
 	table->pitch = floor(fmin(room / fmax((double)(table->shown + heading) - 1, 1), 1.9 * size));
+}
+
+static void measure_columns(struct table *table) {
 
 	table->count = 0;
 	memset(table->columns, 0, sizeof table->columns);
@@ -111,7 +135,11 @@ static void choose_size(struct table *table) {
 	bool large = !card->view->tile || card->view->rect.h > 0.6 * box_height(card->colors.area);
 	for (size_t i = large ? 0 : 2; i < ARRAY_LENGTH(scales); i++) {
 		set_at(table, scales[i] * card->type);
-		if (table->shown == count_rows(table) && total_width(table, INFINITY) <= card->body.w) {
+		if (table->shown < count_rows(table) && i + 1 < ARRAY_LENGTH(scales)) {
+			continue;
+		}
+		measure_columns(table);
+		if (total_width(table, INFINITY) <= card->body.w) {
 			return;
 		}
 	}
