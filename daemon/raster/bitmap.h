@@ -8,7 +8,7 @@ struct budget;
 
 enum bitmap_format {
 	BITMAP_ARGB, /* Premultiplied 0xAARRGGBB. */
-	BITMAP_MASK, /* A byte of coverage for each pixel. */
+	BITMAP_MASK, /* A byte of coverage for each pixel. Rows are padded, with zeros. */
 };
 
 /* Shared pixels: a picture, or a glyph. They must not change once a drawing holds them. */

@@ -13,7 +13,10 @@ static void paint(const struct shape *shape, const struct surface *to,
                   struct rasterizer *rasterizer) {
 	const struct stamp *stamps = shape_body(shape);
 	for (size_t i = 0, count = count_stamps(shape); i < count; i++) {
-		struct box box = box_intersect(stamp_box(stamps[i]), to->area);
+		/* A row's padding has no coverage, and whole vectors are quicker than a part. */
+		struct box box = stamp_box(stamps[i]);
+		box.x1 = box.x0 + (int)stamps[i].mask->stride_bytes;
+		box = box_intersect(box, to->area);
 		if (!box_empty(box)) {
 			struct surface window = surface_window(to, box);
 			const uint8_t *row = bitmap_row(stamps[i].mask, box.y0 - stamps[i].y);
