@@ -12,6 +12,8 @@
 /* How soon to look again for a frame that the worker is late with. */
 #define LATE_RETRY 0.01
 
+#define NO_MEMORY_RETRY 1
+
 /* The loop decodes frames of up to this size itself, in about a millisecond. */
 #define QUICK_FRAME_PIXELS (64 << 10)
 
@@ -81,6 +83,13 @@ struct player *player_create(struct image *image) {
 	return player;
 }
 
+static void close_animation(struct player *player) {
+	if (player->animation) {
+		player->animation->destroy(player->animation);
+		player->animation = NULL;
+	}
+}
+
 void player_destroy(struct player *player) {
 	if (!player) {
 		return;
@@ -89,9 +98,7 @@ void player_destroy(struct player *player) {
 		player->orphaned = true;
 		return;
 	}
-	if (player->animation) {
-		player->animation->destroy(player->animation);
-	}
+	close_animation(player);
 	bitmap_unref(player->shown.bitmap);
 	bitmap_unref(player->upcoming.bitmap);
 	image_unref(player->image);
@@ -117,12 +124,23 @@ static void show_upcoming(struct player *player, double now) {
 	player->due = player->ended ? now : due > now ? due : now + player->shown.delay;
 }
 
-/* Returns when to come again. A frame that cannot be made ends the show where it is. */
+/* The worker cannot make caches give way, so that is done here, and the show starts over. */
+static double start_over(struct player *player, double now) {
+	close_animation(player);
+	player->failed = player->ended = false;
+	player->due = now + (budget_drop_caches(player->images->budget) ? LATE_RETRY : NO_MEMORY_RETRY);
+	return player->due;
+}
+
+/* Returns when to come again. A damaged frame ends the show where it is. */
 static double play(struct player *player, const struct image_view *view, double now) {
 	if (!player->busy && player->upcoming.bitmap && now >= player->due) {
 		show_upcoming(player, now);
 	}
 	if (!player->busy && !player->upcoming.bitmap) {
+		if (player->failed && error_is_no_memory(&player->error)) {
+			return start_over(player, now);
+		}
 		if (player->failed || (player->ended && image_views_equal(view, &player->shown.view))) {
 			return NEVER;
 		}

@@ -313,3 +313,23 @@ def test_a_48_megapixel_jpeg_takes_under_64_mib(start_plain):
     assert daemon.memory_kib("VmHWM") - before < 64 * 1024
     expected = photo.resize((1920, 1080), Image.BILINEAR, (0, 750, 8000, 5250))
     assert np.abs(daemon.pixels() - np.array(expected, float)).mean() < 8
+
+
+def test_extreme_places_and_sizes_are_drawn_or_refused(daemon):
+    rng = np.random.default_rng(5)
+    numbers = [0, 1e-300, 1e-6, 0.4, 1, 1, 1, 37.5, 9999, 999999]
+    for index, shape in enumerate([(1, 1), (3000, 1), (2, 900), (40, 30)]):
+        daemon.ok("load", name=str(index), data=b64(encode(noise(*shape))))
+    for _ in range(1500):
+        x, y, *matrix = rng.choice(numbers, 8) * rng.choice([-1, 1, 1], 8)
+        w, h, size = rng.choice(numbers, 3)
+        command = rng.choice([
+            {"op": "image", "name": str(rng.integers(4)), "h": h,
+             "fit": rng.choice(["contain", "cover", "stretch"])},
+            {"op": "text", "text": "a 😀", "h": h, "size": size,
+             "overflow": rng.choice(["clip", "shrink", "ellipsis"])},
+            {"op": "qr", "text": "a"}])
+        transform = rng.choice([{}, {"transform": matrix},
+                                {"transform": [matrix[0], 0, 0, matrix[0], 0, 0]}])
+        reply = daemon.ask({**command, **transform, "x": x, "y": y, "w": w})
+        assert reply["ok"] or reply["error"]["code"] in ("bad_value", "limit"), reply

@@ -97,6 +97,21 @@ def test_a_long_gif_is_held_a_frame_at_a_time(start):
     wait_for(lambda: corner(daemon) == (114, 0, 255))
 
 
+def test_an_animation_that_lacked_memory_plays_once_there_is_some(start):
+    daemon = start("--memory", "8M")
+    frames = [flat(1000, 1000, color) for color in COLORS]  # Each player holds 4 MB.
+    data = b64(animation(frames, duration=20))
+    for name in "ab":
+        daemon.ok("image", id=name, data=data, w=20, visible=False)
+    daemon.ok("set", id="a", visible=True)
+    wait_for(lambda: corner(daemon) == COLORS[-1])
+    daemon.ok("set", id="b", visible=True)
+    wait_until_still(daemon)
+    assert corner(daemon) == COLORS[0]
+    daemon.ok("remove", id="a")
+    wait_for(lambda: corner(daemon) == COLORS[-1])
+
+
 def test_a_new_image_cross_fades(daemon):
     daemon.ok("image", id="a", data=b64(encode(flat(20, 20, (255, 0, 0)))))
     daemon.ok("image", id="a", data=b64(encode(flat(20, 20, (0, 0, 255)))), animate="1m")
