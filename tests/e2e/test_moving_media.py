@@ -23,12 +23,10 @@ def corner(daemon):
     return tuple(daemon.pixels(x=0, y=0, w=1, h=1)[0, 0])
 
 
-def wait_until_still(daemon):
-    def still():
-        frames = daemon.stats()["frames"]
-        time.sleep(0.2)
-        return daemon.stats()["frames"] == frames
-    wait_for(still)
+def is_still(daemon):
+    frames = daemon.stats()["frames"]
+    time.sleep(0.2)
+    return daemon.stats()["frames"] == frames
 
 
 @pytest.mark.parametrize("kind", ["GIF", "WEBP"])
@@ -41,15 +39,16 @@ def test_an_object_loops(daemon, kind, side):
     assert not daemon.pixels().any()
 
 
-@pytest.mark.parametrize("kind, options", [("GIF", {}), ("GIF", {"loop": 2}), ("WEBP", {"loop": 2})])
+@pytest.mark.parametrize("kind, options", [
+    ("GIF", {}), ("GIF", {"loop": 2}), ("WEBP", {"loop": 2})])
 @pytest.mark.parametrize("side", [20, 600])
 def test_it_rests_on_its_last_frame(daemon, kind, options, side):
     data = slides(side, kind, **options)
     daemon.ok("image", id="a", data=data, w=10)
-    wait_until_still(daemon)
-    assert corner(daemon) == COLORS[-1]
+    wait_for(lambda: corner(daemon) == COLORS[-1] and is_still(daemon))
     # Neither the same file again nor another size starts it over.
-    screen = daemon.ok("image", id="a", data=data, w=50) and daemon.pixels()
+    daemon.ok("image", id="a", data=data, w=50)
+    screen = daemon.pixels()
     assert ink(screen) == (0, 0, 50, 50) and (screen[:50, :50] == COLORS[-1]).all()
 
 
@@ -86,8 +85,8 @@ def test_gif_disposal_agrees_with_pillow(daemon, disposal):
                 for frame in ImageSequence.Iterator(Image.open(io.BytesIO(file))))
     daemon.ok("fill", color="white")
     daemon.ok("image", id="a", data=b64(file))
-    wait_until_still(daemon)
-    assert np.array_equal(daemon.pixels()[:16, :16], np.where(last[..., 3:], last[..., :3], 255))
+    expected = np.where(last[..., 3:], last[..., :3], 255)
+    wait_for(lambda: np.array_equal(daemon.pixels()[:16, :16], expected))
 
 
 def test_a_long_gif_is_held_a_frame_at_a_time(start):
@@ -99,22 +98,21 @@ def test_a_long_gif_is_held_a_frame_at_a_time(start):
 
 def test_an_animation_that_lacked_memory_plays_once_there_is_some(start):
     daemon = start("--memory", "8M")
-    frames = [flat(1000, 1000, color) for color in COLORS]  # Each player holds 4 MB.
+    frames = [flat(1100, 1100, color) for color in COLORS]  # Each player holds 4.6 MiB.
     data = b64(animation(frames, duration=20))
     for name in "ab":
         daemon.ok("image", id=name, data=data, w=20, visible=False)
     daemon.ok("set", id="a", visible=True)
     wait_for(lambda: corner(daemon) == COLORS[-1])
     daemon.ok("set", id="b", visible=True)
-    wait_until_still(daemon)
-    assert corner(daemon) == COLORS[0]
+    assert is_still(daemon) and corner(daemon) == COLORS[0]
     daemon.ok("remove", id="a")
     wait_for(lambda: corner(daemon) == COLORS[-1])
 
 
 def test_a_new_image_cross_fades(daemon):
     daemon.ok("image", id="a", data=b64(encode(flat(20, 20, (255, 0, 0)))))
-    daemon.ok("image", id="a", data=b64(encode(flat(20, 20, (0, 0, 255)))), animate="1m")
+    daemon.ok("image", id="a", data=b64(encode(flat(20, 20, (0, 0, 255)))), animate="30s")
     wait_for(lambda: corner(daemon)[2])
     red, green, blue = map(int, corner(daemon))
     assert red and not green and abs(red + blue - 255) <= 1
@@ -146,5 +144,4 @@ def test_text_that_fits_does_not_scroll(daemon):
     expected = drawn(daemon, "text", text="Fits", w=100, align="center")
     daemon.ok("clear")
     daemon.ok("text", id="t", text="Fits", w=100, align="center", overflow="scroll")
-    wait_until_still(daemon)
-    assert np.array_equal(daemon.pixels(), expected)
+    assert is_still(daemon) and np.array_equal(daemon.pixels(), expected)

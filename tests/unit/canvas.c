@@ -90,7 +90,7 @@ static struct bitmap *random_bitmap(struct sketch *sketch, enum bitmap_format fo
 	for (int i = 0; i < width * height; i++) {
 		uint32_t alpha = bitmap->opaque ? 255 : random_int(sketch->seed, 0, 255), pixel = alpha;
 		if (format == BITMAP_MASK) {
-			bitmap->pixels[i] = alpha;
+			((uint8_t *)bitmap_row(bitmap, i / width))[i % width] = alpha;
 			continue;
 		}
 		for (int channel = 0; channel < 3; channel++) {

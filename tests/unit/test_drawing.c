@@ -110,7 +110,9 @@ static void test_a_small_change_damages_little(void) {
 	struct canvas canvas;
 	canvas_init(&canvas, 240, 240);
 	struct bitmap *glyph = bitmap_create(&canvas.budget, BITMAP_MASK, 12, 16);
-	memset(glyph->pixels, 200, glyph->stride_bytes * glyph->height);
+	for (int y = 0; y < glyph->height; y++) {
+		memset(bitmap_row(glyph, y), 200, glyph->width);
+	}
 	struct drawing before;
 	drawing_init(&before, canvas.drawing.rasterizer, canvas.surface.area);
 	uint64_t seed = 4;
