@@ -50,14 +50,15 @@ static bool pick_separator(const struct table_options *options, char *separator,
 	const char *ending = options->path ? strrchr(options->path, '.') : NULL;
 	bool csv = options->separator || (ending && words_equal(ending, ".csv"));
 	const char *format = options->format ? options->format : csv ? "csv" : "tsv";
-	if (words_equal(format, "csv")) {
-		return parse_separator(options->separator ? options->separator : ",", separator, fault);
+	if (words_equal(format, "words")) {
+		*separator = WORDS;
+		return !options->separator || fault_usage(fault, "separator goes with format=csv");
 	}
-	if (!words_equal(format, "tsv") && !words_equal(format, "words")) {
+	if (!words_equal(format, "csv") && !words_equal(format, "tsv")) {
 		return fault_usage(fault, "format must be tsv, csv or words, got \"%.40s\"", format);
 	}
-	*separator = words_equal(format, "tsv") ? '\t' : WORDS;
-	return !options->separator || fault_usage(fault, "separator goes with format=csv");
+	*separator = words_equal(format, "csv") ? ',' : '\t';
+	return !options->separator || parse_separator(options->separator, separator, fault);
 }
 
 static bool skip_lines(struct table_text *text, const char *skip, struct fault *fault) {
@@ -112,7 +113,8 @@ static bool check_separator(struct table_text text, char separator, struct fault
 	for (size_t i = 0; i < ARRAY_LENGTH(alternatives); i++) {
 		const struct alternative *other = &alternatives[i];
 		size_t count = count_lines_with(text.at, other->separator);
-		if (count > parted && count * 2 > lines) {
+		bool is_space = separator == ' ' && other->separator == '\t';
+		if (count > parted && count * 2 > lines && !is_space) {
 			return fault_at(fault, 0,
 			                "its cells seem to be parted by %s: give %s, or if they are not, the "
 			                "separator that they have",
@@ -180,7 +182,8 @@ static bool check_not_aligned(struct table_text text, struct fault *fault) {
 static bool split(struct grid *grid, struct table_text text, char separator,
                   const struct table_options *options, struct fault *fault) {
 	if (separator == WORDS) {
-		return table_split_words(grid, text, options->given_columns, fault);
+		return check_separator(text, ' ', fault) &&
+		       table_split_words(grid, text, options->given_columns, fault);
 	}
 	take_separator_line(&text, &separator);
 	return check_encoding(text, fault) &&

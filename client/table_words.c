@@ -148,7 +148,7 @@ static void take_rows(struct grid *grid, struct table_text row, size_t columns) 
 /* Whether a line stands above what looks like a header: words with numbers under them. */
 static bool is_above_header(struct table_text line) {
 	struct table_text second = next_line(line), third = next_line(second);
-	return !has_number(second.at) && has_number(third.at) &&
+	return count_words(second.at) > 1 && !has_number(second.at) && has_number(third.at) &&
 	       (count_words(second.at) != count_words(line.at) || second.line > line.line + 1);
 }
 

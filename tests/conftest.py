@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from support.cli import Cli
 from support.daemon import Daemon
 
 
@@ -54,6 +55,11 @@ def start_plain(plain_build, tmp_path_factory):
 @pytest.fixture
 def daemon(start):
     return start()
+
+
+@pytest.fixture
+def cli(build, tmp_path_factory):
+    return Cli(build, tmp_path_factory.mktemp("c"))
 
 
 def pytest_unconfigure(config):

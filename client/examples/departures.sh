@@ -11,9 +11,9 @@ commands=$(jq -c '
 		elif (.delay // 0) > 0 then "\(.delay) min late" else "On time" end;
 	def colour: if .cancelled then "#ff5c5c" elif (.delay // 0) > 0 then "#f5b342" else null end;
 	(.departures | sort_by(.time)) as $trains
-	| [{op: "text", id: "station", text: .station, x: "3%", y: "2%", w: "70%", h: "16%",
+	| [{op: "text", id: "station", text: .station, x: "3%", y: "2%", w: "78%", h: "16%",
 			size: "9%", weight: "bold", valign: "middle", overflow: "shrink"},
-		{op: "clock", id: "now", label: "", format: "%H:%M", x: "76%", y: "2%", w: "22%", h: "16%"},
+		{op: "clock", id: "now", label: "", format: "%H:%M", x: "84%", y: "2%", w: "14%", h: "16%"},
 		{op: "table", id: "departures", label: "Departures", ttl: "3m",
 			x: "2%", y: "20%", w: "96%", h: "77%",
 			columns: ["Time", "Line", "To", "Platform", "Status"],

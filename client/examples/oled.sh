@@ -1,7 +1,8 @@
 #!/bin/sh
 # A status panel for a 128x64 OLED: the host's name and address, then load, memory and disk.
 # Usage: oled.sh [UPDATES [SECONDS]]    By default it updates every 5 seconds, for ever.
-# With no panel at hand: scanoutd --output headless --size 128x64 --mono --screenshot o.png -- oled.sh 1
+# With no panel at hand:
+#   scanoutd --output headless --size 128x64 --mono --screenshot oled.png -- ./oled.sh 1
 set -u
 export LC_ALL=C
 updates=${1:--1}
@@ -20,7 +21,7 @@ screen() {
 	scanout --print rect banner w=128 h=13
 	scanout --print text host text="$(uname -n)" x=2 w=90 h=13 size=10 weight=bold aa=false \
 		valign=middle overflow=ellipsis color=black
-	scanout --print text time text="$(date +%H:%M)" x=126 y=0 size=10 aa=false align=right \
+	scanout --print text time text="$(date +%H:%M)" x=126 y=1 size=10 aa=false align=right \
 		color=black ttl=1m
 	scanout --print text address text="${address:-no network}" y=14 w=128 h=13 size=10 aa=false \
 		overflow=scroll
