@@ -15,6 +15,9 @@ static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t length) {
 		memcpy(&word, bytes, sizeof word);
 		hash = mix(hash, word);
 	}
+	if (!length) {
+		return hash;
+	}
 	for (word = length; length; length--) {
 		word = word << 8 | *bytes++;
 	}
@@ -22,7 +25,8 @@ static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t length) {
 }
 
 uint64_t cache_hash(const struct cache_key *key) {
-	return hash_bytes(hash_bytes(0, key->head, key->head_bytes), key->tail, key->tail_bytes);
+	uint64_t hash = hash_bytes(0, key->head, key->head_bytes);
+	return key->tail_bytes ? hash_bytes(hash, key->tail, key->tail_bytes) : hash;
 }
 
 static bool keys_equal(const struct cache_key *a, const struct cache_key *b) {
