@@ -18,7 +18,8 @@ struct history {
 };
 
 static size_t slot(const struct history *history, size_t index) {
-	return (history->start + index) % history->capacity;
+	index += history->start;
+	return index < history->capacity ? index : index - history->capacity;
 }
 
 static struct history *history_create(struct budget *budget, size_t capacity) {

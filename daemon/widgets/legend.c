@@ -55,7 +55,7 @@ static void read_entries(struct legend *legend) {
 			name = value_next(name);
 		}
 	}
-	legend->keys = legend->count > 1 || *legend->entries[0].name;
+	legend->keys = legend->count > 1 || (names && names->count > 0);
 }
 
 static double key_width(const struct legend *legend) {
@@ -206,7 +206,7 @@ void legend_draw(struct card *card, const struct plot *plot) {
 		return;
 	}
 	legend.readings = false;
-	if (*legend.entries[0].name && draw_anywhere(&legend, card)) {
+	if (record_find(card->record, F_SERIES) && draw_anywhere(&legend, card)) {
 		return;
 	}
 	legend.readings = true;
