@@ -22,6 +22,7 @@ struct feed {
 	struct buffer backlog; /* Input that has not been delivered. */
 	unsigned long line;    /* The number of the first line in the backlog. */
 	bool skipping;         /* The rest of a line that was too long. */
+	bool after_return;
 	double arrival_seconds, age_seconds;
 	enum status status;
 };
@@ -97,7 +98,6 @@ static bool deliver(struct feed *feed, const char *text) {
 }
 
 static bool deliver_line(struct feed *feed, const char *line, size_t length) {
-	length -= length && line[length - 1] == '\r';
 	size_t start = length >= 3 && memcmp(line, UTF8_BOM, 3) == 0 ? 3 : 0;
 	buffer_truncate(&feed->text, 0);
 	buffer_append(&feed->text, line + start, length - start);
@@ -171,6 +171,20 @@ static void await_input(struct feed *feed) {
 	} while (!ready[0].revents);
 }
 
+/* Serial devices and progress meters end a line with CR alone, and it must not wait for an LF. */
+static void unify_line_ends(struct feed *feed, size_t start) {
+	struct buffer *backlog = &feed->backlog;
+	size_t length = start;
+	for (size_t at = start; at < backlog->length; at++) {
+		char c = backlog->data[at];
+		if (c != '\n' || !feed->after_return) {
+			backlog->data[length++] = c == '\r' ? '\n' : c;
+		}
+		feed->after_return = c == '\r';
+	}
+	backlog->length = length;
+}
+
 static enum status pump(struct feed *feed) {
 	struct input input = {input_name("-"), STDIN_FILENO};
 	struct buffer *backlog = &feed->backlog;
@@ -181,6 +195,7 @@ static enum status pump(struct feed *feed) {
 			return report_fault(&fault);
 		}
 		if (count) {
+			unify_line_ends(feed, backlog->length - count);
 			feed->arrival_seconds = link_clock_seconds();
 		} else if (backlog->length && backlog->data[backlog->length - 1] != '\n') {
 			buffer_append_text(backlog, "\n");

@@ -53,9 +53,8 @@ static bool put_text(struct command *command, struct buffer *text, struct fault 
 	if (!*words_skip_space(text->data)) {
 		return refuse_empty(fault);
 	}
-	/* As the shell's $(...) does. */
 	char *end = text->data + text->length;
-	while (end[-1] == '\n') {
+	while (words_skip_space(end - 1) == end) {
 		*--end = '\0';
 	}
 	char *start = fields[field].max_items ? last_lines(text->data, end) : text->data;

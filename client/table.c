@@ -192,13 +192,32 @@ static bool split(struct grid *grid, struct table_text text, char separator,
 	       table_split_separated(grid, text, separator, fault);
 }
 
-static bool read_text(struct buffer *out, const char *start, const struct table_options *options,
+/* Tools that line up columns often colour them too, and a colour's code would count as a word. */
+static void remove_color_codes(char *text) {
+	char *to = text;
+	while (*text) {
+		size_t length = strncmp(text, "\033[", 2) == 0 ? 2 + strspn(text + 2, "0123456789;:") : 0;
+		if (length && (text[length] == 'm' || text[length] == 'K')) {
+			text += length + 1;
+		} else {
+			*to++ = *text++;
+		}
+	}
+	*to = '\0';
+}
+
+static bool read_text(struct buffer *out, char *start, const struct table_options *options,
                       struct fault *fault) {
 	bool has_header = !options->given_columns;
 	struct table_text text = {start, 1, has_header, has_header && !options->skip};
 	char separator = WORDS;
-	if (!pick_separator(options, &separator, fault) ||
-	    (options->skip && !skip_lines(&text, options->skip, fault))) {
+	if (!pick_separator(options, &separator, fault)) {
+		return false;
+	}
+	if (separator == WORDS) {
+		remove_color_codes(start);
+	}
+	if (options->skip && !skip_lines(&text, options->skip, fault)) {
 		return false;
 	}
 	struct grid grid = {0};

@@ -70,6 +70,7 @@ def test_a_files_name_gives_its_format_and_columns_replace_the_header(cli):
      [["Filesystem", "1K-blocks", "Use%", "Mounted on"], ["/dev/mapper/long", "9", "1%", "/"]]),
     ("        total used\nMem:     7800  900\nSwap:       0\n",
      [["", "total", "used"], ["Mem:", "7800", "900"], ["Swap:", "0", ""]]),
+    ("\x1b[1;4m PID CMD\x1b[0m\n\x1b[32m   1 init\x1b[m\n", [["PID", "CMD"], ["1", "init"]]),
     ("Name age\nBob 3\n", [["Name", "age"], ["Bob", "3"]]),
     ("Busiest processes today\n\nPID CMD\n1 init\n", [["PID", "CMD"], ["1", "init"]]),
 ])

@@ -131,7 +131,7 @@ def test_a_fed_log_shows_no_escapes(daemon):
 
 
 def test_feed_warns_of_bad_lines_and_goes_on(daemon):
-    lines = b"\xef\xbb\xbf1\r\nwhat\n\n 19%\n1,5\n" + b"9" * (3 << 20) + b"\nnope\n4"
+    lines = b"\xef\xbb\xbf1\r\nwhat\n\n 19%\r1,5\n" + b"9" * (3 << 20) + b"\nnope\n4"
     done = daemon.cli("feed", "chart", "c", "label=C", stdin=lines, status=1)
     assert places(done) == [2, 5, 6, 7] and b"decimal comma" in done.stderr
     chart = stored(daemon, "c")
