@@ -22,7 +22,6 @@ CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil p
 CHECK_PACKAGES += jq socat
 CHECK_PACKAGES += zbar-tools fonts-wqy-microhei
 CHECK_PACKAGES += $(DEMO_PACKAGES) python3-jsonschema groff-base locales zsh fish
-CHECK_PACKAGES += mosquitto mosquitto-clients
 
 DEMO_PACKAGES = procps
 
@@ -36,6 +35,7 @@ GUEST_KERNEL_PACKAGE = linux-image-amd64
 
 DEB_PACKAGES = dpkg-dev git
 
+TEST_PACKAGES += mosquitto mosquitto-clients
 TEST_PACKAGES += $(LINT_PACKAGES)
 
 BENCH_PACKAGES = libcairo2-dev

@@ -63,6 +63,7 @@ def broker(tmp_path):
         yield f"-h 127.0.0.1 -p {port}"
 
 
+@pytest.mark.slow
 def test_mqtt(daemon, broker):
     env = shell_env(daemon)
 
