@@ -36,6 +36,9 @@ GUEST_KERNEL_PACKAGE = linux-image-amd64
 DEB_PACKAGES = dpkg-dev git
 
 TEST_PACKAGES += mosquitto mosquitto-clients
+TEST_PACKAGES += $(FUZZ_PACKAGES)
+FUZZ_PACKAGES = clang libclang-rt-14-dev llvm-14
+
 TEST_PACKAGES += $(LINT_PACKAGES)
 
 BENCH_PACKAGES = libcairo2-dev
@@ -50,6 +53,7 @@ PACKAGES += $(call for_goal,check,$(CHECK_PACKAGES))
 PACKAGES += $(call for_goal,test,$(TEST_PACKAGES))
 PACKAGES += $(call for_goal,deb,$(DEB_PACKAGES))
 PACKAGES += $(call for_goal,bench,$(BENCH_PACKAGES))
+PACKAGES += $(call for_goal,fuzz fuzz-%,$(FUZZ_PACKAGES))
 PACKAGES += $(call for_goal,lint,$(LINT_PACKAGES))
 
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)

@@ -1,0 +1,169 @@
+#include "tests/fuzz/rig.h"
+
+#include <event2/event.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/json_arena.h"
+#include "base/log.h"
+#include "protocol/json.h"
+#include "protocol/json_writer.h"
+#include "raster/kernels.h"
+
+/* Odd, so that every kernel has a tail. */
+#define WIDTH 67
+#define HEIGHT 45
+#define MEMORY_BYTES (16 << 20)
+
+/* What outlives an input: listing the installed fonts takes longer than a hundred of them. */
+static struct {
+	struct budget budget;
+	struct event_base *loop;
+	struct worker *worker;
+	struct fonts *fonts;
+} lasting;
+
+static struct rig *rig_of(struct host *host) {
+	return CONTAINER_OF(host, struct rig, host);
+}
+
+static const struct display_info *get_display(struct host *host) {
+	return &rig_of(host)->display;
+}
+
+static void set_power(struct host *host, bool on) {
+	rig_of(host)->display.power = on;
+}
+
+static void set_brightness(struct host *host, double brightness) {
+	REQUIRE(brightness >= 0 && brightness <= 1);
+	rig_of(host)->display.brightness = brightness;
+}
+
+static void touched(struct host *host) {
+}
+
+static void sync_now(struct host *host, struct waiter *waiter) {
+	rig_frame(rig_of(host), 0);
+}
+
+static void carry_on(struct host *host, bool keep) {
+	rig_of(host)->session.phase = SESSION_ENDING;
+	rig_of(host)->session.call.deferred.quit = false;
+}
+
+static void handle_stale(void *data, const char *id) {
+}
+
+static void handle_decoded(void *data) {
+	waiters_release(&((struct rig *)data)->host.awaiting_images, NULL);
+}
+
+/* The leak checker cannot follow fontconfig's pointers, which are offsets. */
+static void free_fonts(void) {
+	fonts_destroy(lasting.fonts);
+}
+
+static void start_lasting(void) {
+	atexit(free_fonts);
+	json_arena_install();
+	kernels_select(NULL);
+	log_set_level(LEVEL_ERROR);
+	budget_init(&lasting.budget, MEMORY_BYTES);
+	REQUIRE((lasting.loop = event_base_new()) && (lasting.worker = worker_create(lasting.loop)) &&
+	        (lasting.fonts = fonts_create(&lasting.budget)));
+}
+
+void rig_init(struct rig *rig) {
+	static const struct host_interface interface = {
+		.display_info = get_display,
+		.set_power = set_power,
+		.set_brightness = set_brightness,
+		.touched = touched,
+		.sync = sync_now,
+		.quit = carry_on,
+	};
+	static const struct scene_listener listener = {handle_stale, handle_decoded};
+	if (!lasting.loop) {
+		start_lasting();
+	}
+	*rig = (struct rig){
+		.host = {&interface, &lasting.budget, lasting.worker, &rig->scene},
+		.display = {WIDTH, HEIGHT, .output = "headless", .format = "xrgb8888"},
+	};
+	list_init(&rig->host.awaiting_images);
+	REQUIRE(scheduler_init(&rig->scheduler, lasting.loop));
+	REQUIRE(scene_init(&rig->scene, &lasting.budget, lasting.worker, &listener, rig));
+	rig->own_fonts = rig->scene.studio.fonts;
+	rig->scene.studio.fonts = lasting.fonts;
+	REQUIRE(scene_resize(&rig->scene, WIDTH, HEIGHT, false));
+	task_init(&rig->task, &rig->scheduler, NULL);
+	session_init(&rig->session, &rig->host, &rig->task);
+}
+
+void rig_finish(struct rig *rig) {
+	worker_drain(lasting.worker);
+	session_finish(&rig->session);
+	task_finish(&rig->task);
+	rig->scene.studio.fonts = rig->own_fonts;
+	scene_finish(&rig->scene);
+	scheduler_finish(&rig->scheduler);
+}
+
+static void check_reply(const struct buffer *reply) {
+	REQUIRE(!reply->failed &&
+	        memchr(reply->data, '\n', reply->length) == reply->data + reply->length - 1);
+	struct budget roomy;
+	struct json_arena arena;
+	struct error error;
+	budget_init(&roomy, SIZE_MAX);
+	json_arena_open(&arena, &roomy);
+	const cJSON *json = json_parse(reply->data, reply->length, NULL, &error);
+	REQUIRE(json ? cJSON_IsBool(cJSON_GetObjectItem(json, "ok")) : error.code == ERROR_LIMIT);
+	json_arena_close(&arena);
+}
+
+void rig_run(struct rig *rig, const char *line, size_t length) {
+	struct session *session = &rig->session;
+	uint64_t revision = rig->scene.revision;
+	while (session_take(session, line, length) != PROGRESS_DONE) {
+		worker_drain(lasting.worker);
+	}
+	/* With no time at all, whatever can be cut into turns is. */
+	while (session_run(session, 0) != PROGRESS_DONE) {
+		worker_drain(lasting.worker);
+		REQUIRE(!waiter_is_waiting(&session->waiter));
+	}
+	REQUIRE(session->request.applied || rig->scene.revision == revision);
+	const struct buffer *reply = session_reply(session);
+	if (reply) {
+		check_reply(reply);
+	}
+	session_next(session);
+	session_rest(session);
+}
+
+void rig_run_with(struct rig *rig, const char *before, const char *text, const char *after) {
+	struct buffer line = {0}, string = {0};
+	json_put_string(&string, NULL, text);
+	buffer_append_text(&line, before);
+	buffer_append(&line, string.data, string.length);
+	buffer_append_text(&line, after);
+	rig_run(rig, line.data, line.length);
+	buffer_finish(&string);
+	buffer_finish(&line);
+}
+
+void rig_frame(struct rig *rig, double seconds) {
+	struct scene *scene = &rig->scene;
+	scene_advance(scene, clock_now() + seconds, true);
+	while (scene_settle(scene, 0) == PROGRESS_MORE || scene_is_decoding(scene)) {
+		worker_drain(lasting.worker);
+	}
+	while (scene->damage.count) {
+		struct bands bands = scene_bands(scene, scene->damage.boxes[--scene->damage.count]);
+		while (bands_left(&bands)) {
+			scene_compose(scene, bands_take(&bands));
+		}
+	}
+}

@@ -1,0 +1,47 @@
+"""Runs one fuzzer from its seeds: run.py BUILD NAME [LIBFUZZER-OPTION...]
+
+seeds/NAME.txt holds the seeds, with a line of "====" between any two. An input that once found a
+fault stays there as a seed. What a run learns or finds is kept in BUILD/corpus and BUILD/found.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+NAMES = sorted(path.stem for path in HERE.glob("*.c") if path.stem != "rig")
+
+
+def saved_state():
+    """The state that the first release wrote, in the form that state.c takes."""
+    folder = HERE.parent / "e2e/state/format-1"
+    manifest, parts = (folder / "manifest.json").read_bytes(), []
+    for name in re.findall(rb"[0-9a-f]{16}\.\w+", manifest):
+        parts.append((folder / name.decode()).read_bytes())
+        manifest = manifest.replace(name, b"@%d" % len(parts))
+    return b"\n--\n".join([manifest, *parts])
+
+
+def seeds(name):
+    found = (HERE / f"seeds/{name}.txt").read_bytes().removesuffix(b"\n").split(b"\n====\n")
+    return [*found, saved_state()] if name == "state" else found
+
+
+def command(build, name, work):
+    """Lays out the seeds in `work`, and returns the fuzzer's command."""
+    corpus, found = work / "corpus" / name, work / "found"
+    for folder in corpus, found:
+        folder.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds(name)):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    return [build / f"fuzz-{name}", corpus, f"-dict={HERE}/words.dict", "-max_len=4096",
+            "-timeout=60", f"-artifact_prefix={found}/{name}-", "-print_final_stats=1"]
+
+
+if __name__ == "__main__":
+    build = Path(sys.argv[1])
+    environment = {"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ}
+    sys.exit(subprocess.run([*command(build, sys.argv[2], build), *sys.argv[3:]],
+                            env=environment).returncode)
