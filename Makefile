@@ -31,7 +31,6 @@ $(BUILD)/scanoutd $(BUILD)/scanout: after-deps ; @:
 else
 include mk/build.mk mk/install.mk mk/test.mk mk/lint.mk
 include mk/neon.mk mk/bench.mk
-include mk/neon.mk
 include mk/fuzz.mk
 include mk/systemd.mk mk/vm.mk
 endif

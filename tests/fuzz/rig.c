@@ -1,6 +1,7 @@
 #include "tests/fuzz/rig.h"
 
 #include <event2/event.h>
+#include <sanitizer/lsan_interface.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -60,12 +61,11 @@ static void handle_decoded(void *data) {
 }
 
 /* The leak checker cannot follow fontconfig's pointers, which are offsets. */
-static void free_fonts(void) {
-	fonts_destroy(lasting.fonts);
+const char *__lsan_default_suppressions(void) {
+	return "leak:libfontconfig";
 }
 
 static void start_lasting(void) {
-	atexit(free_fonts);
 	json_arena_install();
 	kernels_select(NULL);
 	log_set_level(LEVEL_ERROR);

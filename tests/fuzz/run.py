@@ -1,7 +1,7 @@
 """Runs one fuzzer from its seeds: run.py BUILD NAME [LIBFUZZER-OPTION...]
 
-seeds/NAME.txt holds the seeds, with a line of "====" between any two. An input that once found a
-fault stays there as a seed. What a run learns or finds is kept in BUILD/corpus and BUILD/found.
+A file in seeds/NAME holds one seed, or several with a line of "====" between any two. An input that
+once found a fault stays there. What a run learns or finds goes to BUILD/corpus and BUILD/found.
 """
 
 import os
@@ -25,7 +25,8 @@ def saved_state():
 
 
 def seeds(name):
-    found = (HERE / f"seeds/{name}.txt").read_bytes().removesuffix(b"\n").split(b"\n====\n")
+    found = [seed for path in sorted((HERE / "seeds" / name).iterdir())
+             for seed in path.read_bytes().removesuffix(b"\n").split(b"\n====\n")]
     return [*found, saved_state()] if name == "state" else found
 
 
