@@ -1,5 +1,6 @@
 #include "base/budget.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -13,6 +14,9 @@ struct header {
 
 /* The header, and what malloc itself keeps beside a block. */
 #define OVERHEAD_BYTES (sizeof(struct header) + 16)
+
+/* How far past the limit memory that is free, but still resident, may take the process. */
+#define SLACK_BYTES (4 << 20)
 
 enum manner {
 	PLAIN,
@@ -58,16 +62,29 @@ bool budget_drop_caches(struct budget *budget) {
 	return any;
 }
 
+/* Holes in the heap stay resident, and are of no use to a block that is larger than they are. */
+static void release_holes(struct budget *budget) {
+	size_t room = budget->limit_bytes - MIN(budget->used_bytes, budget->limit_bytes);
+	if (budget->freed_bytes > SLACK_BYTES && budget->freed_bytes - SLACK_BYTES > room) {
+		budget->freed_bytes = 0;
+#ifdef __GLIBC__
+		malloc_trim(0);
+#endif
+	}
+}
+
 bool budget_charge(struct budget *budget, size_t bytes) {
 	while (!take(budget, bytes)) {
 		if (bytes > budget->limit_bytes || !evict_something(budget)) {
 			return false;
 		}
 	}
+	release_holes(budget);
 	return true;
 }
 
 void budget_refund(struct budget *budget, size_t bytes) {
+	budget->freed_bytes += bytes;
 	budget->used_bytes -= bytes;
 }
 

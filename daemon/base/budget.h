@@ -17,6 +17,7 @@
 struct budget {
 	size_t limit_bytes;
 	atomic_size_t used_bytes;
+	atomic_size_t freed_bytes; /* Since free pages last went back to the kernel. */
 	pthread_t owner;
 	struct list caches;
 	struct allocator allocator, lifeline;
