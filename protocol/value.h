@@ -86,3 +86,7 @@ void value_put_color(struct buffer *out, int field, uint32_t color);
 void value_put_data(struct buffer *out, enum value_kind kind, int field, const void *data,
                     size_t length);
 void value_put_copy(struct buffer *out, const struct value *value);
+
+static inline bool value_is_opaque_color(const struct value *value) {
+	return value->kind == VALUE_COLOR && value->color >> 24 == 0xff;
+}

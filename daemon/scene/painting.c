@@ -86,7 +86,7 @@ static void set_base(struct scene *scene, const struct record *record) {
 static void start_afresh(struct scene *scene, const struct record *record) {
 	bool clear = record_op(record) == OP_CLEAR;
 	const struct value *paint = record_get(record, clear ? F_CLEAR_COLOR : F_COLOR);
-	bool plain = paint->kind == VALUE_COLOR && paint->color >> 24 == 0xff;
+	bool plain = value_is_opaque_color(paint);
 	if (clear || plain) {
 		canvas_reset(&scene->canvas, scene->studio.screen, plain ? paint->color : OPAQUE_BLACK);
 	} else {

@@ -22,6 +22,12 @@ static bool cover(struct stage *stage, struct box region) {
 
 bool prepare_fill(struct stage *stage) {
 	struct box screen = stage->studio->screen;
+	/* The canvas does this by itself. With no shape to keep, it works when memory is full. */
+	if (record_op(stage->record) == OP_CLEAR &&
+	    value_is_opaque_color(record_get(stage->record, F_CLEAR_COLOR))) {
+		stage->work = box_area(screen);
+		return true;
+	}
 	return stage_place(stage, rect_center(rect_from_box(screen)), (struct point){0}) &&
 	       cover(stage, screen);
 }
