@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <event2/event.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -13,6 +14,9 @@
 
 #define ACCEPTS_PER_TURN 16
 #define RETRY_MICROSECONDS 100000
+
+/* Kept from clients, for fonts, saved state and a display that is plugged in later. */
+#define SPARE_DESCRIPTORS 8
 
 static void turn_away(struct server *server, int fd, const struct error *error) {
 	log_warning("turned a client away: %s", error->message);
@@ -27,8 +31,13 @@ static void turn_away(struct server *server, int fd, const struct error *error) 
 
 static void admit(struct server *server, int fd) {
 	struct error error;
+	struct rlimit files;
 	if (server->connection_count == LIMIT_CLIENTS) {
 		error_set(&error, ERROR_LIMIT, NULL, "past the limit of %d clients", LIMIT_CLIENTS);
+	} else if (getrlimit(RLIMIT_NOFILE, &files) == 0 &&
+	           (rlim_t)fd + SPARE_DESCRIPTORS >= files.rlim_cur) {
+		error_set(&error, ERROR_LIMIT, NULL, "scanoutd is at its limit of %llu open files",
+		          (unsigned long long)files.rlim_cur);
 	} else if (connection_create(server, fd)) {
 		return;
 	} else {
