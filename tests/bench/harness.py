@@ -1,0 +1,38 @@
+"""What the benchmarks that are written in Python share."""
+
+import contextlib
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support.daemon import Daemon, b64  # noqa: E402
+from support.pictures import encode, noise  # noqa: E402
+from support.random_scene import random_command  # noqa: E402
+
+__all__ = ["b64", "encode", "line", "noise", "print_load", "random_command", "running"]
+
+
+@contextlib.contextmanager
+def running(build, *options, size="1920x1080"):
+    """A daemon that packs every frame into a file in memory, as it would for a display."""
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
+        folder = Path(name)
+        options = [str(option).replace("{folder}", name) for option in options]
+        daemon = Daemon(Path(build).resolve(), folder, *options, size=size,
+                        output=f"file:{folder}/screen")
+        try:
+            yield daemon
+        finally:
+            daemon.stop()
+
+
+def line(message):
+    return json.dumps(message, separators=(",", ":"), ensure_ascii=False).encode() + b"\n"
+
+
+def print_load():
+    print(f"\n{os.cpu_count()} processors, load average {os.getloadavg()[0]:.1f}")

@@ -1,0 +1,160 @@
+"""How long one client waits while another does its worst: latency.py BUILD [WORD...]
+
+One process pings every 2 ms, while another sends a case's line again and again. Only the cases
+whose names hold one of the words are run.
+"""
+
+import math
+import multiprocessing
+import random
+import sys
+import time
+
+import numpy as np
+from PIL import Image
+
+from harness import b64, encode, line, noise, print_load, running
+
+SECONDS = 3
+FULL_HD, ULTRA_HD = "1920x1080", "3840x2160"
+
+
+def gradients():
+    return [{"op": "fill", "color": f"{kind}-gradient(red, gold 30%, #00f8)"}
+            for kind in ("linear", "radial", "conic")]
+
+
+def photo():
+    picture = Image.fromarray(noise(500, 375)).resize((8000, 6000), Image.BICUBIC)
+    data = b64(encode(picture, "JPEG", quality=92))
+    return [{"op": "image", "data": b64(encode(picture, "JPEG", quality=90)), "w": "100%"},
+            {"op": "load", "name": "photo", "data": data},
+            {"op": "image", "name": "photo", "w": "100%", "h": "100%"},
+            {"op": "unload", "name": "photo"}]
+
+
+def scribble(count):
+    rng = random.Random(1)
+    return [[rng.randrange(1920), rng.randrange(1080)] for _ in range(count)]
+
+
+def wave(count):
+    return [[round(n * 1920 / count, 3), round(540 + 500 * math.sin(n / 300), 1)]
+            for n in range(count)]
+
+
+def mesh(count, reach):
+    rng = random.Random(1)
+    centers = [(rng.randint(-900, 900), rng.randint(-500, 500)) for _ in range(count)]
+    return {"op": "mesh", "stroke": "white", "polygons": [
+        {"points": [[x + rng.randint(-reach, reach), y + rng.randint(-reach, reach),
+                     rng.randrange(99)] for _ in range(3)]} for x, y in centers]}
+
+
+def texts(alphabet, size_bytes=65536, **fields):
+    """Several, so that no cache holds the next."""
+    rng = random.Random(1)
+    return [{"op": "text", **fields, "text": "".join(rng.choices(alphabet, k=size_bytes)).encode()
+             [:size_bytes].decode(errors="ignore")} for _ in range(8)]
+
+
+def then_clear(commands):
+    return [list(commands), {"op": "sync"}, {"op": "dump"}, {"op": "clear"}]
+
+
+def tall_table():
+    return {"op": "table", "id": "t", "rows": [[f"row {n}", n, n * 7] for n in range(10_000)]}
+
+
+def speckles():
+    data = b64((noise(3840, 2160, 1) // 192 * 255).tobytes())
+    return [{"op": "load", "name": "s", "format": "gray", "w": 3840, "h": 2160, "data": data},
+            {"op": "image", "name": "s"}]
+
+
+LATIN = "etaoin shrdlu cmfwyp"
+CHINESE = [chr(code) for code in range(0x4e00, 0x9000)]
+EMOJI = [chr(code) for code in range(0x1f400, 0x1f4fc)]
+BOX = {"w": "100%", "h": "100%"}
+
+CASES = {
+    "nothing else": lambda: [],
+    "full-screen gradients": gradients,
+    "a 48-megapixel JPEG": photo,
+    "a batch of 1,000 gradients": lambda: [gradients()[:2] * 500],
+    "a polygon of 100,000 points": lambda: [{"op": "polygon", "points": scribble(100_000)}],
+    "the same, aa false": lambda: [{"op": "polygon", "points": scribble(100_000), "aa": False}],
+    "a stroke of 100,000 points": lambda: [{"op": "line", "points": wave(100_000)}],
+    "a thick, round scribble": lambda: [
+        {"op": "line", "points": scribble(20_000), "thickness": 300, "join": "round"}],
+    "a mesh of 33,000 triangles": lambda: [mesh(33_000, 20)],
+    "a mesh of 2,000 large triangles": lambda: [mesh(2000, 600)],
+    "64 KiB of text, wrapped": lambda: texts(LATIN, **BOX, size=8),
+    "64 KiB of text, shrunk": lambda: texts(LATIN, **BOX, size=200, overflow="shrink"),
+    "64 KiB of text, outlined": lambda: texts(LATIN, **BOX, size=12, stroke="red"),
+    "64 KiB of Chinese text": lambda: texts(CHINESE, **BOX, size=14),
+    "64 KiB of emoji text": lambda: texts(EMOJI, **BOX, size=40),
+    "text of size 10,000": lambda: texts(LATIN + "🙂", 40, size=10_000, valign="middle"),
+    "the largest QR code": lambda: [{"op": "qr", "text": letter * 2300, "w": 1000}
+                                    for letter in "ab"],
+    "10,000 tiles": lambda: then_clear({"op": "gauge", "id": f"g{n}", "value": n % 100}
+                                       for n in range(10_000)),
+    "10,000 shapes": lambda: then_clear({"op": "circle", "id": f"c{n}", "x": x, "y": y, "r": 30}
+                                        for n, (x, y) in enumerate(scribble(10_000))),
+    "a chart of 16 x 10,000 samples": lambda: then_clear([{
+        "op": "chart", "id": "c", "history": 10_000, "values": noise(16, 10_000, 1)[..., 0].tolist()
+    }]),
+    "a table of 10,000 rows": lambda: then_clear([tall_table()]),
+    "a log of 10,000 long lines": lambda: then_clear([
+        {"op": "log", "id": "l", "history": 10_000, "values": [LATIN * 100] * 10_000}]),
+    "a 32 MiB line of pixels": lambda: [
+        {"op": "load", "name": "raw", "format": "rgb", "w": 3800, "h": 2200,
+         "data": b64(noise(3800, 2200, seed=seed).tobytes())} for seed in (1, 2)],
+    "4K: a flood through speckles": lambda: [
+        *speckles(), {"op": "flood", "x": 9, "y": 9, "color": "red", "connect": 8}],
+    "4K: screenshots": lambda: [*speckles(), {"op": "screenshot"},
+                                {"op": "screenshot", "format": "rgb"}],
+}
+
+
+def hog(daemon, lines, rounds):
+    """Sends whole rounds of the lines, for SECONDS at least."""
+    client, end = daemon.connect(), time.monotonic() + SECONDS
+    while time.monotonic() < end:
+        for text in lines:
+            client.write(text)
+            reply = client.lines.readline()
+            assert reply.startswith(b'{"ok":true'), reply[:300]
+        time.sleep(0 if lines else SECONDS)
+        rounds.value += 1
+
+
+def measure(build, name):
+    lines = [line(command) for command in CASES[name]()]
+    with running(build, "--memory", "1G", size=ULTRA_HD if "4K" in name else FULL_HD) as daemon:
+        daemon.ok("text", text="Loads the fonts")
+        rounds = multiprocessing.Value("i")
+        other = multiprocessing.Process(target=hog, args=(daemon, lines, rounds))
+        other.start()
+        waits, began = [], time.perf_counter()
+        while other.is_alive():
+            start = time.perf_counter()
+            daemon.ask(b'{"op":"ping"}\n')
+            waits.append((time.perf_counter() - start) * 1000)
+            time.sleep(0.002)
+        assert other.exitcode == 0, name
+        each = (time.perf_counter() - began) * 1000 / max(rounds.value * len(lines), 1)
+    return *np.percentile(waits, [50, 99, 100]), each if lines else 0
+
+
+def main(build, *words):
+    print(f"{'A ping in ms, beside':34}{'median':>8}{'99%':>8}{'worst':>8}{'ms a line':>12}")
+    for name in CASES:
+        if not words or any(word in name for word in words):
+            print("{:34}{:8.1f}{:8.1f}{:8.1f}{:12.0f}".format(name, *measure(build, name)),
+                  flush=True)
+    print_load()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
