@@ -3,13 +3,9 @@
 #include "base/budget.h"
 #include "raster/kernels/set.h"
 
-/* The most pixels in a vector. */
-#define MASK_ROW_ALIGNMENT 8
-
 struct bitmap *bitmap_create(struct budget *budget, enum bitmap_format format, int width,
                              int height) {
-	uint64_t stride_bytes = format == BITMAP_ARGB ? (uint64_t)width * sizeof(uint32_t)
-	                                              : roundup((uint64_t)width, MASK_ROW_ALIGNMENT);
+	uint64_t stride_bytes = format == BITMAP_ARGB ? (uint64_t)width * sizeof(uint32_t) : (uint64_t)whole_vectors(width);
 	uint64_t bytes = sizeof(struct bitmap) + stride_bytes * (uint64_t)height + MASK_SLACK_BYTES;
 	struct bitmap *bitmap = bytes <= PTRDIFF_MAX ? budget_calloc(budget, 1, bytes) : NULL;
 	if (bitmap) {

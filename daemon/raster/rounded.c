@@ -43,10 +43,6 @@ static struct box columns_within(const struct rounded *rounded, struct box rows,
 	return rows;
 }
 
-static int whole_vectors(int columns) {
-	return (columns + 7) & -8;
-}
-
 static void paint_rows(const struct shape *shape, const struct surface *to, struct box rows) {
 	const struct rounded *rounded = shape_body(shape);
 	double nearest = MAX(rounded->top - (rows.y1 - 1), rows.y0 - rounded->bottom);

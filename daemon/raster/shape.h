@@ -79,8 +79,11 @@ static inline bool point_within(struct point point, double limit) {
 	return fabs(point.x) <= limit && fabs(point.y) <= limit;
 }
 
-/* Asks for a small area's rows at once, so that their cache misses overlap. */
-static inline void surface_prefetch(const struct surface *surface) {
+/*
+ * Asks for a small area's rows at once, so that their cache misses overlap. Unless it is inlined,
+ * GCC takes it for a function with no effect, and drops the call.
+ */
+static inline __attribute__((always_inline)) void surface_prefetch(const struct surface *surface) {
 	int width = box_width(surface->area), height = box_height(surface->area);
 	if (width > 128 || height > 128) {
 		return;

@@ -8,7 +8,7 @@
 #include "raster/kernels.h"
 #include "raster/kernels/set.h"
 
-#define MAX_LENGTH 41
+#define MAX_LENGTH 75
 #define MAX_OFFSET 9
 #define ROWS 2
 #define STRIDE (MAX_LENGTH + MAX_OFFSET + 8)

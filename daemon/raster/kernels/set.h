@@ -70,6 +70,11 @@ extern const struct kernel_set kernels_scalar, kernels_sse2, kernels_avx2, kerne
 /* The chosen set. */
 extern const struct kernel_set *kernels;
 
+/* Rounds a width up to one that every kernel set takes in whole vectors, which is quickest. */
+static inline int whole_vectors(int columns) {
+	return (columns + 7) & -8;
+}
+
 /* Correctly rounded, for up to 255 * 255. */
 static inline uint32_t div255(uint32_t value) {
 	return (value + 128) * 257 >> 16;

@@ -12,12 +12,32 @@
 	for (ptrdiff_t y = 0, height = box_height((to)->area), stride = (to)->stride_pixels; \
 	     y < height; y++)
 
+/* The ends overlap the middle, so that its stores are aligned and none is partial. */
+INLINE void store_row(uint32_t *row, int width, u32v color) {
+	store(row, color, width);
+	if (width <= LANES) {
+		return;
+	}
+	uint32_t *last = row + width - LANES;
+	row += LANES - (uintptr_t)row / sizeof *row % LANES;
+	for (; last - row > 3 * LANES; row += 4 * LANES) {
+		store(row, color, LANES);
+		store(row + LANES, color, LANES);
+		store(row + 2 * LANES, color, LANES);
+		store(row + 3 * LANES, color, LANES);
+	}
+	for (; row < last; row += LANES) {
+		store(row, color, LANES);
+	}
+	store(last, color, LANES);
+}
+
 static TARGET void fill(const struct surface *to, uint32_t color) {
 	int width = box_width(to->area);
 	uint32_t *pixels = to->pixels;
 	if (color >> 24 == 255) {
 		FOR_EACH_ROW(to) {
-			FOR_EACH_VECTOR(width, store(pixels + y * stride + i, splat(color), count));
+			store_row(pixels + y * stride, width, splat(color));
 		}
 		return;
 	}
@@ -93,17 +113,15 @@ static TARGET void mask_cells(uint8_t *mask, int width, const struct cell_rows *
 	*row->sums = carry[0];
 }
 
-/* Takes the next vector of `columns`. For a circle, most of the distance's terms are 0. */
-INLINE u32v rounded_alpha(const struct rounded *shape, f32v *columns, float y, float full,
-                          bool circle) {
-	f32v x = *columns, zero = {0}, distance;
-	*columns += LANES;
+/* For a circle, most of the distance's terms are 0. */
+INLINE u32v rounded_alpha(const struct rounded *shape, f32v x, f32v y, float full, bool circle) {
+	f32v zero = {0}, distance;
 	if (circle) {
-		f32v dx = x - shape->left;
-		distance = float_sqrt(dx * dx + (y - shape->top) * (y - shape->top));
+		f32v dx = x - shape->left, dy = y - shape->top;
+		distance = float_sqrt(dx * dx + dy * dy);
 	} else {
 		f32v beyond_x = float_max(shape->left - x, x - shape->right);
-		f32v beyond_y = splat_float(MAX(shape->top - y, y - shape->bottom));
+		f32v beyond_y = float_max(shape->top - y, y - shape->bottom);
 		f32v dx = float_max(beyond_x, zero), dy = float_max(beyond_y, zero);
 		distance = float_sqrt(dx * dx + dy * dy) + float_min(float_max(beyond_x, beyond_y), zero);
 	}
@@ -114,35 +132,32 @@ INLINE u32v rounded_alpha(const struct rounded *shape, f32v *columns, float y, f
 	return (u32v) __builtin_convertvector(coverage * full + 0.5f, i32v);
 }
 
-INLINE void fill_rounded_loop(const struct surface *to, uint32_t color, struct rounded shape,
-                              bool circle) {
-	struct box area = to->area;
-	uint32_t *pixels = to->pixels;
-	struct channels channels = split_color(color);
+/* Downwards, since these areas are seldom wide, and half of the distance then stays the same. */
+INLINE void fill_rounded_column(const struct surface *to, int offset, int count, uint32_t color,
+                                struct rounded shape, bool circle) {
+	uint32_t *pixels = to->pixels + offset;
+	f32v columns = columns_from(to->area.x0 + offset), row = splat_float(to->area.y0);
 	FOR_EACH_ROW(to) {
-		f32v columns = columns_from(area.x0);
-		float row = area.y0 + (int)y;
-		FOR_EACH_VECTOR(box_width(area), blend(pixels + y * stride + i, count, channels,
-		                                       both_halves(rounded_alpha(&shape, &columns, row,
-		                                                                 color >> 24, circle))));
+		u16v alpha = both_halves(rounded_alpha(&shape, columns, row, color >> 24, circle));
+		blend(pixels + y * stride, count, split_color(color), alpha);
+		row += 1;
 	}
 }
 
 static TARGET void fill_rounded(const struct surface *to, uint32_t color,
                                 const struct rounded *shape) {
+	const struct surface copy = *to;
 	if (shape->left == shape->right && shape->top == shape->bottom) {
-		fill_rounded_loop(to, color, *shape, true);
+		FOR_EACH_VECTOR(box_width(copy.area), fill_rounded_column(&copy, i, count, color, *shape, true));
 	} else {
-		fill_rounded_loop(to, color, *shape, false);
+		FOR_EACH_VECTOR(box_width(copy.area), fill_rounded_column(&copy, i, count, color, *shape, false));
 	}
 }
 
 static TARGET void mask_rounded(uint8_t *mask, int width, int x, int y,
                                 const struct rounded *shape) {
-	struct rounded copy = *shape;
-	f32v columns = columns_from(x);
-	FOR_EACH_VECTOR(width,
-	                store_mask(mask + i, rounded_alpha(&copy, &columns, y, 255, false), count));
+	const struct rounded copy = *shape;
+	FOR_EACH_VECTOR(width, store_mask(mask + i, rounded_alpha(&copy, columns_from(x + i), splat_float(y), 255, false), count));
 }
 
 INLINE void blend_premultiplied(uint32_t *to, int count, const uint32_t *from, u16v weight) {
