@@ -14,7 +14,7 @@
 
 /* Columns are marked in groups where edges fell, and the groups between need no sum. */
 #define GROUP 8
-#define BAND_ROWS 16
+#define BAND_ROWS 32
 /* An outline this narrow gains nothing from marks, and has taller bands. */
 #define NARROW_COLUMNS 64
 #define NARROW_BAND_ROWS 64
@@ -64,7 +64,7 @@ static inline void add_piece(uint32_t *cell, int32_t height, int32_t middle) {
  * A piece of an edge inside one row, from x to x in either order. `height` has the edge's sign, as
  * has `rise`, the height for each step in x, in 16.16.
  */
-static inline void add_row(uint32_t *row, int32_t a, int32_t b, int32_t height, int64_t rise) {
+static inline __attribute__((always_inline)) void add_row(uint32_t *row, int32_t a, int32_t b, int32_t height, int64_t rise) {
 	int32_t left = MIN(a, b), right = MAX(a, b), column = left >> 8, last = right >> 8;
 	if (column == last) {
 		add_piece(row + column, height, ((left & 255) + (right & 255)) >> 1);
@@ -82,24 +82,45 @@ static inline void add_row(uint32_t *row, int32_t a, int32_t b, int32_t height, 
 	add_piece(row + last, height - done, (right & 255) >> 1);
 }
 
+/* An edge on its way down a band. */
+struct descent {
+	uint32_t *row;
+	int64_t x, slope; /* In 32.32, and from the band's first cell. */
+	int64_t rise;
+};
+
+static inline __attribute__((always_inline)) void descend(struct descent *descent, int stride, int32_t height, int sign) {
+	int32_t from = (int32_t)(descent->x >> 32);
+	descent->x += height * descent->slope;
+	add_row(descent->row, from, (int32_t)(descent->x >> 32), height * sign, descent->rise);
+	descent->row += stride;
+}
+
 static void add_smooth_edge(const struct band *band, struct subpoint top, struct subpoint bottom,
                             int sign) {
+	const int64_t one = (int64_t)1 << 32;
 	int32_t y = MAX(top.y, band->y0 * SUBPIXELS), end = MIN(bottom.y, band->y1 * SUBPIXELS);
-	int64_t dx = bottom.x - top.x, dy = bottom.y - top.y;
-	int64_t slope = dx * ((int64_t)1 << 32) / dy;
-	int64_t rise = dx ? sign * MIN(dy * (1 << 16) / llabs(dx), INT32_MAX) : 0;
-	int64_t x = (int64_t)(top.x - band->x0 * SUBPIXELS) * ((int64_t)1 << 32) + ((int64_t)1 << 31) +
-	            (y - top.y) * slope;
-	uint32_t *row = band->cells + ((y >> 8) - band->y0) * band->stride;
-	int32_t first = (int32_t)(x >> 32), from = first;
-	for (int stride = band->stride; y < end; row += stride) {
+	int64_t dx = bottom.x - top.x, dy = bottom.y - top.y, slope = dx * one / dy;
+	int stride = band->stride;
+	struct descent descent = {
+		.row = band->cells + ((y >> 8) - band->y0) * stride,
+		.x = (top.x - band->x0 * SUBPIXELS) * one + one / 2 + (y - top.y) * slope,
+		.slope = slope,
+		.rise = dx ? sign * (dy * (1 << 16) / llabs(dx)) : 0,
+	};
+	int first = (int)(descent.x >> 40), last = (int)((descent.x + (end - y) * slope) >> 40);
+	mark(band, MIN(first, last), MAX(first, last) + 1);
+	if (y & 255) {
 		int32_t height = MIN((y | 255) + 1, end) - y;
-		x += height * slope;
-		add_row(row, from, (int32_t)(x >> 32), height * sign, rise);
-		from = (int32_t)(x >> 32);
+		descend(&descent, stride, height, sign);
 		y += height;
 	}
-	mark(band, MIN(first, from) >> 8, (MAX(first, from) >> 8) + 1);
+	for (int rows = (end - y) >> 8; rows > 0; rows--) {
+		descend(&descent, stride, SUBPIXELS, sign);
+	}
+	if (y < end && end & 255) {
+		descend(&descent, stride, end & 255, sign);
+	}
 }
 
 /* The pixel-centre rule: the whole change falls on the first centre at or past the edge. */
@@ -122,19 +143,30 @@ static void add_exact_edge(const struct band *band, const struct outline *outlin
 	mark(band, MIN(first, column), MAX(first, column));
 }
 
-static void add_edges(const struct band *band, const struct outline *outline, int right) {
+static void add_edge(const struct band *band, const struct outline *outline, struct edge edge) {
+	bool down = edge.from.y < edge.to.y;
+	struct subpoint top = down ? edge.from : edge.to, bottom = down ? edge.to : edge.from;
+	if (outline->aliased) {
+		add_exact_edge(band, outline, top, bottom, down ? 1 : -1);
+	} else {
+		add_smooth_edge(band, top, bottom, down ? 1 : -1);
+	}
+}
+
+/* Whether an edge is in the band is too hard to predict for a branch, so bits are gathered. */
+static void add_edges(const struct band *band, const struct outline *outline, int last_column) {
 	int32_t above = band->y0 * SUBPIXELS, below = band->y1 * SUBPIXELS;
-	for (size_t i = 0; i < outline->edge_count; i++) {
-		struct edge edge = outline->edges[i];
-		bool down = edge.from.y < edge.to.y;
-		struct subpoint top = down ? edge.from : edge.to, bottom = down ? edge.to : edge.from;
-		if (bottom.y <= above || top.y >= below || MIN(top.x, bottom.x) >= right * SUBPIXELS) {
-			continue;
+	int32_t right = (last_column + 1) * SUBPIXELS;
+	for (size_t first = 0; first < outline->edge_count; first += 64) {
+		const struct edge *edges = outline->edges + first;
+		uint64_t wanted = 0;
+		for (size_t i = MIN(outline->edge_count - first, 64); i-- > 0;) {
+			struct subpoint from = edges[i].from, to = edges[i].to;
+			wanted = 2 * wanted + ((MAX(from.y, to.y) > above) & (MIN(from.y, to.y) < below) &
+			                       (MIN(from.x, to.x) < right));
 		}
-		if (outline->aliased) {
-			add_exact_edge(band, outline, top, bottom, down ? 1 : -1);
-		} else {
-			add_smooth_edge(band, top, bottom, down ? 1 : -1);
+		for (; wanted; wanted &= wanted - 1) {
+			add_edge(band, outline, edges[__builtin_ctzll(wanted)]);
 		}
 	}
 }
@@ -225,21 +257,21 @@ void cells_paint(const struct shape *shape, const struct surface *to,
                  struct rasterizer *rasterizer) {
 	const struct outline *outline = shape_body(shape);
 	struct box visible = box_intersect(shape->bounds, to->area);
-	struct surface ahead = surface_window(to, visible);
-	surface_prefetch(&ahead);
 
 	/* Groups line up with the first column that is painted. */
 	struct band band;
 	band.x0 =
 		to->area.x0 > outline->x0 ? to->area.x0 - round_up(to->area.x0 - outline->x0) : outline->x0;
 	band.stride = round_up(outline->x1 - band.x0);
+	struct surface ahead = surface_window(to, (struct box){band.x0, visible.y0, band.x0 + band.stride, visible.y1});
+	surface_prefetch(&ahead);
 	band.cells = rasterizer->cells.block;
 	int rows = band_rows(outline);
 	band.marks = is_narrow(outline) ? NULL : (uint8_t *)(band.cells + band.stride * rows);
 	for (band.y0 = visible.y0; band.y0 < visible.y1; band.y0 = band.y1) {
 		band.y1 = MIN(band.y0 + rows, visible.y1);
 		memset(band.sums, 0, sizeof band.sums);
-		add_edges(&band, outline, to->area.x1);
+		add_edges(&band, outline, to->area.x1 - 1);
 		sweep(&band, shape, to);
 	}
 }

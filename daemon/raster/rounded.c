@@ -64,12 +64,13 @@ static void paint_rows(const struct shape *shape, const struct surface *to, stru
 
 static void paint(const struct shape *shape, const struct surface *to,
                   struct rasterizer *rasterizer) {
-	struct surface window = surface_window(to, shape->bounds);
-	struct box area = window.area;
+	/* The extra columns have no coverage. */
+	struct box area = box_intersect(shape->bounds, to->area);
+	area.x1 = area.x0 + whole_vectors(box_width(area));
+	struct surface window = surface_window(to, area);
+	area = window.area;
 	surface_prefetch(&window);
 	if (box_width(area) <= SMALL_COLUMNS) {
-		/* The extra columns have no coverage, and whole vectors are quicker than a part. */
-		area.x1 = area.x0 + whole_vectors(box_width(area));
 		paint_by_distance(shape, to, area);
 		return;
 	}

@@ -1,5 +1,6 @@
 /* Commands without an id, which paint the canvas and are forgotten. */
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -103,8 +104,9 @@ static void start_afresh(struct scene *scene, const struct record *record) {
 	region_add(&scene->damage, scene->studio.screen);
 }
 
-static void paint_box(struct scene *scene, struct box box) {
-	box = box_intersect(box, scene->canvas.surface.area);
+/* With room beside a shape, the kernels can end each row with a whole vector. */
+static void paint_rows(struct scene *scene, struct box box) {
+	box = box_intersect((struct box){0, box.y0, INT_MAX, box.y1}, scene->canvas.surface.area);
 	if (!box_empty(box)) {
 		struct surface window = canvas_open(&scene->canvas, box);
 		drawing_paint(&scene->painting.drawing, &window);
@@ -125,7 +127,7 @@ static void start_bands(struct scene *scene, const struct record *record) {
 	set_blank(scene, false);
 	region_add(&scene->damage, bounds);
 	if (painting->drawing.work <= UNBANDED_PIXELS) {
-		paint_box(scene, bounds);
+		paint_rows(scene, bounds);
 	} else {
 		painting->bands =
 			bands_start(bounds, (double)painting->drawing.work / (double)box_area(bounds));
@@ -162,7 +164,7 @@ enum progress scene_paint(struct scene *scene, const struct record *record, doub
 	}
 	while (progress == PROGRESS_DONE && painting->step == PAINTING_BANDS &&
 	       bands_left(&painting->bands)) {
-		paint_box(scene, bands_take(&painting->bands));
+		paint_rows(scene, bands_take(&painting->bands));
 		if (bands_lap(&painting->bands) > deadline) {
 			progress = PROGRESS_MORE;
 		}

@@ -127,8 +127,8 @@ static void prepare(struct state *state, const struct item *item) {
 	CHECK(!drawing->fault);
 }
 
-static struct surface band_of(const struct state *state, struct box box, int y, int rows) {
-	return surface_window(&state->surface, (struct box){box.x0, y, box.x1, MIN(y + rows, box.y1)});
+static struct surface rows_of(const struct state *state, int y0, int y1) {
+	return surface_window(&state->surface, (struct box){0, y0, SCREEN_WIDTH, y1});
 }
 
 static void present(struct state *state, bool rotated) {
@@ -139,7 +139,7 @@ static void present(struct state *state, bool rotated) {
 	panel.stride_bytes = format_row_bytes(&panel.format, panel.width);
 	struct conversion conversion = {.rotation = rotated ? 90 : 0, .level = 255, .dither = !rotated};
 	for (int y = 0; y < SCREEN_HEIGHT; y += BAND_MAX_ROWS) {
-		struct surface strip = band_of(state, state->surface.area, y, BAND_MAX_ROWS);
+		struct surface strip = rows_of(state, y, y + BAND_MAX_ROWS);
 		framebuffer_write(&panel, &conversion, &strip);
 	}
 }
@@ -154,7 +154,7 @@ static void draw(void *data, const struct item *item) {
 	struct box bounds = state->drawing.bounds;
 	int rows = state->drawing.work <= UNBANDED_PIXELS ? SCREEN_HEIGHT : BAND_MAX_ROWS;
 	for (int y = bounds.y0; y < bounds.y1; y += rows) {
-		struct surface band = band_of(state, bounds, y, rows);
+		struct surface band = rows_of(state, y, MIN(y + rows, bounds.y1));
 		drawing_paint(&state->drawing, &band);
 	}
 	drawing_reset(&state->drawing);
