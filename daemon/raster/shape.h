@@ -91,8 +91,8 @@ static inline __attribute__((always_inline)) void surface_prefetch(const struct 
 	for (int y = 0; y < height; y++) {
 		const uint32_t *row = surface->pixels + y * surface->stride_pixels;
 		for (int x = 0; x < width - 1; x += 16) {
-			__builtin_prefetch(row + x, 1);
+			__builtin_prefetch(row + x, 0, 2);
 		}
-		__builtin_prefetch(row + width - 1, 1);
+		__builtin_prefetch(row + width - 1, 0, 2);
 	}
 }
