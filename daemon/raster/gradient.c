@@ -7,10 +7,20 @@
 /* A gradient that changes faster than this for each pixel has no size. */
 #define MAX_STEP 1e6
 
+/*
+ * Each row of a linear gradient is the first one moved sideways. Moving it by whole pixels lets
+ * rows be copied, and is allowed where half a pixel changes no channel by more than this.
+ */
+#define MAX_SHIFT_ERROR 0.2
+#define MAX_SHEAR 8
+#define STRIP_ROWS 32
+#define STRIP_COLUMNS 2048
+
 struct gradient_shader {
 	struct shader base;
 	/* From a pixel's indices to the (u, v) of struct gradient_row. */
 	struct matrix to_gradient;
+	double shear; /* How far each row is moved from the one above. Infinite if rows don't repeat. */
 	enum extend extend;
 	/* Columns count from here, near the gradient's origin, where floats are finest. */
 	int first_column;
@@ -119,6 +129,21 @@ static bool place(struct matrix *out, const struct paint *paint, const struct pe
 	       fabs(m.e) + fabs(m.f) < MAX_STEP * 1e9;
 }
 
+static double find_shear(const struct gradient *gradient, struct matrix m) {
+	double shear = m.c / m.a;
+	if (!(fabs(shear) <= MAX_SHEAR)) {
+		return INFINITY;
+	}
+	bool gentle = gradient->extend != EXTEND_REPEAT;
+	for (const struct gradient_stop *stop = gradient->stops + 1; stop < gradient->stops + gradient->stop_count; stop++) {
+		struct tint from = tint_of(stop[-1].color, 1), to = tint_of(stop->color, 1);
+		for (int i = 0; i < 4; i++) {
+			gentle &= fabs((to.channels[i] - from.channels[i]) * m.a) / 2 <= MAX_SHIFT_ERROR * (stop->offset - stop[-1].offset);
+		}
+	}
+	return gentle || shear == floor(shear) ? shear : INFINITY;
+}
+
 size_t gradient_max_bytes(const struct gradient *gradient) {
 	return sizeof(struct gradient_shader) +
 	       (gradient->stop_count + 4) * sizeof(struct ramp_segment);
@@ -135,14 +160,23 @@ void gradient_init(struct shader *base, const struct paint *paint, const struct 
 	for (size_t i = 0; i < gradient->stop_count; i++) {
 		opaque &= gradient->stops[i].color >> 24 == 255;
 	}
+	shader->shear = opaque && paint->type == PAINT_LINEAR ? find_shear(gradient, shader->to_gradient) : INFINITY;
 	shader->extend = gradient->extend;
 	shader->first_column = (int)CLAMP(matrix_apply(pen->transform, gradient->from).x, 0, 1 << 13);
 	char *end = (char *)build_ramp(shader->ramp, gradient, pen->opacity);
 	*base = (struct shader){paint->type, end - (char *)base, 0xff000000, opaque};
 }
 
+static int shift_of(const struct gradient_shader *shader, int y) {
+	return (int)(y * shader->shear + copysign(0.5, shader->shear));
+}
+
 void gradient_shade(const struct shader *base, uint32_t *out, int count, int x, int y) {
 	const struct gradient_shader *shader = (const struct gradient_shader *)base;
+	if (isfinite(shader->shear)) {
+		x += shift_of(shader, y);
+		y = 0;
+	}
 	struct matrix m = shader->to_gradient;
 	struct point start = matrix_apply(m, (struct point){shader->first_column, y});
 	if (base->type == PAINT_LINEAR && shader->extend != EXTEND_PAD) {
@@ -151,4 +185,36 @@ void gradient_shade(const struct shader *base, uint32_t *out, int count, int x, 
 	struct gradient_row row = {base->type, shader->extend, start.x, m.a, start.y,
 	                           m.b,        shader->ramp};
 	kernels->gradient(out, count, x - shader->first_column, &row);
+}
+
+static void copy_from_strip(const struct gradient_shader *shader, const struct surface *to) {
+	uint32_t strip[STRIP_COLUMNS + STRIP_ROWS * MAX_SHEAR];
+	struct box area = to->area;
+	int first = shift_of(shader, area.y0), last = shift_of(shader, area.y1 - 1), least = MIN(first, last);
+	gradient_shade(&shader->base, strip, box_width(area) + MAX(first, last) - least, area.x0 + least, 0);
+	for (int y = area.y0; y < area.y1; y++) {
+		memcpy(surface_at(to, area.x0, y), strip + (shift_of(shader, y) - least), box_width(area) * sizeof *strip);
+	}
+}
+
+void gradient_replace(const struct shader *base, const struct surface *to) {
+	const struct gradient_shader *shader = (const struct gradient_shader *)base;
+	struct box area = to->area;
+	if (isfinite(shader->shear) && box_height(area) > 1) {
+		for (int y = area.y0; y < area.y1; y += STRIP_ROWS) {
+			for (int x = area.x0; x < area.x1; x += STRIP_COLUMNS) {
+				struct surface piece = surface_window(to, (struct box){x, y, x + STRIP_COLUMNS, y + STRIP_ROWS});
+				copy_from_strip(shader, &piece);
+			}
+		}
+		return;
+	}
+	bool vertical = base->type == PAINT_LINEAR && shader->to_gradient.a == 0;
+	for (int y = area.y0; y < area.y1; y++) {
+		struct surface row = surface_window(to, (struct box){area.x0, y, area.x1, y + 1});
+		gradient_shade(base, row.pixels, vertical ? 1 : box_width(area), area.x0, y);
+		if (vertical) {
+			kernels->fill(&row, *row.pixels);
+		}
+	}
 }

@@ -49,9 +49,14 @@ void shader_fill(const struct shader *shader, const struct surface *to, uint32_t
 		kernels->fill(to, alpha << 24 | (shader->color & 0xffffff));
 		return;
 	}
+	bool replaces = shader->opaque && alpha == 255;
+	if (replaces && shader->type != PAINT_BITMAP) {
+		gradient_replace(shader, to);
+		return;
+	}
 	for (int y = to->area.y0; y < to->area.y1; y++) {
-		if (shader->opaque && alpha == 255) {
-			shade(shader, surface_at(to, to->area.x0, y), box_width(to->area), to->area.x0, y);
+		if (replaces) {
+			texture_shade(shader, surface_at(to, to->area.x0, y), box_width(to->area), to->area.x0, y);
 		} else {
 			blend_row(shader, to, y, NULL, alpha);
 		}

@@ -43,6 +43,8 @@ static inline void shader_fill_span(const struct shader *shader, const struct su
 size_t gradient_max_bytes(const struct gradient *gradient);
 void gradient_init(struct shader *shader, const struct paint *paint, const struct pen *pen);
 void gradient_shade(const struct shader *shader, uint32_t *out, int count, int x, int y);
+/* The whole surface, with an opaque gradient. */
+void gradient_replace(const struct shader *shader, const struct surface *to);
 
 size_t texture_bytes(void);
 void texture_init(struct shader *shader, const struct texture *texture, double opacity);

@@ -128,6 +128,10 @@ static struct paint random_paint(struct sketch *sketch) {
 	}
 	paint.gradient = (struct gradient){any_point(sketch), .stops = sketch->stops};
 	paint.gradient.to = any_point(sketch);
+	if (one_in(sketch->seed, 2)) {
+		paint.gradient.to.x = paint.gradient.from.x + 1500 * random_int(sketch->seed, -1, 1);
+		paint.gradient.to.y = paint.gradient.from.y + 1100 * random_int(sketch->seed, -1, 1);
+	}
 	paint.gradient.radii.x = any_real(sketch, 60);
 	paint.gradient.radii.y = any_real(sketch, 60);
 	paint.gradient.degrees = any_real(sketch, 360);
@@ -210,9 +214,10 @@ static void choose_pen(struct sketch *sketch) {
 void add_random_shape(struct drawing *drawing, struct budget *budget, struct box clip,
                       uint64_t seed) {
 	struct sketch sketch = {&seed, drawing, budget};
+	uint32_t opaque = one_in(&seed, 2) ? BLACK : 0;
 	for (size_t i = 0; i < ARRAY_LENGTH(sketch.stops); i++) {
 		sketch.stops[i].offset = (i ? sketch.stops[i - 1].offset : -0.1) + any_real(&sketch, 0.4);
-		sketch.stops[i].color = random_color(&seed);
+		sketch.stops[i].color = random_color(&seed) | opaque;
 	}
 	sketch.picture = random_bitmap(&sketch, BITMAP_ARGB);
 	choose_pen(&sketch);

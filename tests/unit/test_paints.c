@@ -112,6 +112,12 @@ static void choose_gradient(struct example *example, uint64_t *seed, struct box 
 	gradient->from.x = random_real(seed, -30, WIDTH + 30);
 	gradient->from.y = random_real(seed, -30, HEIGHT + 30);
 	gradient->to = random_point(seed, screen);
+	const struct point steps[] = {{0, 60}, {-70, 0}, {40, 40}, {900, -700}, {-300, 1500}};
+	size_t pick = random_int(seed, 0, 2 * ARRAY_LENGTH(steps));
+	if (pick < ARRAY_LENGTH(steps)) {
+		gradient->to = (struct point){gradient->from.x + steps[pick].x, gradient->from.y + steps[pick].y};
+	}
+	uint32_t opaque = random_int(seed, 0, 1) ? BLACK : 0;
 	gradient->radii.x = random_real(seed, 5, 90);
 	gradient->radii.y = random_int(seed, 0, 1) ? gradient->radii.x : random_real(seed, 5, 90);
 	gradient->degrees = random_real(seed, -400, 400);
@@ -119,7 +125,7 @@ static void choose_gradient(struct example *example, uint64_t *seed, struct box 
 	gradient->stop_count = random_int(seed, 2, random_int(seed, 0, 5) ? 5 : GRADIENT_MAX_STOPS);
 	double offset = random_int(seed, 0, 1) ? 0 : random_real(seed, -0.3, 0.3);
 	for (size_t i = 0; i < gradient->stop_count; i++) {
-		example->stops[i] = (struct gradient_stop){offset, random_color(seed)};
+		example->stops[i] = (struct gradient_stop){offset, random_color(seed) | opaque};
 		offset += random_int(seed, 0, 5) ? random_real(seed, 0.3, 2.2) / gradient->stop_count : 0;
 	}
 }
@@ -144,7 +150,7 @@ static void choose_pen(struct example *example, uint64_t *seed, const struct dra
 static void test_gradients_and_feathers(struct canvas *canvas) {
 	uint64_t seed = 10;
 	double worst = 0;
-	for (int i = 0; i < 1500; i++) {
+	for (int i = 0; i < 3000; i++) {
 		struct example example = {.background = random_color(&seed) | BLACK, .falloff = i / 3 % 2};
 		choose_pen(&example, &seed, &canvas->drawing);
 		struct point at = random_point(&seed, canvas->surface.area);
