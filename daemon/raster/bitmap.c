@@ -5,7 +5,8 @@
 
 struct bitmap *bitmap_create(struct budget *budget, enum bitmap_format format, int width,
                              int height) {
-	uint64_t stride_bytes = format == BITMAP_ARGB ? (uint64_t)width * sizeof(uint32_t) : (uint64_t)whole_vectors(width);
+	uint64_t stride_bytes =
+		format == BITMAP_ARGB ? (uint64_t)width * sizeof(uint32_t) : (uint64_t)whole_vectors(width);
 	uint64_t bytes = sizeof(struct bitmap) + stride_bytes * (uint64_t)height + MASK_SLACK_BYTES;
 	struct bitmap *bitmap = bytes <= PTRDIFF_MAX ? budget_calloc(budget, 1, bytes) : NULL;
 	if (bitmap) {

@@ -16,7 +16,7 @@ struct bitmap {
 	enum bitmap_format format;
 	int width, height;
 	size_t stride_bytes; /* A mask's rows are padded, and the padding must stay 0. */
-	bool opaque; /* Its maker may promise that every alpha is 255. */
+	bool opaque;         /* Its maker may promise that every alpha is 255. */
 	int references;
 	uint8_t *pixels;
 };

@@ -64,7 +64,8 @@ static inline void add_piece(uint32_t *cell, int32_t height, int32_t middle) {
  * A piece of an edge inside one row, from x to x in either order. `height` has the edge's sign, as
  * has `rise`, the height for each step in x, in 16.16.
  */
-static inline __attribute__((always_inline)) void add_row(uint32_t *row, int32_t a, int32_t b, int32_t height, int64_t rise) {
+static inline __attribute__((always_inline)) void add_row(uint32_t *row, int32_t a, int32_t b,
+                                                          int32_t height, int64_t rise) {
 	int32_t left = MIN(a, b), right = MAX(a, b), column = left >> 8, last = right >> 8;
 	if (column == last) {
 		add_piece(row + column, height, ((left & 255) + (right & 255)) >> 1);
@@ -89,7 +90,8 @@ struct descent {
 	int64_t rise;
 };
 
-static inline __attribute__((always_inline)) void descend(struct descent *descent, int stride, int32_t height, int sign) {
+static inline __attribute__((always_inline)) void descend(struct descent *descent, int stride,
+                                                          int32_t height, int sign) {
 	int32_t from = (int32_t)(descent->x >> 32);
 	descent->x += height * descent->slope;
 	add_row(descent->row, from, (int32_t)(descent->x >> 32), height * sign, descent->rise);
@@ -263,7 +265,8 @@ void cells_paint(const struct shape *shape, const struct surface *to,
 	band.x0 =
 		to->area.x0 > outline->x0 ? to->area.x0 - round_up(to->area.x0 - outline->x0) : outline->x0;
 	band.stride = round_up(outline->x1 - band.x0);
-	struct surface ahead = surface_window(to, (struct box){band.x0, visible.y0, band.x0 + band.stride, visible.y1});
+	struct surface ahead =
+		surface_window(to, (struct box){band.x0, visible.y0, band.x0 + band.stride, visible.y1});
 	surface_prefetch(&ahead);
 	band.cells = rasterizer->cells.block;
 	int rows = band_rows(outline);

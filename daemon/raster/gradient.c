@@ -135,10 +135,12 @@ static double find_shear(const struct gradient *gradient, struct matrix m) {
 		return INFINITY;
 	}
 	bool gentle = gradient->extend != EXTEND_REPEAT;
-	for (const struct gradient_stop *stop = gradient->stops + 1; stop < gradient->stops + gradient->stop_count; stop++) {
+	for (const struct gradient_stop *stop = gradient->stops + 1;
+	     stop < gradient->stops + gradient->stop_count; stop++) {
 		struct tint from = tint_of(stop[-1].color, 1), to = tint_of(stop->color, 1);
 		for (int i = 0; i < 4; i++) {
-			gentle &= fabs((to.channels[i] - from.channels[i]) * m.a) / 2 <= MAX_SHIFT_ERROR * (stop->offset - stop[-1].offset);
+			gentle &= fabs((to.channels[i] - from.channels[i]) * m.a) / 2 <=
+			          MAX_SHIFT_ERROR * (stop->offset - stop[-1].offset);
 		}
 	}
 	return gentle || shear == floor(shear) ? shear : INFINITY;
@@ -160,7 +162,9 @@ void gradient_init(struct shader *base, const struct paint *paint, const struct 
 	for (size_t i = 0; i < gradient->stop_count; i++) {
 		opaque &= gradient->stops[i].color >> 24 == 255;
 	}
-	shader->shear = opaque && paint->type == PAINT_LINEAR ? find_shear(gradient, shader->to_gradient) : INFINITY;
+	shader->shear = opaque && paint->type == PAINT_LINEAR
+	                    ? find_shear(gradient, shader->to_gradient)
+	                    : INFINITY;
 	shader->extend = gradient->extend;
 	shader->first_column = (int)CLAMP(matrix_apply(pen->transform, gradient->from).x, 0, 1 << 13);
 	char *end = (char *)build_ramp(shader->ramp, gradient, pen->opacity);
@@ -190,10 +194,13 @@ void gradient_shade(const struct shader *base, uint32_t *out, int count, int x, 
 static void copy_from_strip(const struct gradient_shader *shader, const struct surface *to) {
 	uint32_t strip[STRIP_COLUMNS + STRIP_ROWS * MAX_SHEAR];
 	struct box area = to->area;
-	int first = shift_of(shader, area.y0), last = shift_of(shader, area.y1 - 1), least = MIN(first, last);
-	gradient_shade(&shader->base, strip, box_width(area) + MAX(first, last) - least, area.x0 + least, 0);
+	int first = shift_of(shader, area.y0), last = shift_of(shader, area.y1 - 1),
+		least = MIN(first, last);
+	gradient_shade(&shader->base, strip, box_width(area) + MAX(first, last) - least,
+	               area.x0 + least, 0);
 	for (int y = area.y0; y < area.y1; y++) {
-		memcpy(surface_at(to, area.x0, y), strip + (shift_of(shader, y) - least), box_width(area) * sizeof *strip);
+		memcpy(surface_at(to, area.x0, y), strip + (shift_of(shader, y) - least),
+		       box_width(area) * sizeof *strip);
 	}
 }
 
@@ -203,7 +210,8 @@ void gradient_replace(const struct shader *base, const struct surface *to) {
 	if (isfinite(shader->shear) && box_height(area) > 1) {
 		for (int y = area.y0; y < area.y1; y += STRIP_ROWS) {
 			for (int x = area.x0; x < area.x1; x += STRIP_COLUMNS) {
-				struct surface piece = surface_window(to, (struct box){x, y, x + STRIP_COLUMNS, y + STRIP_ROWS});
+				struct surface piece =
+					surface_window(to, (struct box){x, y, x + STRIP_COLUMNS, y + STRIP_ROWS});
 				copy_from_strip(shader, &piece);
 			}
 		}

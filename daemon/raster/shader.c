@@ -56,7 +56,8 @@ void shader_fill(const struct shader *shader, const struct surface *to, uint32_t
 	}
 	for (int y = to->area.y0; y < to->area.y1; y++) {
 		if (replaces) {
-			texture_shade(shader, surface_at(to, to->area.x0, y), box_width(to->area), to->area.x0, y);
+			texture_shade(shader, surface_at(to, to->area.x0, y), box_width(to->area), to->area.x0,
+			              y);
 		} else {
 			blend_row(shader, to, y, NULL, alpha);
 		}

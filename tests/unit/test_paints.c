@@ -115,7 +115,8 @@ static void choose_gradient(struct example *example, uint64_t *seed, struct box 
 	const struct point steps[] = {{0, 60}, {-70, 0}, {40, 40}, {900, -700}, {-300, 1500}};
 	size_t pick = random_int(seed, 0, 2 * ARRAY_LENGTH(steps));
 	if (pick < ARRAY_LENGTH(steps)) {
-		gradient->to = (struct point){gradient->from.x + steps[pick].x, gradient->from.y + steps[pick].y};
+		gradient->to =
+			(struct point){gradient->from.x + steps[pick].x, gradient->from.y + steps[pick].y};
 	}
 	uint32_t opaque = random_int(seed, 0, 1) ? BLACK : 0;
 	gradient->radii.x = random_real(seed, 5, 90);

@@ -148,16 +148,21 @@ static TARGET void fill_rounded(const struct surface *to, uint32_t color,
                                 const struct rounded *shape) {
 	const struct surface copy = *to;
 	if (shape->left == shape->right && shape->top == shape->bottom) {
-		FOR_EACH_VECTOR(box_width(copy.area), fill_rounded_column(&copy, i, count, color, *shape, true));
+		FOR_EACH_VECTOR(box_width(copy.area),
+		                fill_rounded_column(&copy, i, count, color, *shape, true));
 	} else {
-		FOR_EACH_VECTOR(box_width(copy.area), fill_rounded_column(&copy, i, count, color, *shape, false));
+		FOR_EACH_VECTOR(box_width(copy.area),
+		                fill_rounded_column(&copy, i, count, color, *shape, false));
 	}
 }
 
 static TARGET void mask_rounded(uint8_t *mask, int width, int x, int y,
                                 const struct rounded *shape) {
 	const struct rounded copy = *shape;
-	FOR_EACH_VECTOR(width, store_mask(mask + i, rounded_alpha(&copy, columns_from(x + i), splat_float(y), 255, false), count));
+	FOR_EACH_VECTOR(
+		width,
+		store_mask(mask + i, rounded_alpha(&copy, columns_from(x + i), splat_float(y), 255, false),
+	               count));
 }
 
 INLINE void blend_premultiplied(uint32_t *to, int count, const uint32_t *from, u16v weight) {

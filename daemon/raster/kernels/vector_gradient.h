@@ -89,42 +89,41 @@ INLINE u32v ramp_color_mixed(const struct ramp_segment **segment, f32v position)
 }
 
 /*
- * Shades four vectors at a time, with one test for all, for as long as they stay inside the
- * segment. Returns the number of pixels that it shaded.
+ * Shades two vectors at a time, with one test for both, for as long as they stay inside the
+ * segment. Each position is started a turn early, so that its square root overlaps other work.
+ * Returns the number of pixels that it shaded.
  */
 INLINE int shade_within(uint32_t *out, int width, int x, const struct gradient_row *row,
                         const struct ramp_lanes *lanes) {
+	f32v columns = columns_from(x);
+	f32v a = gradient_position(row, columns), b = gradient_position(row, columns += LANES);
 	int i = 0;
-	for (f32v columns = columns_from(x); i + 4 * LANES <= width; i += 4 * LANES, columns += 4 * LANES) {
-		f32v a = gradient_position(row, columns), b = gradient_position(row, columns + LANES);
-		f32v c = gradient_position(row, columns + 2 * LANES);
-		f32v d = gradient_position(row, columns + 3 * LANES);
-		f32v least = float_min(a, d), most = float_max(a, d);
-		if (row->type != PAINT_LINEAR || row->extend != EXTEND_PAD) {
-			least = float_min(least, float_min(b, c));
-			most = float_max(most, float_max(b, c));
-		}
-		if (!all_true((least >= lanes->from) & (most < lanes->to))) {
-			break;
-		}
+	for (; i + 2 * LANES <= width &&
+	       all_true((float_min(a, b) >= lanes->from) & (float_max(a, b) < lanes->to));
+	     i += 2 * LANES) {
+		f32v next_a = gradient_position(row, columns += LANES);
 		store(out + i, ramp_color(lanes, a), LANES);
+		f32v next_b = gradient_position(row, columns += LANES);
 		store(out + i + LANES, ramp_color(lanes, b), LANES);
-		store(out + i + 2 * LANES, ramp_color(lanes, c), LANES);
-		store(out + i + 3 * LANES, ramp_color(lanes, d), LANES);
+		a = next_a;
+		b = next_b;
 	}
 	return i;
 }
 
 /* `row` comes by value, so that the compiler can fold its type and extend into the loop. */
 INLINE void gradient_loop(uint32_t *out, int width, int x, struct gradient_row row) {
-	const struct ramp_segment *segment = ramp_find(row.ramp, gradient_position(&row, columns_from(x))[0]);
+	const struct ramp_segment *segment =
+		ramp_find(row.ramp, gradient_position(&row, columns_from(x))[0]);
 	for (int i = 0; i < width;) {
 		struct ramp_lanes lanes = spread_segment(segment);
 		i += shade_within(out + i, width - i, x + i, &row, &lanes);
 		for (bool held = true; held && i < width; i += LANES) {
 			f32v position = gradient_position(&row, columns_from(x + i));
 			held = all_true(ramp_holds(&lanes, position));
-			store(out + i, held ? ramp_color(&lanes, position) : ramp_color_mixed(&segment, position), width - i);
+			store(out + i,
+			      held ? ramp_color(&lanes, position) : ramp_color_mixed(&segment, position),
+			      width - i);
 		}
 	}
 }

@@ -154,9 +154,9 @@ static void show_dashboard(struct peer *peer) {
 		"{\"op\":\"bar\",\"id\":\"swap\",\"value\":\"12%\"},"
 		"{\"op\":\"chart\",\"id\":\"load\",\"values\":\"1 3 2 5 4 6 3 7 5 8\"},"
 		"{\"op\":\"chart\",\"id\":\"net\",\"series\":\"in,out\",\"values\":[[61,17],[40,22],[75,9]]"
-	    "},"
+		"},"
 		"{\"op\":\"table\",\"id\":\"top\",\"columns\":\"Name,MiB\",\"rows\":\"postgres,812\\nnginx,"
-	    "36\"},"
+		"36\"},"
 		"{\"op\":\"log\",\"id\":\"journal\",\"values\":[\"backup: started\",\"backup: finished\"]},"
 		"{\"op\":\"sync\"}]\n");
 }
