@@ -18,7 +18,6 @@ static void paint(const struct shape *shape, const struct surface *to,
 		box.x1 = box.x0 + (int)stamps[i].mask->stride_bytes;
 		box = box_intersect(box, to->area);
 		if (!box_empty(box)) {
-			box.x1 = stamps[i].x + (int)stamps[i].mask->stride_bytes;
 			struct surface window = surface_window(to, box);
 			surface_prefetch(&window);
 			const uint8_t *row = bitmap_row(stamps[i].mask, box.y0 - stamps[i].y);
