@@ -23,6 +23,8 @@ bool mapping_open(struct mapping *mapping, int fd, off_t offset, size_t bytes) {
 	if (start == MAP_FAILED) {
 		return false;
 	}
+	/* In a forked process, it would keep the device open. */
+	madvise(start, bytes, MADV_DONTFORK);
 	*mapping = (struct mapping){start, bytes};
 	list_append(&mappings, &mapping->link);
 	struct sigaction action = {.sa_sigaction = handle_bus_error, .sa_flags = SA_SIGINFO};

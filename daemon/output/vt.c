@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "output/keeper.h"
 
 #define RELEASE_SIGNAL SIGUSR1
 #define ACQUIRE_SIGNAL SIGUSR2
@@ -28,6 +29,7 @@ struct vt {
 	bool shared;  /* With the shell that started us. */
 	bool ours, asked_to_yield;
 	struct termios settings;
+	struct keeper keeper;
 	struct event *release, *acquire;
 	void (*notify)(void *data);
 	void *data;
@@ -137,15 +139,54 @@ static void handle_signal(evutil_socket_t number, short what, void *data) {
 	vt->notify(vt->data);
 }
 
+static bool ask_to_be_asked(const struct vt *vt) {
+	struct vt_mode mode = {VT_PROCESS, .relsig = RELEASE_SIGNAL, .acqsig = ACQUIRE_SIGNAL};
+	return ioctl(vt->fd, VT_SETMODE, &mode) == 0;
+}
+
+static void give_back(const struct vt *vt) {
+	apply_settings(vt, &vt->settings);
+	ioctl(vt->fd, KDSETMODE, KD_TEXT);
+	ioctl(vt->fd, VT_SETMODE, &(struct vt_mode){VT_AUTO});
+	if (number_in_front(vt->fd) == vt->number) {
+		switch_to(vt->fd, vt->previous);
+	}
+}
+
+/* False if something else ended the wait. */
+static bool wait_for_switch(const struct vt *vt) {
+	sigset_t signals;
+	sigemptyset(&signals);
+	sigaddset(&signals, RELEASE_SIGNAL);
+	sigaddset(&signals, SIGTERM);
+	sigaddset(&signals, SIGHUP);
+	int number;
+	return ask_to_be_asked(vt) && sigwait(&signals, &number) == 0 && number == RELEASE_SIGNAL;
+}
+
+/*
+ * In the keeper. The kernel does reset a dead owner's VT at the next switch, but it never tells a
+ * framebuffer's console, which then stays frozen on every VT.
+ */
+static void outlive_daemon(void *data, bool keep) {
+	const struct vt *vt = data;
+	if (keep && wait_for_switch(vt)) {
+		ioctl(vt->fd, KDSETMODE, KD_TEXT);
+		ioctl(vt->fd, VT_RELDISP, 1);
+		ioctl(vt->fd, VT_SETMODE, &(struct vt_mode){VT_AUTO});
+	} else {
+		give_back(vt);
+	}
+}
+
 static bool watch_switches(struct vt *vt, struct event_base *loop) {
 	/* This is what comes back when the events are freed, and a late signal must not be fatal. */
 	signal(RELEASE_SIGNAL, SIG_IGN);
 	signal(ACQUIRE_SIGNAL, SIG_IGN);
-	struct vt_mode mode = {VT_PROCESS, .relsig = RELEASE_SIGNAL, .acqsig = ACQUIRE_SIGNAL};
 	return (vt->release = evsignal_new(loop, RELEASE_SIGNAL, handle_signal, vt)) &&
 	       (vt->acquire = evsignal_new(loop, ACQUIRE_SIGNAL, handle_signal, vt)) &&
 	       evsignal_add(vt->release, NULL) == 0 && evsignal_add(vt->acquire, NULL) == 0 &&
-	       ioctl(vt->fd, VT_SETMODE, &mode) == 0;
+	       ask_to_be_asked(vt);
 }
 
 static void free_vt(struct vt *vt) {
@@ -180,6 +221,10 @@ struct vt *vt_create(struct event_base *loop, void (*notify)(void *data), void *
 	if (vt->previous == vt->number && !vt->shared) {
 		vt->previous = 1; /* A daemon before us was killed here, where there is no login. */
 	}
+	/* A session leader's terminal is hung up when it dies, and whoever set it up resets it. */
+	if (tcgetsid(vt->fd) != getpid() && !keeper_start(&vt->keeper, vt->fd, outlive_daemon, vt)) {
+		log_warning("cannot fork (%s), so a crash would leave the console dark", strerror(errno));
+	}
 	mute_keys(vt);
 	if (!(vt->ours = switch_to(vt->fd, vt->number))) {
 		log_warning("tty%d won't give way; the picture will appear on tty%d", vt->previous,
@@ -189,14 +234,13 @@ struct vt *vt_create(struct event_base *loop, void (*notify)(void *data), void *
 }
 
 void vt_destroy(struct vt *vt, bool keep) {
-	apply_settings(vt, &vt->settings);
 	vt_yield(vt);
-	if (!keep || !vt->ours) {
-		ioctl(vt->fd, KDSETMODE, KD_TEXT);
-		ioctl(vt->fd, VT_SETMODE, &(struct vt_mode){VT_AUTO});
-		if (vt->ours) {
-			switch_to(vt->fd, vt->previous);
-		}
+	if (keep && vt->ours && vt->keeper.pid) {
+		apply_settings(vt, &vt->settings);
+		keeper_hand_over(&vt->keeper);
+	} else {
+		give_back(vt);
+		keeper_dismiss(&vt->keeper);
 	}
 	free_vt(vt);
 }

@@ -6,7 +6,7 @@ struct event_base;
 
 /*
  * A virtual terminal in graphics mode, so that the console draws nothing over the picture. The
- * kernel asks before it switches away. If the daemon dies, the next switch resets the terminal.
+ * kernel asks before it switches away. The console comes back however the daemon ends.
  */
 struct vt;
 

@@ -26,14 +26,13 @@ def test_away_and_back_and_then_sigterm(rig, card, options):
     rig.assert_console_works()
 
 
-@pytest.mark.parametrize("output, signal", [("drm", "KILL"), ("fbdev", "SEGV")])
-def test_a_switch_brings_the_console_back_after_a_crash(rig, output, signal):
+@pytest.mark.parametrize("output, signal", [("drm", "KILL"), ("fbdev", "KILL"), ("fbdev", "SEGV")])
+def test_the_console_comes_back_after_a_crash(rig, output, signal):
     rig.load("bochs")
     rig.open_console()
     rig.start(f"--output {output}")
     rig.draw()
     assert rig.reap("daemon", signal) != 0
-    rig.guest.press("alt-f1")
     rig.assert_console_works()
 
 

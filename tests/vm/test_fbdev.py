@@ -69,7 +69,7 @@ def test_every_depth_as_fbset_changes_it_under_us(rig):
     assert rows[0, :4].tolist() == [255, 0, 0, 255]
 
 
-def test_the_palette_is_loaded_again_after_a_vt_switch(rig):
+def test_the_mode_and_palette_return_after_a_vt_switch(rig):
     rig.load("vfb")
     set_mode(rig, 8)
     rig.start()
@@ -77,10 +77,11 @@ def test_the_palette_is_loaded_again_after_a_vt_switch(rig):
     wanted = panel.channels(entries, "rgb332", 256)[0] * 255 / panel.levels("rgb332")
     assert np.abs(colors(rig) - wanted).max() <= 1
     rig.run("fgconsole >/run/ours; chvt 1")
-    set_mode(rig, 8)
+    set_mode(rig, 16)
     assert np.abs(colors(rig) - wanted).max() > 1
     rig.run("chvt $(</run/ours)")
     eventually(lambda: np.abs(colors(rig) - wanted).max() <= 1)
+    rig.await_info(format="rgb332", width=WIDTH)
 
 
 def test_directcolor_gets_a_ramp(rig):
@@ -123,3 +124,4 @@ def test_quit_can_keep_the_picture(rig):
     assert (rig.monitor() == picture).all()
     rig.guest.press("alt-f1")
     rig.assert_console_works()
+    eventually(lambda: rig.guest.attempt("grep -qs scanout /proc/[0-9]*/comm")[0])

@@ -147,6 +147,19 @@ def test_stopping_brings_the_console_back(rig):
     assert rig.property("Result") == "success"
 
 
+@pytest.mark.parametrize("output", ["drm", "fbdev"])
+def test_the_console_works_after_sigkill_with_no_restart(rig, output):
+    rig.run(f"""mkdir -p /run/systemd/system/scanout.service.d
+        printf '[Service]\nRestart=no\n' >/run/systemd/system/scanout.service.d/once.conf
+        echo 'SCANOUT_OPTIONS="--output {output}"' >>/etc/default/scanout
+        systemctl daemon-reload""")
+    rig.await_picture()
+    rig.run("systemctl kill --signal KILL scanout.service")
+    eventually(lambda: rig.property("ActiveState") == "failed")
+    rig.guest.press("alt-f1")
+    rig.assert_console_works()
+
+
 def test_a_purge_leaves_nothing(rig):
     rig.run("scanout save")
     files = [path for path in rig.run("dpkg -L scanout").split() if "scanout" in path]

@@ -72,13 +72,19 @@ static void fbdev_set_power(struct output *output, bool on) {
 	}
 }
 
-/* The console may have blanked the panel, and has loaded colours of its own. */
+/* The console gives each VT a mode and colours of its own, and may have blanked the panel. */
 static bool fbdev_resume(struct output *output) {
+	const struct fbdev_device *device = &fbdev_of(output)->device;
+	if (!fbdev_device_is_unchanged(device)) {
+		struct fb_var_screeninfo ours = device->variable;
+		ours.activate = FB_ACTIVATE_NOW;
+		ioctl(device->fd, FBIOPUT_VSCREENINFO, &ours);
+	}
 	if (!fbdev_check(output)) {
 		return false;
 	}
 	fbdev_set_power(output, true);
-	if (!fbdev_device_load_colors(&fbdev_of(output)->device, &output->framebuffer.format)) {
+	if (!fbdev_device_load_colors(device, &output->framebuffer.format)) {
 		log_warning("cannot load the colour map of %s: %s", output->name, strerror(errno));
 	}
 	return true;
