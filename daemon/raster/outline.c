@@ -184,7 +184,7 @@ void drawing_add_fill(struct drawing *drawing, const struct pen *pen, const stru
 	if (drawing->fault) {
 		return;
 	}
-	drawing->fault = polyline_flatten(flat, path, pen->transform, 0);
+	drawing->fault = polyline_flatten(flat, path, pen->transform, NULL);
 	struct outline_builder builder;
 	outline_begin(&builder, drawing, pen, rule, pen->snap);
 	for (size_t i = 0; i < flat->count && !drawing->fault; i++) {

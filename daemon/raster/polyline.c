@@ -10,6 +10,7 @@ struct flattener {
 	struct polyline *out;
 	struct matrix transform;
 	double half_pixels; /* Of the stroke's thickness. */
+	double max_turn;    /* For each chord, in radians. */
 	enum drawing_fault fault;
 };
 
@@ -62,13 +63,29 @@ static int count_halvings(const struct flattener *flattener, const struct path_s
 	return halvings;
 }
 
-/* The step in t that keeps each chord within FLATNESS. */
+static double angle_between(struct point a, struct point b) {
+	return fabs(atan2(point_cross(a, b), point_dot(a, b)));
+}
+
+/* A cubic turns no further than its control points do, but unevenly, hence the margin. */
+static double count_turns(const struct flattener *flattener, const struct path_segment *curve) {
+	if (isinf(flattener->max_turn)) {
+		return 0;
+	}
+	struct point middle = point_subtract(curve->controls[1], curve->controls[0]);
+	double turn = angle_between(point_subtract(curve->controls[0], curve[-1].to), middle) +
+	              angle_between(middle, point_subtract(curve->to, curve->controls[1]));
+	return 2 * turn / flattener->max_turn;
+}
+
+/* The step in t that keeps each chord within FLATNESS, and within the most that it may turn. */
 static double find_step(const struct flattener *flattener, const struct path_segment *curve) {
 	struct matrix linear = flattener->transform;
 	linear.e = linear.f = 0;
 	if (curve->type == SEGMENT_ARC) {
 		struct matrix axes = {curve->arc.u.x, curve->arc.u.y, curve->arc.v.x, curve->arc.v.y, 0, 0};
-		return flat_radians(matrix_stretch(matrix_then(axes, linear))) / curve->arc.radians;
+		double radians = flat_radians(matrix_stretch(matrix_then(axes, linear)));
+		return MIN(radians, flattener->max_turn) / curve->arc.radians;
 	}
 	/* A chord strays by at most an eighth of the second derivative times its step squared. */
 	struct point first =
@@ -77,7 +94,8 @@ static double find_step(const struct flattener *flattener, const struct path_seg
 		point_along(point_add(curve->controls[0], curve->to), curve->controls[1], -2);
 	double bend = 6 * MAX(point_length(matrix_apply(linear, first)),
 	                      point_length(matrix_apply(linear, second)));
-	return 1 / MAX(ceil(sqrt(bend / (8 * FLATNESS))), 1);
+	double chords = MAX(sqrt(bend / (8 * FLATNESS)), count_turns(flattener, curve));
+	return 1 / MAX(ceil(chords), 1);
 }
 
 /*
@@ -108,10 +126,13 @@ static void add_curve(struct flattener *flattener, const struct path_segment *cu
 }
 
 enum drawing_fault polyline_flatten(struct polyline *polyline, const struct path *path,
-                                    struct matrix transform, double half_thickness) {
-	struct flattener flattener = {
-		polyline, transform, half_thickness > 0 ? half_thickness * matrix_stretch(transform) : 0,
-		path->failed ? DRAWING_NO_MEMORY : DRAWING_OK};
+                                    struct matrix transform, const struct stroke *stroke) {
+	double half_pixels = stroke ? stroke->thickness / 2 * matrix_stretch(transform) : 0;
+	/* A dash can end on any chord, so each must point nearly as the curve does. */
+	double max_turn =
+		stroke && stroke->dash_count ? MAX(4 * FLATNESS / half_pixels, 0.002) : INFINITY;
+	struct flattener flattener = {polyline, transform, half_pixels, max_turn,
+	                              path->failed ? DRAWING_NO_MEMORY : DRAWING_OK};
 	polyline->count = 0;
 	for (size_t i = 0, first = 0; i < path->count; i++) {
 		const struct path_segment *segment = &path->segments[i];

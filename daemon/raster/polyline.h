@@ -22,9 +22,9 @@ struct polyline {
 /* Refuses to pass LIMIT_POINTS. */
 enum drawing_fault polyline_append(struct polyline *polyline, struct node node);
 
-/* Replaces its contents. `half_thickness` is that of the stroke that will follow it, or 0. */
+/* Replaces its contents. `stroke` is the one that will follow it, or NULL for a fill. */
 enum drawing_fault polyline_flatten(struct polyline *polyline, const struct path *path,
-                                    struct matrix transform, double half_thickness);
+                                    struct matrix transform, const struct stroke *stroke);
 
 /* The index after the subpath that starts at `first`. */
 static inline size_t polyline_subpath_end(const struct polyline *polyline, size_t first) {

@@ -169,7 +169,7 @@ void drawing_add_stroke(struct drawing *drawing, const struct pen *pen, const st
 	stroker.round_radians = flat_radians(stroker.half * stretch);
 	stroker.shortest = MAX(1e-6 / stretch, 1e-100);
 	drawing->fault = stroke->thickness * stretch <= LIMIT_COORDINATE
-	                     ? polyline_flatten(flat, path, pen->transform, stroker.half)
+	                     ? polyline_flatten(flat, path, pen->transform, stroke)
 	                     : DRAWING_TOO_FAR;
 	outline_begin(&stroker.outline, drawing, pen, FILL_NONZERO, false);
 	struct matrix inverse;
