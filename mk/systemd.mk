@@ -3,7 +3,6 @@
 unitdir = $(prefix)/lib/systemd/system
 sysusersdir = $(prefix)/lib/sysusers.d
 udevrulesdir = $(prefix)/lib/udev/rules.d
-examplesdir ?= $(datarootdir)/scanout/examples
 
 # install_unit NAME, FOLDER
 install_unit = sed -e 's|@bindir@|$(bindir)|' -e 's|@examplesdir@|$(examplesdir)|' systemd/$1.in | \

@@ -65,6 +65,7 @@ struct input_device *input_device_create(const char *path) {
 	}
 	list_init(&device->link);
 	device->number = status.st_rdev;
+	device->node = status.st_ino;
 	device->points = points_at_screen(device->evdev);
 	device->types = has_keys(device->evdev);
 	device->slot = -1;

@@ -11,6 +11,7 @@ struct event_base;
 struct input_device {
 	struct list link;
 	dev_t number;
+	ino_t node; /* Its successor may get the same number, but never the same node. */
 	struct libevdev *evdev;
 	struct event *readable;
 	struct input_device_listener *listener;

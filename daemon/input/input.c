@@ -102,7 +102,7 @@ static struct input_device *find_open(struct input *input, const char *path) {
 		return NULL;
 	}
 	list_for_each(struct input_device, device, &input->devices, link) {
-		if (device->number == status.st_rdev) {
+		if (device->number == status.st_rdev && device->node == status.st_ino) {
 			return device;
 		}
 	}

@@ -427,12 +427,16 @@ const struct surface *display_direct_surface(struct display *display) {
 }
 
 void display_set_power(struct display *display, bool on) {
-	display->info.power = on;
-	note_change(display);
+	if (on != display->info.power) {
+		display->info.power = on;
+		note_change(display);
+	}
 }
 
 void display_set_brightness(struct display *display, double brightness) {
-	display->info.brightness = brightness;
-	display->brightness_chosen = true;
-	note_change(display);
+	if (brightness != display->info.brightness || !display->brightness_chosen) {
+		display->info.brightness = brightness;
+		display->brightness_chosen = true;
+		note_change(display);
+	}
 }

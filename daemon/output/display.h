@@ -86,7 +86,7 @@ void display_end_frame(struct display *display);
 /* With --direct, the scanout buffer, good until `changed`. NULL while there is none. */
 const struct surface *display_direct_surface(struct display *display);
 
-/* `changed` follows. */
+/* `changed` follows, unless it is so already. */
 void display_set_power(struct display *display, bool on);
 void display_set_brightness(struct display *display, double brightness);
 

@@ -20,9 +20,13 @@ END
 scanout sync"""
 
 
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def boot(build, out, systemd=False):
     if reason := machine.obstacle():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the guest cannot run: {reason}")
+        unavailable(f"the guest cannot run: {reason}")
     return machine.Guest(build, out, systemd)
 
 
@@ -71,7 +75,7 @@ class Rig:
         if faults:
             wrapper = f"env LD_PRELOAD=/build/vm/faults.so FAULTS={faults} {wrapper}"
         self.spawn("daemon", f"{wrapper} scanoutd --socket /run/scanout.sock {options}")
-        self.run(f"scanout --wait {PATIENCE} ping || cat /out/daemon /")
+        assert self.guest.attempt(f"scanout --wait {PATIENCE} ping")[0] == 0, self.log()
 
     def stop(self):
         assert self.reap("daemon", "TERM") == 0, self.log()
@@ -129,7 +133,8 @@ class Rig:
     def listen(self):
         """Starts collecting events, and returns once they flow."""
         self.spawn("events", "scanout events --json")
-        eventually(lambda: self.run("scanout display power=true") or self.guest.read("events"))
+        stir = "scanout display brightness=0.999; scanout display brightness=1"
+        eventually(lambda: self.run(stir) or self.guest.read("events"))
 
     def events(self, *kinds):
         lines = self.guest.read("events").split("\n")[:-1]

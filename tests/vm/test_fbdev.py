@@ -93,11 +93,10 @@ def test_directcolor_gets_a_ramp(rig):
 
 def test_the_visible_page_is_not_the_first(rig):
     rig.load("vfb")
-    rig.start()
     set_mode(rig, 32, WIDTH + 21, 3 * HEIGHT)
     rig.run(f"gadget pan 0 {2 * HEIGHT}")
-    rig.run("sleep 0.5")
-    rig.await_info(connected=True, width=WIDTH)
+    rig.start()
+    rig.run("scanout sync")
     rig.run(r"head -c 2M /dev/zero | tr '\0' Z >/dev/fb0")
     rig.draw()
     rows = memory(rig, 3 * HEIGHT)

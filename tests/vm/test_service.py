@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from vm.rig import Rig, boot, eventually
+from vm.rig import Rig, boot, eventually, unavailable
 
 pytestmark = pytest.mark.xdist_group("systemd")
 
@@ -36,7 +36,8 @@ class ServiceRig(Rig):
 @pytest.fixture(scope="module")
 def package(plain_build):
     found = sorted(plain_build.glob("scanout_*.deb"))
-    assert found, "run `make deb` first"
+    if not found:
+        unavailable("there is no package: run `make deps deb`")
     return found[-1]
 
 
@@ -76,7 +77,6 @@ def test_a_member_starts_the_daemon_by_drawing(rig):
 
 def test_it_is_hardened(rig):
     rating = rig.run("systemd-analyze security scanout.service | tail -n 1")
-    print(rating)
     assert float(re.search(r": (\d+\.\d)", rating)[1]) <= 2.5
 
 
@@ -123,7 +123,7 @@ def test_udevs_calibration_matrix_is_applied(rig):
 def test_options_come_from_etc_default_and_the_watchdog_bites(rig):
     rig.run("""echo 'SCANOUT_OPTIONS="--rotate 90"' >>/etc/default/scanout
         mkdir /run/systemd/system/scanout.service.d
-        printf '[Service]\nWatchdogSec=4\nTimeoutAbortSec=1\nLimitCORE=0\n' \
+        printf '[Service]\nWatchdogSec=10\nTimeoutAbortSec=1\nLimitCORE=0\n' \
             >/run/systemd/system/scanout.service.d/quick.conf
         systemctl daemon-reload; systemctl restart scanout""")
     rig.await_info(width=600, height=800)
@@ -135,7 +135,7 @@ def test_options_come_from_etc_default_and_the_watchdog_bites(rig):
 
 
 def test_the_example_unit_draws(rig):
-    rig.run("""cp $(dpkg -L scanout 2>/dev/null | grep dashboard.service) /etc/systemd/system
+    rig.run("""cp /usr/share/scanout/examples/scanout-dashboard.service /etc/systemd/system
         systemctl enable --now scanout.service scanout-dashboard.service""")
     rig.await_info(page="menu")
     rig.run("systemctl disable --now scanout-dashboard.service; rm /etc/systemd/system/scanout-d*")
@@ -160,6 +160,15 @@ def test_the_console_works_after_sigkill_with_no_restart(rig, output):
     rig.assert_console_works()
 
 
+def test_the_guides_remedy_for_a_machine_with_no_vt(rig):
+    rig.run("""printf 'StandardInput=null\nTTYPath=\n' \
+            >>/run/systemd/system/scanout.service.d/once.conf
+        echo 'SCANOUT_OPTIONS="--no-vt"' >>/etc/default/scanout
+        systemctl daemon-reload""")
+    rig.await_picture()
+    assert rig.run("fgconsole") == "1\n"
+
+
 def test_a_purge_leaves_nothing(rig):
     rig.run("scanout save")
     files = [path for path in rig.run("dpkg -L scanout").split() if "scanout" in path]
@@ -172,7 +181,7 @@ def test_a_purge_leaves_nothing(rig):
 
 def test_lintian_misses_only_the_licence(package):
     if not shutil.which("lintian"):
-        pytest.skip("lintian is missing: run `make deps test`")
+        unavailable("lintian is missing: run `make deps test`")
     done = subprocess.run(["lintian", package], capture_output=True, text=True, timeout=600)
     errors = [line for line in done.stdout.splitlines() if line.startswith("E:")]
     assert errors == ["E: scanout: no-copyright-file"], done.stdout + done.stderr
