@@ -130,7 +130,7 @@ enum drawing_fault polyline_flatten(struct polyline *polyline, const struct path
 	double half_pixels = stroke ? stroke->thickness / 2 * matrix_stretch(transform) : 0;
 	/* A dash can end on any chord, so each must point nearly as the curve does. */
 	double max_turn =
-		stroke && stroke->dash_count ? MAX(4 * FLATNESS / half_pixels, 0.002) : INFINITY;
+		stroke && stroke->dash_count ? MAX(2 * FLATNESS / half_pixels, 0.002) : INFINITY;
 	struct flattener flattener = {polyline, transform, half_pixels, max_turn,
 	                              path->failed ? DRAWING_NO_MEMORY : DRAWING_OK};
 	polyline->count = 0;
