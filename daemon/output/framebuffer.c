@@ -8,6 +8,7 @@
 /* A tile stays in the first-level cache between being turned and being packed. */
 #define TILE_WIDTH 512
 #define TILE_HEIGHT 4
+#define PREFETCH_ROWS 16
 
 typedef uint32_t u32x4 __attribute__((vector_size(16)));
 
@@ -106,6 +107,16 @@ static void write_run(const struct writer *writer, struct run run, int y, uint32
 	writer->pack(row_at(writer->framebuffer, y), format, &run);
 }
 
+/* A turned strip is a few cache lines in each of many rows, which no processor foresees. */
+static inline __attribute__((always_inline)) void
+prefetch_run(const struct framebuffer *framebuffer, int x, int width, int y) {
+	const uint8_t *row = row_at(framebuffer, MIN(y, framebuffer->height - 1));
+	int end = format_row_bytes(&framebuffer->format, x + width);
+	for (int at = x * framebuffer->format.bits / 8; at < end + 63; at += 64) {
+		__builtin_prefetch(row + MIN(at, end - 1));
+	}
+}
+
 static void write_tile(struct writer *writer, struct view view, struct box box) {
 	int width = box_width(box), height = box_height(box);
 	bool turned = rotation_swaps_sides(writer->conversion->rotation);
@@ -115,6 +126,9 @@ static void write_tile(struct writer *writer, struct view view, struct box box) 
 	for (int y = 0; y < height; y++) {
 		const uint32_t *from = view.pixels + y * view.down;
 		uint32_t *line = writer->tile[y];
+		if (turned) {
+			prefetch_run(writer->framebuffer, box.x0, width, box.y0 + y + PREFETCH_ROWS);
+		}
 		if (!in_place && done < width) {
 			gather_row(line + done, from + done * view.right, view.right, width - done);
 		}
