@@ -31,6 +31,6 @@ $(BUILD)/scanoutd $(BUILD)/scanout: after-deps ; @:
 else
 include mk/build.mk mk/install.mk mk/test.mk mk/lint.mk
 include mk/neon.mk mk/bench.mk
-include mk/fuzz.mk
+include mk/fuzz.mk mk/limits.mk
 include mk/systemd.mk mk/vm.mk
 endif
