@@ -1,7 +1,8 @@
 """How long one client waits while another does its worst: latency.py BUILD [WORD...]
 
 One process pings every 2 ms, while another sends a case's line again and again. Only the cases
-whose names hold one of the words are run.
+whose names hold one of the words are run. "CPU" is the most that the daemon's loop worked
+during any one ping, which unlike the other columns does not grow on a busy machine.
 """
 
 import math
@@ -91,7 +92,7 @@ CASES = {
     "a mesh of 2,000 large triangles": lambda: [mesh(2000, 600)],
     "64 KiB of text, wrapped": lambda: texts(LATIN, **BOX, size=8),
     "64 KiB of text, shrunk": lambda: texts(LATIN, **BOX, size=200, overflow="shrink"),
-    "64 KiB of text, outlined": lambda: texts(LATIN, **BOX, size=12, stroke="red"),
+    "64 KiB of text, outlined": lambda: texts(LATIN, **BOX, size=90, stroke="red"),
     "64 KiB of Chinese text": lambda: texts(CHINESE, **BOX, size=14),
     "64 KiB of emoji text": lambda: texts(EMOJI, **BOX, size=40),
     "text of size 10,000": lambda: texts(LATIN + "🙂", 40, size=10_000, valign="middle"),
@@ -129,6 +130,12 @@ def hog(daemon, lines, rounds):
         rounds.value += 1
 
 
+def loop_ms(daemon):
+    """The processor time of the daemon's loop, to the scheduler's tick."""
+    with open(f"/proc/{daemon.process.pid}/schedstat") as counters:
+        return int(counters.read().split()[0]) / 1e6
+
+
 def measure(build, name):
     lines = [line(command) for command in CASES[name]()]
     with running(build, "--memory", "1G", size=ULTRA_HD if "4K" in name else FULL_HD) as daemon:
@@ -136,22 +143,23 @@ def measure(build, name):
         rounds = multiprocessing.Value("i")
         other = multiprocessing.Process(target=hog, args=(daemon, lines, rounds))
         other.start()
-        waits, began = [], time.perf_counter()
+        waits, busiest, began = [], 0, time.perf_counter()
         while other.is_alive():
-            start = time.perf_counter()
+            worked, start = loop_ms(daemon), time.perf_counter()
             daemon.ask(b'{"op":"ping"}\n')
             waits.append((time.perf_counter() - start) * 1000)
+            busiest = max(busiest, loop_ms(daemon) - worked)
             time.sleep(0.002)
         assert other.exitcode == 0, name
         each = (time.perf_counter() - began) * 1000 / max(rounds.value * len(lines), 1)
-    return *np.percentile(waits, [50, 99, 100]), each if lines else 0
+    return *np.percentile(waits, [50, 99, 100]), busiest, each if lines else 0
 
 
 def main(build, *words):
-    print(f"{'A ping in ms, beside':34}{'median':>8}{'99%':>8}{'worst':>8}{'ms a line':>12}")
+    print(f"{'A ping in ms, beside':34}{'median':>8}{'99%':>8}{'worst':>8}{'CPU':>8}{'ms a line':>12}")
     for name in CASES:
         if not words or any(word in name for word in words):
-            print("{:34}{:8.1f}{:8.1f}{:8.1f}{:12.0f}".format(name, *measure(build, name)),
+            print("{:34}{:8.1f}{:8.1f}{:8.1f}{:8.0f}{:12.0f}".format(name, *measure(build, name)),
                   flush=True)
     print_load()
 

@@ -37,8 +37,9 @@ def command(build, name, work):
         folder.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds(name)):
         (corpus / f"seed-{number}").write_bytes(seed)
+    # Leaks are looked for once, at the end: a look after each input takes longer than the input.
     return [build / f"fuzz-{name}", corpus, f"-dict={HERE}/words.dict", "-max_len=4096",
-            "-timeout=60", f"-artifact_prefix={found}/{name}-", "-print_final_stats=1"]
+            "-timeout=60", "-detect_leaks=0", f"-artifact_prefix={found}/{name}-"]
 
 
 if __name__ == "__main__":
