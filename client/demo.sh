@@ -16,8 +16,8 @@ if [ -z "$output" ]; then
 fi
 
 if [ "$output" != headless ]; then
-	echo "The system monitor is on the display for 15 seconds."
-	scanoutd --output "$output" --screenshot "$build/demo.png" -- "$monitor" 60 0.25
+	echo "The system monitor is on the display, for 30 updates."
+	scanoutd --output "$output" --screenshot "$build/demo.png" -- "$monitor" 30 0.5
 else
 	echo "Drawing the system monitor with no display; scanoutd --probe says which can be used."
 	# shellcheck disable=SC2016 # $0 is for the inner shell.

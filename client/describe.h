@@ -9,7 +9,7 @@ struct description {
 };
 
 /* The values that it takes, such as "length, 0 or more" or "butt|round|square". */
-struct description describe_type(enum field_id field);
+struct description describe_type(enum field_id id);
 
 /* "required", its default, or "" where its help tells. */
 struct description describe_default(const struct op *op, enum field_id field);

@@ -95,8 +95,11 @@ enum status reply_print(const cJSON *reply, const char *path) {
 		snprintf(name, sizeof name, "%.*s", (int)MIN(strcspn(at, "."), sizeof name), at);
 		reply = find_result(reply, name);
 	}
+	if (!reply) {
+		return STATUS_REFUSED;
+	}
 	if (!cJSON_IsArray(reply)) {
-		return reply && print_value(reply) ? STATUS_DONE : STATUS_REFUSED;
+		return print_value(reply) ? STATUS_DONE : STATUS_REFUSED;
 	}
 	for (const cJSON *item = reply->child; item; item = item->next) {
 		if (!print_value(item)) {

@@ -161,10 +161,11 @@ def test_feed_reconnects_with_its_fields_and_the_lines_that_waited(start):
 
 def test_events_of_a_real_daemon_end_when_their_reader_does(daemon):
     with Background(daemon.build / "scanout", "events", "events=stale", env=daemon.env) as events:
-        # Nothing tells when it has subscribed, so the widget keeps going stale until it has.
+        # The widget keeps going stale until the subscription is in place.
         with Background(daemon.build / "scanout", "feed", "stat", "a b", "ttl=1ms",
                         env=daemon.env) as feed:
-            wait_for(lambda: feed.stdin.write(b"1\n") and select.select([events.stdout], [], [], 0)[0])
+            wait_for(lambda: feed.stdin.write(b"1\n")
+                     and select.select([events.stdout], [], [], 0)[0])
         assert read_line(events.stdout) == "stale - - a b\n"
         events.stdout.close()
         assert events.wait(TIMEOUT) in (0, -signal.SIGPIPE)

@@ -102,8 +102,8 @@ def test_every_ops_example_works(daemon, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", ["man1/scanout.1", "man7/scanout-protocol.7", "man8/scanoutd.8"])
 def test_man_pages_render_cleanly_and_miss_nothing(prefix, page):
-    done = subprocess.run(["groff", "-man", "-ww", "-Tutf8", "-P-cbou", prefix / "share/man" / page],
-                          capture_output=True, text=True, check=True)
+    done = subprocess.run(["groff", "-man", "-ww", "-Tutf8", "-P-cbou", page],
+                          cwd=prefix / "share/man", capture_output=True, text=True, check=True)
     assert not done.stderr and not re.search(r"@\w+@", done.stdout)
     names = {words[0] for words in reference_examples()} if "scanoutd" not in page else set()
     if "protocol" not in page:
