@@ -91,7 +91,8 @@ static bool add_pair(struct command *command, const char *word, const char *equa
                      struct fault *fault) {
 	bool is_json = equals > word && equals[-1] == ':';
 	char name[48];
-	snprintf(name, sizeof name, "%.*s", (int)MIN(equals - word - is_json, 47), word);
+	snprintf(name, sizeof name, "%.*s", (int)MIN(equals - word - is_json, (long)sizeof name - 1),
+	         word);
 	if (!*name) {
 		return fault_usage(fault,
 		                   "\"%.40s\" has no field before its =: write FIELD=VALUE, with no "
@@ -123,7 +124,7 @@ static bool is_readings(const char *text) {
 	for (size_t length; *(text += strspn(text, SPACE)); text += length) {
 		char word[64];
 		length = strcspn(text, SPACE);
-		snprintf(word, sizeof word, "%.*s", (int)MIN(length, sizeof word), text);
+		snprintf(word, sizeof word, "%.*s", (int)MIN(length, sizeof word - 1), text);
 		if (!is_reading(word)) {
 			return false;
 		}

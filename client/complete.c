@@ -53,7 +53,7 @@ static void offer_values(const char *typed, const struct op *op) {
 	static const char *const booleans[] = {"true", "false", NULL};
 	static const char *const formats[] = {"tsv", "csv", "words", NULL};
 	char name[48], prefix[sizeof name + 1];
-	snprintf(name, sizeof name, "%.*s", (int)MIN(strcspn(typed, "="), sizeof name), typed);
+	snprintf(name, sizeof name, "%.*s", (int)MIN(strcspn(typed, "="), sizeof name - 1), typed);
 	snprintf(prefix, sizeof prefix, "%s=", name);
 	enum field_id field = command_field(op, name);
 	const char *const *words = fields[field].keywords;

@@ -92,7 +92,7 @@ static bool print_value(const cJSON *value) {
 enum status reply_print(const cJSON *reply, const char *path) {
 	for (const char *at = path; at && reply; at = strchr(at, '.') ? strchr(at, '.') + 1 : NULL) {
 		char name[48];
-		snprintf(name, sizeof name, "%.*s", (int)MIN(strcspn(at, "."), sizeof name), at);
+		snprintf(name, sizeof name, "%.*s", (int)MIN(strcspn(at, "."), sizeof name - 1), at);
 		reply = find_result(reply, name);
 	}
 	if (!reply) {
