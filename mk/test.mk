@@ -22,7 +22,7 @@ sanitized:
 	@$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' test-programs
 
 check: test-programs
-	$(PYTEST) --build $(BUILD) -m 'not slow' tests/unit tests/e2e
+	$(PYTEST) --build=$(BUILD) -m 'not slow' tests/unit tests/e2e
 
 test: test-programs sanitized
-	$(PYTEST) --build $(BUILD) --build $(BUILD)/asan tests
+	$(PYTEST) --build=$(BUILD) --build=$(BUILD)/asan tests
