@@ -86,7 +86,7 @@ struct drawing {
 	struct box screen;
 	enum drawing_fault fault;
 	struct box bounds; /* No pixel outside it is touched. */
-	int64_t work;      /* The sum of the shapes' bounds, in pixels. */
+	int64_t work;      /* In pixels: each shape's bounds, or its edges if they cost more. */
 
 	/* Private: see shape.h. */
 	char *shapes;

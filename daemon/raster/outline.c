@@ -1,11 +1,16 @@
 #include "raster/outline.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "raster/rasterizer.h"
 
 /* A stroke's outline has several points for each of the path's, and more for round joins. */
 #define MAX_OUTLINE_POINTS (16 * LIMIT_POINTS)
+
+/* A point is work, even off the screen: about as much as this many pixels. */
+#define POINT_PIXELS 8
+#define FEW_EDGES 32
 
 static void include(struct subpoint *least, struct subpoint *most, struct edge edge) {
 	least->x = MIN(least->x, MIN(edge.from.x, edge.to.x));
@@ -154,11 +159,23 @@ void outline_close(struct outline_builder *builder) {
 	}
 }
 
+/* The pixels that its edges pass, in a shape with enough of them to cost more than its area. */
+static int64_t edge_work(const struct outline *outline, struct box screen) {
+	int64_t subpixels = 0;
+	for (size_t i = 0; outline->edge_count > FEW_EDGES && i < outline->edge_count; i++) {
+		struct edge edge = outline->edges[i];
+		subpixels += MIN(llabs((int64_t)edge.to.x - edge.from.x), box_width(screen) * SUBPIXELS) +
+		             MIN(llabs((int64_t)edge.to.y - edge.from.y), box_height(screen) * SUBPIXELS);
+	}
+	return subpixels / SUBPIXELS;
+}
+
 void outline_end(struct outline_builder *builder) {
 	struct drawing *drawing = builder->drawing;
 	const struct pen *pen = builder->pen;
 	flush(builder);
 	struct box bounds = {0};
+	int64_t least_work = drawing->work + (int64_t)builder->points * POINT_PIXELS;
 	if (!drawing->fault && builder->least.y < builder->most.y) {
 		struct box touched = box_touched(builder->least, builder->most);
 		bounds = pen->aliased ? centers_between(builder->least, builder->most, pen->y_up) : touched;
@@ -173,8 +190,10 @@ void outline_end(struct outline_builder *builder) {
 			.edge_count = (shape_body_bytes(shape) - sizeof *outline) / sizeof *outline->edges,
 		};
 		scratch_reserve(drawing, &drawing->rasterizer->cells, cells_scratch_bytes(outline));
+		least_work += edge_work(outline, drawing->screen);
 	}
 	shape_end(drawing, bounds);
+	drawing->work = MAX(drawing->work, least_work);
 	rasterizer_trim(drawing->rasterizer);
 }
 

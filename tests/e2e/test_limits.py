@@ -206,6 +206,15 @@ def test_each_size_is_taken_at_its_limit_and_refused_past_it(start_plain):
         assert np.array_equal(daemon.pixels(), before)
 
 
+@pytest.mark.parametrize("y", [60, -500], ids=["on-screen", "off-screen"])
+def test_edges_count_as_work_when_they_cost_more_than_the_pixels(start_plain, y):
+    daemon = start_plain()
+    dashes = {"op": "line", "points": [[0, y], [160, y]], "dash": 0.005, "thickness": 100}
+    daemon.ok(**dashes)
+    assert_limit(daemon.ask([dashes] * 100), "screenfuls")
+    assert_limit(daemon.ask([{**dashes, "id": str(number)} for number in range(100)]), "screenfuls")
+
+
 def test_the_limit_on_objects(daemon):
     daemon.batch({"op": "pixel", "id": str(number)} for number in range(10_000))
     assert_limit(daemon.ask({"op": "pixel", "id": "one more"}), "10000 objects")
