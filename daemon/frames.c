@@ -126,8 +126,20 @@ static enum progress advance(struct frames *frames, double deadline) {
 	return PROGRESS_DONE;
 }
 
+/* Slow frames, one after another, would leave a client with a backlog one turn for each frame. */
+static bool owes_clients_time(const struct frames *frames) {
+	return frames->phase == FRAMES_IDLE && !frames->display_changed &&
+	       list_empty(&frames->next_syncs) && clock_now() < frames->rested_at &&
+	       task_has_rivals(&frames->task);
+}
+
 static void take_turn(struct task *task, double deadline) {
 	struct frames *frames = CONTAINER_OF(task, struct frames, task);
+	if (owes_clients_time(frames)) {
+		task_leave_floor(task);
+		task_wake(task);
+		return;
+	}
 	if (frames->phase == FRAMES_IN_FLIGHT || !task_take_floor(task)) {
 		return;
 	}

@@ -38,6 +38,11 @@ void task_finish(struct task *task);
 void task_wake(struct task *task);
 void task_run(struct task *task);
 
+/* Whether others are waiting for a turn, while this task has its own. */
+static inline bool task_has_rivals(const struct task *task) {
+	return !list_empty(&task->scheduler->ready) || !list_empty(&task->scheduler->queue);
+}
+
 /* True if the task has the floor. If not, it is woken once it has. */
 bool task_take_floor(struct task *task);
 
