@@ -10,10 +10,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support.daemon import Daemon, b64  # noqa: E402
-from support.pictures import encode, noise  # noqa: E402
+from support.pictures import animation, encode, noise  # noqa: E402
 from support.random_scene import random_command  # noqa: E402
 
-__all__ = ["b64", "encode", "line", "noise", "print_load", "random_command", "running"]
+__all__ = ["animation", "b64", "encode", "line", "noise", "print_load", "random_command", "running"]
 
 
 @contextlib.contextmanager
