@@ -12,6 +12,8 @@ static struct box stamp_box(struct stamp stamp) {
 static void paint(const struct shape *shape, const struct surface *to,
                   struct rasterizer *rasterizer) {
 	const struct stamp *stamps = shape_body(shape);
+	struct surface ahead = surface_window(to, shape->bounds);
+	surface_prefetch(&ahead);
 	for (size_t i = 0, count = count_stamps(shape); i < count; i++) {
 		/* A row's padding has no coverage, and whole vectors are quicker than a part. */
 		struct box box = stamp_box(stamps[i]);
@@ -19,7 +21,6 @@ static void paint(const struct shape *shape, const struct surface *to,
 		box = box_intersect(box, to->area);
 		if (!box_empty(box)) {
 			struct surface window = surface_window(to, box);
-			surface_prefetch(&window);
 			const uint8_t *row = bitmap_row(stamps[i].mask, box.y0 - stamps[i].y);
 			shader_fill_mask(shape_shader(shape), &window, row + (box.x0 - stamps[i].x),
 			                 stamps[i].mask->stride_bytes);

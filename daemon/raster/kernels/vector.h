@@ -48,25 +48,23 @@ static TARGET void fill(const struct surface *to, uint32_t color) {
 	}
 }
 
-INLINE void fill_mask_loop(const struct surface *to, uint32_t color, const uint8_t *mask,
-                           size_t stride_bytes, bool opaque) {
-	int width = box_width(to->area);
-	uint32_t *pixels = to->pixels;
-	struct channels channels = split_color(color);
+/* Downwards, since a glyph is a vector or two wide. */
+INLINE void fill_mask_column(const struct surface *to, int offset, int count, uint32_t color,
+                             const uint8_t *mask, size_t stride_bytes, bool opaque) {
+	uint32_t *pixels = to->pixels + offset;
 	FOR_EACH_ROW(to) {
-		const uint8_t *coverage = mask + y * stride_bytes;
-		FOR_EACH_VECTOR(width,
-		                blend(pixels + y * stride + i, count, channels,
-		                      scale_coverage(load_bytes(coverage + i), color >> 24, opaque)));
+		u32v coverage = load_bytes(mask + y * stride_bytes + offset);
+		blend(pixels + y * stride, count, split_color(color), scale_coverage(coverage, color >> 24, opaque));
 	}
 }
 
 static TARGET void fill_mask(const struct surface *to, uint32_t color, const uint8_t *mask,
                              size_t stride_bytes) {
+	const struct surface copy = *to;
 	if (color >> 24 == 255) {
-		fill_mask_loop(to, color, mask, stride_bytes, true);
+		FOR_EACH_VECTOR(box_width(copy.area), fill_mask_column(&copy, i, count, color, mask, stride_bytes, true));
 	} else {
-		fill_mask_loop(to, color, mask, stride_bytes, false);
+		FOR_EACH_VECTOR(box_width(copy.area), fill_mask_column(&copy, i, count, color, mask, stride_bytes, false));
 	}
 }
 
