@@ -81,7 +81,8 @@ static inline bool point_within(struct point point, double limit) {
 
 /*
  * Asks for a small area's rows at once, so that their cache misses overlap. They go to the second
- * level, which can wait for more of them. Unless this is inlined, GCC takes it for a function with no effect, and drops the call.
+ * level, which can wait for more of them. Unless this is inlined, GCC takes it for a function with
+ * no effect, and drops the call.
  */
 static inline __attribute__((always_inline)) void surface_prefetch(const struct surface *surface) {
 	int width = box_width(surface->area), height = box_height(surface->area);

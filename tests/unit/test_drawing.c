@@ -262,6 +262,7 @@ static void test_limits(void) {
 			(i ? path_line_to : path_move_to)(&canvas.path, (struct point){i % 19, i % 17});
 		}
 		drawing_add_fill(drawing, &pen, &canvas.path, FILL_EVEN_ODD);
+		CHECK(past || drawing->work > LIMIT_POINTS);
 		expect_fault(&canvas, past ? DRAWING_TOO_MANY_POINTS : DRAWING_OK);
 
 		canvas_add_loop(&canvas, (struct point[]){{0, 0}, {400, 0}}, 2);

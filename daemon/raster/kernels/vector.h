@@ -54,7 +54,8 @@ INLINE void fill_mask_column(const struct surface *to, int offset, int count, ui
 	uint32_t *pixels = to->pixels + offset;
 	FOR_EACH_ROW(to) {
 		u32v coverage = load_bytes(mask + y * stride_bytes + offset);
-		blend(pixels + y * stride, count, split_color(color), scale_coverage(coverage, color >> 24, opaque));
+		blend(pixels + y * stride, count, split_color(color),
+		      scale_coverage(coverage, color >> 24, opaque));
 	}
 }
 
@@ -62,9 +63,11 @@ static TARGET void fill_mask(const struct surface *to, uint32_t color, const uin
                              size_t stride_bytes) {
 	const struct surface copy = *to;
 	if (color >> 24 == 255) {
-		FOR_EACH_VECTOR(box_width(copy.area), fill_mask_column(&copy, i, count, color, mask, stride_bytes, true));
+		FOR_EACH_VECTOR(box_width(copy.area),
+		                fill_mask_column(&copy, i, count, color, mask, stride_bytes, true));
 	} else {
-		FOR_EACH_VECTOR(box_width(copy.area), fill_mask_column(&copy, i, count, color, mask, stride_bytes, false));
+		FOR_EACH_VECTOR(box_width(copy.area),
+		                fill_mask_column(&copy, i, count, color, mask, stride_bytes, false));
 	}
 }
 
