@@ -41,15 +41,15 @@ static inline void shader_fill_span(const struct shader *shader, const struct su
 
 /* gradient.c and texture.c. The `shade` functions give premultiplied pixels. */
 size_t gradient_max_bytes(const struct gradient *gradient);
-void gradient_init(struct shader *shader, const struct paint *paint, const struct pen *pen);
-void gradient_shade(const struct shader *shader, uint32_t *out, int count, int x, int y);
+void gradient_init(struct shader *base, const struct paint *paint, const struct pen *pen);
+void gradient_shade(const struct shader *base, uint32_t *out, int count, int x, int y);
 /* The whole surface, with an opaque gradient. */
-void gradient_replace(const struct shader *shader, const struct surface *to);
+void gradient_replace(const struct shader *base, const struct surface *to);
 
 size_t texture_bytes(void);
-void texture_init(struct shader *shader, const struct texture *texture, double opacity);
-void texture_finish(const struct shader *shader);
-void texture_shade(const struct shader *shader, uint32_t *out, int count, int x, int y);
+void texture_init(struct shader *base, const struct texture *texture, double opacity);
+void texture_finish(const struct shader *base);
+void texture_shade(const struct shader *base, uint32_t *out, int count, int x, int y);
 
 static inline void shader_init_solid(struct shader *shader, uint32_t color, double opacity) {
 	uint32_t alpha = (uint32_t)((color >> 24) * opacity + 0.5);

@@ -56,6 +56,7 @@ static inline struct box centers_between(struct subpoint low, struct subpoint hi
 
 /* For a positive divisor. */
 static inline int64_t floor_divide(int64_t value, int64_t divisor) {
+	/* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): an edge that crosses a row has a height. */
 	return value / divisor - (value % divisor < 0);
 }
 

@@ -5,6 +5,7 @@
 #define MAX_POINTS 9
 
 struct surface surface_allocate(struct box area, uint32_t pixel) {
+	CHECK(!box_empty(area));
 	struct surface surface = {malloc(box_area(area) * sizeof pixel), box_width(area), area};
 	CHECK(surface.pixels);
 	surface_fill(&surface, pixel);

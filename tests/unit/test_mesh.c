@@ -41,7 +41,7 @@ static bool model_depth(const struct polygon *polygon, int column, int row, doub
 static void paint_model(const struct surface *want, const struct polygon *polygons, int count,
                         bool y_up) {
 	for (int y = 0; y < HEIGHT; y++) {
-		double nearest[WIDTH];
+		double nearest[WIDTH] = {0};
 		uint32_t *row = surface_at(want, 0, y_up ? HEIGHT - 1 - y : y);
 		for (const struct polygon *polygon = polygons; polygon < polygons + count; polygon++) {
 			bool on_row = false;
