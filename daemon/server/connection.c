@@ -151,13 +151,13 @@ bool connection_create(struct server *server, int fd) {
 		event_new(server->loop, fd, EV_WRITE | EV_PERSIST, handle_writable, connection);
 	connection->patience = evtimer_new(server->loop, handle_patience, connection);
 	if (!connection->readable || !connection->writable || !connection->patience ||
-	    event_add(connection->readable, NULL) < 0) {
+	    event_add(connection->readable, NULL) < 0 ||
+	    !inbox_init(&connection->inbox, server->host->budget)) {
 		free_events(connection);
 		free(connection);
 		return false;
 	}
 	task_init(&connection->task, server->scheduler, take_turn);
-	inbox_init(&connection->inbox, server->host->budget);
 	outbox_init(&connection->outbox, server->host->budget);
 	session_init(&connection->session, server->host, &connection->task);
 	list_append(&server->connections, &connection->link);

@@ -12,8 +12,10 @@
 #define SHORTEST_READ 512
 #define LONGEST_READ (64 << 10)
 
-void inbox_init(struct inbox *inbox, struct budget *budget) {
+/* There is always room for the shortest read, so a line can be skipped with no memory to be had. */
+bool inbox_init(struct inbox *inbox, struct budget *budget) {
 	*inbox = (struct inbox){.buffer = budget_lifeline_buffer(budget), .read_bytes = SHORTEST_READ};
+	return buffer_reserve(&inbox->buffer, SHORTEST_READ);
 }
 
 void inbox_finish(struct inbox *inbox) {
@@ -28,6 +30,7 @@ static void compact(struct inbox *inbox) {
 	inbox->start = 0;
 	if (buffer->capacity > 2 * (buffer->length + inbox->read_bytes)) {
 		struct buffer smaller = {.allocator = buffer->allocator};
+		buffer_reserve(&smaller, buffer->length + SHORTEST_READ);
 		buffer_append(&smaller, buffer->data, buffer->length);
 		if (!smaller.failed) {
 			buffer_finish(buffer);

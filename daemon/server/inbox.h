@@ -20,7 +20,8 @@ enum inbox_status {
 	INBOX_ENDED,
 };
 
-void inbox_init(struct inbox *inbox, struct budget *budget);
+/* False when out of memory. */
+bool inbox_init(struct inbox *inbox, struct budget *budget);
 void inbox_finish(struct inbox *inbox);
 
 /* Reads once. It may move the lines, so call it only after INBOX_EMPTY. False if nothing was there.

@@ -156,7 +156,7 @@ def measure(build, name):
 
 
 def main(build, *words):
-    print(f"{'A ping in ms, beside':34}{'median':>8}{'99%':>8}{'worst':>8}{'CPU':>8}{'ms a line':>12}")
+    print(f"{'A ping in ms, beside':34}  median     99%   worst     CPU   ms a line")
     for name in CASES:
         if not words or any(word in name for word in words):
             print("{:34}{:8.1f}{:8.1f}{:8.1f}{:8.0f}{:12.0f}".format(name, *measure(build, name)),

@@ -1,7 +1,8 @@
 /*
  * Runs the whole daemon over a typical scene, again and again, and fails another of its allocations
  * each time. The linker sends our calls of malloc and its kin here; the libraries' are left alone.
- * It fails the first from each chain of callers, or with --all, every one, and all after it too.
+ * It fails the first from each chain of callers, or with --all, every one. Some runs, or with
+ * --all as many again, also fail every allocation after that one.
  */
 
 #include <dirent.h>
@@ -203,13 +204,14 @@ static void fail_in_turn(const char *name, const struct buffer *script, bool all
 	CHECK(rename("state", name) == 0);
 
 	for (size_t number = 0; number < count; number++) {
-		if (all || is_first_of_its_chain(chains, number)) {
+		bool first = is_first_of_its_chain(chains, number);
+		if (all || first) {
 			replies = run_daemon(script, number, number);
 			check_replies(replies, lines, number);
 			free(replies);
 			tried++;
 		}
-		if (all) {
+		if (all || (first && tried % 8 == 0)) {
 			free(run_daemon(script, number, SIZE_MAX));
 		}
 	}
