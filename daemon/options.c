@@ -128,7 +128,7 @@ static bool parse_memory(size_t *bytes, const char *text) {
 	if (!number_parse(text, units, &number, NULL) || number < LEAST_MEMORY) {
 		return false;
 	}
-	*bytes = (size_t)fmin(number, SIZE_MAX / 4);
+	*bytes = (size_t)fmin(number, (double)(SIZE_MAX / 4));
 	return true;
 }
 

@@ -7,6 +7,8 @@
 #include <sys/socket.h>
 
 #define KEPT_BYTES 4096
+#define FULL_BYTES (1 << 20)
+#define USUAL_REPLY_BYTES 1024
 
 void outbox_init(struct outbox *outbox, struct budget *budget) {
 	*outbox = (struct outbox){.buffer = budget_lifeline_buffer(budget)};
@@ -17,16 +19,30 @@ void outbox_finish(struct outbox *outbox) {
 	outbox->sent = 0;
 }
 
-static bool append(struct outbox *outbox, const char *line, size_t length) {
+static bool make_room(struct outbox *outbox, size_t bytes) {
 	struct buffer *buffer = &outbox->buffer;
 	if (outbox->sent > buffer->length / 2) {
 		buffer_consume(buffer, outbox->sent);
 		outbox->sent = 0;
 	}
-	buffer_append(buffer, line, length);
-	bool fitted = !buffer->failed;
+	bool made = buffer_reserve(buffer, bytes);
 	buffer_truncate(buffer, buffer->length);
-	return fitted;
+	return made;
+}
+
+static bool append(struct outbox *outbox, const char *line, size_t length) {
+	bool fits = make_room(outbox, length);
+	if (fits) {
+		buffer_append(&outbox->buffer, line, length);
+	}
+	return fits;
+}
+
+/* When memory is short, a pause is better than a reply that is lost. */
+bool outbox_is_full(struct outbox *outbox) {
+	size_t backlog = outbox_backlog(outbox);
+	return !outbox->deaf && backlog &&
+	       (backlog >= FULL_BYTES || !make_room(outbox, USUAL_REPLY_BYTES));
 }
 
 /* Tells of dropped lines. False while nothing can be queued. */
@@ -55,8 +71,7 @@ void outbox_take(struct outbox *outbox, struct buffer *line) {
 		return;
 	}
 	size_t backlog = outbox_backlog(outbox);
-	if (line->length <= MAX(backlog, KEPT_BYTES)) {
-		outbox->dropped += !append(outbox, line->data, line->length);
+	if (line->length <= MAX(backlog, KEPT_BYTES) && append(outbox, line->data, line->length)) {
 		return;
 	}
 	if (backlog) {

@@ -19,9 +19,7 @@ static inline size_t outbox_backlog(const struct outbox *outbox) {
 }
 
 /* Whether the client should get no further before it reads. */
-static inline bool outbox_is_full(const struct outbox *outbox) {
-	return !outbox->deaf && outbox_backlog(outbox) >= 1 << 20;
-}
+bool outbox_is_full(struct outbox *outbox);
 
 /* Queues a whole line, or counts it as dropped. */
 void outbox_add(struct outbox *outbox, const char *line, size_t length);

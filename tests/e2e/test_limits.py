@@ -26,6 +26,10 @@ def assert_limit(reply, name):
     assert name in reply["error"]["message"]
 
 
+def zigzag(count):
+    return [[number % 100, number % 2] for number in range(count)]
+
+
 def used_bytes(daemon):
     return daemon.ok("info")["stats"]["memory"]
 
@@ -138,21 +142,34 @@ def test_memory_that_was_freed_in_small_pieces_serves_a_large_one(small):
         small.ok("unload", name=name)
 
 
-@pytest.mark.slow
-def test_a_full_daemon_still_takes_clear_and_recovers(start):
-    daemon = start("--memory", "4M")
+@pytest.fixture
+def full(start):
+    """A daemon with no room for one more object."""
+    daemon = start("--memory", "2M")
     for points in 2000, 3:
-        shape = [[number % 160, number * 7 % 120] for number in range(points)]
         for number in range(10_000):
-            reply = daemon.ask({"op": "polygon", "id": f"{points}-{number}", "points": shape,
-                                "visible": False})
+            reply = daemon.ask({"op": "polygon", "id": f"{points}-{number}", "visible": False,
+                                "points": zigzag(points)})
             if not reply["ok"]:
                 break
         assert_limit(reply, "memory")
-    newcomer = daemon.connect()
-    newcomer.ok("clear")
-    newcomer.ok("text", text="room again")
-    assert daemon.pixels().any()
+    return daemon
+
+
+@pytest.mark.parametrize("command", [{"op": "clear"}, {"op": "remove", "match": "*"}], ids=str)
+def test_a_full_daemon_can_be_emptied_by_a_newcomer(full, command):
+    full.connect().ok(**command)
+    full.ok("text", text="room again")
+    assert full.pixels().any()
+
+
+def test_a_full_daemon_answers_every_line_of_a_client_that_reads(full):
+    client, count = full.connect(), 30_000
+    lines = b"".join(line({"op": "ping", "seq": number}) for number in range(count))
+    writer = threading.Thread(target=client.write, args=[lines])
+    writer.start()
+    assert [client.read().get("seq") for _ in range(count)] == list(range(count))
+    writer.join()
 
 
 def test_caches_give_way_before_anything_is_refused(start):
@@ -182,10 +199,6 @@ def test_300000_commands_are_all_drawn(start_plain, closes):
         client.close()
     wait_for(lambda: daemon.ok("read", x=299_999 % 640, y=299_999 // 640)["color"] == "#ffffff")
     assert np.array_equal(daemon.pixels().reshape(-1, 3).all(1), np.arange(640 * 480) < 300_000)
-
-
-def zigzag(count):
-    return [[number % 100, number % 2] for number in range(count)]
 
 
 def test_each_size_is_taken_at_its_limit_and_refused_past_it(start_plain):
