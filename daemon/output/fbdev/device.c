@@ -111,8 +111,9 @@ bool fbdev_device_shows_console(const struct fbdev_device *device) {
 }
 
 static uint16_t intensity(unsigned entry, struct channel channel, bool palette) {
-	unsigned most = (1u << CLAMP(channel.bits, 1, 8)) - 1;
-	return (palette ? entry >> channel.shift & most : MIN(entry, most)) * 0xffff / most;
+	unsigned most = (1u << MIN(channel.bits, 8)) - 1;
+	unsigned level = palette ? entry >> channel.shift & most : MIN(entry, most);
+	return lround(level * 65535.0 / most);
 }
 
 bool fbdev_device_load_colors(const struct fbdev_device *device,
