@@ -66,11 +66,11 @@ static inline void add_piece(uint32_t *cell, int32_t height, int32_t middle) {
  */
 static inline __attribute__((always_inline)) void add_row(uint32_t *row, int32_t a, int32_t b,
                                                           int32_t height, int64_t rise) {
-	int32_t left = MIN(a, b), right = MAX(a, b), column = left >> 8, last = right >> 8;
-	if (column == last) {
-		add_piece(row + column, height, ((left & 255) + (right & 255)) >> 1);
+	if (__builtin_expect(a >> 8 == b >> 8, true)) {
+		add_piece(row + (a >> 8), height, (a + b) >> 1 & 255);
 		return;
 	}
+	int32_t left = MIN(a, b), right = MAX(a, b), column = left >> 8, last = right >> 8;
 	int64_t risen = (SUBPIXELS - (left & 255)) * rise + (1 << 15);
 	int32_t done = (int32_t)(risen >> 16);
 	add_piece(row + column, done, (SUBPIXELS + (left & 255)) >> 1);

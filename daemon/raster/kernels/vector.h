@@ -44,7 +44,15 @@ static TARGET void fill(const struct surface *to, uint32_t color) {
 	struct channels channels = split_color(color);
 	u16v alpha = splat_half(color >> 24);
 	FOR_EACH_ROW(to) {
-		FOR_EACH_VECTOR(width, blend(pixels + y * stride + i, count, channels, alpha));
+		uint32_t *row = pixels + y * stride;
+		int left = width;
+		for (; left >= 4 * LANES; left -= 4 * LANES, row += 4 * LANES) {
+			blend(row, LANES, channels, alpha);
+			blend(row + LANES, LANES, channels, alpha);
+			blend(row + 2 * LANES, LANES, channels, alpha);
+			blend(row + 3 * LANES, LANES, channels, alpha);
+		}
+		FOR_EACH_VECTOR(left, blend(row + i, count, channels, alpha));
 	}
 }
 
@@ -85,11 +93,15 @@ INLINE void fill_cells_loop(const struct surface *to, uint32_t color, struct cel
 	uint32_t *pixels = to->pixels;
 	struct channels channels = split_color(color);
 	FOR_EACH_ROW(to) {
-		uint32_t *cells = rows.cells + y * rows.stride_cells;
+		uint32_t *cells = rows.cells + y * rows.stride_cells, *row = pixels + y * stride;
+		/* Each row is in another page, where the processor's own prefetching starts afresh. */
+		const uint32_t *ahead = pixels + MIN(y + 2, height - 1) * stride;
 		u32v carry = splat(rows.sums[y]);
-		FOR_EACH_VECTOR(width, blend(pixels + y * stride + i, count, channels,
-		                             scale_coverage(take_cells(cells + i, count, &carry, even_odd),
-		                                            color >> 24, opaque)));
+		FOR_EACH_VECTOR(width, {
+			__builtin_prefetch(ahead + i);
+			u32v coverage = take_cells(cells + i, count, &carry, even_odd);
+			blend(row + i, count, channels, scale_coverage(coverage, color >> 24, opaque));
+		});
 		rows.sums[y] = carry[0];
 	}
 }
