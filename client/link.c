@@ -1,6 +1,7 @@
 #include "client/link.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,12 +47,23 @@ static bool means_absent(int error) {
 	return error == ENOENT || error == ECONNREFUSED;
 }
 
+/* A script may have closed its standard input or output, whose place the socket must not take. */
+static int open_socket(void) {
+	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	if (fd < 0 || fd > STDERR_FILENO) {
+		return fd;
+	}
+	int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	close(fd);
+	return moved;
+}
+
 /* Returns 0, or the most telling error, and then sets `culprit` to the socket that gave it. */
 static int connect_first(struct link *link, const char **culprit) {
 	int error = ENOENT;
 	for (int i = 0; i < link->address_count; i++) {
 		const struct sockaddr_un *address = &link->addresses[i];
-		link->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+		link->fd = open_socket();
 		if (link->fd >= 0 &&
 		    connect(link->fd, (const struct sockaddr *)address, sizeof *address) == 0) {
 			return 0;

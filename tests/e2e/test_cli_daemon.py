@@ -50,6 +50,13 @@ def test_output_that_cannot_be_written_fails(daemon):
     assert done.returncode == 1 and b"No space left" in done.stderr
 
 
+@pytest.mark.parametrize("words", ["send <&-", "feed stat s <&-", "info >&-"])
+def test_a_closed_standard_stream_is_an_error_and_not_the_socket(daemon, words):
+    done = subprocess.run(["sh", "-c", f'exec "$0" {words}', daemon.build / "scanout"],
+                          env=daemon.env, capture_output=True, timeout=TIMEOUT)
+    assert done.returncode == 1 and b"Bad file descriptor" in done.stderr
+
+
 def test_a_named_socket_has_no_fallback(start, tmp_path):
     users = {"XDG_RUNTIME_DIR": str(tmp_path)}
     user = start()
