@@ -2,7 +2,8 @@
 
 One process pings every 2 ms, while another sends a case's line again and again. Only the cases
 whose names hold one of the words are run. "CPU" is the most that the daemon's loop worked
-during any one ping, which unlike the other columns does not grow on a busy machine.
+during any one ping, which unlike the other columns does not grow on a busy machine. "A pixel" is
+the longest that a third client waited to paint one: drawing, unlike a ping, waits for a line's end.
 """
 
 import math
@@ -82,6 +83,7 @@ CASES = {
     "nothing else": lambda: [],
     "full-screen gradients": gradients,
     "a 48-megapixel JPEG": photo,
+    "gradients from 100 clients": gradients,
     "a batch of 1,000 gradients": lambda: [gradients()[:2] * 500],
     "a polygon of 100,000 points": lambda: [{"op": "polygon", "points": scribble(100_000)}],
     "the same, aa false": lambda: [{"op": "polygon", "points": scribble(100_000), "aa": False}],
@@ -116,18 +118,33 @@ CASES = {
     "4K: screenshots": lambda: [*speckles(), {"op": "screenshot"},
                                 {"op": "screenshot", "format": "rgb"}],
 }
+CROWDS = {"gradients from 100 clients": 100}
 
 
-def hog(daemon, lines, rounds):
-    """Sends whole rounds of the lines, for SECONDS at least."""
-    client, end = daemon.connect(), time.monotonic() + SECONDS
+def hog(daemon, lines, crowd):
+    """Sends whole rounds of the lines from each of a crowd, for SECONDS at least."""
+    clients, end = [daemon.connect() for _ in range(crowd)], time.monotonic() + SECONDS
     while time.monotonic() < end:
         for text in lines:
-            client.write(text)
-            reply = client.lines.readline()
-            assert reply.startswith(b'{"ok":true'), reply[:300]
+            for client in clients:
+                client.write(text)
+            for client in clients:
+                reply = client.lines.readline()
+                assert reply.startswith(b'{"ok":true'), reply[:300]
         time.sleep(0 if lines else SECONDS)
-        rounds.value += 1
+
+
+def timed_ms(client, text):
+    start = time.perf_counter()
+    client.ask(text)
+    return (time.perf_counter() - start) * 1000
+
+
+def paint_pixels(daemon, longest):
+    client = daemon.connect()
+    while True:
+        longest.value = max(longest.value, timed_ms(client, b'{"op":"pixel"}\n'))
+        time.sleep(0.1)
 
 
 def loop_ms(daemon):
@@ -140,23 +157,25 @@ def measure(build, name):
     lines = [line(command) for command in CASES[name]()]
     with running(build, "--memory", "1G", size=ULTRA_HD if "4K" in name else FULL_HD) as daemon:
         daemon.ok("text", text="Loads the fonts")
-        rounds = multiprocessing.Value("i")
-        other = multiprocessing.Process(target=hog, args=(daemon, lines, rounds))
+        longest = multiprocessing.Value("d", lock=False)
+        other = multiprocessing.Process(target=hog, args=(daemon, lines, CROWDS.get(name, 1)))
+        painter = multiprocessing.Process(target=paint_pixels, args=(daemon, longest), daemon=True)
         other.start()
-        waits, busiest, began = [], 0, time.perf_counter()
+        painter.start()
+        waits, busiest = [], 0
         while other.is_alive():
-            worked, start = loop_ms(daemon), time.perf_counter()
-            daemon.ask(b'{"op":"ping"}\n')
-            waits.append((time.perf_counter() - start) * 1000)
+            worked = loop_ms(daemon)
+            waits.append(timed_ms(daemon, b'{"op":"ping"}\n'))
             busiest = max(busiest, loop_ms(daemon) - worked)
             time.sleep(0.002)
+        time.sleep(0.1)
+        painter.terminate()
         assert other.exitcode == 0, name
-        each = (time.perf_counter() - began) * 1000 / max(rounds.value * len(lines), 1)
-    return *np.percentile(waits, [50, 99, 100]), busiest, each if lines else 0
+    return *np.percentile(waits, [50, 99, 100]), busiest, longest.value
 
 
 def main(build, *words):
-    print(f"{'A ping in ms, beside':34}  median     99%   worst     CPU   ms a line")
+    print(f"{'A ping in ms, beside':34}  median     99%   worst     CPU     a pixel")
     for name in CASES:
         if not words or any(word in name for word in words):
             print("{:34}{:8.1f}{:8.1f}{:8.1f}{:8.0f}{:12.0f}".format(name, *measure(build, name)),
