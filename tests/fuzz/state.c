@@ -82,10 +82,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 	lay_out(data, size);
 	struct rig rig;
 	bool saved = restore(&rig) != RESTORED_NOTHING && save(&rig);
+	bool has_names = rig.scene.studio.album.by_name.count;
 	rig_finish(&rig);
-	/* Whatever was taken in must come back whole from a save of our own. */
+	/*
+	 * Whatever was taken in must come back whole from a save of our own, but for an object whose
+	 * image's name has since been given to one that cannot be drawn.
+	 */
 	if (saved) {
-		REQUIRE(restore(&rig) == RESTORED_ALL);
+		enum restore_outcome outcome = restore(&rig);
+		REQUIRE(outcome == RESTORED_ALL || (has_names && outcome == RESTORED_SOME));
 		rig_finish(&rig);
 	}
 	empty_folder();
