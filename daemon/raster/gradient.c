@@ -1,5 +1,4 @@
 #include <float.h>
-#include <string.h>
 
 #include "raster/kernels/set.h"
 #include "raster/shader.h"
@@ -199,8 +198,8 @@ static void copy_from_strip(const struct gradient_shader *shader, const struct s
 	gradient_shade(&shader->base, strip, box_width(area) + MAX(first, last) - least,
 	               area.x0 + least, 0);
 	for (int y = area.y0; y < area.y1; y++) {
-		memcpy(surface_at(to, area.x0, y), strip + (shift_of(shader, y) - least),
-		       box_width(area) * sizeof *strip);
+		kernels->copy(surface_at(to, area.x0, y), box_width(area),
+		              strip + (shift_of(shader, y) - least));
 	}
 }
 

@@ -36,6 +36,7 @@ enum kernel {
 	MASK_CELLS,
 	MASK_ROUNDED,
 	GRADIENT,
+	COPY,
 	COMPOSITE,
 	COMPOSITE_MASKED,
 	KERNEL_COUNT,
@@ -123,6 +124,9 @@ static void run(const struct kernel_set *set, enum kernel kernel, const struct i
 		break;
 	case GRADIENT:
 		set->gradient(to->pixels, length, x, &in->gradient);
+		break;
+	case COPY:
+		set->copy(to->pixels, length, in->source + x);
 		break;
 	default:
 		set->composite(to->pixels, length, in->source + x,

@@ -1,5 +1,7 @@
 /* The kernels a pixel at a time: the definition that the vector sets must match. */
 
+#include <string.h>
+
 #include "raster/kernels/set.h"
 
 static uint32_t channel(uint32_t pixel, int shift) {
@@ -132,6 +134,10 @@ static void gradient(uint32_t *out, int count, int x, const struct gradient_row 
 	}
 }
 
+static void copy(uint32_t *to, int count, const uint32_t *source) {
+	memcpy(to, source, count * sizeof *to);
+}
+
 static void composite(uint32_t *to, int count, const uint32_t *source, const uint8_t *mask,
                       uint32_t alpha) {
 	for (int i = 0; i < count; i++) {
@@ -149,5 +155,6 @@ const struct kernel_set kernels_scalar = {
 	.mask_cells = mask_cells,
 	.mask_rounded = mask_rounded,
 	.gradient = gradient,
+	.copy = copy,
 	.composite = composite,
 };

@@ -59,6 +59,9 @@ struct kernel_set {
 	void (*mask_cells)(uint8_t *mask, int count, const struct cell_rows *row);
 	void (*mask_rounded)(uint8_t *mask, int count, int x, int y, const struct rounded *shape);
 
+	/* On long rows in the cache, memcpy turns to a string move, which is slower. */
+	void (*copy)(uint32_t *to, int count, const uint32_t *source);
+
 	/* Premultiplied pixels: made, and blended at `alpha` through a mask, which may be NULL. */
 	void (*gradient)(uint32_t *out, int count, int x, const struct gradient_row *row);
 	void (*composite)(uint32_t *to, int count, const uint32_t *source, const uint8_t *mask,

@@ -178,6 +178,10 @@ static TARGET void mask_rounded(uint8_t *mask, int width, int x, int y,
 	               count));
 }
 
+static TARGET void copy_row(uint32_t *to, int width, const uint32_t *source) {
+	FOR_EACH_VECTOR(width, store(to + i, load(source + i, count), count));
+}
+
 INLINE void blend_premultiplied(uint32_t *to, int count, const uint32_t *from, u16v weight) {
 	u32v source = load(from, count);
 	u16v alpha = div255_halves(both_halves(source >> 24) * weight);
@@ -199,5 +203,5 @@ static TARGET void composite(uint32_t *to, int width, const uint32_t *source, co
 	{                                                                                         \
 		.name = (set_name), .fill = fill, .fill_mask = fill_mask, .fill_cells = fill_cells,   \
 		.fill_rounded = fill_rounded, .mask_cells = mask_cells, .mask_rounded = mask_rounded, \
-		.gradient = gradient, .composite = composite,                                         \
+		.gradient = gradient, .copy = copy_row, .composite = composite,                       \
 	}
