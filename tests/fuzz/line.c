@@ -12,6 +12,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 	struct rig rig;
 	rig_init(&rig);
+	/* Some run short of memory, at a point that moves with their length. */
+	if (size % 8 == 0) {
+		rig.host.budget->limit_bytes = size * size / 2;
+	}
 	for (const uint8_t *end, *line = data; line < data + size; line = end + 1) {
 		end = memchr(line, '\n', data + size - line);
 		end = end ? end : data + size;

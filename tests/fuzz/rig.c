@@ -87,6 +87,7 @@ void rig_init(struct rig *rig) {
 	if (!lasting.loop) {
 		start_lasting();
 	}
+	lasting.budget.limit_bytes = MEMORY_BYTES;
 	*rig = (struct rig){
 		.host = {&interface, &lasting.budget, lasting.worker, &rig->scene},
 		.display = {WIDTH, HEIGHT, .output = "headless", .format = "xrgb8888"},
