@@ -93,7 +93,7 @@ static void put_item(struct buffer *out, const struct field *field, uint64_t *se
 static void put_member(struct buffer *out, enum op_id op, uint64_t *seed) {
 	enum field_id list[OP_MAX_FIELDS];
 	int choices =
-		op_list_fields(&ops[op == OP_SET ? random_int(seed, OP_FILL, OP_BUTTON) : op], list);
+		op_list_fields(&ops[op == OP_SET ? random_int(seed, OP_FILL, OP_BUTTON) : (int)op], list);
 	const struct field *field = &fields[choices ? list[random_int(seed, 0, choices - 1)] : F_SEQ];
 	buffer_append_text(out, ",\"");
 	buffer_append_text(out, field->name);
