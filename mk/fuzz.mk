@@ -5,8 +5,9 @@ FUZZ_CC = clang
 FUZZ_SECONDS = 300
 FUZZERS = $(patsubst tests/fuzz/%.c,%,$(filter-out tests/fuzz/rig.c,$(wildcard tests/fuzz/*.c)))
 
-# Tracing each comparison would make the pixel loops ten times slower, and teach nothing.
-$(BUILD)/obj/daemon/raster/%.o $(BUILD)/obj/daemon/media/%.o: CPPFLAGS += $(FUZZ_PIXEL_FLAGS)
+# Tracing each comparison would make the pixel loops and "did you mean" crawl, and teach nothing.
+$(BUILD)/obj/daemon/raster/%.o $(BUILD)/obj/daemon/media/%.o $(BUILD)/obj/protocol/words.o: \
+	CPPFLAGS += $(FUZZ_LOOP_FLAGS)
 
 $(BUILD)/fuzz-rig.a: $(call objects,tests/fuzz/rig.c)
 $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/fuzz-rig.a $(BUILD)/client.a \
@@ -15,8 +16,8 @@ $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/fuzz-rig.a $(BUILD)/client
 
 .PHONY: fuzzers fuzz $(FUZZERS:%=fuzz-%)
 fuzzers:
-	@$(MAKE) BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
-		FUZZ_PIXEL_FLAGS=-fno-sanitize-coverage=trace-cmp $(FUZZERS:%=$(BUILD)/fuzz/fuzz-%)
+	@$(MAKE) -s BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+		FUZZ_LOOP_FLAGS=-fno-sanitize-coverage=trace-cmp $(FUZZERS:%=$(BUILD)/fuzz/fuzz-%)
 
 fuzz: $(FUZZERS:%=fuzz-%)
 $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers
