@@ -72,6 +72,7 @@ void session_refuse(struct session *session, const struct error *error) {
 
 static void leave_floor(struct session *session) {
 	struct host *host = session->call.host;
+	session->kept_floor = false;
 	if (task_leave_floor(session->task)) {
 		host->interface->touched(host);
 	}
@@ -215,10 +216,16 @@ struct buffer *session_reply(struct session *session) {
 void session_next(struct session *session) {
 	request_reset(&session->request);
 	session->phase = SESSION_IDLE;
+	/* Turns seldom end between two long lines, so a stream of them would never let go. */
+	if (session->kept_floor) {
+		leave_floor(session);
+	}
 }
 
 void session_rest(struct session *session) {
-	if (session->phase != SESSION_CHECKING && session->phase != SESSION_RUNNING) {
+	if (session->phase == SESSION_CHECKING || session->phase == SESSION_RUNNING) {
+		session->kept_floor = true;
+	} else {
 		leave_floor(session);
 	}
 }

@@ -324,3 +324,28 @@ def test_a_long_batch_leaves_pings_answered_and_the_watchdog_fed(start_plain, tm
         daemon.stop()
         listener.join()
     assert len(set(feeds_midway)) >= 5
+
+
+def test_a_stream_of_batches_lets_others_draw_between_any_two(start_plain):
+    """Counted in commands: `info` needs no floor, so one on each side measures the wait."""
+    daemon, size = start_plain(), 1500
+    batch = line([{"op": "circle", "x": 50, "y": 50, "r": 30}] * size)
+    streamer, done = daemon.connect(), threading.Event()
+
+    def stream():
+        while not done.is_set():
+            streamer.write(batch * 8)
+
+    streamer.write({"op": "quiet"})
+    thread = threading.Thread(target=stream)
+    thread.start()
+    try:
+        wait_for(lambda: daemon.ok("info")["stats"]["commands"] > 4 * size)
+        for _ in range(20):
+            daemon.write(line({"op": "info"}) + line({"op": "pixel"}) + line({"op": "info"}))
+            before, _, after = daemon.read(), daemon.read(), daemon.read()
+            assert after["stats"]["commands"] - before["stats"]["commands"] <= 3 * size
+    finally:
+        done.set()
+        thread.join()
+    streamer.close()
