@@ -13,8 +13,9 @@ static void parse_on_worker(struct job *job) {
 static void finish_parsing(struct job *job) {
 	struct session *session = CONTAINER_OF(job, struct session, parsing);
 	struct host *host = session->call.host;
-	/* Caches could not give way to the worker's thread. */
-	if (session->request.ran_out && budget_drop_caches(host->budget)) {
+	/* Caches could not give way to the worker's thread. Once only: an animation refills them. */
+	if (session->request.ran_out && !session->parsed_again && budget_drop_caches(host->budget)) {
+		session->parsed_again = true;
 		request_reset(&session->request);
 		worker_submit(host->worker, job);
 		return;
@@ -54,6 +55,7 @@ enum progress session_take(struct session *session, const char *line, size_t len
 		session->phase = SESSION_PARSING;
 		session->line = line;
 		session->line_length = length;
+		session->parsed_again = false;
 		worker_submit(session->call.host->worker, &session->parsing);
 	} else if (session->phase == SESSION_IDLE) {
 		request_parse(&session->request, line, length);

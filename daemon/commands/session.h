@@ -32,6 +32,7 @@ struct session {
 	struct job parsing;
 	const char *line;
 	size_t line_length;
+	bool parsed_again;
 };
 
 void session_init(struct session *session, struct host *host, struct task *task);

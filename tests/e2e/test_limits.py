@@ -349,3 +349,10 @@ def test_a_stream_of_batches_lets_others_draw_between_any_two(start_plain):
         done.set()
         thread.join()
     streamer.close()
+
+
+def test_a_line_that_cannot_fit_is_refused_while_an_animation_refills_the_caches(start_plain):
+    daemon = start_plain("--memory", "56M")
+    daemon.ok("text", id="t", text="Round and round", spin=1)
+    daemon.socket.settimeout(20)
+    assert_limit(daemon.ask(b"[" + b"1," * 999_990 + b"1]\n"), "memory")
