@@ -23,17 +23,10 @@ static void add_command(struct sender *sender, const cJSON *command, struct json
 	}
 }
 
-/* A stream of the items of the array that opens at `bracket`, in a piece that ends with it. */
-static struct json_stream open_items(struct json_piece piece, const char *bracket) {
-	const char *end = memrchr(bracket, ']', piece.text + piece.length - bracket);
-	struct json_stream items = {.line = piece.line - 1 + input_line_at(piece.text, bracket)};
-	buffer_append(&items.input, bracket + 1, end ? end - bracket - 1 : 0);
-	return items;
-}
-
 static void add_items(struct sender *sender, const cJSON *array, struct json_piece piece,
                       const char *name) {
-	struct json_stream items = open_items(piece, piece.text);
+	struct json_stream items = {.line = piece.line};
+	buffer_append(&items.input, piece.text + 1, piece.length - 2); /* Without the brackets. */
 	struct json_piece item;
 	for (const cJSON *command = array->child; command && json_stream_next(&items, true, &item);
 	     command = command->next) {
@@ -66,45 +59,6 @@ static void add_value(struct sender *sender, struct json_piece piece, const char
 	cJSON_Delete(json);
 }
 
-/* Moves past `expected`, with any white space in between. */
-static bool take_text(const char **at, const char *end, const char *expected) {
-	const char *next = *at;
-	for (; *expected && next < end; next++) {
-		if (*next == *expected) {
-			expected++;
-		} else if ((unsigned char)*next > ' ') {
-			return false;
-		}
-	}
-	*at = next;
-	return !*expected;
-}
-
-/* In what `scanout dump` prints, the bracket that opens the commands. Otherwise NULL. */
-static const char *find_dumped_commands(struct json_piece piece) {
-	const char *at = piece.text, *end = at + piece.length;
-	if (!take_text(&at, end, "{") || end[-1] != '}') {
-		return NULL;
-	}
-	take_text(&at, end, "\"ok\":true,");
-	return take_text(&at, end, "\"commands\":[") ? at - 1 : NULL;
-}
-
-/* A dump goes a command at a time, since all of it may be past the limits of one line. */
-static void add_piece(struct sender *sender, struct json_piece piece, const char *name) {
-	const char *dumped = find_dumped_commands(piece);
-	if (!dumped) {
-		add_value(sender, piece, name);
-		return;
-	}
-	struct json_stream items = open_items(piece, dumped);
-	while (json_stream_next(&items, true, &piece)) {
-		add_value(sender, piece, name);
-	}
-	sender->unsent.failed |= items.input.failed;
-	buffer_finish(&items.input);
-}
-
 static bool has_more_ready(const struct input *input) {
 	return poll(&(struct pollfd){input->fd, POLLIN}, 1, 0) > 0;
 }
@@ -119,8 +73,8 @@ static bool stream_input(struct sender *sender, struct input *input, struct json
 		if (memchr(stream->input.data + stream->input.length - count, '\0', count)) {
 			return input_refuse_binary(fault) || fault_locate(fault, input->name);
 		}
-		for (struct json_piece piece; json_stream_next(stream, !count, &piece);) {
-			add_piece(sender, piece, input->name);
+		for (struct json_piece piece; json_stream_next_request(stream, !count, &piece);) {
+			add_value(sender, piece, input->name);
 		}
 		if (stream->input.length > LONGEST_VALUE_BYTES) {
 			fault_at(fault, stream->line_of_start, "this JSON value has not ended after %d MiB",

@@ -41,7 +41,7 @@ void scene_file_close(struct scene_file *file) {
 
 static bool next_piece(struct scene_file *file) {
 	struct buffer *input = &file->stream.input;
-	while (!json_stream_next(&file->stream, file->ended, &file->piece)) {
+	while (!json_stream_next_request(&file->stream, file->ended, &file->piece)) {
 		if (file->ended) {
 			return false;
 		}
@@ -52,10 +52,26 @@ static bool next_piece(struct scene_file *file) {
 			          room ? strerror(errno) : "past the memory limit");
 			return false;
 		}
+		if (memchr(room, '\0', count)) {
+			log_error("%s is not UTF-8 text: it has NUL bytes; if it is UTF-16, convert it with "
+			          "iconv -f UTF-16 -t UTF-8",
+			          file->path);
+			return false;
+		}
 		input->length += count;
 		file->ended = count == 0;
 	}
 	return true;
+}
+
+static void report_fault(const struct scene_file *file) {
+	const struct request *request = &file->session.request;
+	if (request->batch && request->first_error_index != NO_INDEX) {
+		log_warning("%s:%lu: command %zu of the array: %s", file->path, file->piece.line,
+		            request->first_error_index + 1, request->first_error.message);
+	} else {
+		log_warning("%s:%lu: %s", file->path, file->piece.line, request->first_error.message);
+	}
 }
 
 static enum progress run_piece(struct scene_file *file, double deadline) {
@@ -67,8 +83,7 @@ static enum progress run_piece(struct scene_file *file, double deadline) {
 	enum progress progress = session_run(session, deadline);
 	if (progress == PROGRESS_DONE) {
 		if (session->request.error_count) {
-			log_warning("%s:%lu: %s", file->path, file->piece.line,
-			            session->request.first_error.message);
+			report_fault(file);
 		}
 		session_next(session);
 	}

@@ -76,3 +76,52 @@ bool json_stream_next(struct json_stream *stream, bool ended, struct json_piece 
 	stream->in_string = stream->escaped = false;
 	return true;
 }
+
+/* Moves past `expected`, with any white space in between. */
+static bool take_text(const char **at, const char *end, const char *expected) {
+	const char *next = *at;
+	for (; *expected && next < end; next++) {
+		if (*next == *expected) {
+			expected++;
+		} else if ((unsigned char)*next > ' ') {
+			return false;
+		}
+	}
+	*at = next;
+	return !*expected;
+}
+
+/* If the piece is what `dump` answers, finds the text between the brackets of its commands. */
+static bool find_dumped_commands(struct json_piece piece, const char **start, const char **end) {
+	const char *at = piece.text, *last = at + piece.length;
+	if (!take_text(&at, last, "{") || last[-1] != '}') {
+		return false;
+	}
+	take_text(&at, last, "\"ok\":true,");
+	if (!take_text(&at, last, "\"commands\":[")) {
+		return false;
+	}
+	*start = at;
+	*end = memrchr(at, ']', last - at);
+	return *end;
+}
+
+/* Line ends stay, so that lines keep their numbers. */
+static void blank_out(struct json_stream *stream, const char *start, const char *end) {
+	for (char *at = stream->input.data + (start - stream->input.data); at < end; at++) {
+		*at = *at == '\n' ? '\n' : ' ';
+	}
+}
+
+bool json_stream_next_request(struct json_stream *stream, bool ended, struct json_piece *piece) {
+	for (const char *start, *end; json_stream_next(stream, ended, piece);) {
+		if (!find_dumped_commands(*piece, &start, &end)) {
+			return true;
+		}
+		blank_out(stream, piece->text, start);
+		blank_out(stream, end, piece->text + piece->length);
+		stream->start = stream->scanned = piece->text - stream->input.data;
+		stream->line = piece->line;
+	}
+	return false;
+}

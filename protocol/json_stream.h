@@ -26,3 +26,6 @@ struct json_piece {
  * A value that is broken ends where the next line plainly starts another, so the rest still runs.
  */
 bool json_stream_next(struct json_stream *stream, bool ended, struct json_piece *piece);
+
+/* The same, but a `dump` comes a command at a time, as all of it may be too much for one line. */
+bool json_stream_next_request(struct json_stream *stream, bool ended, struct json_piece *piece);

@@ -56,6 +56,7 @@ void request_add_error(struct request *request, const struct error *error, size_
 	if (!length) {
 		request->first_error_bytes = request->errors.length;
 		request->first_error = *error;
+		request->first_error_index = index;
 	}
 	request->error_count++;
 	request->has_news = true;

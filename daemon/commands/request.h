@@ -18,6 +18,7 @@ struct request {
 	struct buffer errors;  /* JSON objects, parted by commas. */
 	size_t error_count, first_error_bytes;
 	struct error first_error;
+	size_t first_error_index;
 };
 
 void request_init(struct request *request, struct budget *budget);

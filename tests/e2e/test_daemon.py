@@ -1,5 +1,6 @@
 """scanoutd as a process: its socket, its options, and how it starts and ends."""
 
+import json
 import os
 import signal
 import stat
@@ -77,6 +78,24 @@ def test_a_scene_file_is_read_as_people_write_it(start, tmp_path):
     daemon = start("--scene", scene)
     assert daemon.pixels()[0, :3].tolist() == [[255] * 3, [255] * 3, [255, 0, 0]]
     assert f"{scene}:6: circle needs r" in daemon.log()
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_dump_is_a_scene_file(start, tmp_path, indent):
+    first, scene = start(), tmp_path / "scene.json"
+    first.batch([{"op": "theme", "name": "light"}, {"op": "circle", "id": "c", "r": 40}])
+    text = json.dumps(first.ok("dump"), indent=indent)
+    scene.write_text(text + '\n[{"op": "ping"},\n {"op": "circle"}]')
+    second = start("--scene", scene)
+    assert second.ok("dump") == first.ok("dump") and second.ok("list")["ids"] == ["c"]
+    line = len(text.splitlines()) + 1
+    assert f"{scene}:{line}: command 2 of the array: circle needs r" in second.log()
+
+
+def test_a_scene_file_in_utf_16_gets_one_message(build, tmp_path):
+    (tmp_path / "scene").write_text('{"op": "fill"}\n' * 3, "utf-16")
+    [message] = run(build, "--scene", tmp_path / "scene", "--", "true").stderr.splitlines()
+    assert "iconv" in message
 
 
 def test_info(start):
