@@ -100,8 +100,7 @@ static void lay_backdrop(struct scene *scene, bool has_tiles) {
 	bool chosen = scene->theme && record_find(scene->theme, F_THEME_BACKGROUND);
 	if (has_tiles && (scene->blank || chosen)) {
 		struct pen pen = drawing_pen(&scene->spare, studio->theme.background);
-		pen.clip =
-			scene->blank ? studio->screen : box_intersect(studio->theme.area, studio->screen);
+		pen.clip = box_intersect(studio->theme.area, studio->screen);
 		drawing_add_cover(&scene->spare, &pen);
 	}
 	if (scene->spare.fault) {

@@ -98,6 +98,13 @@ def test_the_theme_s_background_never_hides_a_painted_canvas(daemon):
     assert color(daemon) == "#000080"
 
 
+def test_the_theme_s_background_keeps_to_the_tiles_area(daemon):
+    daemon.ok("theme", name="light", area="0,25%,100%,75%")
+    daemon.ok("stat", id="s", value=1)
+    pixels = daemon.pixels()
+    assert not pixels[:30].any() and pixels[30].min() > 200
+
+
 def test_an_update_presents_what_changed_and_no_more(daemon):
     square(daemon, "a", "red", x=50, y=50)
     before = daemon.stats()
