@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-/* The named colours of CSS Color Level 4, sorted for bsearch. For color.c alone. */
+/* The named colours of CSS Color Level 4, and none, sorted for bsearch. For color.c alone. */
 static const struct named_color {
 	char name[24];
 	uint32_t color;
@@ -109,6 +109,7 @@ static const struct named_color {
 	{"moccasin", 0xffffe4b5},
 	{"navajowhite", 0xffffdead},
 	{"navy", 0xff000080},
+	{"none", 0x00000000},
 	{"oldlace", 0xfffdf5e6},
 	{"olive", 0xff808000},
 	{"olivedrab", 0xff6b8e23},

@@ -161,6 +161,11 @@ bool decode_face(const struct decoder *decoder, const cJSON *json) {
 bool decode_list(const struct decoder *decoder, const cJSON *json) {
 	const struct field *field = &fields[decoder->field];
 	struct list_form form = {decode_item, "," SPACE, field->min_items, field->max_items, "items"};
+	/* As in SVG. */
+	if (decoder->field == F_DASH && cJSON_IsString(json) &&
+	    words_equal(json->valuestring, "none")) {
+		return decode_items(decoder, &(cJSON){.type = cJSON_Array}, &form, 0);
+	}
 	bool lines = cJSON_IsString(json) && strchr(json->valuestring, '\n');
 	size_t group = 0;
 	switch (field->type) {

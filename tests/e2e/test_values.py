@@ -24,6 +24,7 @@ def test_scalars_may_be_strings(daemon):
         ("cap", "Round", "round"), ("ttl", "500ms", 0.5), ("ttl", "90s", 90), ("ttl", "5m", 300),
         ("ttl", "2h", 7200), ("clip", "0,0,100,50", [0, 0, 100, 50]),
         ("clip", ["1", 2, "30%", 4], [1, 2, "30%", 4]), ("dash", 4, [4]), ("x", None, None),
+        ("dash", "none", []),
     ]:
         assert stored(daemon, field, value) == meaning, (field, value)
     assert stored(daemon, "points", "0,0 5,0  5 5", "polygon") == [[0, 0], [5, 0], [5, 5]]
@@ -45,6 +46,16 @@ def test_colour_forms(daemon):
         (" RebeccaPurple ", "#663399"),
     ]:
         assert stored(daemon, "color", text) == meaning, text
+
+
+def test_none_is_a_colour_in_a_gradient_too(daemon):
+    line = {"type": "linear", "from": [0, 0], "to": [0, 120]}
+    pictures = []
+    for paint in ["linear-gradient(red, transparent)", "linear-gradient(red, none)",
+                  {**line, "stops": ["red", "none"]}, {**line, "stops": ["red", [1, "none"]]}]:
+        daemon.batch([{"op": "clear", "color": "blue"}, {"op": "fill", "color": paint}])
+        pictures.append(daemon.pixels())
+    assert all((picture == pictures[0]).all() for picture in pictures)
 
 
 def test_every_css_name_agrees_with_pillow(daemon):
