@@ -66,21 +66,25 @@ static bool put_text(struct command *command, struct buffer *text, struct fault 
 	return true;
 }
 
-/* With no headings, or some that the daemon will refuse, any number of columns will do. */
-static size_t count_headings(struct command *command) {
-	size_t length = command->json.length, count = 0;
+/* Leaves `value` empty if the command so far lacks the field, or the daemon will refuse it. */
+static void decode_given(struct command *command, enum field_id field, struct buffer *value) {
+	size_t length = command->json.length;
 	json_close(&command->json, '}');
 	cJSON *json = cJSON_ParseWithLength(command->json.data, command->json.length);
-	const cJSON *headings = json_member(json, fields[F_HEADINGS].name);
-	struct buffer list = {0};
-	struct error ignored;
-	if (headings && !cJSON_IsNull(headings) &&
-	    value_decode(&list, F_HEADINGS, headings, &ignored)) {
-		count = ((const struct value *)list.data)->count;
+	const cJSON *member = json_member(json, fields[field].name);
+	if (member && !cJSON_IsNull(member)) {
+		value_decode(value, field, member, &(struct error){0});
 	}
-	buffer_finish(&list);
 	cJSON_Delete(json);
 	command->json.length = length;
+}
+
+/* With no headings, any number of columns will do. */
+static size_t count_headings(struct command *command) {
+	struct buffer list = {0};
+	decode_given(command, F_HEADINGS, &list);
+	size_t count = list.length ? ((const struct value *)list.data)->count : 0;
+	buffer_finish(&list);
 	return count ? count : LIMIT_CELLS;
 }
 
@@ -111,8 +115,17 @@ bool payload_read_mesh(const struct command *command, struct mesh *mesh, struct 
 	return valid;
 }
 
+static bool is_wireframe(struct command *command) {
+	struct buffer value = {0};
+	decode_given(command, F_WIREFRAME, &value);
+	bool wireframe = value.length && ((const struct value *)value.data)->boolean;
+	buffer_finish(&value);
+	return wireframe;
+}
+
+/* A wireframe has boundaries anyway, and a stroke would take the place of their colours. */
 void payload_put_mesh(struct command *command, const struct mesh *mesh, size_t polygons) {
-	if (!command->given[F_STROKE]) {
+	if (!command->given[F_STROKE] && !is_wireframe(command)) {
 		json_put_string(&command->json, fields[F_STROKE].name, "white");
 	}
 	mesh_encode(&command->json, mesh, polygons);

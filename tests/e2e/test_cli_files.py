@@ -120,6 +120,8 @@ def test_polygon_files_are_parted_by_any_white_space(cli):
     for text in [" ".join(words), "\ufeff" + "\r\n\r\n".join(words), "\t".join(words) + "\n\n"]:
         assert cli.printed("mesh", "file=-", stdin=text) == expected
     assert cli.printed("mesh", "file=-", "stroke=red", stdin=text)["stroke"] == "red"
+    assert cli.printed("mesh", "file=-", "wireframe=no", stdin=text)["stroke"] == "white"
+    assert "stroke" not in cli.printed("mesh", "file=-", "wireframe=yes", "color=red", stdin=text)
 
 
 @pytest.mark.parametrize("text, message", [
