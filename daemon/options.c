@@ -223,7 +223,7 @@ static bool check_rest(struct options *options, int argc, char **argv) {
 	if (!options->memory_bytes) {
 		options->memory_bytes = (size_t)MIN(memory_size_available() / 4, 1 << 30);
 	}
-	return true;
+	return display_check_options(&options->display);
 }
 
 bool options_parse(struct options *options, int argc, char **argv, int *status) {

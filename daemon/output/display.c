@@ -272,13 +272,13 @@ static void settle(evutil_socket_t fd, short what, void *data) {
 	}
 }
 
-static bool check_options(const struct display_options *options, struct pixel_format *format) {
-	*format = FORMAT_XRGB8888;
-	if (options->format && !format_parse(options->format, format)) {
+bool display_check_options(const struct display_options *options) {
+	struct pixel_format format = FORMAT_XRGB8888;
+	if (options->format && !format_parse(options->format, &format)) {
 		log_error("--format must be " FORMAT_NAMES ", got \"%s\"", options->format);
 		return false;
 	}
-	if (options->direct && (options->rotation > 0 || options->mono || !format_is_native(format))) {
+	if (options->direct && (options->rotation > 0 || options->mono || !format_is_native(&format))) {
 		log_error("--direct needs unrotated xrgb8888, so it cannot be used with %s",
 		          options->rotation > 0 ? "--rotate"
 		          : options->mono       ? "--mono"
@@ -311,9 +311,9 @@ static bool start(struct display *display) {
 
 struct display *display_create(struct event_base *loop, const struct display_options *options,
                                const struct display_listener *listener, void *data) {
-	struct pixel_format format;
-	if (!check_options(options, &format)) {
-		return NULL;
+	struct pixel_format format = FORMAT_XRGB8888;
+	if (options->format) {
+		format_parse(options->format, &format);
 	}
 	struct display *display = malloc(sizeof *display);
 	if (!display) {

@@ -59,7 +59,10 @@ struct display_listener {
 /* The screen, across the comings and goings of the devices that show it. */
 struct display;
 
-/* NULL, with the reason logged, if the options can never work. */
+/* False, with the reason logged, if they are wrong on any machine. */
+bool display_check_options(const struct display_options *options);
+
+/* Takes checked options. NULL, with the reason logged, if they can never work here. */
 struct display *display_create(struct event_base *loop, const struct display_options *options,
                                const struct display_listener *listener, void *data);
 

@@ -40,7 +40,9 @@ def test_a_file_in_the_socket_s_place_is_left_alone(build, tmp_path):
 @pytest.mark.parametrize("words, cause", [
     (["--size", "big"], "WxH"), (["--rotate", "45"], "90"), (["--memory", "lots"], "64M"),
     (["--autosave", "0"], "duration"), (["--frob"], "--frob"),
-    (["--direct", "--state", "folder"], "--state"),
+    (["--direct", "--state", "folder"], "--state"), (["--format", "rgb"], "xrgb8888"),
+    (["--direct", "--rotate", "90"], "--rotate"), (["--direct", "--mono"], "--mono"),
+    (["--direct", "--format", "rgb565"], "--format"),
 ])
 def test_wrong_usage_names_its_cause(build, tmp_path, words, cause):
     done = run(build, "--socket", "s", *words, cwd=tmp_path)

@@ -136,12 +136,8 @@ def test_no_device_is_opened(start, tmp_path):
 
 
 @pytest.mark.parametrize("options, advice", [
-    ("--output headless --format rgb", "--format must be xrgb8888"),
     ("--output file:a --size 10x10 --stride 39", "10 pixels of xrgb8888 take 40 bytes"),
     ("--output file:a --size 10x10 --stride 42 --direct", "a stride that 4 divides"),
-    ("--output headless --direct --rotate 90", "--rotate"),
-    ("--output headless --direct --mono", "--mono"),
-    ("--output headless --direct --format rgb565", "--format"),
     ("--output file:.", "not a plain file"),
     ("--output file:missing/a", "No such file"),
     ("--output file:panel", "another scanoutd"),
@@ -150,4 +146,4 @@ def test_options_that_can_never_work(build, start, tmp_path, options, advice):
     Panel(start, tmp_path).rows()
     done = subprocess.run([build / "scanoutd", *options.split(), "--", "true"], cwd=tmp_path,
                           capture_output=True, text=True, timeout=120)
-    assert done.returncode != 0 and advice in done.stderr
+    assert done.returncode == 1 and advice in done.stderr
