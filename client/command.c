@@ -144,7 +144,8 @@ static bool add_bare_value(struct command *command, const char *word, struct fau
 	                   word);
 }
 
-static bool add_bare(struct command *command, const char *word, struct fault *fault) {
+static bool add_bare(struct command *command, const char *word, bool after_pair,
+                     struct fault *fault) {
 	const struct op *op = command->op;
 	if (!command->given[F_ID] && op_has_field(op, F_ID)) {
 		return add_field(command, "id", word, false, fault);
@@ -157,9 +158,12 @@ static bool add_bare(struct command *command, const char *word, struct fault *fa
 	if (value && !command->given[value]) {
 		return add_bare_value(command, word, fault);
 	}
-	return fault_usage(fault, "\"%.40s\" is not FIELD=VALUE; %s", word,
-	                   op->payload == F_TEXT ? "write text=..., in quotes if it has spaces"
-	                                         : "a value with spaces needs quotes");
+	if (op->payload == F_TEXT || after_pair) {
+		return fault_usage(fault, "\"%.40s\" is not FIELD=VALUE; %s", word,
+		                   op->payload == F_TEXT ? "write text=..., in quotes if it has spaces"
+		                                         : "a value with spaces needs quotes");
+	}
+	return fault_usage(fault, "\"%.40s\" is not FIELD=VALUE, as in scanout %s", word, op->example);
 }
 
 bool command_parse(struct command *command, char *const *words, int count, struct fault *fault) {
@@ -173,7 +177,7 @@ bool command_parse(struct command *command, char *const *words, int count, struc
 	for (int i = 1; i < count; i++) {
 		const char *equals = strchr(words[i], '=');
 		if (!(equals ? add_pair(command, words[i], equals, fault)
-		             : add_bare(command, words[i], fault))) {
+		             : add_bare(command, words[i], strchr(words[i - 1], '='), fault))) {
 			return false;
 		}
 	}

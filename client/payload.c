@@ -19,7 +19,9 @@ static bool read_file(const struct command *command, struct buffer *data, struct
 		return fault_usage(fault, "set takes no file: use the object's own op, with its id");
 	}
 	if (!field) {
-		return fault_usage(fault, "%s takes no file", command->op->name);
+		return fault_usage(fault, "%s takes no file%s", command->op->name,
+		                   command->op == &ops[OP_SCREENSHOT] ? "=: write scanout screenshot FILE"
+		                                                      : "");
 	}
 	if (command->given[field]) {
 		return fault_usage(fault, "file supplies %s, so give only one of them", fields[field].name);

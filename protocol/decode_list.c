@@ -130,6 +130,9 @@ static bool decode_items(const struct decoder *decoder, const cJSON *json,
 }
 
 bool decode_point(const struct decoder *decoder, const cJSON *json) {
+	if (cJSON_IsNumber(json) && fields[decoder->field].max_items) {
+		return decoder_expected(decoder, "pairs, as in [[0,0],[5,0]] or \"0,0 5,0\"", json, "");
+	}
 	return decode_items(decoder, json,
 	                    &(struct list_form){decode_length, "," SPACE, 2, 2, "numbers for a point"},
 	                    0);
@@ -142,6 +145,10 @@ bool decode_vertex(const struct decoder *decoder, const cJSON *json) {
 }
 
 bool decode_row(const struct decoder *decoder, const cJSON *json) {
+	if (cJSON_IsObject(json)) {
+		return decoder_expected(decoder, "arrays of cells", json,
+		                        ": pick them, as jq 'map([.name, .size])' does");
+	}
 	return decode_items(decoder, json,
 	                    &(struct list_form){decode_cell, ",", 0, LIMIT_CELLS, "cells in a row"}, 0);
 }
@@ -161,6 +168,9 @@ bool decode_face(const struct decoder *decoder, const cJSON *json) {
 bool decode_list(const struct decoder *decoder, const cJSON *json) {
 	const struct field *field = &fields[decoder->field];
 	struct list_form form = {decode_item, "," SPACE, field->min_items, field->max_items, "items"};
+	if (decoder->field == F_TRANSFORM && cJSON_IsString(json) && strchr(json->valuestring, '(')) {
+		return decoder_expected(decoder, "a matrix's six numbers, as in 1,0,0,1,0,0", json, "");
+	}
 	/* As in SVG. */
 	if (decoder->field == F_DASH && cJSON_IsString(json) &&
 	    words_equal(json->valuestring, "none")) {

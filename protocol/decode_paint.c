@@ -7,6 +7,12 @@
 
 static bool refuse_color(const struct decoder *decoder, const cJSON *json) {
 	const char *text = cJSON_IsString(json) ? words_skip_space(json->valuestring) : "";
+	if (*text == '{') {
+		return decoder_fail(
+			decoder, ERROR_BAD_VALUE,
+			"got JSON inside a string: pass the object itself, which in the CLI is %s:=JSON",
+			fields[decoder->field].name);
+	}
 	size_t digits = strspn(text, "0123456789abcdefABCDEF");
 	struct suggestion suggestion = {.typed = text};
 	color_suggest(&suggestion);

@@ -34,16 +34,22 @@ struct notation {
 	bool percent, whole;
 };
 
+static const char *advise_on_comma(const struct decoder *decoder, const char *text) {
+	if (!number_has_decimal_comma(text)) {
+		return "";
+	}
+	return fields[decoder->field].type == TYPE_SAMPLE
+	           ? ": part samples by spaces, and write a decimal point, not a decimal comma"
+	           : ": write a decimal point, not a decimal comma (try LC_ALL=C)";
+}
+
 static bool decode_quantity(const struct decoder *decoder, const cJSON *json,
                             struct notation notation) {
 	double number = cJSON_IsNumber(json) ? json->valuedouble : NAN;
 	bool percent = false;
 	const char *text = cJSON_GetStringValue(json);
 	if (text && !number_parse(text, notation.units, &number, notation.percent ? &percent : NULL)) {
-		return decoder_expected(decoder, notation.expected, json,
-		                        number_has_decimal_comma(text)
-		                            ? ": write a decimal point, not a decimal comma (try LC_ALL=C)"
-		                            : "");
+		return decoder_expected(decoder, notation.expected, json, advise_on_comma(decoder, text));
 	}
 	if (!isfinite(number) || (notation.whole && number != floor(number))) {
 		return decoder_expected(decoder, notation.expected, json, "");

@@ -109,8 +109,12 @@ static void explain_syntax(const struct scan *scan) {
 	           strncmp(scan->at, "\\u", MIN(scan->end - scan->at, 2)) == 0) {
 		fail(scan, "half of a surrogate pair");
 	} else {
+		int shown = 0;
+		while (shown < MIN(scan->end - scan->at, 24) && !strchr("\r\n", scan->at[shown])) {
+			shown++;
+		}
 		error_set(scan->error, ERROR_BAD_JSON, NULL, "not valid JSON, at byte %td: %.*s",
-		          scan->at - scan->start + 1, (int)MIN(scan->end - scan->at, 24), scan->at);
+		          scan->at - scan->start + 1, shown, scan->at);
 	}
 }
 

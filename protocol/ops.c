@@ -104,7 +104,8 @@ static enum field_id find_settable(const char *name) {
 }
 
 static void refuse_field(const struct op *op, const char *name, struct error *error) {
-	struct suggestion suggestion = {.typed = name};
+	/* SVG's name for it is too far from ours to be found by its spelling. */
+	struct suggestion suggestion = {.typed = strcmp(name, "fill") == 0 ? "color" : name};
 	for (enum field_id field = FIELD_NONE + 1; field < FIELD_COUNT; field++) {
 		if (op == &ops[OP_SET] ? field_is_settable(field) : op_has_field(op, field)) {
 			suggestion_offer(&suggestion, fields[field].name);
