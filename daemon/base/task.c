@@ -66,12 +66,12 @@ bool task_take_floor(struct task *task) {
 	} else if (scheduler->speaker != task && list_empty(&task->queue_link)) {
 		list_append(&scheduler->queue, &task->queue_link);
 	}
-	return scheduler->speaker == task;
+	return task_has_floor(task);
 }
 
 bool task_leave_floor(struct task *task) {
 	struct scheduler *scheduler = task->scheduler;
-	if (scheduler->speaker != task) {
+	if (!task_has_floor(task)) {
 		return false;
 	}
 	scheduler->speaker = NULL;

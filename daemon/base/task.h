@@ -43,6 +43,10 @@ static inline bool task_has_rivals(const struct task *task) {
 	return !list_empty(&task->scheduler->ready) || !list_empty(&task->scheduler->queue);
 }
 
+static inline bool task_has_floor(const struct task *task) {
+	return task->scheduler->speaker == task;
+}
+
 /* True if the task has the floor. If not, it is woken once it has. */
 bool task_take_floor(struct task *task);
 

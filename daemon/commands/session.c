@@ -226,7 +226,7 @@ void session_next(struct session *session) {
 
 void session_rest(struct session *session) {
 	if (session->phase == SESSION_CHECKING || session->phase == SESSION_RUNNING) {
-		session->kept_floor = true;
+		session->kept_floor = task_has_floor(session->task);
 	} else {
 		leave_floor(session);
 	}
