@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -10,7 +9,7 @@
 #include "protocol/limits.h"
 
 #define FOLDER "/usr/share/zoneinfo/"
-#define PATH_BYTES (sizeof ":" FOLDER + LIMIT_NAME_BYTES)
+#define PATH_BYTES (sizeof "TZ=:" FOLDER + LIMIT_NAME_BYTES)
 
 /* With no dot, a name cannot climb out of the folder. */
 static bool is_plain(const char *name) {
@@ -32,25 +31,23 @@ bool zone_exists(const char *name) {
 }
 
 struct zone_loan zone_enter(const char *name) {
-	/* glibc never frees a string that the environment has held, so this one stays good. */
-	struct zone_loan loan = {.previous = getenv("TZ")};
+	/*
+	 * libjpeg calls getenv on the worker, under which setenv could free or shift the environment.
+	 * So the whole of it is swapped, for one that stays readable after it is swapped back.
+	 */
+	static char setting[PATH_BYTES], *borrowed[] = {setting, NULL};
+	struct zone_loan loan = {environ};
 	if (name) {
-		char setting[PATH_BYTES];
-		snprintf(setting, sizeof setting, ":" FOLDER "%s", name);
-		loan.active = setenv("TZ", setting, 1) == 0;
+		snprintf(setting, sizeof setting, "TZ=:" FOLDER "%s", name);
+		environ = borrowed;
 	}
 	tzset();
 	return loan;
 }
 
 void zone_leave(struct zone_loan loan) {
-	if (!loan.active) {
-		return;
+	if (environ != loan.environment) {
+		environ = loan.environment;
+		tzset();
 	}
-	if (loan.previous) {
-		setenv("TZ", loan.previous, 1);
-	} else {
-		unsetenv("TZ");
-	}
-	tzset();
 }

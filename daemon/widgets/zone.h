@@ -7,8 +7,7 @@ bool zone_exists(const char *name);
 
 /* libc has one zone for the whole process, so another is borrowed for a moment. */
 struct zone_loan {
-	bool active;
-	const char *previous;
+	char **environment;
 };
 
 /* Until zone_leave, localtime_r and strftime use this zone. NULL is the system's. */
