@@ -104,6 +104,7 @@ struct player;
 
 /* It takes a reference to the image. NULL when out of memory. */
 struct player *player_create(struct image *image);
+/* Takes NULL. */
 void player_destroy(struct player *player);
 
 /*

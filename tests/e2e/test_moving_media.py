@@ -62,6 +62,16 @@ def test_an_object_plays_a_named_animation(daemon):
     wait_for(lambda: corner(daemon) == COLORS[-1])
 
 
+def test_an_object_lets_go_of_an_animation_whose_name_was_reused(daemon):
+    daemon.ok("load", name="slides", data=slides(1000))
+    daemon.ok("image", id="a", name="slides", w=20)
+    wait_for(lambda: corner(daemon) == COLORS[-1])
+    canvas_bytes = 4 * 1000 * 1000
+    assert daemon.stats()["memory"] > canvas_bytes
+    daemon.ok("load", name="slides", data=b64(encode(flat(20, 20, (9, 9, 9)))))
+    wait_for(lambda: daemon.stats()["memory"] < canvas_bytes, timeout=10)
+
+
 def gif_of_patches(patches):
     """Each patch is (x, y, palette indexes, disposal). Index 3 is transparent."""
     file = b"GIF89a\x10\0\x10\0\x81\x03\0" + bytes(sum(COLORS, ())) + bytes(3)

@@ -30,9 +30,7 @@ static bool play(struct stage *stage, struct image *image,
 }
 
 void playback_finish(struct playback *playback) {
-	if (playback->player) {
-		player_destroy(playback->player);
-	}
+	player_destroy(playback->player);
 	*playback = (struct playback){0};
 }
 
@@ -48,6 +46,8 @@ static bool add_image(struct stage *stage, struct image *image, struct rect box)
 	}
 	if (image->animated) {
 		stage_changes_in(stage, 0);
+	} else if (stage->playback) {
+		playback_finish(stage->playback); /* The name was an animation's until now. */
 	}
 	return stage_image_ready(
 		stage, image_draw(stage->drawing, &stage->pen, image, &placement, stage->error));
