@@ -387,9 +387,13 @@ void display_begin_frame(struct display *display, const struct region *damage,
 		return;
 	}
 	const struct framebuffer *panel = &display->output->framebuffer;
-	struct region written = *damage;
+	/* Either may date from a larger mode, and the kernel refuses a flip for damage off the panel.
+	 */
+	struct box screen = {0, 0, display->info.width, display->info.height};
+	struct region written = {0};
+	region_merge(&written, damage, screen);
 	if (display->output->double_buffered) {
-		region_merge(&written, &display->missed);
+		region_merge(&written, &display->missed, screen);
 	}
 	display->missed = *damage;
 	/* Some drivers keep a copy of each buffer, so they are told of all that this one gets. */

@@ -42,10 +42,7 @@ static void compare_pair(const struct shape *before, const struct shape *after,
 	if (before->type->compare && differ_only_in_body(before, after)) {
 		struct region changes = {0};
 		before->type->compare(before, after, &changes);
-		struct box both = box_union(before->bounds, after->bounds);
-		for (int i = 0; i < changes.count; i++) {
-			region_add(damage, box_intersect(changes.boxes[i], both));
-		}
+		region_merge(damage, &changes, box_union(before->bounds, after->bounds));
 	} else {
 		region_add(damage, before->bounds);
 		region_add(damage, after->bounds);

@@ -38,9 +38,9 @@ void region_add(struct region *region, struct box box) {
 	region->boxes[region->count++] = box;
 }
 
-void region_merge(struct region *region, const struct region *other) {
+void region_merge(struct region *region, const struct region *other, struct box within) {
 	for (int i = 0; i < other->count; i++) {
-		region_add(region, other->boxes[i]);
+		region_add(region, box_intersect(other->boxes[i], within));
 	}
 }
 

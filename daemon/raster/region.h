@@ -14,5 +14,6 @@ struct region {
 };
 
 void region_add(struct region *region, struct box box);
-void region_merge(struct region *region, const struct region *other);
+/* Adds the part of `other` that lies within a box. */
+void region_merge(struct region *region, const struct region *other, struct box within);
 int64_t region_area(const struct region *region);
