@@ -152,6 +152,16 @@ static bool is_above_header(struct table_text line) {
 	       (count_words(second.at) != count_words(line.at) || second.line > line.line + 1);
 }
 
+/* Titles are prose. Headings are lined up with their columns, or in capitals. */
+static bool is_plainly_header(const char *line) {
+	bool lined_up = false, capitals = true;
+	for (const char *at = skip_blanks(line); !ends_line(at); at++) {
+		lined_up |= (*at == '\t' || strncmp(at, "  ", 2) == 0) && !ends_line(skip_blanks(at));
+		capitals &= !islower((unsigned char)*at);
+	}
+	return (lined_up || capitals) && !has_number(line);
+}
+
 static bool refuse_header(struct table_text header, const char *why, struct fault *fault) {
 	return fault_at(fault, header.line,
 	                "this may be a title and not the header, since %s: give skip=N for the lines "
@@ -166,16 +176,18 @@ bool table_split_words(struct grid *grid, struct table_text text, size_t columns
 		take_rows(grid, text, columns);
 		return true;
 	}
-	if (text.may_have_title && is_above_header(text)) {
-		/* A blank line under it settles the matter. */
-		if (next_line(text).line == text.line + 1) {
-			return refuse_header(text, "the next line looks like one", fault);
-		}
+	/* A blank line under it settles the matter. */
+	if (text.may_have_title && is_above_header(text) && next_line(text).line > text.line + 1) {
 		text = next_line(text);
+	}
+	bool in_doubt = text.may_have_title && !is_plainly_header(text.at);
+	if (in_doubt && is_above_header(text)) {
+		return refuse_header(text, "the next line looks like one", fault);
 	}
 	struct survey survey = survey_rows(next_line(text));
 	columns = take_header(grid, text, survey);
-	if (text.may_have_title && has_number(text.at)) {
+	bool fits_rows = survey.fewest_words == columns && survey.most_words == columns;
+	if (in_doubt && has_number(text.at) && !fits_rows) {
 		return refuse_header(text, "it has numbers", fault);
 	}
 	if (text.may_have_title && survey.rows && survey.most_words + 1 < columns) {

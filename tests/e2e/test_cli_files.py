@@ -71,6 +71,11 @@ def test_a_files_name_gives_its_format_and_columns_replace_the_header(cli):
     ("        total used\nMem:     7800  900\nSwap:       0\n",
      [["", "total", "used"], ["Mem:", "7800", "900"], ["Swap:", "0", ""]]),
     ("\x1b[1;4m PID CMD\x1b[0m\n\x1b[32m   1 init\x1b[m\n", [["PID", "CMD"], ["1", "init"]]),
+    ("        total  used\nMem:     23Gi 1.2Gi\nSwap:      0B\n",
+     [["", "total", "used"], ["Mem:", "23Gi", "1.2Gi"], ["Swap:", "0B", ""]]),
+    ("NAME STATUS\nweb not running\ndb up 3 days\n",
+     [["NAME", "STATUS"], ["web", "not running"], ["db", "up 3 days"]]),
+    ("host 1m 5m\nweb 0.4 0.7\n", [["host", "1m", "5m"], ["web", "0.4", "0.7"]]),
     ("Name age\nBob 3\n", [["Name", "age"], ["Bob", "3"]]),
     ("Busiest processes today\n\nPID CMD\n1 init\n", [["PID", "CMD"], ["1", "init"]]),
 ])
