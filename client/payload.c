@@ -50,24 +50,6 @@ static void put_lines(struct buffer *out, const char *key, char *text) {
 	json_close(out, ']');
 }
 
-static bool put_text(struct command *command, struct buffer *text, struct fault *fault) {
-	enum field_id field = command->op->payload;
-	if (!*words_skip_space(text->data)) {
-		return refuse_empty(fault);
-	}
-	char *end = text->data + text->length;
-	while (words_skip_space(end - 1) == end) {
-		*--end = '\0';
-	}
-	char *start = fields[field].max_items ? last_lines(text->data, end) : text->data;
-	if (field == F_LINES) {
-		put_lines(&command->json, fields[field].name, start);
-	} else {
-		json_put_string(&command->json, fields[field].name, start);
-	}
-	return true;
-}
-
 /* Leaves `value` empty if the command so far lacks the field, or the daemon will refuse it. */
 static void decode_given(struct command *command, enum field_id field, struct buffer *value) {
 	size_t length = command->json.length;
@@ -81,12 +63,36 @@ static void decode_given(struct command *command, enum field_id field, struct bu
 	command->json.length = length;
 }
 
-/* With no headings, any number of columns will do. */
-static size_t count_headings(struct command *command) {
+static size_t count_given(struct command *command, enum field_id field) {
 	struct buffer list = {0};
-	decode_given(command, F_HEADINGS, &list);
+	decode_given(command, field, &list);
 	size_t count = list.length ? ((const struct value *)list.data)->count : 0;
 	buffer_finish(&list);
+	return count;
+}
+
+static bool put_text(struct command *command, struct buffer *text, struct fault *fault) {
+	enum field_id field = command->op->payload;
+	if (!*words_skip_space(text->data)) {
+		return refuse_empty(fault);
+	}
+	char *end = text->data + text->length;
+	while (words_skip_space(end - 1) == end) {
+		*--end = '\0';
+	}
+	char *start = fields[field].max_items ? last_lines(text->data, end) : text->data;
+	/* As a string, a lone line would be several samples of one series. */
+	if (field == F_LINES || (field == F_SAMPLES && count_given(command, F_SERIES) > 1)) {
+		put_lines(&command->json, fields[field].name, start);
+	} else {
+		json_put_string(&command->json, fields[field].name, start);
+	}
+	return true;
+}
+
+/* With no headings, or some that the daemon will refuse, any number of columns will do. */
+static size_t count_headings(struct command *command) {
+	size_t count = count_given(command, F_HEADINGS);
 	return count ? count : LIMIT_CELLS;
 }
 

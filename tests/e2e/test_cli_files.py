@@ -118,6 +118,12 @@ def test_doubtful_tables_name_the_cause(cli, text, options, status, message):
     assert message in cli.fault("table", "t", "file=-", *options.split(), stdin=text, status=status)
 
 
+def test_a_lone_line_is_one_sample_of_a_chart_with_several_series(daemon):
+    for series, samples in ("in,out", [[61, 17]]), ("in", [[61], [17]]):
+        daemon.cli("chart", "c", "file=-", f"series={series}", stdin=b"61 17\n")
+        assert daemon.ok("get", id="c")["object"]["values"] == samples
+
+
 def test_polygon_files_are_parted_by_any_white_space(cli):
     expected = {"op": "mesh", "stroke": "white", "polygons": [
         {"points": [[0, 300, 500.2], [-10, 2, 0.5], [1, 2, 3]]}, {"points": [[4, 5, 6]]}]}
