@@ -64,16 +64,24 @@ static void blend_numbers(const struct blend *blend, const struct value *from,
 	}
 }
 
+/* Whether it is a colour, or the lack of a paint, which fades as transparent does. */
+static bool find_color(const struct value *value, uint32_t *color) {
+	*color = value->kind == VALUE_COLOR ? value->color : 0;
+	return value->kind == VALUE_COLOR || value->kind == VALUE_NO_PAINT;
+}
+
 /* False, with nothing written, for values that have no way between them. */
 static bool blend_value(const struct blend *blend, const struct value *from, const struct value *to,
                         enum field_id field, enum axis axis) {
 	if (field == F_WORD) {
 		return blend_word(blend, from, to);
 	}
+	uint32_t colors[2];
 	if (!isnan(value_reading(from)) && !isnan(value_reading(to))) {
 		blend_numbers(blend, from, to, field, axis);
-	} else if (from->kind == VALUE_COLOR && to->kind == VALUE_COLOR) {
-		value_put_color(blend->out, field, blend_colors(from->color, to->color, blend->t));
+	} else if (find_color(from, &colors[0]) && find_color(to, &colors[1]) &&
+	           (colors[0] || colors[1])) {
+		value_put_color(blend->out, field, blend_colors(colors[0], colors[1], blend->t));
 	} else if (from->kind == VALUE_RECORD && to->kind == VALUE_RECORD && from->op == to->op) {
 		blend_record(blend, record_from_value(from), record_from_value(to));
 	} else if (from->kind == VALUE_LIST && to->kind == VALUE_LIST && from->count == to->count) {
@@ -101,20 +109,35 @@ static bool eases(enum field_id field) {
 	                           type != TYPE_WEIGHT && type != TYPE_ROW && type != TYPE_CELL);
 }
 
+static const struct value identity_transform[] = {
+	{7 * sizeof(struct value), VALUE_LIST, F_TRANSFORM, .count = 6},
+	{sizeof(struct value), VALUE_NUMBER, F_TRANSFORM, .number = 1},
+	{sizeof(struct value), VALUE_NUMBER, F_TRANSFORM, .number = 0},
+	{sizeof(struct value), VALUE_NUMBER, F_TRANSFORM, .number = 0},
+	{sizeof(struct value), VALUE_NUMBER, F_TRANSFORM, .number = 1},
+	{sizeof(struct value), VALUE_NUMBER, F_TRANSFORM, .number = 0},
+	{sizeof(struct value), VALUE_NUMBER, F_TRANSFORM, .number = 0},
+};
+
+static const struct value *value_or_default(const struct record *record, enum field_id field) {
+	bool untransformed = field == F_TRANSFORM && !record_find(record, field);
+	return untransformed ? identity_transform : record_get(record, field);
+}
+
 static void blend_record(const struct blend *blend, const struct record *from,
                          const struct record *to) {
 	size_t offset = value_open_record(blend->out, record_op(to), to->head.field);
 	value_for_each(end, &to->head) {
 		enum field_id field = end->field;
 		if (!eases(field) ||
-		    !blend_value(blend, record_get(from, field), end, field, fields[field].axis)) {
+		    !blend_value(blend, value_or_default(from, field), end, field, fields[field].axis)) {
 			value_put_copy(blend->out, end);
 		}
 	}
 	value_for_each(start, &from->head) {
 		enum field_id field = start->field;
 		if (eases(field) && !record_mentions(to, field)) {
-			blend_value(blend, start, &fields[field].initial, field, fields[field].axis);
+			blend_value(blend, start, value_or_default(to, field), field, fields[field].axis);
 		}
 	}
 	value_close(blend->out, offset);

@@ -80,6 +80,17 @@ def test_sync_does_not_wait_for_an_animation_and_a_plain_update_jumps(daemon):
     assert bounds(daemon, "r")[:2] == [0, 50]
 
 
+def test_a_transform_and_a_paint_ease_from_none_and_to_it(daemon):
+    daemon.ok("rect", id="in", w=10, h=10, color="none")
+    daemon.ok("rect", id="out", y=20, w=10, h=10, transform=[1, 0, 0, 1, 100, 0])
+    daemon.ok("set", id="in", color="white", transform=[1, 0, 0, 1, 100, 0], animate="1h")
+    daemon.ok("set", id="out", color="none", transform=None, animate="1h")
+    assert not daemon.pixels()[:10].any()
+    assert daemon.pixels()[25, 105].tolist() == [255] * 3
+    daemon.ok("set", id="in", color="red")
+    assert daemon.pixels()[5, 5].tolist() == [255, 0, 0]
+
+
 def test_a_new_image_cross_fades(daemon):
     for name, rgb in ("red", [255, 0, 0]), ("blue", [0, 0, 255]):
         daemon.ok("load", name=name, format="rgb", w=1, h=1, data=b64(bytes(rgb)))
