@@ -77,7 +77,7 @@ bool decode_item(const struct decoder *decoder, const cJSON *json) {
 	return decoders[fields[decoder->field].type](decoder, json);
 }
 
-bool decode_field(const struct decoder *decoder, const cJSON *json) {
+static bool decode_field(const struct decoder *decoder, const cJSON *json) {
 	const struct field *field = &fields[decoder->field];
 	/* For a widget's value, null is a missing reading. */
 	if (cJSON_IsNull(json) && strcmp(field->name, "value") != 0) {

@@ -1,10 +1,8 @@
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "protocol/decoder.h"
 #include "protocol/limits.h"
-#include "protocol/number.h"
 #include "protocol/words.h"
 
 #define SPACE " \t\r\n"

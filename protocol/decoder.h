@@ -16,7 +16,7 @@ struct decoder {
 /* Each of these appends one value, or sets the error. */
 typedef bool decode_fn(const struct decoder *decoder, const cJSON *json);
 
-decode_fn decode_field, decode_list, decode_item;
+decode_fn decode_list, decode_item;
 decode_fn decode_boolean, decode_number, decode_integer, decode_length, decode_duration,
 	decode_angle;
 decode_fn decode_keyword, decode_weight, decode_reading, decode_seq;

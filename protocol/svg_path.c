@@ -19,13 +19,9 @@ static const char *skip_separator(const char *text) {
 	return words_skip_space(text + (*text == ','));
 }
 
-bool svg_scan_number(const char **text, double *number) {
-	*text = skip_separator(*text);
-	return number_scan(text, number);
-}
-
 static bool read_number(struct parser *parser, double base, double *number) {
-	if (!svg_scan_number(&parser->at, number)) {
+	parser->at = skip_separator(parser->at);
+	if (!number_scan(&parser->at, number)) {
 		return syntax_expected(parser->error, parser->at, "a number");
 	}
 	*number += base;

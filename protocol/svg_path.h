@@ -19,6 +19,3 @@ typedef void svg_segment_fn(void *data, const struct svg_segment *segment);
 
 /* Hands over each segment of the text of an SVG `d` attribute. */
 bool svg_path_parse(const char *text, svg_segment_fn *take, void *data, struct syntax_error *error);
-
-/* The next number of an SVG list, after any white space and one comma. */
-bool svg_scan_number(const char **text, double *number);

@@ -124,16 +124,6 @@ void *budget_calloc(struct budget *budget, size_t count, size_t item_bytes) {
 	           : allocate(budget, NULL, bytes, ZEROED);
 }
 
-void *budget_realloc(struct budget *budget, void *block, size_t bytes) {
-	return allocate(budget, header_of(block), bytes, PLAIN);
-}
-
-char *budget_strdup(struct budget *budget, const char *text) {
-	size_t bytes = strlen(text) + 1;
-	char *copy = budget_alloc(budget, bytes);
-	return copy ? memcpy(copy, text, bytes) : NULL;
-}
-
 void budget_free(void *block) {
 	if (block) {
 		struct header *header = header_of(block);
@@ -151,7 +141,7 @@ bool budget_reserve(struct budget *budget, void *items, size_t *capacity, size_t
 	void *block;
 	memcpy(&block, items, sizeof block);
 	if (__builtin_mul_overflow(grown, item_bytes, &bytes) ||
-	    !(block = budget_realloc(budget, block, bytes))) {
+	    !(block = allocate(budget, header_of(block), bytes, PLAIN))) {
 		return false;
 	}
 	memcpy(items, &block, sizeof block);

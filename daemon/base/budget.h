@@ -44,11 +44,9 @@ bool budget_drop_caches(struct budget *budget);
 bool budget_charge(struct budget *budget, size_t bytes);
 void budget_refund(struct budget *budget, size_t bytes);
 
-/* As malloc, calloc, realloc and strdup; NULL past the limit too. Free with budget_free. */
+/* As malloc and calloc; NULL past the limit too. Free with budget_free. */
 void *budget_alloc(struct budget *budget, size_t bytes);
 void *budget_calloc(struct budget *budget, size_t count, size_t item_bytes);
-void *budget_realloc(struct budget *budget, void *block, size_t bytes);
-char *budget_strdup(struct budget *budget, const char *text);
 void budget_free(void *block);
 
 /*

@@ -1,33 +1,24 @@
 #include "media/layout.h"
 
+/* Measuring and drawing ask for the same layout, so a label that fits is shaped once. */
+static const struct text_box unbounded = {.valign = TEXT_BASELINE};
+
 /* What can be known of a label without its glyphs. All zeros with no font or no memory. */
 static struct text_layout measure(struct fonts *fonts, const struct text_style *style,
-                                  const struct text_box *box, const char *text) {
+                                  const char *text) {
 	struct error ignored;
-	const struct text_layout *layout = layout_get(fonts, style, box, text, true, &ignored);
+	const struct text_layout *layout = layout_get(fonts, style, &unbounded, text, true, &ignored);
 	struct text_layout copy = layout ? *layout : (struct text_layout){0};
 	text_layout_unref(layout);
 	return copy;
 }
 
-/* Measuring and drawing ask for the same layout, so a label that fits is shaped once. */
-static const struct text_box unbounded = {.valign = TEXT_BASELINE};
-
 struct font_metrics label_metrics(struct fonts *fonts, const struct text_style *style) {
-	return measure(fonts, style, &unbounded, "").metrics;
+	return measure(fonts, style, "").metrics;
 }
 
 double label_width(struct fonts *fonts, const struct text_style *style, const char *text) {
-	return measure(fonts, style, &unbounded, text).bounds.w;
-}
-
-double label_fit(struct fonts *fonts, const struct text_style *style, const char *text,
-                 double width) {
-	if (label_width(fonts, style, text) <= width) {
-		return style->size;
-	}
-	struct text_box box = {.w = fmax(width, 1), .overflow = TEXT_SHRINK};
-	return measure(fonts, style, &box, text).size ?: style->size;
+	return measure(fonts, style, text).bounds.w;
 }
 
 double label_draw(struct drawing *drawing, const struct pen *pen, struct fonts *fonts,

@@ -60,7 +60,6 @@ struct text_box {
 /* Shaped lines. Positions are from the anchor, which is the box's top left corner. */
 struct text_layout {
 	struct rect bounds; /* Of all its lines: the widest one's advance, by their summed heights. */
-	double baseline;    /* The first line's y. */
 	int lines;
 	double size; /* Less than the style's if it shrank. */
 	struct font_metrics metrics;
@@ -100,10 +99,6 @@ struct label {
 
 struct font_metrics label_metrics(struct fonts *fonts, const struct text_style *style);
 double label_width(struct fonts *fonts, const struct text_style *style, const char *text);
-
-/* The largest size, up to the style's, at which the text is no wider than `width`. */
-double label_fit(struct fonts *fonts, const struct text_style *style, const char *text,
-                 double width);
 
 /* `at` is on the baseline. Returns the width that was drawn. */
 double label_draw(struct drawing *drawing, const struct pen *pen, struct fonts *fonts,

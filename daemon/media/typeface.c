@@ -1,7 +1,6 @@
 #include "media/typeface.h"
 
 #include <hb-ft.h>
-#include <hb-ot.h>
 #include <math.h>
 #include <string.h>
 

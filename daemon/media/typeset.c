@@ -218,7 +218,6 @@ static void align_vertically(struct layout *layout) {
 	struct text_layout *public = &layout->public;
 	public->bounds.h = public->lines * public->metrics.line_height;
 	public->bounds.y = top_of(&layout->box, &public->metrics, public->bounds.h);
-	public->baseline = public->bounds.y + public->metrics.ascent;
 	for (size_t i = 0; i < layout->glyph_count; i++) {
 		layout->glyphs[i].y += public->bounds.y;
 	}

@@ -22,7 +22,7 @@ enum severity reading_severity(const struct record *record, double number) {
 	                                      : SEVERITY_NONE;
 }
 
-struct notation reading_notation(const struct record *record) {
+static struct notation notation_of(const struct record *record) {
 	const struct value *decimals = record_find(record, F_DECIMALS);
 	return (struct notation){decimals ? (int)decimals->number : -1, record_boolean(record, F_SI)};
 }
@@ -127,7 +127,7 @@ static void parse_cell(struct reading *reading, const char *text, bool *percent)
 
 static struct reading read_value(const struct record *record, const struct value *value) {
 	struct reading reading = {value_reading(value), NULL, record_text(record, F_UNIT),
-	                          reading_notation(record)};
+	                          notation_of(record)};
 	bool percent = value && value->kind == VALUE_PERCENT;
 	if (value && value->kind == VALUE_TEXT) {
 		parse_cell(&reading, value_text(value), &percent);

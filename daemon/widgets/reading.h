@@ -27,9 +27,6 @@ struct numeral {
 	int decimals;
 };
 
-/* The record's `decimals` and `si`. */
-struct notation reading_notation(const struct record *record);
-
 /* NAN is a dash. */
 struct numeral reading_format(double number, struct notation notation);
 

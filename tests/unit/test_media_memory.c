@@ -1,7 +1,6 @@
 /* Whatever the budget, text and images either work or say that memory ran out, and leak nothing. */
 
 #include <event2/event.h>
-#include <string.h>
 
 #include "base/budget.h"
 #include "base/worker.h"

@@ -3,7 +3,7 @@
 #include <linux/fb.h>
 
 #include "output/fault.h"
-#include "output/framebuffer.h"
+#include "output/format.h"
 
 /* An open /dev/fb*, and what its driver said of it then. */
 struct fbdev_device {
