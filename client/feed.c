@@ -98,7 +98,7 @@ static bool deliver(struct feed *feed, const char *text) {
 }
 
 static bool deliver_line(struct feed *feed, const char *line, size_t length) {
-	size_t start = length >= 3 && memcmp(line, UTF8_BOM, 3) == 0 ? 3 : 0;
+	size_t start = utf8_bom_bytes(line, length);
 	buffer_truncate(&feed->text, 0);
 	buffer_append(&feed->text, line + start, length - start);
 	buffer_append(&feed->text, "", 1);

@@ -71,7 +71,7 @@ bool input_as_text(struct buffer *out, const char *data, size_t bytes, struct fa
 	if (!to) {
 		return fault_no_memory(fault);
 	}
-	size_t start = bytes >= 3 && memcmp(data, UTF8_BOM, 3) == 0 ? 3 : 0;
+	size_t start = utf8_bom_bytes(data, bytes);
 	for (size_t i = start; i < bytes; i++) {
 		if (data[i] != '\r') {
 			*to++ = data[i];

@@ -5,7 +5,6 @@
 
 #include "client/input.h"
 #include "protocol/decode.h"
-#include "protocol/json.h"
 #include "protocol/utf8.h"
 
 /* Appends the character at `at`, which is not printable ASCII, and returns its size. */

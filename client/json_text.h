@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cJSON.h>
-
 #include "client/report.h"
 #include "protocol/buffer.h"
+#include "protocol/json.h"
 
 /* Appends valid JSON as one line with no white space, and nothing that a terminal would obey. */
 void json_compact(struct buffer *out, const char *json, size_t bytes);
@@ -19,17 +18,3 @@ bool json_print(const char *json, size_t bytes);
 
 /* What --print does: checks a command, and prints it or reports its fault. */
 enum status json_print_command(const char *json, size_t bytes);
-
-static inline cJSON *json_member(const cJSON *object, const char *name) {
-	return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-/* NULL unless the member is there and a string. */
-static inline char *json_string(const cJSON *object, const char *name) {
-	return cJSON_GetStringValue(json_member(object, name));
-}
-
-/* NAN unless the member is there and a number. */
-static inline double json_number(const cJSON *object, const char *name) {
-	return cJSON_GetNumberValue(json_member(object, name));
-}

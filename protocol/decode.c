@@ -168,7 +168,7 @@ static bool decode_command(const struct decoder *decoder, const cJSON *json) {
 		                 "a command is a JSON object, such as {\"op\":\"ping\"}, got %s",
 		                 describe(text, json));
 	}
-	const cJSON *name = cJSON_GetObjectItemCaseSensitive(json, "op");
+	const cJSON *name = json_member(json, "op");
 	if (!name) {
 		return error_set(decoder->error, ERROR_MISSING_FIELD, "op",
 		                 "a command needs op, as in {\"op\":\"ping\"}%s",

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cJSON.h>
-
+#include "protocol/json.h"
 #include "protocol/record.h"
 
 /*

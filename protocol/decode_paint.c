@@ -75,7 +75,7 @@ static bool decode_css_gradient(const struct decoder *decoder, const cJSON *json
 }
 
 static bool decode_paint_object(const struct decoder *decoder, const cJSON *json) {
-	const cJSON *type = cJSON_GetObjectItemCaseSensitive(json, "type");
+	const cJSON *type = json_member(json, "type");
 	struct suggestion suggestion = {.typed = cJSON_IsString(type) ? type->valuestring : ""};
 	for (const struct op *part = &ops[PART_LINEAR]; part <= &ops[PART_PATTERN]; part++) {
 		if (words_equal(suggestion.typed, part->name)) {

@@ -10,3 +10,17 @@
  * On failure, returns NULL and sets `offset`, unless that is NULL, to the byte at fault.
  */
 cJSON *json_parse(const char *text, size_t length, size_t *offset, struct error *error);
+
+static inline cJSON *json_member(const cJSON *object, const char *name) {
+	return cJSON_GetObjectItemCaseSensitive(object, name);
+}
+
+/* NULL unless the member is there and a string. */
+static inline char *json_string(const cJSON *object, const char *name) {
+	return cJSON_GetStringValue(json_member(object, name));
+}
+
+/* NAN unless the member is there and a number. */
+static inline double json_number(const cJSON *object, const char *name) {
+	return cJSON_GetNumberValue(json_member(object, name));
+}

@@ -14,14 +14,14 @@ static bool skip_between(struct json_stream *stream, bool ended) {
 		if (*at == UTF8_BOM[0] && left < 3 && !ended) {
 			break;
 		}
-		bool bom = left >= 3 && memcmp(at, UTF8_BOM, 3) == 0;
+		size_t bom = utf8_bom_bytes(at, left);
 		if (!bom && !isspace((unsigned char)*at) && *at != ',') {
 			stream->scanned = stream->start;
 			stream->line_of_start = stream->line;
 			return true;
 		}
 		stream->line += *at == '\n';
-		stream->start += bom ? 3 : 1;
+		stream->start += bom ? bom : 1;
 	}
 	stream->scanned = stream->start;
 	return false;

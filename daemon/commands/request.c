@@ -63,8 +63,7 @@ void request_add_error(struct request *request, const struct error *error, size_
 }
 
 static void note_seq(struct request *request, const cJSON *command) {
-	const cJSON *seq =
-		cJSON_IsObject(command) ? cJSON_GetObjectItemCaseSensitive(command, "seq") : NULL;
+	const cJSON *seq = cJSON_IsObject(command) ? json_member(command, "seq") : NULL;
 	if (seq && !cJSON_IsNull(seq)) {
 		struct error ignored; /* Decoding the command reports it. */
 		buffer_truncate(&request->seq, 0);

@@ -93,7 +93,7 @@ static enum inbox_status refuse(struct inbox *inbox, struct error *error) {
 }
 
 static bool trim(const char **line, size_t *length) {
-	size_t skipped = *length >= 3 && memcmp(*line, UTF8_BOM, 3) == 0 ? 3 : 0;
+	size_t skipped = utf8_bom_bytes(*line, *length);
 	while (skipped < *length && isspace((unsigned char)(*line)[skipped])) {
 		skipped++;
 	}

@@ -11,8 +11,6 @@
 #include "protocol/limits.h"
 #include "protocol/words.h"
 
-#define member cJSON_GetObjectItemCaseSensitive
-
 void manifest_finish(struct manifest *manifest) {
 	for (size_t i = 0; i < manifest->image_count; i++) {
 		image_unref(manifest->images[i].image);
@@ -77,27 +75,27 @@ static bool decode_side(int *side, const cJSON *json) {
 }
 
 static bool decode_image(struct manifest_image *entry, const cJSON *json) {
-	const char *format = cJSON_GetStringValue(member(json, "format"));
+	const char *format = json_string(json, "format");
 	int index = format ? words_take_any(&format, fields[F_RAW_FORMAT].keywords) : 0;
 	entry->format = MAX(index, 0);
-	return decode_part(&entry->part, member(json, "file")) && index >= 0 &&
-	       (!format || (decode_side(&entry->width, member(json, "w")) &&
-	                    decode_side(&entry->height, member(json, "h"))));
+	return decode_part(&entry->part, json_member(json, "file")) && index >= 0 &&
+	       (!format || (decode_side(&entry->width, json_member(json, "w")) &&
+	                    decode_side(&entry->height, json_member(json, "h"))));
 }
 
 static bool decode(struct manifest *manifest, const cJSON *json, struct budget *budget,
                    struct error *error) {
-	double format = cJSON_GetNumberValue(member(json, "format"));
+	double format = json_number(json, "format");
 	if (format > STATE_FORMAT) {
 		return error_set(error, ERROR_UNSUPPORTED, NULL,
 		                 "it is in format %g, from a later scanoutd; this one reads up to %d",
 		                 format, STATE_FORMAT);
 	}
-	const cJSON *images = member(json, "images"), *canvas = member(json, "canvas");
-	manifest->saved_at = cJSON_GetNumberValue(member(json, "saved"));
+	const cJSON *images = json_member(json, "images"), *canvas = json_member(json, "canvas");
+	manifest->saved_at = json_number(json, "saved");
 	bool sound = format == STATE_FORMAT && cJSON_IsArray(images) &&
 	             cJSON_GetArraySize(json) == 4 + (canvas != NULL) &&
-	             decode_part(&manifest->scene, member(json, "scene")) &&
+	             decode_part(&manifest->scene, json_member(json, "scene")) &&
 	             (!canvas || decode_part(&manifest->canvas, canvas));
 	for (const cJSON *image = sound ? images->child : NULL; sound && image; image = image->next) {
 		struct manifest_image *entry = add_entry(manifest, budget);

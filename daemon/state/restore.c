@@ -23,8 +23,6 @@ struct restore {
 	struct error error;
 };
 
-#define member cJSON_GetObjectItemCaseSensitive
-
 static bool malformed(struct restore *restore, const char *what) {
 	return error_set(&restore->error, ERROR_BAD_VALUE, NULL, "it has no proper %s", what);
 }
@@ -56,15 +54,15 @@ static struct image *open_image(struct restore *restore, const cJSON *index) {
 }
 
 static bool restore_named_image(struct restore *restore, const cJSON *line) {
-	const char *name = cJSON_GetStringValue(member(line, "name"));
+	const char *name = json_string(line, "name");
 	if (!name || !*name || strlen(name) > LIMIT_NAME_BYTES) {
 		return malformed(restore, "name");
 	}
 	struct scene *scene = restore->scene;
-	struct image *image = open_image(restore, member(line, "image"));
+	struct image *image = open_image(restore, json_member(line, "image"));
 	bool loaded = image && scene_load(scene, name, image, &restore->error);
 	image_unref(image);
-	return loaded && (!cJSON_IsTrue(member(line, "unloaded")) ||
+	return loaded && (!cJSON_IsTrue(json_member(line, "unloaded")) ||
 	                  album_unload(&scene->studio.album, name, &restore->error));
 }
 
@@ -80,8 +78,8 @@ static bool decode_pixels(struct restore *restore, const struct buffer *bytes) {
 }
 
 static bool restore_canvas(struct restore *restore, const cJSON *canvas, struct buffer *scratch) {
-	const char *text = cJSON_GetStringValue(member(canvas, "color"));
-	const cJSON *base = member(canvas, "base");
+	const char *text = json_string(canvas, "color");
+	const cJSON *base = json_member(canvas, "base");
 	uint32_t color;
 	if (!text || !color_scan(&text, &color)) {
 		return malformed(restore, "color");
@@ -94,7 +92,7 @@ static bool restore_canvas(struct restore *restore, const cJSON *canvas, struct 
 		return malformed(restore, "base");
 	}
 	scene_start_canvas(restore->scene, color | OPAQUE_BLACK, base ? record_in(scratch) : NULL,
-	                   cJSON_IsTrue(member(canvas, "blank")));
+	                   cJSON_IsTrue(json_member(canvas, "blank")));
 	buffer_truncate(scratch, 0);
 	const struct part *part = &restore->manifest.canvas;
 	return !*part->name || (read_part(restore, part, scratch) && decode_pixels(restore, scratch));
@@ -109,14 +107,14 @@ static double past(const struct restore *restore, double wall_time, double unkno
 static bool restore_object(struct restore *restore, const struct record *record,
                            const cJSON *line) {
 	struct scene *scene = restore->scene;
-	const cJSON *index = member(line, "image");
+	const cJSON *index = json_member(line, "image");
 	struct image *image = index ? open_image(restore, index) : NULL;
 	if (index && !image) {
 		return false;
 	}
 	/* As of the save, so that a chart shows the time since as a gap. */
 	double then = past(restore, restore->manifest.saved_at, restore->now);
-	double renewed_at = past(restore, cJSON_GetNumberValue(member(line, "renewed")), -INFINITY);
+	double renewed_at = past(restore, json_number(line, "renewed"), -INFINITY);
 	enum progress progress;
 	while ((progress = scene_revive(scene, record, image, then, renewed_at, &restore->error)) ==
 	       PROGRESS_WAIT) {
@@ -127,7 +125,7 @@ static bool restore_object(struct restore *restore, const struct record *record,
 }
 
 static bool restore_command(struct restore *restore, const cJSON *line, struct buffer *scratch) {
-	if (!record_decode(scratch, member(line, "command"), &restore->error)) {
+	if (!record_decode(scratch, json_member(line, "command"), &restore->error)) {
 		return false;
 	}
 	const struct record *record = record_in(scratch);
@@ -151,11 +149,11 @@ static bool restore_line(struct restore *restore, const char *text, size_t lengt
 	bool restored = false;
 	if (!line && arena.exhausted) {
 		error_no_memory(&restore->error);
-	} else if (line && member(line, "canvas")) {
-		restored = restore_canvas(restore, member(line, "canvas"), &scratch);
+	} else if (line && json_member(line, "canvas")) {
+		restored = restore_canvas(restore, json_member(line, "canvas"), &scratch);
 	} else if (line) {
-		restored = member(line, "command") ? restore_command(restore, line, &scratch)
-		                                   : restore_named_image(restore, line);
+		restored = json_member(line, "command") ? restore_command(restore, line, &scratch)
+		                                        : restore_named_image(restore, line);
 	}
 	buffer_finish(&scratch);
 	json_arena_close(&arena);

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
-#include "protocol/number.h"
+#include "widgets/reading.h"
 
 /* A ring of values, each in a block of its own. NULL is a missed sample. */
 struct history {
@@ -89,9 +89,7 @@ static bool push_line(struct history *history, struct budget *budget, const char
 
 static bool push_lines(struct history *history, struct budget *budget, const struct value *cell) {
 	char digits[NUMBER_TEXT_BYTES];
-	const char *text = cell->kind == VALUE_TEXT     ? value_text(cell)
-	                   : cell->kind == VALUE_NUMBER ? number_format(digits, cell->number)
-	                                                : "";
+	const char *text = reading_cell_text(cell, digits);
 	do {
 		size_t length = strcspn(text, "\n");
 		if (!push_line(history, budget, text, length)) {
@@ -144,16 +142,6 @@ static bool resize(struct history **history, struct budget *budget, size_t capac
 	return true;
 }
 
-/* Whether the update names a field, even if only to give it null. */
-static bool mentions(const struct record *update, enum field_id field) {
-	value_for_each(value, &update->head) {
-		if (value->field == field) {
-			return true;
-		}
-	}
-	return false;
-}
-
 static void empty(struct history *history) {
 	while (history->count) {
 		budget_free(history->entries[slot(history, --history->count)]);
@@ -174,7 +162,7 @@ bool history_update(struct history **place, struct budget *budget, const struct 
 	struct history *history = *place;
 	history->field = field;
 	history->interval = record_number(merged, F_INTERVAL);
-	if (mentions(update, field)) {
+	if (record_mentions(update, field)) {
 		empty(history);
 	}
 	if (added->count) {

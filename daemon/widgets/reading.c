@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "protocol/number.h"
 #include "protocol/words.h"
 
 /* A number with no more decimals than this is shown as it was given. */
@@ -146,6 +145,13 @@ struct reading reading_from(const struct record *record, const struct value *val
 		reading.notation.decimals = reading_format(end.number, end.notation).decimals;
 	}
 	return reading;
+}
+
+const char *reading_cell_text(const struct value *cell, char digits[NUMBER_TEXT_BYTES]) {
+	if (cell->kind == VALUE_NUMBER) {
+		return number_format(digits, cell->number);
+	}
+	return cell->kind == VALUE_TEXT ? value_text(cell) : "";
 }
 
 double reading_share(double number, double min, double max) {

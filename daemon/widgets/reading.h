@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "protocol/number.h"
 #include "protocol/record.h"
 
 #define READING_DASH "–"
@@ -41,6 +42,9 @@ struct reading {
 /* `value` may be NULL. `target` is what it is easing to, which decides how many decimals show. */
 struct reading reading_from(const struct record *record, const struct value *value,
                             const struct value *target);
+
+/* A table's cell or a log's line, verbatim. A number is written into `digits`. */
+const char *reading_cell_text(const struct value *cell, char digits[NUMBER_TEXT_BYTES]);
 
 /* How far the number is from `min` to `max`, from 0 to 1. 0 for NAN. */
 double reading_share(double number, double min, double max);

@@ -30,12 +30,6 @@ struct table {
 	struct column columns[LIMIT_CELLS];
 };
 
-static const char *cell_text(const struct value *cell, char digits[NUMBER_TEXT_BYTES]) {
-	return cell->kind == VALUE_TEXT     ? value_text(cell)
-	       : cell->kind == VALUE_NUMBER ? number_format(digits, cell->number)
-	                                    : "";
-}
-
 /* 1 for a quantity such as -3, 14,208, 93% or 3.1 GiB; 0 for a blank; -1 for words. */
 static int vote(const char *text) {
 	if (number_is_missing(text)) {
@@ -70,7 +64,7 @@ static void measure_row(struct table *table, const struct value *row, bool headi
 	double room = table->card->body.w, em = table->style.size;
 	value_for_each(cell, row) {
 		char digits[NUMBER_TEXT_BYTES];
-		const char *text = cell_text(cell, digits);
+		const char *text = reading_cell_text(cell, digits);
 		struct column *column = &table->columns[i++];
 		const struct text_style *style = heading ? &table->heading_style : &table->style;
 		column->width = fmax(column->width, cell_width(table, style, text));
@@ -195,8 +189,8 @@ static void draw_row(const struct table *table, const struct value *row, struct 
 		const struct column *column = &table->columns[i];
 		char digits[NUMBER_TEXT_BYTES];
 		bool right = is_numeric(column);
-		struct label label = {style, cell_text(cell, digits), right ? TEXT_RIGHT : TEXT_LEFT,
-		                      column->width};
+		struct label label = {style, reading_cell_text(cell, digits),
+		                      right ? TEXT_RIGHT : TEXT_LEFT, column->width};
 		card_text(table->card, label,
 		          (struct point){column->x + (right ? column->width : 0), baseline}, paint);
 	}
