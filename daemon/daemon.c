@@ -347,5 +347,8 @@ int daemon_run(const struct options *options) {
 		succeeded = screenshot_save(&daemon.scene, options->screenshot);
 	}
 	finish(&daemon);
-	return daemon.child.status ? daemon.child.status : succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+	if (daemon.child.status) {
+		return daemon.child.status;
+	}
+	return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -147,11 +147,8 @@ bool decode_keyword(const struct decoder *decoder, const cJSON *json) {
 	char choices[128] = "";
 	for (int i = 0; keywords[i]; i++) {
 		size_t used = strlen(choices);
-		snprintf(choices + used, sizeof choices - used, "%s%s",
-		         !i                ? ""
-		         : keywords[i + 1] ? ", "
-		                           : " or ",
-		         keywords[i]);
+		const char *joiner = keywords[i + 1] ? ", " : " or ";
+		snprintf(choices + used, sizeof choices - used, "%s%s", i ? joiner : "", keywords[i]);
 		suggestion_offer(&suggestion, keywords[i]);
 	}
 	return decoder_expected(decoder, choices, json, suggestion_text(&suggestion, ""));

@@ -27,8 +27,11 @@ size_t utf8_decode(const char *text, size_t length, uint32_t *codepoint) {
 
 static bool starts_with_ascii_word(const char *text, size_t length) {
 	uint64_t word;
-	return length >= sizeof word &&
-	       (memcpy(&word, text, sizeof word), !(word & 0x8080808080808080));
+	if (length < sizeof word) {
+		return false;
+	}
+	memcpy(&word, text, sizeof word);
+	return !(word & 0x8080808080808080);
 }
 
 size_t utf8_valid_length(const char *text, size_t length) {

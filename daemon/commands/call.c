@@ -17,7 +17,10 @@ const struct handler *handler_for(const struct record *record) {
 		[OP_SAVE] = &save_handler,           [OP_QUIT] = &quit_handler,
 	};
 	const struct handler *handler = handlers[record_op(record)];
-	return handler ? handler : record_find(record, F_ID) ? &object_handler : &paint_handler;
+	if (handler) {
+		return handler;
+	}
+	return record_find(record, F_ID) ? &object_handler : &paint_handler;
 }
 
 void call_release(struct call *call) {

@@ -121,7 +121,10 @@ static void show_upcoming(struct player *player, double now) {
 	player->shown = player->upcoming;
 	player->upcoming.bitmap = NULL;
 	double due = player->due + player->shown.delay;
-	player->due = player->ended ? now : due > now ? due : now + player->shown.delay;
+	if (due <= now) {
+		due = now + player->shown.delay;
+	}
+	player->due = player->ended ? now : due;
 }
 
 /* The worker cannot make caches give way, so that is done here, and the show starts over. */

@@ -56,7 +56,9 @@ static bool drop_one(struct images *images, size_t keep_bytes) {
 			return true;
 		}
 		bytes += idle_bytes_of(rendition);
-		oldest = oldest ?: bytes ? rendition : NULL;
+		if (bytes && !oldest) {
+			oldest = rendition;
+		}
 		if (bytes > keep_bytes) {
 			destroy(oldest);
 			return true;

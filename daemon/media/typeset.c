@@ -97,7 +97,11 @@ static double search_size(struct setter *setter, double size, bool may_split_wor
 	while (bad - good > 1) {
 		double middle = floor((good + bad) / 2);
 		set_size(setter, middle, false);
-		*(fits(setter, may_split_words) ? &good : &bad) = middle;
+		if (fits(setter, may_split_words)) {
+			good = middle;
+		} else {
+			bad = middle;
+		}
 	}
 	return good;
 }

@@ -57,7 +57,8 @@ static void skip(struct cursor *cursor, struct region *damage) {
 void drawing_compare(const struct drawing *before, const struct drawing *after,
                      struct region *damage) {
 	struct cursor old = {before, 0}, new = {after, 0};
-	for (const struct shape *a, *b; a = peek(old), b = peek(new), a || b;) {
+	while (peek(old) || peek(new)) {
+		const struct shape *a = peek(old), *b = peek(new);
 		bool equal = a && b && shapes_equal(a, b);
 		if (!a || (b && !equal && comes_soon(new, a))) {
 			skip(&new, damage);

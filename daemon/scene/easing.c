@@ -88,10 +88,8 @@ static bool blend_value(const struct blend *blend, const struct value *from, con
 		size_t offset = value_open(blend->out, VALUE_LIST, field), index = 0;
 		const struct value *start = value_first(from);
 		value_for_each(end, to) {
-			if (!blend_value(blend, start, end, field,
-			                 field == F_DASH ? AXIS_SHORTER
-			                 : index++ % 2   ? AXIS_Y
-			                                 : AXIS_X)) {
+			enum axis in_turn = index++ % 2 ? AXIS_Y : AXIS_X;
+			if (!blend_value(blend, start, end, field, field == F_DASH ? AXIS_SHORTER : in_turn)) {
 				value_put_copy(blend->out, end);
 			}
 			start = value_next(start);

@@ -102,15 +102,20 @@ static struct point into_box(struct point point, struct rect box, bool y_up) {
 
 struct paint gradient_from_css(const char *text, struct rect box, bool y_up,
                                struct gradient_stop *stops) {
+	static const struct {
+		enum paint_type type;
+		double (*lay)(struct gradient *, const struct css_gradient *, double w, double h);
+	} kinds[] = {
+		[CSS_LINEAR] = {PAINT_LINEAR, lay_linear},
+		[CSS_REPEATING_LINEAR] = {PAINT_LINEAR, lay_linear},
+		[CSS_RADIAL] = {PAINT_RADIAL, lay_radial},
+		[CSS_CONIC] = {PAINT_CONIC, lay_conic},
+	};
 	struct css_gradient css;
 	css_gradient_parse(text, &css, &(struct syntax_error){0});
-	enum paint_type type = css.type == CSS_RADIAL  ? PAINT_RADIAL
-	                       : css.type == CSS_CONIC ? PAINT_CONIC
-	                                               : PAINT_LINEAR;
 	struct gradient gradient = {.stop_count = css.stop_count, .stops = stops};
-	double length = (type == PAINT_RADIAL  ? lay_radial
-	                 : type == PAINT_CONIC ? lay_conic
-	                                       : lay_linear)(&gradient, &css, box.w, box.h);
+	enum paint_type type = kinds[css.type].type;
+	double length = kinds[css.type].lay(&gradient, &css, box.w, box.h);
 	for (int i = 0; i < css.stop_count; i++) {
 		struct css_length at = css.stops[i].position;
 		double offset = CLAMP(at.share + (length > 0 ? at.pixels / length : 0), -1e6, 1e6);

@@ -228,7 +228,7 @@ struct stroke stage_stroke_style(const struct stage *stage, double *dashes) {
 	};
 	const struct value *list = record_find(stage->record, F_DASH);
 	if (list) {
-		value_for_each(dash, record_get(stage->record, F_DASH)) {
+		value_for_each(dash, list) {
 			dashes[stroke.dash_count++] = studio_length(stage->studio, dash, AXIS_SHORTER);
 		}
 	}

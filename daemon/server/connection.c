@@ -34,6 +34,14 @@ static void flush(struct connection *connection) {
 	watch(connection->writable, outbox_backlog(&connection->outbox));
 }
 
+static bool must_pause(struct connection *connection) {
+	if (!outbox_is_full(&connection->outbox)) {
+		return false;
+	}
+	flush(connection);
+	return outbox_is_full(&connection->outbox);
+}
+
 static void send_reply(struct connection *connection) {
 	struct buffer *reply = connection->outbox.gone ? NULL : session_reply(&connection->session);
 	if (reply) {
@@ -56,8 +64,7 @@ static bool take_line(struct connection *connection, enum stop *stop) {
 		session_refuse(&connection->session, &error);
 		return true;
 	}
-	if (outbox_is_full(&connection->outbox) &&
-	    (flush(connection), outbox_is_full(&connection->outbox))) {
+	if (must_pause(connection)) {
 		*stop = STOP_FOR_READER;
 		return false;
 	}

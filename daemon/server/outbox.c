@@ -124,7 +124,10 @@ void outbox_give_up(struct outbox *outbox) {
 		outbox->dropped += lines_meant(line);
 	}
 	buffer_truncate(buffer, rest - buffer->data);
-	if (rest - first <= KEPT_BYTES && (buffer_append(&kept, first, rest - first), !kept.failed)) {
+	if (rest - first <= KEPT_BYTES) {
+		buffer_append(&kept, first, rest - first);
+	}
+	if (kept.length) {
 		outbox_finish(outbox);
 		*buffer = kept;
 	}

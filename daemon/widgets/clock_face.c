@@ -53,7 +53,8 @@ static void read_at(struct clock_face *face, const struct record *record, time_t
 	struct tm tm = {0};
 	localtime_r(&moment, &tm);
 	format_time(face->time, time ? time : "%H:%M", &tm);
-	format_time(face->date, date ? date : time ? "" : "%A %-d %B", &tm);
+	const char *usual_date = time ? "" : "%A %-d %B";
+	format_time(face->date, date ? date : usual_date, &tm);
 }
 
 static bool differs_at(const struct clock_face *face, const struct record *record, time_t moment) {

@@ -50,7 +50,9 @@ static struct group read_group(const struct plot *plot, size_t series, size_t in
 	bool rising = true;
 	for (size_t slot = start; slot < end; slot++) {
 		double number = value_reading(plot_sample(plot, slot - unused, series));
-		rising = number < low ? false : number > high ? true : rising;
+		if (number < low || number > high) {
+			rising = number > high;
+		}
 		low = fmin(low, number);
 		high = fmax(high, number);
 	}
@@ -94,12 +96,16 @@ static void trace(const struct plot *plot, struct path *path, size_t series, boo
 			continue;
 		}
 		double x = plot->rect.x + plot->rect.w * (count > 1 ? (double)i / (double)(count - 1) : 1);
-		(isnan(start) ? path_move_to : path_line_to)(path,
-		                                             (struct point){x, plot_y(plot, group.first)});
+		struct point at = {x, plot_y(plot, group.first)};
+		if (isnan(start)) {
+			path_move_to(path, at);
+			start = x;
+		} else {
+			path_line_to(path, at);
+		}
 		if (group.second != group.first) {
 			path_line_to(path, (struct point){x, plot_y(plot, group.second)});
 		}
-		start = isnan(start) ? x : start;
 	}
 }
 

@@ -68,7 +68,9 @@ static void measure_row(struct table *table, const struct value *row, bool headi
 		struct column *column = &table->columns[i++];
 		const struct text_style *style = heading ? &table->heading_style : &table->style;
 		column->width = fmax(column->width, cell_width(table, style, text));
-		column->votes += heading ? 0 : cell->kind == VALUE_NUMBER ? 1 : vote(text);
+		if (!heading) {
+			column->votes += cell->kind == VALUE_NUMBER ? 1 : vote(text);
+		}
 		room -= fmin(column->width, MIN_CUT_WIDTH * em);
 		if (room < 0) {
 			break;

@@ -8,7 +8,11 @@ static bool check_place(const struct record *record, struct error *error) {
 	static const enum field_id place[] = {F_X, F_Y, F_W, F_H};
 	const char *given = NULL, *missing = NULL;
 	for (size_t i = ARRAY_LENGTH(place); i-- > 0;) {
-		*(record_find(record, place[i]) ? &given : &missing) = fields[place[i]].name;
+		if (record_find(record, place[i])) {
+			given = fields[place[i]].name;
+		} else {
+			missing = fields[place[i]].name;
+		}
 	}
 	return !given || !missing ||
 	       error_set(error, ERROR_MISSING_FIELD, missing,

@@ -6,8 +6,12 @@ static struct path *trace_points(struct stage *stage) {
 	const struct value *points = record_get(stage->record, F_POINTS);
 	struct path *path = stage_path(stage);
 	value_for_each(point, points) {
-		(point == value_first(points) ? path_move_to
-		                              : path_line_to)(path, studio_point(stage->studio, point));
+		struct point at = studio_point(stage->studio, point);
+		if (point == value_first(points)) {
+			path_move_to(path, at);
+		} else {
+			path_line_to(path, at);
+		}
 	}
 	return path;
 }
