@@ -42,7 +42,7 @@ static void press(struct touch *touch, struct point at, const struct object *obj
 	}
 }
 
-static void follow(struct touch *touch, const struct input_event *event, struct point at) {
+static void follow(struct touch *touch, const struct input_action *event, struct point at) {
 	static const enum event_kind kinds[] = {
 		[INPUT_DOWN] = EVENT_DOWN, [INPUT_MOVE] = EVENT_MOVE, [INPUT_UP] = EVENT_UP};
 	struct host *host = touch->server->host;
@@ -75,7 +75,7 @@ static void cancel(struct touch *touch, struct point at) {
 	}
 }
 
-void touch_handle(void *data, const struct input_event *event) {
+void touch_handle(void *data, const struct input_action *event) {
 	struct touch *touch = data;
 	struct point at = {event->x, event->y};
 	if (event->kind == INPUT_KEY) {

@@ -18,4 +18,4 @@ struct touch {
 };
 
 /* For input_create, with a struct touch as its data. */
-void touch_handle(void *data, const struct input_event *event);
+void touch_handle(void *data, const struct input_action *event);

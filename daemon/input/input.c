@@ -20,7 +20,7 @@ struct input {
 	struct event_base *loop;
 	const struct display *display;
 	bool keys;
-	void (*handle)(void *data, const struct input_event *event);
+	void (*handle)(void *data, const struct input_action *event);
 	void *data;
 
 	struct hotplug *hotplug;
@@ -44,7 +44,7 @@ static bool is_for_us(const struct input *input) {
 
 static void deliver(struct input *input, enum input_kind kind) {
 	input->delivering = kind == INPUT_DOWN || kind == INPUT_MOVE;
-	input->handle(input->data, &(struct input_event){kind, input->at.x, input->at.y});
+	input->handle(input->data, &(struct input_action){kind, input->at.x, input->at.y});
 }
 
 /* The middle of the pixel under it. */
@@ -80,7 +80,7 @@ static void handle_pointed(struct input_device *device, bool down, struct point 
 static void handle_typed(struct input_device *device, const char *key) {
 	struct input *input = input_of(device);
 	if (input->keys && is_for_us(input)) {
-		input->handle(input->data, &(struct input_event){INPUT_KEY, .key = key});
+		input->handle(input->data, &(struct input_action){INPUT_KEY, .key = key});
 	}
 }
 
@@ -140,7 +140,7 @@ static void scan(void *data) {
 }
 
 struct input *input_create(struct event_base *loop, const struct display *display, bool keys,
-                           void (*handle)(void *data, const struct input_event *event),
+                           void (*handle)(void *data, const struct input_action *event),
                            void *data) {
 	static const char *const subsystems[] = {"input", NULL};
 	struct input *input = malloc(sizeof *input);

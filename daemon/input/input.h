@@ -13,7 +13,7 @@ enum input_kind {
 	INPUT_CANCEL, /* The touch ended without lifting: its device went, or another VT came. */
 };
 
-struct input_event {
+struct input_action {
 	enum input_kind kind;
 	double x, y;     /* Screen pixels, after calibration and rotation. */
 	const char *key; /* For INPUT_KEY: the kernel's name in lower case, as in "enter". */
@@ -27,7 +27,8 @@ struct input;
 
 /* NULL when out of memory. */
 struct input *input_create(struct event_base *loop, const struct display *display, bool keys,
-                           void (*handle)(void *data, const struct input_event *event), void *data);
+                           void (*handle)(void *data, const struct input_action *event),
+                           void *data);
 void input_destroy(struct input *input);
 
 /* Lists the devices that would be listened to, on standard output. */
