@@ -352,7 +352,9 @@ static void wipe(struct display *display) {
 	struct output *output = display->output;
 	if (output->interface->shares_memory && is_in_our_hands(display)) {
 		framebuffer_clear(&output->framebuffer);
-		output->interface->flush(output);
+		if (output->interface->flush) {
+			output->interface->flush(output);
+		}
 	}
 }
 
