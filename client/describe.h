@@ -8,7 +8,7 @@ struct description {
 	char text[160];
 };
 
-/* The values that it takes, such as "length, 0 or more" or "butt|round|square". */
+/* The values that it takes, such as "length from 0" or "butt|round|square". */
 struct description describe_type(enum field_id id);
 
 /* "required", its default, or "" where its help tells. */

@@ -22,8 +22,7 @@ const char *reply_error(const cJSON *reply);
  */
 enum status reply_ask(struct link *link, const char *json, size_t bytes, cJSON **reply);
 
-/* Prints the reply, or with a path such as "stats.frames" that result alone, as a shell wants it.
- */
+/* Prints the reply, or with a path such as "stats.frames" that result alone, for a shell. */
 enum status reply_print(const cJSON *reply, const char *path);
 
 /* Appends what the reply's `data` holds. */

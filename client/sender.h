@@ -40,8 +40,7 @@ void sender_fail(struct sender *sender, const struct fault *fault);
 void sender_open_batch(struct sender *sender);
 void sender_close_batch(struct sender *sender);
 
-/* Sends, unless a batch is open, and with `wait` takes every answer. False once the daemon is gone.
- */
+/* Sends, unless a batch is open; with `wait`, takes every answer. False if the daemon is gone. */
 bool sender_flush(struct sender *sender, bool wait);
 
 /* Flushes, frees, and returns the exit status. */

@@ -37,8 +37,7 @@ void frames_finish(struct frames *frames);
 /* Call it whenever the scene may have changed. */
 void frames_plan(struct frames *frames);
 
-/* Releases the waiter once the scene as it is now is on the display, or at once if there is none.
- */
+/* Releases the waiter once the scene as it is now is on the display; with none, at once. */
 void frames_sync(struct frames *frames, struct waiter *waiter);
 
 /* The display's news. */

@@ -14,8 +14,7 @@ void json_put_null(struct buffer *out, const char *key);
 void json_put_boolean(struct buffer *out, const char *key, bool value);
 /* Reads back as the same double. One that is not finite is null. */
 void json_put_number(struct buffer *out, const char *key, double value);
-/* Control characters are escaped, so the line is safe on a terminal. Invalid UTF-8 becomes U+FFFD.
- */
+/* Control characters are escaped, for a terminal's sake. Invalid UTF-8 becomes U+FFFD. */
 void json_put_string(struct buffer *out, const char *key, const char *text);
 void json_put_base64(struct buffer *out, const char *key, const void *data, size_t bytes);
 /* JSON that is already written: a value, or with no key, members or items. */

@@ -1,7 +1,6 @@
 #pragma once
 
-/* How far a piece of work got in one turn. The last two mean: call again, with the same arguments.
- */
+/* How far work got in one turn. The last two mean: call again, with the same arguments. */
 enum progress {
 	PROGRESS_DONE,
 	PROGRESS_FAILED,

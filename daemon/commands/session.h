@@ -56,6 +56,7 @@ enum progress session_run(struct session *session, double deadline);
 /* The reply's line, which the caller may take by swapping buffers. NULL when none is owed. */
 struct buffer *session_reply(struct session *session);
 
+/* Ends the line. One that took several turns gives up the floor. */
 void session_next(struct session *session);
 
 /* Ends a turn. Between lines, that gives up the floor. */

@@ -24,8 +24,7 @@ enum inbox_status {
 bool inbox_init(struct inbox *inbox, struct budget *budget);
 void inbox_finish(struct inbox *inbox);
 
-/* Reads once. It may move the lines, so call it only after INBOX_EMPTY. False if nothing was there.
- */
+/* Reads once; false if nothing came. It may move the lines, so call it only after INBOX_EMPTY. */
 bool inbox_fill(struct inbox *inbox, int fd);
 
 /* Whether the last read filled its room, so that more is likely to be waiting. */

@@ -40,8 +40,7 @@ struct state {
 bool state_init(struct state *state, struct event_base *loop, struct scheduler *scheduler,
                 struct scene *scene, const char *path, double autosave_seconds);
 
-/* Saves what has changed, and blocks until that is done. False if it failed. Safe when all zeros.
- */
+/* Blocks until what has changed is saved. False if that failed. Safe when all zeros. */
 bool state_finish(struct state *state);
 
 /* Once, before anything is saved. It blocks. `decoder` is the scene's worker. */
