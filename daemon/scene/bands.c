@@ -4,7 +4,7 @@
 
 #define FIRST_BAND_PIXELS 250000
 #define SLOW_SECONDS 0.002
-#define FAST_SECONDS 0.0005
+#define MAX_OVERHEAD_SECONDS 0.003
 
 struct bands bands_start(struct box box, double layers) {
 	double rows = FIRST_BAND_PIXELS / fmax(box_width(box) * layers, 1);
@@ -20,9 +20,13 @@ struct box bands_take(struct bands *bands) {
 
 double bands_lap(struct bands *bands) {
 	double now = clock_now(), seconds = now - bands->taken_at;
-	if (seconds > SLOW_SECONDS) {
-		bands->rows = MAX((int)(bands->rows * SLOW_SECONDS / seconds), 1);
-	} else if (seconds < FAST_SECONDS) {
+	if (bands->rows == 1) {
+		bands->overhead_seconds = fmin(seconds, MAX_OVERHEAD_SECONDS);
+	}
+	double slow = SLOW_SECONDS + 3 * bands->overhead_seconds;
+	if (seconds > slow) {
+		bands->rows = MAX((int)(bands->rows * slow / seconds), 1);
+	} else if (seconds < slow / 2) {
 		bands->rows = MIN(bands->rows * 2, BAND_MAX_ROWS);
 	}
 	return now;

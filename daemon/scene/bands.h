@@ -11,6 +11,8 @@ struct bands {
 	struct box left;
 	int rows;
 	double taken_at;
+	/* What a band of one row took. Each band looks at every edge, so thin ones waste the most. */
+	double overhead_seconds;
 };
 
 /* `layers` is about how many times each pixel will be painted. */
