@@ -307,3 +307,8 @@ def test_memory_stays_flat_over_100000_strings(start_plain):
         daemon.ok("sync")
         resident.append(daemon.memory_kib())
     assert max(resident) - resident[0] < 1024, resident
+
+
+def test_measure_takes_a_text_s_paints_and_ignores_them(daemon):
+    paints = {"color": "red", "stroke": "blue", "thickness": 4, "opacity": 0.5}
+    assert daemon.ok("measure", text="Hi", **paints) == daemon.ok("measure", text="Hi")
