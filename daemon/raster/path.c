@@ -3,6 +3,8 @@
 #include "base/budget.h"
 #include "raster/segment.h"
 
+#define KEPT_SEGMENTS 2048
+
 void path_init(struct path *path, struct budget *budget) {
 	*path = (struct path){.budget = budget};
 }
@@ -13,6 +15,9 @@ void path_finish(struct path *path) {
 }
 
 void path_reset(struct path *path) {
+	if (path->capacity > KEPT_SEGMENTS) {
+		path_finish(path);
+	}
 	path->count = 0;
 	path->start = path->current = (struct point){0, 0};
 	path->failed = false;

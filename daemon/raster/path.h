@@ -22,7 +22,7 @@ struct path {
 void path_init(struct path *path, struct budget *budget);
 void path_finish(struct path *path);
 
-/* Empties it, and keeps its memory. */
+/* Empties it. A modest amount of memory is kept for the next segments. */
 void path_reset(struct path *path);
 
 void path_move_to(struct path *path, struct point to);

@@ -41,7 +41,9 @@ enum progress stage_prepare(struct stage *stage) {
 	prepare_fn *prepare = record_is(stage->record, OP_IS_WIDGET)
 	                          ? prepare_widget
 	                          : preparers[record_op(stage->record)];
-	if (!prepare(stage) || !refuse_fault(stage->drawing->fault, stage->error)) {
+	bool prepared = prepare(stage);
+	path_reset(&stage->studio->path);
+	if (!prepared || !refuse_fault(stage->drawing->fault, stage->error)) {
 		drawing_reset(stage->drawing);
 		return stage->pending ? PROGRESS_WAIT : PROGRESS_FAILED;
 	}

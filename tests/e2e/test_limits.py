@@ -356,3 +356,9 @@ def test_a_line_that_cannot_fit_is_refused_while_an_animation_refills_the_caches
     daemon.ok("text", id="t", text="Round and round", spin=1)
     daemon.socket.settimeout(20)
     assert_limit(daemon.ask(b"[" + b"1," * 999_990 + b"1]\n"), "memory")
+
+
+def test_the_room_for_a_large_shape_is_given_back(daemon):
+    before = used_bytes(daemon)
+    daemon.ok("polygon", points=zigzag(100_000))
+    assert used_bytes(daemon) < before + MIB // 2
