@@ -124,6 +124,10 @@ void *budget_calloc(struct budget *budget, size_t count, size_t item_bytes) {
 	           : allocate(budget, NULL, bytes, ZEROED);
 }
 
+void *budget_realloc(struct budget *budget, void *block, size_t bytes) {
+	return allocate(budget, header_of(block), bytes, PLAIN);
+}
+
 void budget_free(void *block) {
 	if (block) {
 		struct header *header = header_of(block);
@@ -141,7 +145,7 @@ bool budget_reserve(struct budget *budget, void *items, size_t *capacity, size_t
 	void *block;
 	memcpy(&block, items, sizeof block);
 	if (__builtin_mul_overflow(grown, item_bytes, &bytes) ||
-	    !(block = allocate(budget, header_of(block), bytes, PLAIN))) {
+	    !(block = budget_realloc(budget, block, bytes))) {
 		return false;
 	}
 	memcpy(items, &block, sizeof block);

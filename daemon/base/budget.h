@@ -44,9 +44,10 @@ bool budget_drop_caches(struct budget *budget);
 bool budget_charge(struct budget *budget, size_t bytes);
 void budget_refund(struct budget *budget, size_t bytes);
 
-/* As malloc and calloc; NULL past the limit too. Free with budget_free. */
+/* As malloc, calloc and realloc; NULL past the limit too. Free with budget_free. */
 void *budget_alloc(struct budget *budget, size_t bytes);
 void *budget_calloc(struct budget *budget, size_t count, size_t item_bytes);
+void *budget_realloc(struct budget *budget, void *block, size_t bytes);
 void budget_free(void *block);
 
 /*

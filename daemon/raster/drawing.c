@@ -7,6 +7,7 @@
 #include "raster/shape.h"
 
 #define KEPT_BYTES (64 << 10)
+#define SPARE_BYTES 256
 
 void drawing_init(struct drawing *drawing, struct rasterizer *rasterizer, struct box screen) {
 	*drawing = (struct drawing){.rasterizer = rasterizer, .screen = screen};
@@ -44,6 +45,18 @@ void drawing_reset(struct drawing *drawing) {
 	drawing->fault = DRAWING_OK;
 	drawing->bounds = (struct box){0};
 	drawing->work = 0;
+}
+
+void drawing_shrink(struct drawing *drawing) {
+	if (drawing->capacity_bytes <= 2 * drawing->used_bytes + SPARE_BYTES) {
+		return;
+	}
+	char *shapes =
+		budget_realloc(drawing->rasterizer->budget, drawing->shapes, drawing->used_bytes);
+	if (shapes) {
+		drawing->shapes = shapes;
+		drawing->capacity_bytes = drawing->used_bytes;
+	}
 }
 
 void drawing_finish(struct drawing *drawing) {

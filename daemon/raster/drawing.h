@@ -100,6 +100,8 @@ void drawing_finish(struct drawing *drawing);
 
 /* Empties it and clears its fault. A modest amount of memory is kept for the next shapes. */
 void drawing_reset(struct drawing *drawing);
+/* For one that will be kept: gives back the room that earlier, larger shapes took. */
+void drawing_shrink(struct drawing *drawing);
 
 /* Opaque, anti-aliased, untransformed and unclipped. */
 static inline struct pen drawing_pen(const struct drawing *drawing, uint32_t color) {

@@ -48,6 +48,7 @@ void object_adopt(struct object *object, struct drawing *drawing, struct region 
 	}
 	struct drawing old = object->drawing;
 	object->drawing = *drawing;
+	drawing_shrink(&object->drawing);
 	*drawing = old;
 	drawing_reset(drawing);
 }

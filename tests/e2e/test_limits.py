@@ -362,3 +362,14 @@ def test_the_room_for_a_large_shape_is_given_back(daemon):
     before = used_bytes(daemon)
     daemon.ok("polygon", points=zigzag(100_000))
     assert used_bytes(daemon) < before + MIB // 2
+
+
+def test_small_objects_do_not_inherit_the_room_of_large_ones(daemon):
+    def update_all(color):
+        for number in range(200):
+            daemon.ok("polygon", id="large", points=zigzag(2000 + number % 2))
+            daemon.ok("pixel", id=str(number), color=color)
+
+    update_all("red")
+    update_all("blue")
+    assert used_bytes(daemon) < MIB
