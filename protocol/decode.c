@@ -91,27 +91,26 @@ static bool decode_field(const struct decoder *decoder, const cJSON *json) {
  * Which object a `set` is for is not known yet, so a field is decoded for each meaning that its
  * name has. It is refused here only if it is wrong for them all.
  */
-static bool decode_for_any_object(struct decoder *decoder, const cJSON *json) {
-	enum field_id first = decoder->field;
-	struct error *error = decoder->error, fault = {0};
+static bool decode_for_any_object(const struct decoder *first, const cJSON *json) {
+	struct error fault = {0};
+	struct buffer *out = first->out;
 	bool any = false;
-	decoder->error = &fault;
-	for (; decoder->field < FIELD_COUNT; decoder->field++) {
-		const char *name = fields[decoder->field].name;
-		if (decoder->field != first &&
+	for (enum field_id field = first->field; field < FIELD_COUNT; field++) {
+		const char *name = fields[field].name;
+		if (field != first->field &&
 		    (name[0] != json->string[0] || strcmp(name, json->string) != 0 ||
-		     !field_is_settable(decoder->field))) {
+		     !field_is_settable(field))) {
 			continue;
 		}
-		size_t length = decoder->out->length;
-		if (decode_field(decoder, json)) {
+		size_t length = out->length;
+		if (decode_field(&(struct decoder){out, &fault, field, first->outer}, json)) {
 			any = true;
-		} else if (!decoder->out->failed) {
-			buffer_truncate(decoder->out, length);
-			value_put_data(decoder->out, VALUE_FAULT, decoder->field, &fault, sizeof fault);
+		} else if (!out->failed) {
+			buffer_truncate(out, length);
+			value_put_data(out, VALUE_FAULT, field, &fault, sizeof fault);
 		}
 	}
-	*error = fault;
+	*first->error = fault;
 	return any;
 }
 
