@@ -1,5 +1,7 @@
 /* Colours and CSS gradients: parsed, and then painted. */
 
+#include <string.h>
+
 #include "protocol/color.h"
 #include "protocol/css_gradient.h"
 #include "tests/fuzz/rig.h"
