@@ -37,7 +37,7 @@ bool error_set(struct error *error, enum error_code code, const char *field, con
 }
 
 static const char no_memory[] = "past the memory limit: remove objects, unload images, send less "
-                                "at once, or start scanoutd with a larger --memory";
+								"at once, or start scanoutd with a larger --memory";
 
 bool error_no_memory(struct error *error) {
 	return error_set(error, ERROR_LIMIT, NULL, "%s", no_memory);
