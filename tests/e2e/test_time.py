@@ -118,15 +118,20 @@ def test_spin_turns_clockwise_about_the_centre_and_a_repeat_does_not_restart_it(
 def test_the_carousel_goes_through_the_pages_in_name_order(daemon):
     for page in "cab":
         daemon.ok("pixel", id=page, page=page)
-    seen = ["a"]
+    turns = set()
 
     def went_round():
-        daemon.ok("show", cycle="400ms")
-        page = daemon.ok("info")["page"]
-        seen.extend([page] * (page != seen[-1]))
-        return len(seen) == 4
+        """Two looks that are less than a cycle apart cannot have missed a page."""
+        began = time.monotonic()
+        daemon.ok("show", cycle="200ms")
+        before = daemon.ok("info")["page"]
+        time.sleep(0.1)
+        after = daemon.ok("info")["page"]
+        if before != after and time.monotonic() - began < 0.19:
+            turns.add(before + after)
+        return len(turns) == 3
     wait_for(went_round)
-    assert seen == list("abca")
+    assert turns == {"ab", "bc", "ca"}
     daemon.ok("show", page="c")
     assert falls_asleep(daemon) and daemon.ok("info")["page"] == "c"
 
