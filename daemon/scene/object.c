@@ -127,7 +127,8 @@ enum progress object_redraw(struct object *object, struct studio *studio, struct
 	advance_fade(object, studio, easing_progress(&object->easing, now), damage);
 	object->redraw_at = NEVER;
 	enum progress progress = prepare(object, stage, pressed, now);
-	if (progress == PROGRESS_FAILED) {
+	/* Once only: a second try decodes its image anew, and the end of that comes back here. */
+	if (progress == PROGRESS_FAILED && !box_empty(object->drawing.bounds)) {
 		go_blank(object, studio, damage); /* Which may free the very memory that it lacked. */
 		progress = prepare(object, stage, pressed, now);
 	}

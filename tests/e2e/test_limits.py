@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from support.daemon import b64, wait_for
-from support.pictures import RGB, encode, noise, png_file
+from support.pictures import RGB, encode, flat, noise, png_file
 
 MIB = 1 << 20
 BUDGET, ALLOWANCE = 64 * MIB, 24 * MIB
@@ -182,6 +182,18 @@ def test_caches_give_way_before_anything_is_refused(start):
         daemon.ok("image", data=b64(encode(noise(160, 120, seed=size))))
     assert used_bytes(daemon) > 300_000
     assert len(load_until_full(daemon, 100)) >= room - 3
+
+
+def test_an_object_whose_new_image_does_not_fit_goes_blank_and_holds_up_nothing(start):
+    daemon = start("--memory", "8M")
+    daemon.ok("load", name="tile", data=b64(encode(noise(4, 4))))
+    daemon.ok("fill", id="tiled", color={"type": "pattern", "image": "tile"})
+    assert daemon.pixels().any()
+    daemon.ok("load", name="tile", data=b64(encode(flat(2000, 2000, (255, 0, 0)))))
+    daemon.ok("sync")
+    assert not daemon.pixels().any() and "past the memory limit" in daemon.log()
+    daemon.ok("load", name="tile", data=b64(encode(noise(4, 4))))
+    assert daemon.pixels().any()
 
 
 def counted_pixels(count):
