@@ -14,7 +14,7 @@ struct mesh {
 	struct vertex *vertices;
 	struct face *faces;
 	struct paint *paints; /* Two for each face. Each owns its stops or its bitmap. */
-	size_t face_count;
+	size_t vertex_count, face_count;
 };
 
 static void mesh_finish(struct mesh *mesh) {
@@ -31,22 +31,14 @@ static void mesh_finish(struct mesh *mesh) {
 	budget_free(mesh->paints);
 }
 
+/* False when out of memory. */
 static bool mesh_init(struct mesh *mesh, struct stage *stage, const struct value *polygons) {
-	size_t count = 0;
-	value_for_each(polygon, polygons) {
-		count += record_get(record_from_value(polygon), F_VERTICES)->count;
-	}
-	if (count > LIMIT_POINTS) {
-		return error_set(stage->error, ERROR_LIMIT, "polygons",
-		                 "polygons have %zu points in all, past the limit of %d", count,
-		                 LIMIT_POINTS);
-	}
 	struct budget *budget = stage->studio->budget;
-	mesh->vertices = budget_calloc(budget, count, sizeof *mesh->vertices);
+	mesh->vertices = budget_calloc(budget, mesh->vertex_count, sizeof *mesh->vertices);
 	mesh->faces = budget_calloc(budget, polygons->count, sizeof *mesh->faces);
 	mesh->paints = budget_calloc(budget, polygons->count, 2 * sizeof *mesh->paints);
 	if (!mesh->vertices || !mesh->faces || !mesh->paints) {
-		return error_no_memory(stage->error);
+		return false;
 	}
 	struct vertex *vertex = mesh->vertices;
 	value_for_each(polygon, polygons) {
@@ -125,8 +117,7 @@ static bool paint_faces(struct mesh *mesh, struct stage *stage, const struct val
 }
 
 static bool add_mesh(struct mesh *mesh, struct stage *stage, const struct value *polygons) {
-	const struct face *last = &mesh->faces[mesh->face_count - 1];
-	struct rect bounds = bounds_of(mesh->vertices, last->vertices + last->vertex_count);
+	struct rect bounds = bounds_of(mesh->vertices, mesh->vertices + mesh->vertex_count);
 	if (!stage_place_in_box(stage, bounds, (struct point){mesh->vertices->x, mesh->vertices->y}) ||
 	    !paint_faces(mesh, stage, polygons)) {
 		return false;
@@ -139,8 +130,19 @@ static bool add_mesh(struct mesh *mesh, struct stage *stage, const struct value 
 bool prepare_mesh(struct stage *stage) {
 	const struct value *polygons = record_get(stage->record, F_POLYGONS);
 	struct mesh mesh = {0};
-	bool added =
-		!polygons->count || (mesh_init(&mesh, stage, polygons) && add_mesh(&mesh, stage, polygons));
+	value_for_each(polygon, polygons) {
+		mesh.vertex_count += record_get(record_from_value(polygon), F_VERTICES)->count;
+	}
+	if (!mesh.vertex_count) {
+		return true;
+	}
+	if (mesh.vertex_count > LIMIT_POINTS) {
+		return error_set(stage->error, ERROR_LIMIT, "polygons",
+		                 "polygons have %zu points in all, past the limit of %d", mesh.vertex_count,
+		                 LIMIT_POINTS);
+	}
+	bool added = mesh_init(&mesh, stage, polygons) ? add_mesh(&mesh, stage, polygons)
+	                                               : error_no_memory(stage->error);
 	mesh_finish(&mesh);
 	return added;
 }
