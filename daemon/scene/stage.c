@@ -277,3 +277,12 @@ bool stage_outline(struct stage *stage, struct rect bounds, const struct path *p
 	return !paint || stage_stroke(stage, paint,
 	                              rect_inflate(bounds, stage_length(stage, F_THICKNESS) / 2), path);
 }
+
+bool stage_outline_rect(struct stage *stage, struct rect rect, double radius) {
+	if (!record_find(stage->record, F_STROKE)) {
+		return true;
+	}
+	struct path *path = stage_path(stage);
+	path_add_rect(path, rect, radius);
+	return stage_outline(stage, rect, path);
+}

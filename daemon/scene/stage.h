@@ -99,3 +99,4 @@ bool stage_stroke(struct stage *stage, const struct value *paint, struct rect bo
 
 /* The same for `stroke`, if there is one. `bounds` are the path's. */
 bool stage_outline(struct stage *stage, struct rect bounds, const struct path *path);
+bool stage_outline_rect(struct stage *stage, struct rect rect, double radius);

@@ -76,7 +76,5 @@ bool prepare_image(struct stage *stage) {
 	} else if (!add_image(stage, image, box)) {
 		return false;
 	}
-	struct path *path = stage_path(stage);
-	path_add_rect(path, box, 0);
-	return stage_outline(stage, box, path);
+	return stage_outline_rect(stage, box, 0);
 }

@@ -23,9 +23,7 @@ static bool add_qr(struct stage *stage, const struct qr *qr) {
 	}
 	qr_draw(stage->drawing, &ink.pen, qr, corner, box.w);
 	ink_finish(&ink);
-	struct path *path = stage_path(stage);
-	path_add_rect(path, box, 0);
-	return stage_outline(stage, box, path);
+	return stage_outline_rect(stage, box, 0);
 }
 
 bool prepare_qr(struct stage *stage) {

@@ -14,12 +14,7 @@ static bool add_rect(struct stage *stage, struct rect rect) {
 		                 record_keyword(stage->record, F_FALLOFF));
 	}
 	ink_finish(&ink);
-	if (!record_find(stage->record, F_STROKE)) {
-		return true;
-	}
-	struct path *path = stage_path(stage);
-	path_add_rect(path, rect, radius);
-	return stage_outline(stage, rect, path);
+	return stage_outline_rect(stage, rect, radius);
 }
 
 bool prepare_rect(struct stage *stage) {
