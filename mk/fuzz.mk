@@ -6,7 +6,8 @@ FUZZ_SECONDS = 300
 FUZZERS = $(patsubst tests/fuzz/%.c,%,$(filter-out tests/fuzz/rig.c,$(wildcard tests/fuzz/*.c)))
 
 # Tracing each comparison would make the pixel loops and "did you mean" crawl, and teach nothing.
-$(BUILD)/obj/daemon/raster/%.o $(BUILD)/obj/daemon/media/%.o $(BUILD)/obj/protocol/words.o: \
+$(BUILD)/obj/daemon/raster/%.o $(BUILD)/obj/daemon/text/%.o \
+$(BUILD)/obj/daemon/images/%.o $(BUILD)/obj/protocol/words.o: \
 	CPPFLAGS += $(FUZZ_LOOP_FLAGS)
 
 $(BUILD)/fuzz-rig.a: $(call objects,tests/fuzz/rig.c)

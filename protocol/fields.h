@@ -186,7 +186,8 @@ extern const struct field fields[FIELD_COUNT];
 /* A type as the manual calls it, such as "length". */
 const char *field_type_name(enum field_type type);
 
-/* Keywords, in the order of their lists. The other lists follow enums in raster/ and media/. */
+/* Keywords, in the order of their lists. The other lists follow enums in raster/, text/ and
+ * images/. */
 enum origin {
 	ORIGIN_TOP_LEFT,
 	ORIGIN_BOTTOM_LEFT,

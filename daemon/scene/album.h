@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/index.h"
-#include "media/image.h"
+#include "images/image.h"
 #include "protocol/record.h"
 
 /* The images that were loaded under a name. All zeros is empty. */

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/worker.h"
-#include "media/text.h"
 #include "scene/album.h"
+#include "text/text.h"
 #include "widgets/theme.h"
 
 /* All that commands are drawn with, on the canvas and as objects alike. */

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/budget.h"
-#include "media/image.h"
+#include "images/image.h"
 #include "state/folder.h"
 
 /* docs/state.md describes it. Every version that was ever written must keep opening. */

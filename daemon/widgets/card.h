@@ -1,6 +1,6 @@
 #pragma once
 
-#include "media/text.h"
+#include "text/text.h"
 #include "widgets/reading.h"
 #include "widgets/widget.h"
 

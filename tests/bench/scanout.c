@@ -2,10 +2,10 @@
 
 #include "base/budget.h"
 #include "bench.h"
-#include "media/text.h"
 #include "output/framebuffer.h"
 #include "scene/bands.h"
 #include "tests/unit/check.h"
+#include "text/text.h"
 
 struct state {
 	struct budget budget;

@@ -5,9 +5,9 @@
 #include "base/budget.h"
 #include "base/worker.h"
 #include "check.h"
-#include "media/image.h"
-#include "media/qr.h"
-#include "media/text.h"
+#include "images/image.h"
+#include "images/qr.h"
+#include "text/text.h"
 
 #define SCREEN ((struct box){0, 0, 200, 100})
 

@@ -1,4 +1,4 @@
-#include "media/qr.h"
+#include "images/qr.h"
 #include "scene/ink.h"
 #include "scene/ops/ops.h"
 

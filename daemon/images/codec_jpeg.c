@@ -1,0 +1,211 @@
+#include <libexif/exif-data.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#include "images/codec.h"
+
+/* Encoders write about ten. Each is a pass over the whole picture, however few bytes it has. */
+#define MOST_SCANS 100
+
+/* What libjpeg keeps for each column of each component: a few rows of blocks, as samples. */
+#define BYTES_PER_COLUMN 64
+
+struct reader {
+	struct jpeg_decompress_struct jpeg;
+	struct jpeg_error_mgr errors;
+	struct jpeg_progress_mgr progress;
+	jmp_buf escape;
+	struct decoding *decoding;
+	bool ran_out, has_exif;
+	enum orientation orientation;
+	size_t charged_bytes;
+	uint32_t *row;
+};
+
+static void fail(j_common_ptr jpeg) {
+	struct reader *reader = jpeg->client_data;
+	const struct decoding *decoding = reader->decoding;
+	char reason[JMSG_LENGTH_MAX];
+	jpeg->err->format_message(jpeg, reason);
+	if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY) {
+		error_no_memory(decoding->error);
+	} else if (reader->ran_out) {
+		codec_cut_short(decoding->image, decoding->error);
+	} else {
+		codec_damaged(decoding->image, reason, decoding->error);
+	}
+	longjmp(reader->escape, 1);
+}
+
+/* Cameras write stray bytes and leave out the end marker. Only missing pixels are an error. */
+static void judge_message(j_common_ptr jpeg, int level) {
+	struct reader *reader = jpeg->client_data;
+	int code = jpeg->err->msg_code;
+	reader->ran_out |= code == JWRN_JPEG_EOF;
+	if (code == JWRN_HIT_MARKER || code == JWRN_MUST_RESYNC ||
+	    (reader->ran_out && (reader->jpeg.progressive_mode || reader->jpeg.arith_code))) {
+		fail(jpeg);
+	}
+}
+
+static void count_scans(j_common_ptr jpeg) {
+	struct reader *reader = jpeg->client_data;
+	if (reader->jpeg.input_scan_number > MOST_SCANS) {
+		error_set(reader->decoding->error, ERROR_LIMIT, "data", "a JPEG may have at most %d scans",
+		          MOST_SCANS);
+		longjmp(reader->escape, 1);
+	}
+}
+
+static enum orientation exif_orientation(const uint8_t *bytes, size_t length) {
+	enum {
+		X = ORIENTATION_FLIP_X,
+		Y = ORIENTATION_FLIP_Y,
+		T = ORIENTATION_TRANSPOSE
+	};
+	static const uint8_t by_tag[] = {0, 0, X, X | Y, Y, T, T | Y, T | X | Y, T | X};
+	ExifData *exif = exif_data_new_from_data(bytes, length);
+	if (!exif) {
+		return ORIENTATION_UPRIGHT;
+	}
+	const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+	size_t tag = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
+	                 ? exif_get_short(entry->data, exif_data_get_byte_order(exif))
+	                 : 0;
+	exif_data_unref(exif);
+	return tag < ARRAY_LENGTH(by_tag) ? by_tag[tag] : ORIENTATION_UPRIGHT;
+}
+
+/* Reads the segment where it lies: libjpeg would copy every one, of any number. */
+static boolean read_app1(j_decompress_ptr jpeg) {
+	struct reader *reader = jpeg->client_data;
+	const uint8_t *bytes = jpeg->src->next_input_byte;
+	size_t left = jpeg->src->bytes_in_buffer, length = left < 2 ? 2 : bytes[0] << 8 | bytes[1];
+	if (length > left) {
+		reader->ran_out = true;
+		fail((j_common_ptr)jpeg);
+	}
+	if (!reader->has_exif && length > 8 && memcmp(bytes + 2, "Exif\0", 6) == 0) {
+		reader->has_exif = true;
+		reader->orientation = exif_orientation(bytes + 2, length - 2);
+	}
+	jpeg->src->skip_input_data(jpeg, MAX(length, 2));
+	return TRUE;
+}
+
+static void read_header(struct reader *reader) {
+	struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+	jpeg_create_decompress(jpeg);
+	jpeg->progress = &reader->progress;
+	jpeg_mem_src(jpeg, reader->decoding->image->bytes, reader->decoding->image->length);
+	jpeg_set_marker_processor(jpeg, JPEG_APP0 + 1, read_app1);
+	jpeg_read_header(jpeg, TRUE);
+	reader->has_exif = true; /* One that follows a scan comes too late to count. */
+}
+
+/* A file with several scans keeps every coefficient until the last, whatever the scale. */
+static size_t library_bytes(struct jpeg_decompress_struct *jpeg) {
+	size_t bytes = (size_t)jpeg->image_width * jpeg->num_components * BYTES_PER_COLUMN;
+	for (int i = 0; jpeg_has_multiple_scans(jpeg) && i < jpeg->num_components; i++) {
+		const jpeg_component_info *part = &jpeg->comp_info[i];
+		bytes += (size_t)part->width_in_blocks * part->height_in_blocks * sizeof(JBLOCK);
+	}
+	return bytes;
+}
+
+/* Adobe's programs, which made nearly all such files, store the inks inverted. */
+static void convert_inks(uint32_t *row, int width, bool inverted) {
+	for (int x = 0; x < width; x++) {
+		uint32_t light = inverted ? row[x] : ~row[x];
+		row[x] = (light & 0xff00ff00) | (light & 0xff) << 16 | (light >> 16 & 0xff);
+	}
+	/* Black darkens the other three just as alpha would. */
+	premultiply(row, width);
+	for (int x = 0; x < width; x++) {
+		row[x] |= 0xff000000;
+	}
+}
+
+static bool prepare_output(struct reader *reader) {
+	struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+	struct decoding *decoding = reader->decoding;
+	jpeg->scale_num = 1;
+	jpeg->scale_denom = 8;
+	while (jpeg->scale_denom > 1 && decoding_least_scale(decoding) * jpeg->scale_denom > 1) {
+		jpeg->scale_denom /= 2;
+	}
+	if (jpeg->out_color_space != JCS_CMYK) {
+		jpeg->out_color_space = JCS_EXT_BGRA;
+	}
+	jpeg_calc_output_dimensions(jpeg);
+	size_t bytes = library_bytes(jpeg);
+	if (!budget_charge(decoding->budget, bytes)) {
+		return error_no_memory(decoding->error);
+	}
+	reader->charged_bytes = bytes;
+	if (!(reader->row = budget_calloc(decoding->budget, jpeg->output_width, sizeof(uint32_t)))) {
+		return error_no_memory(decoding->error);
+	}
+	double scale = 1.0 / jpeg->scale_denom;
+	return decoding_begin(decoding, jpeg->output_width, jpeg->output_height,
+	                      (struct point){scale, scale}, reader->orientation);
+}
+
+static bool read_rows(struct reader *reader) {
+	struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+	if (!prepare_output(reader)) {
+		return false;
+	}
+	jpeg_start_decompress(jpeg);
+	while (jpeg->output_scanline < jpeg->output_height) {
+		jpeg_read_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)reader->row}, 1);
+		if (jpeg->out_color_space == JCS_CMYK) {
+			convert_inks(reader->row, jpeg->output_width, jpeg->saw_Adobe_marker);
+		}
+		decoding_add_row(reader->decoding, reader->row);
+	}
+	return true;
+}
+
+static bool read_guarded(struct reader *reader, bool header_only) {
+	if (setjmp(reader->escape)) {
+		return false;
+	}
+	read_header(reader);
+	return header_only || read_rows(reader);
+}
+
+static bool read_file(struct reader *reader, bool header_only) {
+	reader->jpeg.client_data = reader;
+	reader->jpeg.err = jpeg_std_error(&reader->errors);
+	reader->errors.error_exit = fail;
+	reader->errors.emit_message = judge_message;
+	reader->progress.progress_monitor = count_scans;
+	bool done = read_guarded(reader, header_only);
+	jpeg_destroy_decompress(&reader->jpeg);
+	budget_refund(reader->decoding->budget, reader->charged_bytes);
+	budget_free(reader->row);
+	return done;
+}
+
+static bool probe(struct image *image, struct budget *budget, struct error *error) {
+	struct reader reader = {.decoding = &(struct decoding){budget, image, .error = error}};
+	if (!read_file(&reader, true)) {
+		return false;
+	}
+	bool transposed = reader.orientation & ORIENTATION_TRANSPOSE;
+	image->width = transposed ? reader.jpeg.image_height : reader.jpeg.image_width;
+	image->height = transposed ? reader.jpeg.image_width : reader.jpeg.image_height;
+	return true;
+}
+
+static bool decode(struct decoding *decoding) {
+	return read_file(&(struct reader){.decoding = decoding}, false);
+}
+
+const struct codec codec_jpeg = {probe, decode};

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "images/image.h"
+
+/* What turns the rows that a file stores into the upright picture. The flips come first. */
+enum orientation {
+	ORIENTATION_UPRIGHT = 0,
+	ORIENTATION_FLIP_X = 1,
+	ORIENTATION_FLIP_Y = 2,
+	ORIENTATION_TRANSPOSE = 4,
+};
+
+/* Makes a view of an image from its rows as they are decoded, and holds only a few at a time. */
+struct shrinker;
+
+/* The size is that of the rows to come, upright or not. NULL when out of memory. */
+struct shrinker *shrinker_create(struct budget *budget, const struct image_view *view, int width,
+                                 int height, enum orientation orientation);
+void shrinker_destroy(struct shrinker *shrinker);
+
+/* Takes the next row, of premultiplied 0xAARRGGBB. */
+void shrinker_add_row(struct shrinker *shrinker, const uint32_t *row);
+
+/* A reference, once every row has been added. */
+struct bitmap *shrinker_result(struct shrinker *shrinker);

@@ -1,0 +1,112 @@
+#include "text/fonts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "text/family.h"
+#include "text/glyph.h"
+#include "text/layout.h"
+
+/* What each cache may keep of the things that are not in use. */
+#define IDLE_LAYOUT_BYTES (512 << 10)
+#define IDLE_GLYPH_BYTES (2 << 20)
+#define IDLE_FAMILY_BYTES (256 << 10)
+#define IDLE_FACE_BYTES (1 << 20)
+
+#define EFFORT_ALLOWANCE 400
+#define PAUSES_TO_DOUBLE 128
+
+struct fonts *fonts_create(struct budget *budget) {
+	struct fonts *fonts = calloc(1, sizeof *fonts);
+	if (!fonts) {
+		return NULL;
+	}
+	fonts->budget = budget;
+	/* The budget empties them in this order: each holds references only into later ones. */
+	cache_init(&fonts->layouts, budget, IDLE_LAYOUT_BYTES, layout_finish);
+	cache_init(&fonts->glyphs, budget, IDLE_GLYPH_BYTES, glyph_finish);
+	cache_init(&fonts->families, budget, IDLE_FAMILY_BYTES, family_finish);
+	cache_init(&fonts->faces, budget, IDLE_FACE_BYTES, typeface_finish);
+	return fonts;
+}
+
+static void unload(struct fonts *fonts) {
+	FT_Done_FreeType(fonts->freetype);
+	if (fonts->installed) {
+		FcFontSetDestroy(fonts->installed);
+	}
+	if (fonts->config) {
+		FcConfigDestroy(fonts->config);
+	}
+	fonts->freetype = NULL;
+	fonts->installed = NULL;
+	fonts->config = NULL;
+}
+
+void fonts_destroy(struct fonts *fonts) {
+	if (!fonts) {
+		return;
+	}
+	cache_finish(&fonts->layouts);
+	cache_finish(&fonts->glyphs);
+	cache_finish(&fonts->families);
+	cache_finish(&fonts->faces);
+	unload(fonts);
+	free(fonts);
+}
+
+static bool has_flag(const FcPattern *font, const char *name) {
+	FcBool value;
+	return FcPatternGetBool(font, name, 0, &value) == FcResultMatch && value;
+}
+
+/* A variable font is listed once as a whole, and again for each of its named weights. */
+static bool is_usable(const FcPattern *font) {
+	FcChar8 *format;
+	return FcPatternGetString(font, FC_FONTFORMAT, 0, &format) == FcResultMatch &&
+	       (strcmp((char *)format, "TrueType") == 0 || strcmp((char *)format, "CFF") == 0) &&
+	       (has_flag(font, FC_OUTLINE) || has_flag(font, FC_COLOR)) && !has_flag(font, FC_VARIABLE);
+}
+
+static bool load(struct fonts *fonts) {
+	if (FT_Init_FreeType(&fonts->freetype) || !(fonts->config = FcInitLoadConfigAndFonts()) ||
+	    !(fonts->installed = FcFontSetCreate())) {
+		return false;
+	}
+	const FcFontSet *all = FcConfigGetFonts(fonts->config, FcSetSystem);
+	for (int i = 0; all && i < all->nfont; i++) {
+		if (is_usable(all->fonts[i]) && FcFontSetAdd(fonts->installed, all->fonts[i])) {
+			FcPatternReference(all->fonts[i]);
+		}
+	}
+	return fonts->installed->nfont > 0;
+}
+
+bool fonts_check(struct fonts *fonts, struct error *error) {
+	if (fonts->installed || load(fonts)) {
+		return true;
+	}
+	/* The next text looks again, so installing a font needs no restart. */
+	unload(fonts);
+	return error_set(error, ERROR_UNSUPPORTED, NULL,
+	                 "no font is installed: install fonts-inter or fonts-dejavu-core");
+}
+
+/* It grows, so that a text comes to its end even if a tight budget keeps evicting its glyphs. */
+uint64_t fonts_allowance(const struct fonts *fonts) {
+	return (uint64_t)EFFORT_ALLOWANCE << MIN(fonts->pauses / PAUSES_TO_DOUBLE, 32);
+}
+
+void fonts_note_pause(struct fonts *fonts, uint64_t layout_hash, size_t rendered_bytes) {
+	fonts->paused_layout = layout_hash;
+	fonts->pauses++;
+	fonts->glyphs.idle_limit_bytes =
+		MIN(fonts->glyphs.idle_limit_bytes + rendered_bytes, fonts->budget->limit_bytes);
+}
+
+void fonts_note_drawn(struct fonts *fonts, uint64_t layout_hash) {
+	if (fonts->pauses && fonts->paused_layout == layout_hash) {
+		fonts->pauses = 0;
+		fonts->glyphs.idle_limit_bytes = IDLE_GLYPH_BYTES;
+	}
+}

@@ -1,0 +1,134 @@
+#include "text/glyph.h"
+
+#include FT_FONT_FORMATS_H
+#include FT_OUTLINE_H
+#include <string.h>
+
+#include "images/shrinker.h"
+
+/* Colour glyphs that are made of outlines are enlarged from this size. */
+#define LARGEST_PICTURE_SIZE 512
+
+/* A colour glyph is a PNG to decode and shrink. */
+#define PICTURE_EFFORT 12
+
+struct glyph_key {
+	uint32_t face, id, size_64ths;
+	uint16_t phase, mono;
+};
+
+void glyph_finish(void *entry) {
+	bitmap_unref(((struct glyph *)entry)->bitmap);
+}
+
+static FT_Int32 load_flags(const struct glyph_request *request) {
+	if (FT_HAS_COLOR(request->face->freetype)) {
+		return FT_LOAD_COLOR | FT_LOAD_NO_HINTING;
+	}
+	if (request->size > GLYPH_SMALL_SIZE) {
+		return FT_LOAD_NO_BITMAP | FT_LOAD_NO_HINTING;
+	}
+	/* Light hinting moves points up and down only, so spacing stays as it was designed. */
+	FT_Int32 target = request->mono ? FT_LOAD_TARGET_MONO : FT_LOAD_TARGET_LIGHT;
+	/* A CFF font's own hints leave upright stems off the grid, and Debian's Inter has none. */
+	bool cff = strcmp(FT_Get_Font_Format(request->face->freetype), "CFF") == 0;
+	return FT_LOAD_NO_BITMAP | target | (cff ? FT_LOAD_FORCE_AUTOHINT : 0);
+}
+
+static const uint8_t *source_row(const FT_Bitmap *source, int y) {
+	return source->buffer + (ptrdiff_t)y * source->pitch;
+}
+
+static bool copy_mask(struct budget *budget, struct glyph *glyph, const FT_Bitmap *source) {
+	struct bitmap *mask = bitmap_create(budget, BITMAP_MASK, source->width, source->rows);
+	for (int y = 0; mask && y < mask->height; y++) {
+		const uint8_t *from = source_row(source, y);
+		uint8_t *to = bitmap_row(mask, y);
+		if (source->pixel_mode == FT_PIXEL_MODE_GRAY) {
+			memcpy(to, from, mask->width);
+			continue;
+		}
+		for (int x = 0; x < mask->width; x++) {
+			to[x] = from[x / 8] & 0x80 >> x % 8 ? 255 : 0;
+		}
+	}
+	return (glyph->bitmap = mask);
+}
+
+static bool copy_picture(struct budget *budget, struct glyph *glyph, const FT_Bitmap *source,
+                         double scale) {
+	double shrink = fmin(scale, 1);
+	int width = source->width, height = source->rows;
+	struct image_view view = {
+		{0, 0, width, height}, MAX(lround(width * shrink), 1), MAX(lround(height * shrink), 1)};
+	struct shrinker *shrinker = shrinker_create(budget, &view, width, height, ORIENTATION_UPRIGHT);
+	if (!shrinker) {
+		return false;
+	}
+	for (int y = 0; y < height; y++) {
+		shrinker_add_row(shrinker, (const uint32_t *)source_row(source, y));
+	}
+	glyph->bitmap = shrinker_result(shrinker);
+	shrinker_destroy(shrinker);
+	glyph->left = lround(glyph->left * shrink);
+	glyph->top = lround(glyph->top * shrink);
+	glyph->scale = fmax(scale, 1);
+	return true;
+}
+
+/* A glyph that FreeType cannot make stays blank: only want of memory is a failure. */
+static bool render(struct budget *budget, struct glyph *glyph,
+                   const struct glyph_request *request) {
+	FT_Face freetype = request->face->freetype;
+	FT_GlyphSlot slot = freetype->glyph;
+	double size = FT_IS_SCALABLE(freetype) ? fmin(request->size, LARGEST_PICTURE_SIZE)
+	                                       : MAX(freetype->size->metrics.y_ppem, 1);
+	typeface_set_size(request->face, size);
+	if (FT_Load_Glyph(freetype, request->id, load_flags(request))) {
+		return true;
+	}
+	glyph->advance = lround(slot->advance.x / 64.0 * request->size / size);
+	if (slot->format == FT_GLYPH_FORMAT_OUTLINE) {
+		FT_Outline_Translate(&slot->outline, request->phase * 64 / GLYPH_PHASES, 0);
+		if (FT_Render_Glyph(slot, request->mono ? FT_RENDER_MODE_MONO : FT_RENDER_MODE_NORMAL)) {
+			return true;
+		}
+	}
+	if (!slot->bitmap.width || !slot->bitmap.rows) {
+		return true;
+	}
+	glyph->left = slot->bitmap_left;
+	glyph->top = -slot->bitmap_top;
+	switch (slot->bitmap.pixel_mode) {
+	case FT_PIXEL_MODE_BGRA:
+		return copy_picture(budget, glyph, &slot->bitmap, request->size / size);
+	case FT_PIXEL_MODE_GRAY:
+	case FT_PIXEL_MODE_MONO:
+		return copy_mask(budget, glyph, &slot->bitmap);
+	default:
+		return true;
+	}
+}
+
+struct glyph *glyph_get(struct fonts *fonts, const struct glyph_request *request) {
+	struct glyph_key head = {request->face->serial, request->id,
+	                         (uint32_t)(request->size * 64 + 0.5), request->phase, request->mono};
+	struct cache_key key = {&head, sizeof head};
+	struct glyph *glyph = cache_find(&fonts->glyphs, &key);
+	if (glyph || !(glyph = cache_add(&fonts->glyphs, &key, sizeof *glyph))) {
+		return glyph;
+	}
+	if (!render(fonts->budget, glyph, request)) {
+		cache_discard(&glyph->entry);
+		return NULL;
+	}
+	if (glyph->bitmap) {
+		glyph->entry.bytes +=
+			sizeof *glyph->bitmap + glyph->bitmap->stride_bytes * glyph->bitmap->height;
+	}
+	fonts->effort += FT_HAS_COLOR(request->face->freetype) ? PICTURE_EFFORT
+	                 : request->size > GLYPH_SMALL_SIZE    ? 2
+	                                                       : 1;
+	fonts->rendered_bytes += glyph->entry.bytes;
+	return glyph;
+}

@@ -1,0 +1,75 @@
+#include "text/lines.h"
+
+/* So that a text fits the width that it was measured at, whatever the sum's rounding. */
+#define TOLERANCE 0.001
+
+static void drop_last(struct line *line, const struct galley *galley) {
+	line->width -= galley->advances[--line->end];
+}
+
+static void drop_spaces(struct line *line, const struct galley *galley) {
+	while (line->end > line->first && galley->glyphs[line->end - 1].space) {
+		drop_last(line, galley);
+	}
+}
+
+struct line line_take(const struct galley *galley, size_t first, double width) {
+	struct line line = {first, first}, at_word = line, at_cluster = line;
+	for (; line.end < galley->count && !galley->glyphs[line.end].line_break; line.end++) {
+		const struct shaped_glyph *glyph = &galley->glyphs[line.end];
+		if (glyph->starts_cluster) {
+			at_cluster = line;
+			at_word = glyph->may_start_line ? line : at_word;
+		}
+		line.width += galley->advances[line.end];
+		/* Spaces may hang past the edge, and every line takes at least one cluster. */
+		if (line.width > width + TOLERANCE && !glyph->space && at_cluster.end > first) {
+			line = at_word.end > first ? at_word : at_cluster;
+			line.splits_word = at_word.end == first;
+			line.next = line.end;
+			drop_spaces(&line, galley);
+			return line;
+		}
+	}
+	/* A line break ends a line. At the end of the text, it does not start another. */
+	line.next = line.end + 1 < galley->count ? line.end + 1 : galley->count + 1;
+	if (line.width > width + TOLERANCE) {
+		drop_spaces(&line, galley);
+	}
+	return line;
+}
+
+void line_truncate(struct line *line, const struct galley *galley, double width) {
+	while (line->end > line->first && line->width > width + TOLERANCE) {
+		do {
+			drop_last(line, galley);
+		} while (line->end > line->first && !galley->glyphs[line->end].starts_cluster);
+	}
+	drop_spaces(line, galley);
+}
+
+static void reverse(uint32_t *order, size_t first, size_t end) {
+	for (; first + 1 < end; first++, end--) {
+		uint32_t swapped = order[first];
+		order[first] = order[end - 1];
+		order[end - 1] = swapped;
+	}
+}
+
+/* Rule L2 of Unicode's bidirectional algorithm, on glyphs. */
+void line_order(const struct line *line, const struct galley *galley, uint32_t *order) {
+	size_t count = line->end - line->first;
+	int highest = 0;
+	for (size_t i = 0; i < count; i++) {
+		order[i] = line->first + i;
+		highest = MAX(highest, galley->glyphs[order[i]].level);
+	}
+	for (int level = highest; level > 0; level--) {
+		for (size_t first = 0, end = 0; first < count; first = ++end) {
+			while (end < count && galley->glyphs[order[end]].level >= level) {
+				end++;
+			}
+			reverse(order, first, end);
+		}
+	}
+}

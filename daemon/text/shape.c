@@ -1,0 +1,197 @@
+#include "text/shape.h"
+
+#include "text/characters.h"
+#include "text/cluster.h"
+
+#define TAB_COLUMNS 8
+#define LAST_ALPHABETIC 0x5ff
+
+/* Characters that are shaped together. */
+struct run {
+	size_t first, end;
+	const FcPattern *font;
+	hb_script_t script;
+};
+
+struct shaper {
+	struct fonts *fonts;
+	struct family *family;
+	bool tabular;
+	struct characters characters;
+	hb_buffer_t *buffer;
+	struct face_set *faces;
+	struct shaped_text *shaped;
+	size_t column; /* Clusters since the line began, for tab stops. */
+};
+
+void face_set_finish(struct face_set *set) {
+	for (size_t i = 0; i < set->count; i++) {
+		cache_unref(&set->faces[i]->entry);
+	}
+	budget_free(set->faces);
+}
+
+/* Takes over the reference. Returns the face's index, or -1 when out of memory. */
+static int face_set_add(struct face_set *set, struct budget *budget, struct typeface *face) {
+	for (size_t i = 0; i < set->count; i++) {
+		if (set->faces[i] == face) {
+			cache_unref(&face->entry);
+			return i;
+		}
+	}
+	if (!budget_reserve(budget, &set->faces, &set->capacity, set->count + 1, sizeof face)) {
+		cache_unref(&face->entry);
+		return -1;
+	}
+	set->faces[set->count] = face;
+	return set->count++;
+}
+
+static int index_of_font(struct shaper *shaper, const FcPattern *font) {
+	if (font == shaper->family->match) {
+		return 0;
+	}
+	bool no_memory = false;
+	struct typeface *face = typeface_get(shaper->fonts, font, &no_memory);
+	if (!face) {
+		return no_memory ? -1 : 0;
+	}
+	return face_set_add(shaper->faces, shaper->fonts->budget, face);
+}
+
+static struct shaped_glyph *add_glyphs(struct shaper *shaper, size_t count) {
+	struct shaped_text *shaped = shaper->shaped;
+	if (!budget_reserve(shaper->fonts->budget, &shaped->glyphs, &shaped->capacity,
+	                    shaped->count + count + 1, sizeof *shaped->glyphs)) {
+		return NULL;
+	}
+	shaped->count += count;
+	return shaped->glyphs + shaped->count - count;
+}
+
+static struct shaped_glyph describe(struct shaper *shaper, size_t at, bool starts_cluster) {
+	const struct characters *characters = &shaper->characters;
+	uint32_t code = characters->codes[at];
+	shaper->column += starts_cluster;
+	return (struct shaped_glyph){
+		.level = characters->levels[at],
+		.paragraph_level = characters->paragraph_levels[at],
+		.starts_cluster = starts_cluster,
+		.may_start_line = starts_cluster && at && characters->may_break_after[at - 1],
+		.space = code == ' ' || code == '\t' || code == 0x3000,
+		.line_break = code == '\n',
+		.alphabetic = code > ' ' && code <= LAST_ALPHABETIC,
+	};
+}
+
+static bool add_control(struct shaper *shaper, size_t at) {
+	struct shaped_glyph *glyph = add_glyphs(shaper, 1);
+	if (!glyph) {
+		return false;
+	}
+	size_t columns = TAB_COLUMNS - shaper->column % TAB_COLUMNS;
+	*glyph = describe(shaper, at, true);
+	shaper->column = 0;
+	if (!glyph->line_break) {
+		const struct typeface *face = shaper->family->primary;
+		hb_codepoint_t space = 0;
+		hb_font_get_nominal_glyph(face->harfbuzz, ' ', &space);
+		glyph->advance =
+			hb_font_get_glyph_h_advance(face->harfbuzz, space) * face->em_per_unit * columns;
+	}
+	return true;
+}
+
+static bool call_harfbuzz(struct shaper *shaper, const struct run *run,
+                          const struct typeface *face) {
+	static const hb_feature_t tabular = {HB_TAG('t', 'n', 'u', 'm'), 1, HB_FEATURE_GLOBAL_START,
+	                                     HB_FEATURE_GLOBAL_END};
+	const struct characters *characters = &shaper->characters;
+	hb_buffer_t *buffer = shaper->buffer;
+	bool backward = characters->levels[run->first] & 1;
+	hb_buffer_clear_contents(buffer);
+	hb_buffer_add_codepoints(buffer, characters->codes, characters->count, run->first,
+	                         run->end - run->first);
+	hb_buffer_set_direction(buffer, backward ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
+	hb_buffer_set_script(buffer, run->script);
+	hb_shape(face->harfbuzz, buffer, &tabular, shaper->tabular);
+	if (backward) {
+		hb_buffer_reverse(buffer);
+	}
+	return hb_buffer_allocation_successful(buffer);
+}
+
+static bool shape_run(struct shaper *shaper, const struct run *run) {
+	int index = index_of_font(shaper, run->font);
+	if (index < 0 || !call_harfbuzz(shaper, run, shaper->faces->faces[index])) {
+		return false;
+	}
+	double em_per_unit = shaper->faces->faces[index]->em_per_unit;
+	unsigned count;
+	const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(shaper->buffer, &count);
+	const hb_glyph_position_t *positions = hb_buffer_get_glyph_positions(shaper->buffer, NULL);
+	struct shaped_glyph *glyphs = add_glyphs(shaper, count);
+	for (unsigned i = 0; glyphs && i < count; i++) {
+		size_t at = infos[i].cluster;
+		glyphs[i] = describe(shaper, at, !i || at != infos[i - 1].cluster);
+		glyphs[i].id = infos[i].codepoint;
+		glyphs[i].face = index;
+		glyphs[i].advance = positions[i].x_advance * em_per_unit;
+		glyphs[i].dx = positions[i].x_offset * em_per_unit;
+		glyphs[i].dy = -positions[i].y_offset * em_per_unit;
+	}
+	return glyphs;
+}
+
+/* Digits and punctuation belong to no script, and join the run that they are in. */
+static hb_script_t script_of(uint32_t code) {
+	hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), code);
+	return script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? HB_SCRIPT_COMMON : script;
+}
+
+/* The longest run of one font, script and direction that starts at `first`. */
+static struct run find_run(struct shaper *shaper, size_t first) {
+	const struct characters *characters = &shaper->characters;
+	struct run run = {first, first, NULL, HB_SCRIPT_COMMON};
+	while (run.end < characters->count && characters->codes[run.end] >= ' ' &&
+	       characters->levels[run.end] == characters->levels[first]) {
+		const uint32_t *cluster = characters->codes + run.end;
+		size_t length = cluster_length(cluster, characters->count - run.end);
+		hb_script_t script = script_of(*cluster);
+		const FcPattern *font = run.font && character_is_invisible(*cluster)
+		                            ? run.font
+		                            : family_choose(shaper->fonts, shaper->family, cluster, length);
+		if ((run.font && font != run.font) || (script != run.script && script != HB_SCRIPT_COMMON &&
+		                                       run.script != HB_SCRIPT_COMMON)) {
+			break;
+		}
+		run.script = script == HB_SCRIPT_COMMON ? run.script : script;
+		run.font = font;
+		run.end += length;
+	}
+	return run;
+}
+
+static bool shape_runs(struct shaper *shaper) {
+	for (size_t at = 0; at < shaper->characters.count;) {
+		struct run run = find_run(shaper, at);
+		if (!(run.font ? shape_run(shaper, &run) : add_control(shaper, at))) {
+			return false;
+		}
+		at = MAX(run.end, at + 1);
+	}
+	return true;
+}
+
+bool shape_utf8(struct fonts *fonts, struct family *family, const char *text, bool tabular,
+                bool one_line, struct face_set *faces, struct shaped_text *shaped) {
+	struct shaper shaper = {fonts,          family,          tabular, .buffer = hb_buffer_create(),
+	                        .faces = faces, .shaped = shaped};
+	cache_ref(&family->primary->entry);
+	bool done = face_set_add(faces, fonts->budget, family->primary) == 0 &&
+	            characters_init(&shaper.characters, fonts->budget, text, one_line) &&
+	            shape_runs(&shaper);
+	characters_finish(&shaper.characters);
+	hb_buffer_destroy(shaper.buffer);
+	return done;
+}

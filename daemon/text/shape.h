@@ -1,0 +1,34 @@
+#pragma once
+
+#include "text/family.h"
+
+/* Lengths are in ems, so one shaping serves every size that `shrink` tries. */
+struct shaped_glyph {
+	float advance, dx, dy;
+	uint16_t id;
+	uint16_t face; /* An index into the text's faces. */
+	int8_t level, paragraph_level;
+	bool starts_cluster : 1;
+	bool may_start_line : 1;
+	bool space : 1;
+	bool line_break : 1;
+	bool alphabetic : 1; /* Its script has few glyphs, and hinting changes their widths. */
+};
+
+/* The faces that a text uses, with a reference to each. The first is its family's own. */
+struct face_set {
+	struct typeface **faces;
+	size_t count, capacity;
+};
+
+void face_set_finish(struct face_set *set);
+
+/* Glyphs in the order of their characters, whatever their direction. */
+struct shaped_text {
+	struct shaped_glyph *glyphs;
+	size_t count, capacity;
+};
+
+/* Appends to `shaped` and `faces`, which are the caller's to free. False when out of memory. */
+bool shape_utf8(struct fonts *fonts, struct family *family, const char *text, bool tabular,
+                bool one_line, struct face_set *faces, struct shaped_text *shaped);

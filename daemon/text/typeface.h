@@ -1,0 +1,29 @@
+#pragma once
+
+#include <fontconfig/fontconfig.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include <hb.h>
+
+#include "base/cache.h"
+
+struct fonts;
+
+/* One open font file: FreeType draws from it, and HarfBuzz shapes with it, in the font's units. */
+struct typeface {
+	struct cache_entry entry;
+	uint32_t serial; /* Never used again, so glyphs can be cached under it and outlive the face. */
+	FT_Face freetype;
+	hb_font_t *harfbuzz;
+	double em_per_unit;
+	double ascent_em, descent_em, cap_height_em;
+	FT_F26Dot6 current_size;
+	size_t charged_bytes;
+};
+
+/* A reference. NULL if the file is unreadable, or else, with `*no_memory` set, past the budget. */
+struct typeface *typeface_get(struct fonts *fonts, const FcPattern *pattern, bool *no_memory);
+void typeface_finish(void *entry);
+
+/* The size that FreeType loads glyphs at. A face of bitmaps alone keeps to its largest. */
+void typeface_set_size(struct typeface *face, double size);
