@@ -170,6 +170,16 @@ enum axis {
 	AXIS_Y,
 };
 
+/* How an update of an object treats a field. */
+enum field_flags {
+	FIELD_NEEDS_ID = 1 << 0,  /* It means nothing on the canvas. */
+	FIELD_TRANSIENT = 1 << 1, /* It acts once, and the object's record does not keep it. */
+	FIELD_RENEWS = 1 << 2,    /* It brings a new value, so the object's ttl starts again. */
+	FIELD_ANNOTATES = 1 << 3, /* It is about the object, so by itself it renews nothing. */
+	FIELD_LAYOUT = 1 << 4,    /* A change to it can move, show or hide tiles. */
+	FIELD_JUMPS = 1 << 5,     /* `animate` never eases it. */
+};
+
 struct field {
 	const char *name, *help;
 	enum field_type type;
@@ -179,6 +189,8 @@ struct field {
 	const char *const *keywords;   /* NULL-terminated. */
 	uint32_t min_items, max_items; /* With max_items, the field is a LIST of `type`. */
 	struct value initial;          /* The default, unless it is VALUE_DEFAULT: then `help` tells. */
+	unsigned flags;
+	enum field_id replaces; /* An update that gives this field clears that one. */
 };
 
 extern const struct field fields[FIELD_COUNT];

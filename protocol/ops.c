@@ -5,35 +5,31 @@
 
 #include "protocol/words.h"
 
-static const uint16_t paint_fields[] = {F_COLOR, F_STROKE, F_THICKNESS, F_CAP,
-                                        F_JOIN,  F_DASH,   FIELD_NONE};
-static const uint16_t widget_fields[] = {
-	F_LABEL,        F_UNIT,  F_MIN,  F_MAX, F_WARN, F_CRIT, F_DECIMALS, F_SI,
-	F_WIDGET_COLOR, F_ORDER, F_SPAN, F_X,   F_Y,    F_W,    F_H,        FIELD_NONE};
-static const uint16_t placing_fields[] = {F_OPACITY, F_AA,   F_TRANSFORM,
-                                          F_ORIGIN,  F_CLIP, FIELD_NONE};
-static const uint16_t object_fields[] = {F_ID,     F_Z,   F_VISIBLE, F_PAGE, F_TTL,
-                                         F_EXPIRE, F_AGE, F_ANIMATE, F_SPIN, FIELD_NONE};
+/* The fields that ops share. An op has a list if it has all of that list's flags. */
+static const struct {
+	unsigned flags;
+	const uint16_t *fields;
+} shared[] = {
+	{OP_DRAWS, FIELDS(F_COLOR, F_STROKE, F_THICKNESS, F_CAP, F_JOIN, F_DASH, F_OPACITY, F_AA,
+                      F_TRANSFORM, F_ORIGIN, F_CLIP)},
+	{OP_IS_WIDGET,
+     FIELDS(F_LABEL, F_UNIT, F_MIN, F_MAX, F_WARN, F_CRIT, F_DECIMALS, F_SI, F_WIDGET_COLOR)},
+	{OP_IS_WIDGET, FIELDS(F_ORDER, F_SPAN, F_X, F_Y, F_W, F_H)},
+	{OP_IS_WIDGET, FIELDS(F_OPACITY, F_AA, F_TRANSFORM, F_ORIGIN, F_CLIP)},
+	{OP_IS_OBJECT, FIELDS(F_ID, F_Z, F_VISIBLE, F_PAGE, F_TTL, F_EXPIRE, F_AGE, F_ANIMATE, F_SPIN)},
+};
 
-#define FIELD_LISTS 5
+#define FIELD_LISTS (2 + (int)ARRAY_LENGTH(shared))
 
-/* The lists of fields that an op has, its own first. Any of them may be empty. */
+/* The lists of fields that an op has, its own two first. Any of them may be empty. */
 static const uint16_t *field_list(const struct op *op, int index) {
 	static const uint16_t none[] = {FIELD_NONE};
-	switch (index) {
-	case 0:
-		return op->required;
-	case 1:
-		return op->optional;
-	case 2:
-		return op->flags & OP_DRAWS       ? paint_fields
-		       : op->flags & OP_IS_WIDGET ? widget_fields
-		                                  : none;
-	case 3:
-		return op->flags & (OP_DRAWS | OP_IS_WIDGET) ? placing_fields : none;
-	default:
-		return op->flags & OP_IS_OBJECT ? object_fields : none;
+	if (index < 2) {
+		const uint16_t *own = index == 0 ? op->required : op->optional;
+		return own ? own : none;
 	}
+	unsigned flags = shared[index - 2].flags;
+	return (op->flags & flags) == flags ? shared[index - 2].fields : none;
 }
 
 /* Names are short, and most differ at once, so this beats a call to strcmp. */
@@ -77,7 +73,7 @@ bool op_has_field(const struct op *op, enum field_id field) {
 }
 
 bool op_requires(const struct op *op, enum field_id field) {
-	for (const uint16_t *required = op->required; *required; required++) {
+	for (const uint16_t *required = field_list(op, 0); *required; required++) {
 		if (*required == field) {
 			return true;
 		}

@@ -4,7 +4,10 @@
 #include "protocol/fields.h"
 
 #define PROTOCOL_VERSION 1
-#define OP_MAX_FIELDS 64
+#define OP_MAX_FIELDS FIELD_COUNT
+
+/* A list of fields, which ends with FIELD_NONE. */
+#define FIELDS(...) ((const uint16_t[]){__VA_ARGS__, FIELD_NONE})
 
 enum op_id {
 	OP_FILL,
@@ -71,15 +74,16 @@ enum op_flags {
 	OP_DRAWS = 1 << 0,
 	OP_IS_OBJECT = 1 << 1, /* With an id. */
 	OP_IS_WIDGET = 1 << 2,
-	OP_IS_QUERY = 1 << 3, /* Its reply has results. */
+	OP_IS_QUERY = 1 << 3,  /* Its reply has results. */
+	OP_HAS_VALUE = 1 << 4, /* Only a field with FIELD_RENEWS renews it, and not any update. */
 };
 
 struct op {
 	const char *name, *help;
 	const char *example; /* In the CLI's syntax, after "scanout". */
 	unsigned flags;
-	/* Both lists end with FIELD_NONE. A field here hides a shared one of the same name. */
-	uint16_t required[4], optional[16];
+	/* Each is FIELDS(...) or NULL. A field here hides a shared one of the same name. */
+	const uint16_t *required, *optional;
 	enum field_id payload; /* What the CLI's file= supplies. */
 };
 
@@ -99,8 +103,3 @@ int op_list_fields(const struct op *op, enum field_id list[OP_MAX_FIELDS]);
 
 /* Whether some kind of object has this field, which lets `set` take it. */
 bool field_is_settable(enum field_id field);
-
-/* Whether it is one that every object has, and that means nothing on the canvas. */
-static inline bool field_needs_id(enum field_id field) {
-	return field >= F_ID && field <= F_SPIN;
-}

@@ -20,6 +20,15 @@ bool record_mentions(const struct record *record, enum field_id field) {
 	return false;
 }
 
+bool record_mentions_any(const struct record *record, unsigned flags) {
+	value_for_each(value, &record->head) {
+		if (fields[value->field].flags & flags) {
+			return true;
+		}
+	}
+	return false;
+}
+
 const struct value *record_get(const struct record *record, enum field_id field) {
 	const struct value *value = record_find(record, field);
 	return value ? value : &fields[field].initial;
@@ -32,7 +41,7 @@ const char *record_text(const struct record *record, enum field_id field) {
 
 bool record_check_required(const struct record *record, struct error *error) {
 	const struct op *op = &ops[record_op(record)];
-	for (const uint16_t *field = op->required; *field; field++) {
+	for (const uint16_t *field = op->required; field && *field; field++) {
 		if (!record_find(record, *field)) {
 			const char *name = fields[*field].name;
 			return error_set(error, ERROR_MISSING_FIELD, name, "%s needs %s", op->name, name);
@@ -48,18 +57,20 @@ static void index_fields(const struct value *index[FIELD_COUNT], const struct re
 }
 
 void record_merge(struct buffer *out, const struct record *base, const struct record *update,
-                  const enum field_id *omit) {
+                  unsigned omit) {
 	const struct value *index[FIELD_COUNT] = {0};
 	if (base) {
 		index_fields(index, base);
 	}
 	index_fields(index, update);
-	for (; *omit; omit++) {
-		index[*omit] = NULL;
+	value_for_each(value, &update->head) {
+		if (value->kind != VALUE_DEFAULT) {
+			index[fields[value->field].replaces] = NULL;
+		}
 	}
 	size_t offset = value_open_record(out, record_op(update), FIELD_NONE);
 	for (enum field_id field = 0; field < FIELD_COUNT; field++) {
-		if (index[field]) {
+		if (index[field] && !(fields[field].flags & omit)) {
 			value_put_copy(out, index[field]);
 		}
 	}

@@ -30,6 +30,9 @@ const struct value *record_find(const struct record *record, enum field_id field
 /* Whether it was given at all, if only as null. */
 bool record_mentions(const struct record *record, enum field_id field);
 
+/* The same for any field that has one of these enum field_flags. */
+bool record_mentions_any(const struct record *record, unsigned flags);
+
 /* The field, or else its default, which is of kind VALUE_DEFAULT and all zeros if it has none. */
 const struct value *record_get(const struct record *record, enum field_id field);
 
@@ -53,10 +56,10 @@ bool record_check_required(const struct record *record, struct error *error);
 
 /*
  * Appends `base` as changed by `update`, which has the same op, with fields in a fixed order and
- * nulls gone. `base` may be NULL. The fields in `omit`, which ends with FIELD_NONE, are left out.
+ * nulls gone. `base` may be NULL. Fields that have one of the flags in `omit` are left out.
  */
 void record_merge(struct buffer *out, const struct record *base, const struct record *update,
-                  const enum field_id *omit);
+                  unsigned omit);
 
 /* Appends a `set` as the command that it means for an object of this op. */
 bool record_from_set(struct buffer *out, const struct record *set, enum op_id op,

@@ -122,7 +122,7 @@ static void put_required(struct buffer *out, const struct op *op) {
 	json_open(out, "anyOf", '[');
 	json_open(out, NULL, '{');
 	json_open(out, "required", '[');
-	for (const uint16_t *field = op->required; *field; field++) {
+	for (const uint16_t *field = op->required; field && *field; field++) {
 		json_put_string(out, NULL, fields[*field].name);
 	}
 	json_close(out, ']');

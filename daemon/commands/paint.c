@@ -6,7 +6,7 @@
 static bool check_paint(struct call *call) {
 	const struct record *record = call->record;
 	value_for_each(value, &record->head) {
-		if (field_needs_id(value->field) && value->kind != VALUE_DEFAULT) {
+		if (fields[value->field].flags & FIELD_NEEDS_ID && value->kind != VALUE_DEFAULT) {
 			return error_set(&call->error, ERROR_MISSING_FIELD, "id",
 			                 "%s needs an id: without one, %s paints the canvas and is forgotten",
 			                 fields[value->field].name, ops[record_op(record)].name);

@@ -165,7 +165,6 @@ const struct record *easing_record(struct easing *easing, struct buffer *out,
 
 void easing_update(struct easing *easing, const struct record *old, const struct record *update,
                    const struct studio *studio, double now) {
-	static const enum field_id bulky[] = {F_DATA, F_SAMPLES, F_LINES, F_ROWS, FIELD_NONE};
 	struct easing next = *easing;
 	struct buffer from = budget_buffer(studio->budget);
 	double duration = record_number(update, F_ANIMATE);
@@ -175,7 +174,7 @@ void easing_update(struct easing *easing, const struct record *old, const struct
 			value_put_copy(&from, &old->head);
 		}
 	} else if (easing->from) {
-		record_merge(&from, easing->from, update, bulky);
+		record_merge(&from, easing->from, update, FIELD_TRANSIENT | FIELD_JUMPS);
 	}
 	easing_finish(easing);
 	if (from.failed || !from.data) {

@@ -104,7 +104,7 @@ void scene_attach(struct scene *scene, const struct surface *surface) {
 
 bool scene_set_theme(struct scene *scene, const struct record *update, struct error *error) {
 	struct buffer merged = budget_buffer(scene->studio.budget);
-	record_merge(&merged, scene->theme, update, (const enum field_id[]){F_SEQ, FIELD_NONE});
+	record_merge(&merged, scene->theme, update, FIELD_TRANSIENT);
 	bool failed = merged.failed;
 	if (failed || (scene->theme && value_equal(&record_in(&merged)->head, &scene->theme->head))) {
 		buffer_finish(&merged);

@@ -20,31 +20,18 @@ struct change {
 	bool still; /* It looks the same at any time, so the shapes in `spare` are the ones to show. */
 };
 
-static bool mentions_any(const struct record *record, const enum field_id *list) {
-	while (*list && !record_mentions(record, *list)) {
-		list++;
-	}
-	return *list;
-}
-
 static bool has_history(const struct record *record) {
 	return record_op(record) == OP_CHART || record_op(record) == OP_LOG;
 }
 
 static bool renews(const struct record *update) {
-	static const enum field_id news[] = {F_WORD,  F_LEVEL, F_SAMPLE, F_SAMPLES, F_LINE,
-	                                     F_LINES, F_ROWS,  F_AGE,    FIELD_NONE};
-	return !record_is(update, OP_IS_WIDGET) || record_op(update) == OP_CLOCK ||
-	       mentions_any(update, news);
+	return !record_is(update, OP_HAS_VALUE) || record_mentions_any(update, FIELD_RENEWS);
 }
 
 /* An image's `data` and `name` each take the other's place. */
 static bool merge(struct change *change) {
-	static const enum field_id not_kept[] = {F_NAME,   F_SEQ,     F_ANIMATE, F_AGE,   F_DATA,
-	                                         F_SAMPLE, F_SAMPLES, F_LINE,    F_LINES, FIELD_NONE};
 	const struct object *object = change->object;
-	record_merge(&change->merged, object ? object->record : NULL, change->update,
-	             change->image ? not_kept : not_kept + 1);
+	record_merge(&change->merged, object ? object->record : NULL, change->update, FIELD_TRANSIENT);
 	if (object && !record_mentions(change->update, F_DATA) &&
 	    !record_find(change->update, F_NAME)) {
 		change->image = object->image;
