@@ -20,7 +20,7 @@ BUILD_PACKAGES += fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
 
 CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-cairo
 CHECK_PACKAGES += jq socat
-CHECK_PACKAGES += zbar-tools fonts-wqy-microhei
+CHECK_PACKAGES += zbar-tools fontconfig fonts-wqy-microhei
 CHECK_PACKAGES += $(DEMO_PACKAGES) python3-jsonschema groff-base locales zsh fish
 
 DEMO_PACKAGES = procps
@@ -37,7 +37,7 @@ DEB_PACKAGES = dpkg-dev git
 
 TEST_PACKAGES += mosquitto mosquitto-clients
 TEST_PACKAGES += $(FUZZ_PACKAGES)
-FUZZ_PACKAGES = clang libclang-rt-14-dev llvm-14
+FUZZ_PACKAGES = clang libclang-rt-dev llvm
 
 TEST_PACKAGES += $(LINT_PACKAGES)
 
