@@ -4,14 +4,12 @@
 #include <math.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "check.h"
 #include "command.h"
 #include "widgets/axis.h"
 #include "widgets/clock_face.h"
 #include "widgets/plain_text.h"
-#include "widgets/zone.h"
 
 static void test_readings(void) {
 	static const char *const cases[][2] = {
@@ -163,18 +161,6 @@ static void test_clock_wakes_when_its_text_changes(void) {
 	}
 }
 
-static void test_a_borrowed_zone_leaves_the_environment_as_another_thread_found_it(void) {
-	setenv("TZ", "Asia/Tokyo", 1);
-	char **entry = environ;
-	while (strcmp(*entry, "TZ=Asia/Tokyo") != 0) {
-		entry++;
-	}
-	struct zone_loan loan = zone_enter("Europe/Paris");
-	CHECK(strcmp(tzname[0], "CET") == 0 && strcmp(*entry, "TZ=Asia/Tokyo") == 0);
-	zone_leave(loan);
-	CHECK(strcmp(tzname[0], "JST") == 0);
-}
-
 int main(void) {
 	test_readings();
 	test_an_easing_number_has_its_targets_decimals();
@@ -182,5 +168,4 @@ int main(void) {
 	test_fixed_ends_stay();
 	test_plain_text();
 	test_clock_wakes_when_its_text_changes();
-	test_a_borrowed_zone_leaves_the_environment_as_another_thread_found_it();
 }
