@@ -18,7 +18,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .PHONY: all
 all: $(BUILD)/scanoutd $(BUILD)/scanout
 
-include mk/deps.mk
+include mk/switches.mk mk/deps.mk
 
 # `make deps GOAL` must install before GOAL looks for a library, so GOAL gets a make of its own.
 ifneq ($(and $(filter deps,$(MAKECMDGOALS)),$(filter-out deps,$(MAKECMDGOALS))),)

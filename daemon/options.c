@@ -10,6 +10,7 @@
 #include "base/memory_size.h"
 #include "protocol/number.h"
 #include "protocol/words.h"
+#include "version.h"
 
 #define LARGEST_SIDE 16384
 #define LEAST_MEMORY (1 << 20)
@@ -233,7 +234,7 @@ bool options_parse(struct options *options, int argc, char **argv, int *status) 
 	     (option = getopt_long(argc, argv, "+:h", long_options, &index)) >= 0; at = optind) {
 		const char *expected;
 		if (option == 'h' || option == OPTION_VERSION) {
-			fputs(option == 'h' ? usage : "scanoutd " SCANOUT_VERSION "\n", stdout);
+			fputs(option == 'h' ? usage : version_text, stdout);
 			*status = EXIT_SUCCESS;
 		} else if (option == ':') {
 			log_error("%s needs a value", argv[at]);

@@ -1,9 +1,9 @@
 # The two programs.
 
 pkg_config = $(shell $(PKG_CONFIG) $1 $(call part,1,$2) 2>/dev/null)
-LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(DAEMON_LIBRARIES)))
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(MODULE_LIBRARIES)))
 CLIENT_LIBS := $(call pkg_config,--libs,$(CLIENT_LIBRARIES)) -lm
-DAEMON_LIBS := $(call pkg_config,--libs,$(DAEMON_LIBRARIES)) \
+DAEMON_LIBS := $(call pkg_config,--libs,$(MODULE_LIBRARIES)) \
 	$(addprefix -l,$(call part,1,$(PLAIN_LIBRARIES))) -lm -pthread
 
 WARNINGS = -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
@@ -16,7 +16,17 @@ PROJECT_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(WARNINGS) \
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 PROTOCOL_SOURCES = $(wildcard protocol/*.c)
 CLIENT_SOURCES = $(filter-out client/main.c,$(wildcard client/*.c))
-DAEMON_SOURCES = $(filter-out daemon/main.c,$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c))
+DAEMON_SOURCES = $(filter-out daemon/main.c daemon/without/% $(LEFT_OUT),\
+	$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c)) $(STAND_INS)
+
+lower = $(shell echo $1 | tr A-Z a-z)
+LEFT_OUT = $(foreach name,$(SWITCHES_OFF),$($(name).sources))
+STAND_INS = $(patsubst %,daemon/without/%.c,$(call lower,$(SWITCHES_OFF)))
+
+$(call objects,daemon/version.c): $(BUILD)/switches-off Makefile
+$(call objects,daemon/version.c) $(BUILD)/tidy/daemon/version.ok: private PROJECT_CFLAGS += \
+	-DSWITCHES_ON='"$(or $(call lower,$(SWITCHES_ON)),nothing)"' \
+	-DSWITCHES_OFF='"$(or $(call lower,$(SWITCHES_OFF)),nothing)"'
 
 # Prints a short line for each step; V=1 prints the commands.
 step = $(if $(V),,@printf '  %-4s %s\n' $1 $2;)

@@ -1,22 +1,19 @@
 # What the build and the tests need, and `make deps`, which installs it on Debian.
 
-# Each library is MODULE:PACKAGE, its pkg-config name and the Debian package that has it.
+# The libraries that every build needs. mk/switches.mk has the others, and explains the notation.
 CLIENT_LIBRARIES = libcjson:libcjson-dev
-DAEMON_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev
-DAEMON_LIBRARIES += libdrm:libdrm-dev libudev:libudev-dev libevdev:libevdev-dev
-DAEMON_LIBRARIES += libsystemd:libsystemd-dev zlib:zlib1g-dev
-DAEMON_LIBRARIES += freetype2:libfreetype-dev harfbuzz:libharfbuzz-dev fribidi:libfribidi-dev
-DAEMON_LIBRARIES += fontconfig:libfontconfig-dev libqrencode:libqrencode-dev
-DAEMON_LIBRARIES += libpng:libpng-dev libjpeg:libjpeg-dev libwebp:libwebp-dev libexif:libexif-dev
-DAEMON_LIBRARIES += libwebpdemux:libwebp-dev
-# These ship no pkg-config file on Debian 12: LIBRARY:HEADER:PACKAGE.
-PLAIN_LIBRARIES = gif:gif_lib.h:libgif-dev unibreak:linebreak.h:libunibreak-dev
+DAEMON_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev libdrm:libdrm-dev
+DAEMON_LIBRARIES += libudev:libudev-dev libsystemd:libsystemd-dev zlib:zlib1g-dev libpng:libpng-dev
+DAEMON_LIBRARIES += $(foreach name,$(SWITCHES_ON),$($(name).libraries))
 
 part = $(foreach entry,$2,$(word $1,$(subst :, ,$(entry))))
+PLAIN_LIBRARIES = $(foreach entry,$(DAEMON_LIBRARIES),$(if $(call part,3,$(entry)),$(entry)))
+MODULE_LIBRARIES = $(filter-out $(PLAIN_LIBRARIES),$(DAEMON_LIBRARIES))
+LIBRARY_PACKAGES = $(sort $(call part,2,$(MODULE_LIBRARIES)) $(call part,3,$(PLAIN_LIBRARIES)))
 
-BUILD_PACKAGES = gcc libc6-dev pkg-config
-BUILD_PACKAGES += $(call part,2,$(DAEMON_LIBRARIES)) $(call part,3,$(PLAIN_LIBRARIES))
-BUILD_PACKAGES += fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
+BUILD_PACKAGES = gcc libc6-dev pkgconf $(LIBRARY_PACKAGES)
+BUILD_PACKAGES += $(if $(filter TEXT,$(SWITCHES_ON)),$(TEXT_PACKAGES))
+TEXT_PACKAGES = fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
 
 CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-cairo
 CHECK_PACKAGES += jq socat
@@ -26,14 +23,21 @@ CHECK_PACKAGES += $(DEMO_PACKAGES) python3-jsonschema groff-base locales zsh fis
 DEMO_PACKAGES = procps
 
 TEST_PACKAGES = $(CHECK_PACKAGES)
-TEST_PACKAGES += qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+TEST_PACKAGES += $(DEB_PACKAGES) lintian musl-tools
 
-TEST_PACKAGES += qemu-system-x86 busybox-static cpio kmod fbset kbd systemd udev dbus
-TEST_PACKAGES += $(DEB_PACKAGES) lintian
+# The tests that emulate another machine run on amd64 alone, and skip elsewhere.
+if_amd64 = $(if $(filter amd64,$(shell dpkg --print-architecture)),$1)
+TEST_PACKAGES += $(call if_amd64,$(EMULATION_PACKAGES))
+EMULATION_PACKAGES = qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+EMULATION_PACKAGES += gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
+EMULATION_PACKAGES += qemu-system-x86 busybox-static cpio kmod fbset kbd systemd udev dbus
 # Unpacked into ~/.cache for the tests' virtual machine. Installing it could change how this one boots.
 GUEST_KERNEL_PACKAGE = linux-image-amd64
 
-DEB_PACKAGES = dpkg-dev git
+DEB_PACKAGES = build-essential debhelper git
+DEB_PACKAGES += $(if $(FOREIGN_ARCH),crossbuild-essential-$(FOREIGN_ARCH) \
+	$(addsuffix :$(FOREIGN_ARCH),libc6-dev pkgconf $(LIBRARY_PACKAGES)))
+FOREIGN_ARCH = $(if $(DEB_ARCH),$(filter-out $(shell dpkg --print-architecture),$(DEB_ARCH)))
 
 TEST_PACKAGES += mosquitto mosquitto-clients
 TEST_PACKAGES += $(FUZZ_PACKAGES)
@@ -68,11 +72,13 @@ deps:
 	done); \
 	if [ -n "$$missing" ]; then \
 		echo Installing $$missing; \
+		$(if $(FOREIGN_ARCH),$(AS_ROOT) dpkg --add-architecture $(FOREIGN_ARCH) &&) \
 		$(AS_ROOT) apt-get -q update && \
 		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive \
 			apt-get -q install -y --no-install-recommends $$missing; \
 	fi
-	@$(call for_goal,test,$(FETCH_KERNEL) || { $(AS_ROOT) apt-get -q update; $(FETCH_KERNEL); } || :)
+	@$(call for_goal,test,$(call if_amd64,\
+		$(FETCH_KERNEL) || { $(AS_ROOT) apt-get -q update; $(FETCH_KERNEL); } || :))
 
 # Names what is missing before the compiler trips over it.
 .PHONY: libraries
@@ -80,9 +86,12 @@ libraries:
 	@command -v $(firstword $(PKG_CONFIG)) >/dev/null || \
 		{ echo "$(PKG_CONFIG) is missing: run 'make deps'" >&2; exit 1; }
 	@status=0; \
-	lack() { echo "$$1 is missing (Debian: $$2): run 'make deps'" >&2; status=1; }; \
-	$(PKG_CONFIG) --exists $(call part,1,$(DAEMON_LIBRARIES)) || \
-	for entry in $(DAEMON_LIBRARIES); do \
+	lack() { \
+		echo "$$1 is missing (Debian: $$2): run 'make deps', or see docs/building.md" >&2; \
+		status=1; \
+	}; \
+	$(PKG_CONFIG) --exists $(call part,1,$(MODULE_LIBRARIES)) || \
+	for entry in $(MODULE_LIBRARIES); do \
 		$(PKG_CONFIG) --exists $${entry%:*} || lack $${entry%:*} $${entry#*:}; \
 	done; \
 	for entry in $(PLAIN_LIBRARIES); do \

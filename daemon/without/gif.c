@@ -1,0 +1,8 @@
+#include "images/codec.h"
+#include "without/without.h"
+
+static bool refuse(struct image *image, struct budget *budget, struct error *error) {
+	return error_left_out(error, "data", "GIF pictures", "WITH_GIF");
+}
+
+const struct codec codec_gif = {.probe = refuse};

@@ -1,0 +1,64 @@
+# The parts of the daemon that a build can leave out, as in make WITH_JPEG=no.
+#
+# For each switch NAME, NAME.sources are the files that use NAME.libraries. With the switch off,
+# daemon/without/name.c is built in their place. A library is MODULE:PACKAGE, its pkg-config name and
+# its Debian package, or LIBRARY:HEADER:PACKAGE if Debian 12 ships no pkg-config file for it.
+# NAME.needs is a switch, earlier in this file, that must be on too.
+
+SWITCHES += TEXT
+TEXT.sources = daemon/text/%
+TEXT.libraries = freetype2:libfreetype-dev harfbuzz:libharfbuzz-dev fribidi:libfribidi-dev \
+	fontconfig:libfontconfig-dev unibreak:linebreak.h:libunibreak-dev
+
+SWITCHES += JPEG
+JPEG.sources = daemon/images/codec_jpeg.c
+JPEG.libraries = libjpeg:libjpeg-dev libexif:libexif-dev
+
+SWITCHES += WEBP
+WEBP.sources = daemon/images/codec_webp.c
+WEBP.libraries = libwebp:libwebp-dev libwebpdemux:libwebp-dev
+
+SWITCHES += GIF
+GIF.sources = daemon/images/codec_gif.c
+GIF.libraries = gif:gif_lib.h:libgif-dev
+
+SWITCHES += QR
+QR.sources = daemon/images/qr.c
+QR.libraries = libqrencode:libqrencode-dev
+
+SWITCHES += INPUT
+INPUT.sources = daemon/input/%
+INPUT.libraries = libevdev:libevdev-dev
+
+# is_yes VARIABLE, DEFAULT: not empty if the variable says yes, or is unset and DEFAULT is not empty.
+is_yes = $(if $($1),$(if $(filter $($1),no n 0 off OFF false NO),,$(or \
+	$(filter $($1),yes y 1 on ON true YES),$(error $1 must be yes or no, got "$($1)"))),$2)
+
+GIVEN_SWITCHES := $(foreach name,$(filter WITH_%,$(.VARIABLES)),$(if \
+	$(filter command,$(origin $(name)))$(filter $(name),WITH_ALL $(SWITCHES:%=WITH_%)),$(name)))
+$(foreach name,$(filter-out WITH_ALL $(SWITCHES:%=WITH_%),$(GIVEN_SWITCHES)),$(error \
+	there is no switch $(name); the switches are WITH_ALL $(SWITCHES:%=WITH_%)))
+
+lacks_need = $(filter $($1.needs),$(SWITCHES_OFF))
+define decide_switch
+ifeq ($(call is_yes,WITH_$1,$(if $(call lacks_need,$1),,$(call is_yes,WITH_ALL,yes))),)
+SWITCHES_OFF += $1
+else ifneq ($(call lacks_need,$1),)
+$$(error WITH_$1=yes needs WITH_$($1.needs)=yes)
+endif
+endef
+
+# A bare make install installs what was built, and does not build everything in its place.
+ifeq ($(GIVEN_SWITCHES)$(filter-out install% uninstall,$(or $(MAKECMDGOALS),all)),)
+SWITCHES_OFF := $(file <$(BUILD)/switches-off)
+else
+SWITCHES_OFF :=
+$(foreach name,$(SWITCHES),$(eval $(call decide_switch,$(name))))
+endif
+SWITCHES_ON = $(filter-out $(SWITCHES_OFF),$(SWITCHES))
+
+# This file changes only when a switch does, and what depends on it is then built again.
+$(BUILD)/switches-off: always
+	@mkdir -p $(@D)
+	@echo $(SWITCHES_OFF) | cmp -s - $@ || echo $(SWITCHES_OFF) >$@
+.PHONY: always
