@@ -57,7 +57,7 @@ static void hsl_to_rgb(double channels[3]) {
 	}
 }
 
-/* What follows "rgb(" or "hsl(", parted by commas, or by spaces and a slash. */
+/* What follows "rgb(" or "hsl(", separated by commas, or by spaces and a slash. */
 static bool scan_function(const char **text, bool hsl, uint32_t *color) {
 	double channels[3], alpha = 1, whole = hsl ? 100 : 255;
 	*text = words_skip_space(*text);

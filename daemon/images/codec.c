@@ -25,9 +25,9 @@ bool codec_decode(const struct image *image, const struct image_view *view, stru
 	struct decoding decoding = {budget, image, view, error};
 	bool decoded = codec_of(image)->decode(&decoding);
 	if (decoded && view) {
-		*bitmap = shrinker_result(decoding.shrinker);
+		*bitmap = downscaler_result(decoding.downscaler);
 	}
-	shrinker_destroy(decoding.shrinker);
+	downscaler_destroy(decoding.downscaler);
 	return decoded;
 }
 
@@ -38,8 +38,8 @@ struct bitmap *codec_view_canvas(const struct image *image, const uint32_t *canv
 	if (!decoding_add_all(&decoding, canvas, image->width, image->height)) {
 		return NULL;
 	}
-	struct bitmap *bitmap = shrinker_result(decoding.shrinker);
-	shrinker_destroy(decoding.shrinker);
+	struct bitmap *bitmap = downscaler_result(decoding.downscaler);
+	downscaler_destroy(decoding.downscaler);
 	return bitmap;
 }
 
@@ -50,13 +50,13 @@ bool decoding_begin(struct decoding *decoding, int width, int height, struct poi
 	}
 	struct image_view view = *decoding->view;
 	view.crop = matrix_apply_rect(matrix_scaling(scale.x, scale.y), view.crop);
-	decoding->shrinker = shrinker_create(decoding->budget, &view, width, height, orientation);
-	return decoding->shrinker || error_no_memory(decoding->error);
+	decoding->downscaler = downscaler_create(decoding->budget, &view, width, height, orientation);
+	return decoding->downscaler || error_no_memory(decoding->error);
 }
 
 void decoding_add_row(struct decoding *decoding, const uint32_t *row) {
-	if (decoding->shrinker) {
-		shrinker_add_row(decoding->shrinker, row);
+	if (decoding->downscaler) {
+		downscaler_add_row(decoding->downscaler, row);
 	}
 }
 
@@ -88,7 +88,7 @@ bool decoding_add_first_frame(struct decoding *decoding) {
 	return decoded;
 }
 
-double decoding_least_scale(const struct decoding *decoding) {
+double decoding_min_scale(const struct decoding *decoding) {
 	const struct image_view *view = decoding->view;
 	if (!view) {
 		return 0;

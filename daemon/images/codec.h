@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/budget.h"
-#include "images/shrinker.h"
+#include "images/downscaler.h"
 
 /* One pass over an image, on any thread. */
 struct decoding {
@@ -9,7 +9,7 @@ struct decoding {
 	const struct image *image;
 	const struct image_view *view; /* NULL if the pass only checks the file. */
 	struct error *error;
-	struct shrinker *shrinker;
+	struct downscaler *downscaler;
 };
 
 enum frame_status {
@@ -63,7 +63,7 @@ bool decoding_add_all(struct decoding *decoding, const uint32_t *pixels, int wid
 bool decoding_add_first_frame(struct decoding *decoding);
 
 /* The least scale at which the image still has a pixel for each of the view's. */
-double decoding_least_scale(const struct decoding *decoding);
+double decoding_min_scale(const struct decoding *decoding);
 
 /* These set the error, and return false. */
 bool codec_cut_short(const struct image *image, struct error *error);

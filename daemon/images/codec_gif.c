@@ -133,7 +133,7 @@ static bool probe(struct image *image, struct budget *budget, struct error *erro
 	return measured;
 }
 
-/* Finds a cut anywhere in the file, without the cost of decoding its frames. */
+/* Detects a truncated file without the cost of decoding its frames. */
 static bool walk_frames(const struct image *image, struct error *error) {
 	struct reader reader;
 	enum frame_status status = reader_init(&reader, image, error) ? FRAME_READY : FRAME_FAILED;
@@ -166,7 +166,7 @@ static uint32_t *create_canvas(const struct gif_animation *animation) {
 	return budget_calloc(animation->budget, (size_t)image->width * image->height, sizeof(uint32_t));
 }
 
-/* Takes the last frame away as it asked, and gets ready for the one whose header has been read. */
+/* Disposes of the previous frame, and prepares for the one whose header has been read. */
 static bool change_frame(struct gif_animation *animation) {
 	const struct reader *reader = &animation->reader;
 	const GifImageDesc *frame = &reader->gif->Image;
@@ -213,7 +213,7 @@ static bool paint_frame(struct gif_animation *animation, struct error *error) {
 	if (!frame->Width || !frame->Height) {
 		return skip_pixels(reader, error);
 	}
-	/* Some overhang is common; a lot would be work that the image's size did not announce. */
+	/* Frames often overhang a little. A huge one would evade the limit on an image's pixels. */
 	if (frame->Width > 2 * reader->image->width || frame->Height > 2 * reader->image->height) {
 		return codec_damaged(reader->image, "a frame is far larger than the picture", error);
 	}

@@ -9,8 +9,9 @@
 
 #include "images/codec.h"
 
-/* Encoders write about ten. Each is a pass over the whole picture, however few bytes it has. */
-#define MOST_SCANS 100
+/* Encoders write about ten scans. Each is a pass over the whole picture, however few bytes it has.
+ */
+#define MAX_SCANS 100
 
 /* What libjpeg keeps for each column of each component: a few rows of blocks, as samples. */
 #define BYTES_PER_COLUMN 64
@@ -43,7 +44,7 @@ static void fail(j_common_ptr jpeg) {
 }
 
 /* Cameras write stray bytes and leave out the end marker. Only missing pixels are an error. */
-static void judge_message(j_common_ptr jpeg, int level) {
+static void handle_warning(j_common_ptr jpeg, int level) {
 	struct reader *reader = jpeg->client_data;
 	int code = jpeg->err->msg_code;
 	reader->ran_out |= code == JWRN_JPEG_EOF;
@@ -55,9 +56,9 @@ static void judge_message(j_common_ptr jpeg, int level) {
 
 static void count_scans(j_common_ptr jpeg) {
 	struct reader *reader = jpeg->client_data;
-	if (reader->jpeg.input_scan_number > MOST_SCANS) {
+	if (reader->jpeg.input_scan_number > MAX_SCANS) {
 		error_set(reader->decoding->error, ERROR_LIMIT, "data", "a JPEG may have at most %d scans",
-		          MOST_SCANS);
+		          MAX_SCANS);
 		longjmp(reader->escape, 1);
 	}
 }
@@ -105,7 +106,7 @@ static void read_header(struct reader *reader) {
 	jpeg_mem_src(jpeg, reader->decoding->image->bytes, reader->decoding->image->length);
 	jpeg_set_marker_processor(jpeg, JPEG_APP0 + 1, read_app1);
 	jpeg_read_header(jpeg, TRUE);
-	reader->has_exif = true; /* One that follows a scan comes too late to count. */
+	reader->has_exif = true; /* EXIF data after the first scan is ignored. */
 }
 
 /* A file with several scans keeps every coefficient until the last, whatever the scale. */
@@ -136,7 +137,7 @@ static bool prepare_output(struct reader *reader) {
 	struct decoding *decoding = reader->decoding;
 	jpeg->scale_num = 1;
 	jpeg->scale_denom = 8;
-	while (jpeg->scale_denom > 1 && decoding_least_scale(decoding) * jpeg->scale_denom > 1) {
+	while (jpeg->scale_denom > 1 && decoding_min_scale(decoding) * jpeg->scale_denom > 1) {
 		jpeg->scale_denom /= 2;
 	}
 	if (jpeg->out_color_space != JCS_CMYK) {
@@ -184,7 +185,7 @@ static bool read_file(struct reader *reader, bool header_only) {
 	reader->jpeg.client_data = reader;
 	reader->jpeg.err = jpeg_std_error(&reader->errors);
 	reader->errors.error_exit = fail;
-	reader->errors.emit_message = judge_message;
+	reader->errors.emit_message = handle_warning;
 	reader->progress.progress_monitor = count_scans;
 	bool done = read_guarded(reader, header_only);
 	jpeg_destroy_decompress(&reader->jpeg);

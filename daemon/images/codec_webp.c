@@ -8,11 +8,11 @@
 #define ALPHA_BYTES 2
 #define ANIMATION_BYTES (2 * 4 + LOSSLESS_BYTES)
 
-/* Its list of frames can be this many times the size of the file. */
+/* libwebp's list of frames can be this many times the size of the file. */
 #define INDEX_GROWTH 2
 
 #define FORMAT_LOSSLESS 2
-#define MOST_FACTOR 8
+#define MAX_FACTOR 8
 
 struct webp_animation {
 	struct animation base;
@@ -20,7 +20,7 @@ struct webp_animation {
 	const struct image *image;
 	size_t charged_bytes;
 	WebPAnimDecoder *decoder;
-	uint32_t plays, most_plays;
+	uint32_t plays, max_plays;
 	int end_ms;
 };
 
@@ -55,7 +55,7 @@ static bool probe(struct image *image, struct budget *budget, struct error *erro
 
 /* libwebp shrinks part of the way: by an even factor, at which its plain average makes no bands. */
 static void choose_size(const struct decoding *decoding, WebPDecoderConfig *config) {
-	double factor = 2 * floor(0.5 / fmax(2 * decoding_least_scale(decoding), 1.0 / MOST_FACTOR));
+	double factor = 2 * floor(0.5 / fmax(2 * decoding_min_scale(decoding), 1.0 / MAX_FACTOR));
 	int width = config->input.width, height = config->input.height;
 	if (factor > 0) {
 		config->options.use_scaling = true;
@@ -107,7 +107,7 @@ static bool decode(struct decoding *decoding) {
 static enum frame_status advance(struct animation *base, struct error *error) {
 	struct webp_animation *animation = CONTAINER_OF(base, struct webp_animation, base);
 	if (!WebPAnimDecoderHasMoreFrames(animation->decoder)) {
-		if (animation->most_plays && animation->plays + 1 >= animation->most_plays) {
+		if (animation->max_plays && animation->plays + 1 >= animation->max_plays) {
 			return FRAME_NONE;
 		}
 		animation->plays++;
@@ -151,7 +151,7 @@ static struct animation *open_animation(const struct image *image, struct budget
 		codec_damaged(image, "its list of frames is invalid", error);
 		return NULL;
 	}
-	animation->most_plays = info.loop_count;
+	animation->max_plays = info.loop_count;
 	return &animation->base;
 }
 

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "images/codec.h"
+#include "images/decoded_image.h"
 #include "images/images.h"
-#include "images/rendition.h"
 #include "images/sniff.h"
 #include "protocol/limits.h"
 
@@ -11,7 +11,7 @@ struct image_key {
 };
 
 static void finish_image(void *entry) {
-	renditions_forget(entry);
+	decoded_images_forget(entry);
 }
 
 struct images *images_create(struct budget *budget, struct worker *worker, void (*ready)(void *),
@@ -22,13 +22,13 @@ struct images *images_create(struct budget *budget, struct worker *worker, void 
 	}
 	*images = (struct images){budget, worker, ready, data};
 	cache_init(&images->files, budget, 0, finish_image);
-	renditions_init(images);
+	decoded_images_init(images);
 	return images;
 }
 
 void images_destroy(struct images *images) {
 	if (images) {
-		renditions_finish(images);
+		decoded_images_finish(images);
 		cache_finish(&images->files);
 		free(images);
 	}
@@ -62,7 +62,7 @@ static struct image *store(struct images *images, const struct image *image, str
 	stored->public.bytes = stored->entry.key.tail;
 	stored->images = images;
 	stored->verified = image_is_raw(image);
-	list_init(&stored->renditions);
+	list_init(&stored->decoded);
 	return &stored->public;
 }
 

@@ -5,7 +5,7 @@
 
 struct worker;
 
-/* Knows every image, and what has been decoded from each. */
+/* The store of every image, and of what has been decoded from each. */
 struct images;
 
 /*
@@ -15,7 +15,7 @@ struct images;
 struct images *images_create(struct budget *budget, struct worker *worker, void (*ready)(void *),
                              void *data);
 
-/* The worker must have been drained, and every image let go. */
+/* The worker must have been drained, and every image released. */
 void images_destroy(struct images *images);
 
 /* The raw ones are in the order of the protocol's keywords. */
@@ -32,7 +32,7 @@ enum image_format {
 /* A file, or raw pixels, as the client sent them. It never changes; equal bytes share one. */
 struct image {
 	enum image_format format;
-	int width, height; /* Upright. */
+	int width, height; /* After turning it upright. */
 	bool animated;
 	const uint8_t *bytes;
 	size_t length;
@@ -62,7 +62,7 @@ enum image_status {
 	IMAGE_PENDING, /* The worker has it. Nothing was drawn: ask again after `ready`. */
 };
 
-/* Reads the whole file to see that it is sound, and keeps no pixels. */
+/* Reads the whole file to check that it is valid, and keeps no pixels. */
 enum image_status image_verify(struct image *image, struct error *error);
 
 /* A part of the upright image, and the size to shrink it to. It is never enlarged. */
@@ -92,14 +92,14 @@ struct image_placement {
 	struct rect rect; /* With y down, under the pen's transform. */
 	enum image_fit fit;
 	bool nearest;
-	bool moving; /* It will soon be elsewhere, so pixels made for another place will do. */
+	bool moving; /* It will soon be elsewhere, so pixels decoded for another size may be reused. */
 };
 
 /* Decodes what will show, no larger than it will show, and adds it. The pen's paint is unused. */
 enum image_status image_draw(struct drawing *drawing, const struct pen *pen, struct image *image,
                              const struct image_placement *placement, struct error *error);
 
-/* How far one object has come through an animated image. */
+/* One object's position in an animated image. */
 struct player;
 
 /* It takes a reference to the image. NULL when out of memory. */

@@ -9,16 +9,16 @@ struct images {
 	void (*ready)(void *data);
 	void *data;
 	struct cache files;
-	struct list renditions; /* Of all images, the least lately used first. */
+	struct list decoded; /* Every image's decoded_images, least recently used first. */
 	struct budget_cache pressure;
 };
 
-/* All of an image. */
+/* An image with its private members. */
 struct stored_image {
 	struct cache_entry entry;
 	struct image public;
 	struct images *images;
-	struct list renditions;
+	struct list decoded;
 	bool verified;
 };
 

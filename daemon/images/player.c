@@ -1,13 +1,13 @@
 #include "base/clock.h"
 #include "base/worker.h"
 #include "images/codec.h"
+#include "images/decoded_image.h"
+#include "images/fit.h"
 #include "images/images.h"
-#include "images/rendition.h"
-#include "text/fit.h"
 
-/* As in browsers: files that ask for less than the least were made for the usual. */
-#define LEAST_DELAY 0.015
-#define USUAL_DELAY 0.1
+/* As in browsers, a frame with a delay below the minimum shows for the default time. */
+#define MIN_DELAY 0.015
+#define DEFAULT_DELAY 0.1
 
 /* How soon to look again for a frame that the worker is late with. */
 #define LATE_RETRY 0.01
@@ -46,7 +46,7 @@ static bool make_frame(struct player *player) {
 	          codec_of(player->image)->open(player->image, budget, &player->error))) {
 		return false;
 	}
-	/* Once it has ended, it is here to show the last frame in another view. */
+	/* After the end, this is called only to scale the last frame for another view. */
 	struct animation *animation = player->animation;
 	if (!player->ended) {
 		enum frame_status status = animation->advance(animation, &player->error);
@@ -56,7 +56,7 @@ static bool make_frame(struct player *player) {
 		}
 	}
 	struct frame *frame = &player->upcoming;
-	frame->delay = animation->delay < LEAST_DELAY ? USUAL_DELAY : animation->delay;
+	frame->delay = animation->delay < MIN_DELAY ? DEFAULT_DELAY : animation->delay;
 	frame->bitmap = codec_view_canvas(player->image, animation->canvas, &frame->view, budget);
 	return frame->bitmap || error_no_memory(&player->error);
 }
@@ -115,7 +115,7 @@ static void request_frame(struct player *player, const struct image_view *view) 
 	}
 }
 
-/* A frame that is shown late takes that from its own time, unless it would have none left. */
+/* A late frame shows for less time, to keep to the schedule, unless no time would be left. */
 static void show_upcoming(struct player *player, double now) {
 	bitmap_unref(player->shown.bitmap);
 	player->shown = player->upcoming;
@@ -127,22 +127,22 @@ static void show_upcoming(struct player *player, double now) {
 	player->due = player->ended ? now : due;
 }
 
-/* The worker cannot make caches give way, so that is done here, and the show starts over. */
-static double start_over(struct player *player, double now) {
+/* Only the loop's thread can evict caches, so it does that here and restarts the animation. */
+static double restart_after_no_memory(struct player *player, double now) {
 	close_animation(player);
 	player->failed = player->ended = false;
 	player->due = now + (budget_drop_caches(player->images->budget) ? LATE_RETRY : NO_MEMORY_RETRY);
 	return player->due;
 }
 
-/* Returns when to come again. A damaged frame ends the show where it is. */
+/* Returns the time to draw again. A damaged frame stops the animation at the frame before. */
 static double play(struct player *player, const struct image_view *view, double now) {
 	if (!player->busy && player->upcoming.bitmap && now >= player->due) {
 		show_upcoming(player, now);
 	}
 	if (!player->busy && !player->upcoming.bitmap) {
 		if (player->failed && error_is_no_memory(&player->error)) {
-			return start_over(player, now);
+			return restart_after_no_memory(player, now);
 		}
 		if (player->failed || (player->ended && image_views_equal(view, &player->shown.view))) {
 			return NEVER;
@@ -160,7 +160,7 @@ enum image_status player_draw(struct drawing *drawing, const struct pen *pen, st
 	if (!fit_init(&fit, player->image, placement, pen->transform, drawing->screen)) {
 		return image_verify(player->image, error);
 	}
-	/* The first frame comes as a still would: the file is checked, and waiting works the same. */
+	/* The first frame is decoded as a still image, which also checks the whole file. */
 	if (!player->shown.bitmap) {
 		enum image_status status =
 			image_render(player->image, &fit.view, &player->shown.bitmap, error);

@@ -5,12 +5,12 @@
 #include <string.h>
 
 /* What the largest code holds, at the least correction: of digits, and of any bytes. */
-#define MOST_DIGITS 7089
-#define MOST_BYTES 2953
+#define MAX_DIGITS 7089
+#define MAX_BYTES 2953
 
 /* Medium correction survives glare on a screen. A text too long for it gets the least. */
 static QRcode *encode(const char *text) {
-	if (strlen(text) > MOST_DIGITS) {
+	if (strlen(text) > MAX_DIGITS) {
 		errno = ERANGE;
 		return NULL;
 	}
@@ -28,7 +28,7 @@ bool qr_init(struct qr *qr, struct budget *budget, const char *text, struct erro
 	if (!code) {
 		return errno == ENOMEM ? error_no_memory(error)
 		                       : error_set(error, ERROR_LIMIT, "text",
-		                                   "a QR code holds at most %d bytes, got %zu", MOST_BYTES,
+		                                   "a QR code holds at most %d bytes, got %zu", MAX_BYTES,
 		                                   strlen(text));
 	}
 	qr->modules = code->width;

@@ -14,11 +14,11 @@
 #define FIRST_RIGHT_TO_LEFT 0x590
 
 /*
- * Two bounds that no real text meets, where the libraries' time is quadratic: marks and invisible
- * characters in a row, as in Unicode's stream-safe format; and characters ordered at once.
+ * The libraries take quadratic time in two things, so both are bounded far above any real text:
+ * the marks and invisible characters in a row, and the characters given to FriBidi at once.
  */
-#define MOST_ATTACHED 30
-#define MOST_ORDERED 4096
+#define MAX_ATTACHED 30
+#define MAX_ORDERED 4096
 
 static bool is_line_break(uint32_t code) {
 	return (code >= '\n' && code <= '\r') || code == 0x85 || code == 0x2028 || code == 0x2029;
@@ -49,7 +49,7 @@ static void decode(struct characters *characters, const char *text, size_t lengt
 			}
 		} else if (code == '\t' || !utf8_is_control(code)) {
 			attached = character_is_mark(code) || character_is_invisible(code) ? attached + 1 : 0;
-			if (attached <= MOST_ATTACHED) {
+			if (attached <= MAX_ATTACHED) {
 				append(characters, code);
 			}
 		}
@@ -67,8 +67,8 @@ static bool is_surely_left_to_right(const uint32_t *codes, size_t count) {
 
 /* A very long paragraph is ordered in pieces, which end inside a word if they can. */
 static size_t piece_length(const FriBidiCharType *types, size_t count) {
-	size_t length = MIN(count, MOST_ORDERED);
-	while (length < count && length > MOST_ORDERED / 2 &&
+	size_t length = MIN(count, MAX_ORDERED);
+	while (length < count && length > MAX_ORDERED / 2 &&
 	       !(FRIBIDI_IS_LETTER(types[length]) && types[length] == types[length - 1])) {
 		length--;
 	}
@@ -125,11 +125,11 @@ static bool find_breaks(struct characters *characters, struct budget *budget) {
 	for (size_t i = 0; i < characters->count; i++) {
 		codes[i] = safe_to_break(characters->codes[i]);
 	}
-	char *verdicts = (char *)characters->may_break_after;
+	char *breaks = (char *)characters->may_break_after;
 	init_linebreak();
-	set_linebreaks_utf32(codes, characters->count, NULL, verdicts);
+	set_linebreaks_utf32(codes, characters->count, NULL, breaks);
 	for (size_t i = 0; i < characters->count; i++) {
-		characters->may_break_after[i] = verdicts[i] == LINEBREAK_ALLOWBREAK;
+		characters->may_break_after[i] = breaks[i] == LINEBREAK_ALLOWBREAK;
 	}
 	budget_free(codes);
 	return true;

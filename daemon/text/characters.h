@@ -8,7 +8,7 @@
 struct characters {
 	size_t count;
 	uint32_t *codes; /* Composed. Every line break is '\n', and '\t' is the only other control. */
-	int8_t *levels;  /* Of embedding: odd is right to left. */
+	int8_t *levels;  /* Bidirectional embedding levels: odd is right to left. */
 	int8_t *paragraph_levels;
 	bool *may_break_after;
 };

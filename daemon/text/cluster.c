@@ -63,7 +63,7 @@ size_t cluster_length(const uint32_t *text, size_t length) {
 	return end;
 }
 
-/* Unicode's Emoji_Presentation. Above the first plane, whole blocks stand in for it. */
+/* Unicode's Emoji_Presentation. Above U+FFFF it is approximated by whole blocks. */
 static bool is_emoji_by_default(uint32_t character) {
 	static const uint32_t ranges[][2] = {
 		{0x231a, 0x231b}, {0x23e9, 0x23ec}, {0x23f0, 0x23f0}, {0x23f3, 0x23f3},   {0x25fd, 0x25fe},

@@ -6,7 +6,7 @@
 
 /* A cluster is what must come from one font: a letter with its marks, or an emoji sequence. */
 
-/* How many of `length` characters, which is 1 or more, make up the first one. */
+/* The number of characters in the text's first cluster. `length` must be at least 1. */
 size_t cluster_length(const uint32_t *text, size_t length);
 
 /* Whether Unicode would have it shown in colour. */

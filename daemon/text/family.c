@@ -50,7 +50,7 @@ static FcPattern *make_request(struct fonts *fonts, const char *name, struct fam
 		add_name(request, name);
 	}
 	if (!is_generic(name)) {
-		/* DejaVu carries instructions for each small size in black and white; Inter does not. */
+		/* DejaVu has hinting instructions for one bit a pixel, and Inter does not. */
 		add_name(request, key.mono ? "DejaVu Sans" : "Inter");
 		add_name(request, key.mono ? "Inter" : "DejaVu Sans");
 	}

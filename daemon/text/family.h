@@ -2,19 +2,19 @@
 
 #include "text/fonts.h"
 
-/* What a family's name and a weight come to: a face, and others for the characters it lacks. */
+/* The face that a family's name and a weight select, with fallbacks for the characters it lacks. */
 struct family {
 	struct cache_entry entry;
 	struct typeface *primary;
 	FcPattern *request, *match;
 	FcCharSet *primary_characters;
 
-	/* From the first character that the primary face cannot show. */
+	/* NULL until a text has a character that the primary face cannot show. */
 	FcFontSet *fallbacks;
 	FcCharSet *all_characters;
 };
 
-/* A reference. */
+/* Returns a reference, or NULL with the error set. */
 struct family *family_get(struct fonts *fonts, const struct text_style *style, struct error *error);
 void family_finish(void *entry);
 

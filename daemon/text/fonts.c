@@ -13,7 +13,7 @@
 #define IDLE_FAMILY_BYTES (256 << 10)
 #define IDLE_FACE_BYTES (1 << 20)
 
-#define EFFORT_ALLOWANCE 400
+#define COST_PER_TURN 400
 #define PAUSES_TO_DOUBLE 128
 
 struct fonts *fonts_create(struct budget *budget) {
@@ -92,9 +92,10 @@ bool fonts_check(struct fonts *fonts, struct error *error) {
 	                 "no font is installed: install fonts-inter or fonts-dejavu-core");
 }
 
-/* It grows, so that a text comes to its end even if a tight budget keeps evicting its glyphs. */
-uint64_t fonts_allowance(const struct fonts *fonts) {
-	return (uint64_t)EFFORT_ALLOWANCE << MIN(fonts->pauses / PAUSES_TO_DOUBLE, 32);
+/* The limit grows with the pauses, so that a text gets finished even if a tight budget keeps
+ * evicting its glyphs. */
+uint64_t fonts_cost_per_turn(const struct fonts *fonts) {
+	return (uint64_t)COST_PER_TURN << MIN(fonts->pauses / PAUSES_TO_DOUBLE, 32);
 }
 
 void fonts_note_pause(struct fonts *fonts, uint64_t layout_hash, size_t rendered_bytes) {

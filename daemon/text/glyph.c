@@ -4,13 +4,13 @@
 #include FT_OUTLINE_H
 #include <string.h>
 
-#include "images/shrinker.h"
+#include "images/downscaler.h"
 
 /* Colour glyphs that are made of outlines are enlarged from this size. */
 #define LARGEST_PICTURE_SIZE 512
 
-/* A colour glyph is a PNG to decode and shrink. */
-#define PICTURE_EFFORT 12
+/* A colour glyph costs more, since it is a PNG that must be decoded and scaled. */
+#define PICTURE_COST 12
 
 struct glyph_key {
 	uint32_t face, id, size_64ths;
@@ -61,22 +61,23 @@ static bool copy_picture(struct budget *budget, struct glyph *glyph, const FT_Bi
 	int width = source->width, height = source->rows;
 	struct image_view view = {
 		{0, 0, width, height}, MAX(lround(width * shrink), 1), MAX(lround(height * shrink), 1)};
-	struct shrinker *shrinker = shrinker_create(budget, &view, width, height, ORIENTATION_UPRIGHT);
-	if (!shrinker) {
+	struct downscaler *downscaler =
+		downscaler_create(budget, &view, width, height, ORIENTATION_UPRIGHT);
+	if (!downscaler) {
 		return false;
 	}
 	for (int y = 0; y < height; y++) {
-		shrinker_add_row(shrinker, (const uint32_t *)source_row(source, y));
+		downscaler_add_row(downscaler, (const uint32_t *)source_row(source, y));
 	}
-	glyph->bitmap = shrinker_result(shrinker);
-	shrinker_destroy(shrinker);
+	glyph->bitmap = downscaler_result(downscaler);
+	downscaler_destroy(downscaler);
 	glyph->left = lround(glyph->left * shrink);
 	glyph->top = lround(glyph->top * shrink);
 	glyph->scale = fmax(scale, 1);
 	return true;
 }
 
-/* A glyph that FreeType cannot make stays blank: only want of memory is a failure. */
+/* A glyph that FreeType cannot make stays blank: only running out of memory is a failure. */
 static bool render(struct budget *budget, struct glyph *glyph,
                    const struct glyph_request *request) {
 	FT_Face freetype = request->face->freetype;
@@ -126,9 +127,9 @@ struct glyph *glyph_get(struct fonts *fonts, const struct glyph_request *request
 		glyph->entry.bytes +=
 			sizeof *glyph->bitmap + glyph->bitmap->stride_bytes * glyph->bitmap->height;
 	}
-	fonts->effort += FT_HAS_COLOR(request->face->freetype) ? PICTURE_EFFORT
-	                 : request->size > GLYPH_SMALL_SIZE    ? 2
-	                                                       : 1;
+	fonts->render_cost += FT_HAS_COLOR(request->face->freetype) ? PICTURE_COST
+	                      : request->size > GLYPH_SMALL_SIZE    ? 2
+	                                                            : 1;
 	fonts->rendered_bytes += glyph->entry.bytes;
 	return glyph;
 }

@@ -1,8 +1,8 @@
-#include "text/glyph.h"
+#include "text/glyph_trace.h"
 
 #include FT_OUTLINE_H
 
-/* The straight pieces that stand in for each curve of a glyph that is cut. */
+/* Each curve of a glyph that is cut becomes this many straight lines. */
 #define CUT_STEPS 24
 
 struct tracer {
@@ -18,8 +18,8 @@ static struct point place(const struct tracer *tracer, const FT_Vector *point) {
 	                      tracer->origin.y - point->y * tracer->scale};
 }
 
-/* What is pressed flat against the rectangle's sides encloses nothing. */
-static struct point confine(const struct rect *cut, struct point p) {
+/* Clamping clips a fill, since the parts that collapse onto the rectangle's sides have no area. */
+static struct point clamp_to_cut(const struct rect *cut, struct point p) {
 	return cut ? (struct point){CLAMP(p.x, cut->x, cut->x + cut->w),
 	                            CLAMP(p.y, cut->y, cut->y + cut->h)}
 	           : p;
@@ -42,7 +42,7 @@ static int add_curve(struct tracer *tracer, const FT_Vector *const *vectors, int
 	if (tracer->cut) {
 		for (int i = 1; i <= CUT_STEPS; i++) {
 			struct point point = on_curve(p, degree, (double)i / CUT_STEPS);
-			path_line_to(tracer->path, confine(tracer->cut, point));
+			path_line_to(tracer->path, clamp_to_cut(tracer->cut, point));
 		}
 	} else if (degree == 1) {
 		path_line_to(tracer->path, p[1]);
@@ -61,7 +61,7 @@ static int trace_move(const FT_Vector *to, void *data) {
 	}
 	tracer->open = true;
 	tracer->current = place(tracer, to);
-	path_move_to(tracer->path, confine(tracer->cut, tracer->current));
+	path_move_to(tracer->path, clamp_to_cut(tracer->cut, tracer->current));
 	return 0;
 }
 
@@ -78,13 +78,13 @@ static int trace_cubic(const FT_Vector *first, const FT_Vector *second, const FT
 	return add_curve(tracer, (const FT_Vector *[]){first, second, to}, 3);
 }
 
-/* False if the cut leaves nothing of the outline. If it takes nothing, the tracer forgets it. */
+/* False if the cut leaves nothing of the outline. A cut that removes nothing is dropped. */
 static bool survives_cut(struct tracer *tracer, const FT_Outline *outline) {
 	FT_BBox box;
 	FT_Outline_Get_CBox(outline, &box);
 	struct point low = place(tracer, &(FT_Vector){box.xMin, box.yMax});
 	struct point high = place(tracer, &(FT_Vector){box.xMax, box.yMin});
-	struct point a = confine(tracer->cut, low), b = confine(tracer->cut, high);
+	struct point a = clamp_to_cut(tracer->cut, low), b = clamp_to_cut(tracer->cut, high);
 	if (a.x == low.x && a.y == low.y && b.x == high.x && b.y == high.y) {
 		tracer->cut = NULL;
 	}

@@ -3,7 +3,7 @@
 /* Measuring and drawing ask for the same layout, so a label that fits is shaped once. */
 static const struct text_box unbounded = {.valign = TEXT_BASELINE};
 
-/* What can be known of a label without its glyphs. All zeros with no font or no memory. */
+/* Returns a label's size and metrics, which are all zero with no font or no memory. */
 static struct text_layout measure(struct fonts *fonts, const struct text_style *style,
                                   const char *text) {
 	struct error ignored;

@@ -7,7 +7,7 @@ struct placed_glyph {
 	uint16_t id, face;
 };
 
-/* All of a text_layout. */
+/* A text_layout with its private members. */
 struct layout {
 	struct cache_entry entry;
 	struct text_layout public;

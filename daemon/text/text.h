@@ -6,7 +6,7 @@
 /* Every font, with the caches of glyphs and layouts. Nothing is loaded until it is used. */
 struct fonts;
 
-/* NULL when out of memory. Layouts must be let go before their fonts are destroyed. */
+/* NULL when out of memory. Layouts must be released before their fonts are destroyed. */
 struct fonts *fonts_create(struct budget *budget);
 void fonts_destroy(struct fonts *fonts);
 
@@ -59,13 +59,13 @@ struct text_box {
 
 /* Shaped lines. Positions are from the anchor, which is the box's top left corner. */
 struct text_layout {
-	struct rect bounds; /* Of all its lines: the widest one's advance, by their summed heights. */
+	struct rect bounds; /* As wide as the widest line's advance, and as high as all lines. */
 	int lines;
 	double size; /* Less than the style's if it shrank. */
 	struct font_metrics metrics;
 };
 
-/* Lays out UTF-8, or finds it in the cache. `box` may be NULL. Let go of the result after use. */
+/* Lays out UTF-8, or finds it in the cache. `box` may be NULL. Returns a reference. */
 const struct text_layout *text_layout_get(struct fonts *fonts, const struct text_style *style,
                                           const struct text_box *box, const char *text,
                                           struct error *error);
@@ -75,7 +75,7 @@ struct text_effects {
 	const struct paint *outline; /* Goes under the fill. May be NULL. */
 	struct stroke stroke;        /* As in SVG, so half of its thickness shows. */
 	double scroll;               /* Moves the glyphs right, and not the box that clips them. */
-	bool may_pause; /* After some milliseconds' worth of glyphs that were not in the cache. */
+	bool may_pause; /* Allows a pause after some milliseconds of rendering new glyphs. */
 };
 
 /*

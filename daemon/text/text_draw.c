@@ -1,5 +1,5 @@
 #include "protocol/limits.h"
-#include "text/glyph.h"
+#include "text/glyph_trace.h"
 #include "text/layout.h"
 
 /* Past this size an outline is cheaper to keep than a mask, and no slower to paint. */
@@ -10,24 +10,24 @@
 
 #define STAMP_BATCH 64
 
-struct scribe {
+struct text_drawer {
 	struct drawing *drawing;
 	struct pen pen;
 	const struct layout *layout;
 	struct point anchor;
 	struct rect origins; /* A glyph whose origin is outside this cannot show. */
-	const struct rect
-		*cut; /* The box, when it is tilted so that the pen's clip cannot follow it. */
+	/* The text's box, when it is tilted so that the pen's clip cannot follow it. */
+	const struct rect *cut;
 	struct stamp stamps[STAMP_BATCH];
 	size_t stamp_count;
 };
 
-static struct point origin_of(const struct scribe *scribe, const struct placed_glyph *glyph) {
-	return (struct point){scribe->anchor.x + glyph->x, scribe->anchor.y + glyph->y};
+static struct point origin_of(const struct text_drawer *drawer, const struct placed_glyph *glyph) {
+	return (struct point){drawer->anchor.x + glyph->x, drawer->anchor.y + glyph->y};
 }
 
-static bool may_show(const struct scribe *scribe, struct point origin) {
-	struct rect rect = scribe->origins;
+static bool may_show(const struct text_drawer *drawer, struct point origin) {
+	struct rect rect = drawer->origins;
 	return origin.x >= rect.x && origin.x <= rect.x + rect.w && origin.y >= rect.y &&
 	       origin.y <= rect.y + rect.h;
 }
@@ -42,26 +42,27 @@ static bool is_picture(const struct glyph_request *request) {
 	return FT_HAS_COLOR(request->face->freetype);
 }
 
-static void flush_stamps(struct scribe *scribe) {
-	if (scribe->stamp_count) {
-		drawing_add_stamps(scribe->drawing, &scribe->pen, scribe->stamps, scribe->stamp_count);
+static void flush_stamps(struct text_drawer *drawer) {
+	if (drawer->stamp_count) {
+		drawing_add_stamps(drawer->drawing, &drawer->pen, drawer->stamps, drawer->stamp_count);
 	}
-	while (scribe->stamp_count) {
-		bitmap_unref(scribe->stamps[--scribe->stamp_count].mask);
+	while (drawer->stamp_count) {
+		bitmap_unref(drawer->stamps[--drawer->stamp_count].mask);
 	}
 }
 
-static void add_stamp(struct scribe *scribe, const struct glyph *glyph, int x, int y) {
-	if (scribe->stamp_count == STAMP_BATCH) {
-		flush_stamps(scribe);
+static void add_stamp(struct text_drawer *drawer, const struct glyph *glyph, int x, int y) {
+	if (drawer->stamp_count == STAMP_BATCH) {
+		flush_stamps(drawer);
 	}
-	scribe->stamps[scribe->stamp_count++] =
+	drawer->stamps[drawer->stamp_count++] =
 		(struct stamp){bitmap_ref(glyph->bitmap), x + glyph->left, y + glyph->top};
 }
 
 /* `to_screen` takes the glyph's own pixels, with its origin at 0,0. */
-static void add_picture(struct scribe *scribe, const struct glyph *glyph, struct matrix to_screen) {
-	struct pen pen = scribe->pen;
+static void add_picture(struct text_drawer *drawer, const struct glyph *glyph,
+                        struct matrix to_screen) {
+	struct pen pen = drawer->pen;
 	struct matrix enlarge = {
 		glyph->scale, 0, 0, glyph->scale, glyph->left * glyph->scale, glyph->top * glyph->scale};
 	if (pen.paint.type == PAINT_SOLID) {
@@ -70,82 +71,84 @@ static void add_picture(struct scribe *scribe, const struct glyph *glyph, struct
 	pen.transform = matrix_then(enlarge, to_screen);
 	pen.paint = (struct paint){PAINT_BITMAP, .texture = {glyph->bitmap, pen.transform}};
 	struct rect rect = {0, 0, glyph->bitmap->width, glyph->bitmap->height};
-	drawing_add_rect(scribe->drawing, &pen, rect, 0, 0, FALLOFF_LINEAR);
+	drawing_add_rect(drawer->drawing, &pen, rect, 0, 0, FALLOFF_LINEAR);
 }
 
-static struct glyph *get_glyph(struct scribe *scribe, const struct glyph_request *request) {
-	struct glyph *glyph = glyph_get(scribe->layout->fonts, request);
+static struct glyph *get_glyph(struct text_drawer *drawer, const struct glyph_request *request) {
+	struct glyph *glyph = glyph_get(drawer->layout->fonts, request);
 	if (!glyph) {
-		scribe->drawing->fault = DRAWING_NO_MEMORY;
+		drawer->drawing->fault = DRAWING_NO_MEMORY;
 	}
 	return glyph;
 }
 
-static void add_upright(struct scribe *scribe, struct glyph_request *request, struct point origin) {
-	request->size *= scribe->pen.transform.a;
+static void add_upright(struct text_drawer *drawer, struct glyph_request *request,
+                        struct point origin) {
+	request->size *= drawer->pen.transform.a;
 	bool phased = !request->mono && request->size <= GLYPH_SMALL_SIZE && !is_picture(request);
-	origin = matrix_apply(scribe->pen.transform, origin);
+	origin = matrix_apply(drawer->pen.transform, origin);
 	double x = origin.x + (phased ? 0.5 / GLYPH_PHASES : 0.5);
 	int left = (int)floor(x), baseline = (int)floor(origin.y + 0.5);
 	request->phase = phased ? (int)((x - left) * GLYPH_PHASES) : 0;
-	struct glyph *glyph = get_glyph(scribe, request);
+	struct glyph *glyph = get_glyph(drawer, request);
 	if (!glyph) {
 		return;
 	}
 	if (glyph->bitmap && glyph->bitmap->format == BITMAP_MASK) {
-		add_stamp(scribe, glyph, left, baseline);
+		add_stamp(drawer, glyph, left, baseline);
 	} else if (glyph->bitmap) {
-		add_picture(scribe, glyph, matrix_translation(left, baseline));
+		add_picture(drawer, glyph, matrix_translation(left, baseline));
 	}
 	cache_unref(&glyph->entry);
 }
 
-/* A colour glyph under any transform, from pixels of about the size that it will have. */
-static void add_turned_picture(struct scribe *scribe, struct glyph_request *request,
+/* Draws a colour glyph under any transform, from pixels of about the size that it will have. */
+static void add_turned_picture(struct text_drawer *drawer, struct glyph_request *request,
                                struct point origin) {
-	struct matrix m = scribe->pen.transform;
+	struct matrix m = drawer->pen.transform;
 	double size = request->size * fmax(hypot(m.a, m.b), hypot(m.c, m.d));
 	size = round(CLAMP(size, 1, LARGEST_MASK_SIZE));
 	double scale = request->size / size;
 	request->size = size;
-	struct glyph *glyph = get_glyph(scribe, request);
+	struct glyph *glyph = get_glyph(drawer, request);
 	if (!glyph) {
 		return;
 	}
 	if (glyph->bitmap && glyph->bitmap->format == BITMAP_ARGB) {
-		add_picture(scribe, glyph,
+		add_picture(drawer, glyph,
 		            matrix_then((struct matrix){scale, 0, 0, scale, origin.x, origin.y}, m));
 	}
 	cache_unref(&glyph->entry);
 }
 
-/* False if it stopped once the fonts' effort had passed `most_effort`. */
-static bool add_bitmaps(struct scribe *scribe, bool pictures_only, uint64_t most_effort) {
-	const struct layout *layout = scribe->layout;
-	for (size_t i = 0; i < layout->glyph_count && !scribe->drawing->fault; i++) {
-		struct point origin = origin_of(scribe, &layout->glyphs[i]);
-		if (!may_show(scribe, origin)) {
+/* False if it stopped early because the fonts' rendering cost passed `cost_limit`. */
+static bool add_bitmaps(struct text_drawer *drawer, bool pictures_only, uint64_t cost_limit) {
+	const struct layout *layout = drawer->layout;
+	for (size_t i = 0; i < layout->glyph_count && !drawer->drawing->fault; i++) {
+		struct point origin = origin_of(drawer, &layout->glyphs[i]);
+		if (!may_show(drawer, origin)) {
 			continue;
 		}
-		if (layout->fonts->effort > most_effort) {
+		if (layout->fonts->render_cost > cost_limit) {
 			return false;
 		}
 		struct glyph_request request = request_of(layout, &layout->glyphs[i]);
 		if (!pictures_only) {
-			add_upright(scribe, &request, origin);
+			add_upright(drawer, &request, origin);
 		} else if (is_picture(&request)) {
-			add_turned_picture(scribe, &request, origin);
+			add_turned_picture(drawer, &request, origin);
 		}
 	}
 	return true;
 }
 
-static bool add_some_bitmaps(struct scribe *scribe, bool pictures_only, bool may_pause) {
-	struct fonts *fonts = scribe->layout->fonts;
-	uint64_t bytes_before = fonts->rendered_bytes, hash = scribe->layout->entry.hash;
-	bool finished = add_bitmaps(scribe, pictures_only,
-	                            may_pause ? fonts->effort + fonts_allowance(fonts) : UINT64_MAX);
-	flush_stamps(scribe);
+static bool add_some_bitmaps(struct text_drawer *drawer, bool pictures_only, bool may_pause) {
+	struct fonts *fonts = drawer->layout->fonts;
+	uint64_t bytes_before = fonts->rendered_bytes, hash = drawer->layout->entry.hash;
+	bool finished =
+		add_bitmaps(drawer, pictures_only,
+	                may_pause ? fonts->render_cost + fonts_cost_per_turn(fonts) : UINT64_MAX);
+	flush_stamps(drawer);
 	if (finished) {
 		fonts_note_drawn(fonts, hash);
 	} else {
@@ -154,29 +157,29 @@ static bool add_some_bitmaps(struct scribe *scribe, bool pictures_only, bool may
 	return finished;
 }
 
-static void trace(struct scribe *scribe, struct path *path) {
-	const struct layout *layout = scribe->layout;
+static void trace(struct text_drawer *drawer, struct path *path) {
+	const struct layout *layout = drawer->layout;
 	for (size_t i = 0; i < layout->glyph_count && path->count <= LIMIT_POINTS; i++) {
-		struct point origin = origin_of(scribe, &layout->glyphs[i]);
+		struct point origin = origin_of(drawer, &layout->glyphs[i]);
 		struct glyph_request request = request_of(layout, &layout->glyphs[i]);
-		if (may_show(scribe, origin) && !is_picture(&request)) {
-			glyph_trace(&request, origin, scribe->cut, path);
+		if (may_show(drawer, origin) && !is_picture(&request)) {
+			glyph_trace(&request, origin, drawer->cut, path);
 		}
 	}
 }
 
-static void add_outlines(struct scribe *scribe, const struct text_effects *effects) {
+static void add_outlines(struct text_drawer *drawer, const struct text_effects *effects) {
 	struct path path;
-	path_init(&path, scribe->layout->fonts->budget);
-	trace(scribe, &path);
-	struct pen pen = scribe->pen;
-	pen.aliased |= scribe->layout->mono;
+	path_init(&path, drawer->layout->fonts->budget);
+	trace(drawer, &path);
+	struct pen pen = drawer->pen;
+	pen.aliased |= drawer->layout->mono;
 	if (effects->outline) {
 		pen.paint = *effects->outline;
-		drawing_add_stroke(scribe->drawing, &pen, &path, &effects->stroke);
-		pen.paint = scribe->pen.paint;
+		drawing_add_stroke(drawer->drawing, &pen, &path, &effects->stroke);
+		pen.paint = drawer->pen.paint;
 	}
-	drawing_add_fill(scribe->drawing, &pen, &path, FILL_NONZERO);
+	drawing_add_fill(drawer->drawing, &pen, &path, FILL_NONZERO);
 	path_finish(&path);
 }
 
@@ -200,24 +203,25 @@ static bool cut_to_box(const struct layout *layout, struct point anchor, struct 
 }
 
 /* Narrows the pen to the box. False if none of the text can show. */
-static bool frame(struct scribe *scribe, struct point anchor, double margin, struct rect *visible) {
-	struct matrix m = scribe->pen.transform, inverse;
+static bool clip_to_box(struct text_drawer *drawer, struct point anchor, double margin,
+                        struct rect *visible) {
+	struct matrix m = drawer->pen.transform, inverse;
 	if (!matrix_invert(m, &inverse)) {
 		return false;
 	}
 	*visible =
-		rect_inflate(matrix_apply_rect(inverse, rect_from_box(scribe->drawing->screen)), margin);
-	if (cut_to_box(scribe->layout, anchor, visible)) {
-		scribe->pen.clip =
-			box_intersect(scribe->pen.clip, box_around(matrix_apply_rect(m, *visible)));
+		rect_inflate(matrix_apply_rect(inverse, rect_from_box(drawer->drawing->screen)), margin);
+	if (cut_to_box(drawer->layout, anchor, visible)) {
+		drawer->pen.clip =
+			box_intersect(drawer->pen.clip, box_around(matrix_apply_rect(m, *visible)));
 		bool square = (m.b == 0 && m.c == 0) || (m.a == 0 && m.d == 0);
-		scribe->cut = square ? NULL : visible;
+		drawer->cut = square ? NULL : visible;
 	}
-	scribe->origins = rect_inflate(*visible, REACH_EMS * scribe->layout->public.size + margin);
+	drawer->origins = rect_inflate(*visible, REACH_EMS * drawer->layout->public.size + margin);
 	return visible->w > 0 && visible->h > 0;
 }
 
-/* Masks serve when the transform only moves the text and scales it evenly. */
+/* Cached masks can be used when the transform only moves the text and scales it evenly. */
 static bool suits_masks(struct matrix m, double size) {
 	return m.b == 0 && m.c == 0 && m.a == m.d && m.a > 0 && size * m.a <= LARGEST_MASK_SIZE;
 }
@@ -227,15 +231,16 @@ bool text_layout_draw(struct drawing *drawing, const struct pen *pen,
                       const struct text_effects *effects) {
 	static const struct text_effects none;
 	effects = effects ?: &none;
-	struct scribe scribe = {
+	struct text_drawer drawer = {
 		drawing, *pen, layout_of(layout), {anchor.x + effects->scroll, anchor.y}};
 	struct rect visible;
-	if (!frame(&scribe, anchor, effects->outline ? 2 * effects->stroke.thickness : 0, &visible)) {
+	if (!clip_to_box(&drawer, anchor, effects->outline ? 2 * effects->stroke.thickness : 0,
+	                 &visible)) {
 		return true;
 	}
 	bool as_outlines = effects->outline || !suits_masks(pen->transform, layout->size);
 	if (as_outlines) {
-		add_outlines(&scribe, effects);
+		add_outlines(&drawer, effects);
 	}
-	return add_some_bitmaps(&scribe, as_outlines, effects->may_pause);
+	return add_some_bitmaps(&drawer, as_outlines, effects->may_pause);
 }

@@ -10,8 +10,8 @@
 /* About what the two libraries allocate for a face. The file itself is only mapped. */
 #define FACE_BYTES (128 << 10)
 
-/* For the old fonts that do not state theirs, and have no H. */
-#define USUAL_CAP_HEIGHT_EM 0.7
+/* The cap height of a font that has no H to measure. */
+#define DEFAULT_CAP_HEIGHT_EM 0.7
 
 void typeface_finish(void *entry) {
 	struct typeface *face = entry;
@@ -30,7 +30,7 @@ static void read_metrics(struct typeface *face) {
 	hb_glyph_extents_t ink;
 	bool measured = hb_font_get_nominal_glyph(face->harfbuzz, 'H', &glyph) &&
 	                hb_font_get_glyph_extents(face->harfbuzz, glyph, &ink);
-	face->cap_height_em = measured ? ink.y_bearing * face->em_per_unit : USUAL_CAP_HEIGHT_EM;
+	face->cap_height_em = measured ? ink.y_bearing * face->em_per_unit : DEFAULT_CAP_HEIGHT_EM;
 }
 
 static void select_largest_strike(FT_Face freetype) {

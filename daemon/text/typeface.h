@@ -12,7 +12,8 @@ struct fonts;
 /* One open font file: FreeType draws from it, and HarfBuzz shapes with it, in the font's units. */
 struct typeface {
 	struct cache_entry entry;
-	uint32_t serial; /* Never used again, so glyphs can be cached under it and outlive the face. */
+	uint32_t serial; /* Unique for the process's life, so glyphs can be cached under it and outlive
+	                    the face. */
 	FT_Face freetype;
 	hb_font_t *harfbuzz;
 	double em_per_unit;
@@ -21,7 +22,8 @@ struct typeface {
 	size_t charged_bytes;
 };
 
-/* A reference. NULL if the file is unreadable, or else, with `*no_memory` set, past the budget. */
+/* Returns a reference, or NULL if the file is unreadable or memory ran out, as `no_memory` tells.
+ */
 struct typeface *typeface_get(struct fonts *fonts, const FcPattern *pattern, bool *no_memory);
 void typeface_finish(void *entry);
 

@@ -4,12 +4,12 @@
 #include "text/lines.h"
 
 /* To keep a word whole, `shrink` goes down to this size and no further. */
-#define LEAST_READABLE_SIZE 8
+#define MIN_READABLE_SIZE 8
 
-struct setter {
+struct typesetter {
 	struct layout *layout;
 	const struct shaped_text *shaped;
-	struct galley galley;
+	struct glyph_run run;
 	float *advances;
 	uint32_t *order;
 	double wrap_width;
@@ -17,8 +17,8 @@ struct setter {
 };
 
 /* A glyph's advance and the height of its ink, as hinting leaves them. */
-static bool measure_hinted(struct setter *setter, struct typeface *face, unsigned id, int *advance,
-                           int *height) {
+static bool measure_hinted(struct typesetter *setter, struct typeface *face, unsigned id,
+                           int *advance, int *height) {
 	const struct layout *layout = setter->layout;
 	struct glyph_request request = {face, id, layout->public.size, .mono = layout->mono};
 	struct glyph *glyph = glyph_get(layout->fonts, &request);
@@ -32,8 +32,9 @@ static bool measure_hinted(struct setter *setter, struct typeface *face, unsigne
 	return true;
 }
 
-/* With whole pixels, kerning counts only once it is sure to leave the letters apart. */
-static double mono_advance(struct setter *setter, const struct shaped_glyph *glyph, bool hinted) {
+/* Kerning is rounded toward zero, so that letters on whole pixels never touch. */
+static double mono_advance(struct typesetter *setter, const struct shaped_glyph *glyph,
+                           bool hinted) {
 	struct typeface *face = setter->layout->faces.faces[glyph->face];
 	double size = setter->layout->public.size;
 	int advance, height;
@@ -46,7 +47,7 @@ static double mono_advance(struct setter *setter, const struct shaped_glyph *gly
 }
 
 /* Without `exact` it estimates what hinting will do, and renders no glyph. */
-static void set_size(struct setter *setter, double size, bool exact) {
+static void set_size(struct typesetter *setter, double size, bool exact) {
 	struct text_layout *public = &setter->layout->public;
 	struct typeface *face = setter->layout->faces.faces[0];
 	bool hinted = exact && size <= GLYPH_SMALL_SIZE;
@@ -73,11 +74,11 @@ static bool is_too_wide(const struct text_box *box, const struct line *line) {
 	return box->w > 0 && line->width > box->w + 0.001;
 }
 
-static bool fits(const struct setter *setter, bool may_split_words) {
+static bool fits(const struct typesetter *setter, bool may_split_words) {
 	const struct text_box *box = &setter->layout->box;
 	double height = 0;
-	for (struct line line = {0}; line.next <= setter->galley.count;) {
-		line = line_take(&setter->galley, line.next, setter->wrap_width);
+	for (struct line line = {0}; line.next <= setter->run.count;) {
+		line = line_take(&setter->run, line.next, setter->wrap_width);
 		height += setter->layout->public.metrics.line_height;
 		if (is_too_wide(box, &line) || (box->h > 0 && height > box->h) ||
 		    (line.splits_word && !may_split_words)) {
@@ -87,8 +88,8 @@ static bool fits(const struct setter *setter, bool may_split_words) {
 	return true;
 }
 
-/* Whole sizes alone are tried, so that texts which shrink share their glyphs. At least 1. */
-static double search_size(struct setter *setter, double size, bool may_split_words) {
+/* Tries only whole sizes from 1 up, so that texts which shrink can share cached glyphs. */
+static double search_size(struct typesetter *setter, double size, bool may_split_words) {
 	set_size(setter, size, false);
 	if (size <= 1 || fits(setter, may_split_words)) {
 		return size;
@@ -106,9 +107,8 @@ static double search_size(struct setter *setter, double size, bool may_split_wor
 	return good;
 }
 
-static void shrink(struct setter *setter, double largest) {
-	double size = search_size(setter, largest, false),
-		   readable = fmin(largest, LEAST_READABLE_SIZE);
+static void shrink(struct typesetter *setter, double largest) {
+	double size = search_size(setter, largest, false), readable = fmin(largest, MIN_READABLE_SIZE);
 	bool may_split_words = size < readable;
 	if (may_split_words) {
 		size = search_size(setter, largest, true);
@@ -120,8 +120,8 @@ static void shrink(struct setter *setter, double largest) {
 	}
 }
 
-/* Returns where the next one goes. */
-static double place_glyph(struct setter *setter, size_t index, struct point at) {
+/* Returns the x of the next glyph. */
+static double place_glyph(struct typesetter *setter, size_t index, struct point at) {
 	struct layout *layout = setter->layout;
 	const struct shaped_glyph *glyph = &setter->shaped->glyphs[index];
 	if (glyph->space && glyph->starts_cluster) {
@@ -138,20 +138,20 @@ static double place_glyph(struct setter *setter, size_t index, struct point at) 
 	return at.x + setter->advances[index];
 }
 
-static double place_ellipsis(struct setter *setter, struct point at) {
-	for (size_t i = setter->galley.count; i < setter->shaped->count; i++) {
+static double place_ellipsis(struct typesetter *setter, struct point at) {
+	for (size_t i = setter->run.count; i < setter->shaped->count; i++) {
 		at.x = place_glyph(setter, i, at);
 	}
 	return at.x;
 }
 
 /* Makes room for the ellipsis, and counts its width. False if even that alone is too wide. */
-static bool cut_line(const struct setter *setter, struct line *line) {
+static bool cut_line(const struct typesetter *setter, struct line *line) {
 	double room = setter->layout->box.w ?: INFINITY, width = 0;
-	for (size_t i = setter->galley.count; i < setter->shaped->count; i++) {
+	for (size_t i = setter->run.count; i < setter->shaped->count; i++) {
 		width += setter->advances[i];
 	}
-	line_truncate(line, &setter->galley, room - width);
+	line_truncate(line, &setter->run, room - width);
 	line->width = width <= room ? line->width + width : 0;
 	return width <= room;
 }
@@ -165,7 +165,7 @@ static double line_left(const struct layout *layout, const struct line *line) {
 	return layout->mono ? floor(left) : left;
 }
 
-static void place_line(struct setter *setter, const struct line *line, bool ellipsis) {
+static void place_line(struct typesetter *setter, const struct line *line, bool ellipsis) {
 	struct text_layout *public = &setter->layout->public;
 	struct point at = {line_left(setter->layout, line),
 	                   public->lines++ * public->metrics.line_height + public->metrics.ascent};
@@ -173,11 +173,11 @@ static void place_line(struct setter *setter, const struct line *line, bool elli
 		public->bounds.x = at.x;
 		public->bounds.w = line->width;
 	}
-	bool backward = line->end > line->first && setter->galley.glyphs[line->first].paragraph_level;
+	bool backward = line->end > line->first && setter->run.glyphs[line->first].paragraph_level;
 	if (ellipsis && backward) {
 		at.x = place_ellipsis(setter, at);
 	}
-	line_order(line, &setter->galley, setter->order);
+	line_order(line, &setter->run, setter->order);
 	for (size_t i = 0; i < line->end - line->first; i++) {
 		at.x = place_glyph(setter, setter->order[i], at);
 	}
@@ -186,18 +186,18 @@ static void place_line(struct setter *setter, const struct line *line, bool elli
 	}
 }
 
-static void place_lines(struct setter *setter) {
+static void place_lines(struct typesetter *setter) {
 	const struct text_box *box = &setter->layout->box;
 	const struct text_layout *public = &setter->layout->public;
 	bool limited = box->h > 0 && box->overflow != TEXT_CLIP;
 	double room = limited ? fmax(floor(box->h / public->metrics.line_height), 1) : INFINITY;
-	for (struct line line = {0}; line.next <= setter->galley.count && public->lines < room;) {
-		line = line_take(&setter->galley, line.next, setter->wrap_width);
-		bool more = public->lines + 1 == room && line.next <= setter->galley.count;
+	for (struct line line = {0}; line.next <= setter->run.count && public->lines < room;) {
+		line = line_take(&setter->run, line.next, setter->wrap_width);
+		bool more = public->lines + 1 == room && line.next <= setter->run.count;
 		bool ellipsis = box->overflow == TEXT_ELLIPSIS && (more || is_too_wide(box, &line));
 		if (ellipsis) {
 			/* The last line shows all that it can, and not only whole words. */
-			line = more ? line_take(&setter->galley, line.first, INFINITY) : line;
+			line = more ? line_take(&setter->run, line.first, INFINITY) : line;
 			ellipsis = cut_line(setter, &line);
 		}
 		place_line(setter, &line, ellipsis);
@@ -235,14 +235,14 @@ static bool wraps(const struct text_box *box) {
 bool typeset(struct layout *layout, const struct shaped_text *shaped, size_t text_glyphs,
              double size) {
 	struct budget *budget = layout->fonts->budget;
-	struct setter setter = {
+	struct typesetter setter = {
 		.layout = layout,
 		.shaped = shaped,
 		.advances = budget_calloc(budget, shaped->count, sizeof *setter.advances),
 		.order = budget_calloc(budget, text_glyphs, sizeof *setter.order),
 		.wrap_width = wraps(&layout->box) ? layout->box.w : INFINITY,
 	};
-	setter.galley = (struct galley){shaped->glyphs, setter.advances, text_glyphs};
+	setter.run = (struct glyph_run){shaped->glyphs, setter.advances, text_glyphs};
 	setter.no_memory = !setter.advances || !setter.order;
 	if (!setter.no_memory) {
 		if (layout->box.overflow == TEXT_SHRINK) {

@@ -1,12 +1,12 @@
-#include "text/fit.h"
+#include "images/fit.h"
 
-#include "images/rendition.h"
+#include "images/decoded_image.h"
 
-/* A moving view of up to this many screenfuls is made whole, to serve wherever it goes. */
+/* A moving view of up to this many screenfuls is decoded whole, to be reused as it moves. */
 #define MOVING_SCREENFULS 4
 
 /* One axis of a view. */
-struct stretch {
+struct view_axis {
 	double start, span;
 	int length;
 };
@@ -27,28 +27,30 @@ static struct rect snapped(struct rect rect) {
 }
 
 /* `crop` is shown `shown` pixels long, and only its part within `seen` is needed. */
-static struct stretch plan_axis(struct stretch crop, double shown, struct stretch seen,
-                                int image_length) {
+static struct view_axis plan_axis(struct view_axis crop, double shown, struct view_axis seen,
+                                  int image_length) {
 	double length = fmax(round(shown), 1), step = crop.span / length;
 	if (step <= 1) {
 		/* It is enlarged as it is drawn, from the image's own pixels. */
 		double start = fmax(floor(fmax(crop.start, seen.start)) - 1, 0);
 		double end = ceil(fmin(crop.start + crop.span, seen.start + seen.span)) + 1;
 		end = fmin(end, image_length);
-		return (struct stretch){start, end - start, (int)fmax(end - start, 0)};
+		return (struct view_axis){start, end - start, (int)fmax(end - start, 0)};
 	}
 	double first = CLAMP(floor((seen.start - crop.start) / step) - 1, 0, length);
 	double end = CLAMP(ceil((seen.start + seen.span - crop.start) / step) + 1, first, length);
-	return (struct stretch){crop.start + first * step, (end - first) * step, (int)(end - first)};
+	return (struct view_axis){crop.start + first * step, (end - first) * step, (int)(end - first)};
 }
 
 static struct image_view plan_view(const struct fit *fit, const struct image *image,
                                    struct rect crop, struct rect seen) {
 	struct matrix m = fit->transform;
-	struct stretch x = plan_axis((struct stretch){crop.x, crop.w}, fit->shape.w * hypot(m.a, m.b),
-	                             (struct stretch){seen.x, seen.w}, image->width);
-	struct stretch y = plan_axis((struct stretch){crop.y, crop.h}, fit->shape.h * hypot(m.c, m.d),
-	                             (struct stretch){seen.y, seen.h}, image->height);
+	struct view_axis x =
+		plan_axis((struct view_axis){crop.x, crop.w}, fit->shape.w * hypot(m.a, m.b),
+	              (struct view_axis){seen.x, seen.w}, image->width);
+	struct view_axis y =
+		plan_axis((struct view_axis){crop.y, crop.h}, fit->shape.h * hypot(m.c, m.d),
+	              (struct view_axis){seen.y, seen.h}, image->height);
 	bool shrinks = x.span > x.length || y.span > y.length;
 	return (struct image_view){
 		{x.start, y.start, x.span, y.span}, x.length, y.length, fit->nearest && shrinks};
@@ -85,8 +87,8 @@ bool fit_init(struct fit *fit, const struct image *image, const struct image_pla
 	return seen.width > 0 && seen.height > 0;
 }
 
-/* Rounding must not hide from the rasterizer that pixels map one to one. */
-static double tidied(double value) {
+/* Removes rounding error, so that the rasterizer can tell when pixels map one to one. */
+static double snap_to_integer(double value) {
 	return fabs(value - round(value)) < 1e-7 ? round(value) : value;
 }
 
@@ -94,8 +96,8 @@ void fit_draw(const struct fit *fit, struct drawing *drawing, const struct pen *
               struct bitmap *bitmap, const struct image_view *view) {
 	struct rect pixels = {0, 0, view->width, view->height};
 	struct matrix m = matrix_then(mapping(pixels, view->crop), fit->to_screen);
-	m = (struct matrix){tidied(m.a), tidied(m.b), tidied(m.c),
-	                    tidied(m.d), tidied(m.e), tidied(m.f)};
+	m = (struct matrix){snap_to_integer(m.a), snap_to_integer(m.b), snap_to_integer(m.c),
+	                    snap_to_integer(m.d), snap_to_integer(m.e), snap_to_integer(m.f)};
 	struct pen textured = *pen;
 	textured.transform = fit->transform;
 	textured.paint = (struct paint){PAINT_BITMAP, .texture = {bitmap, m, .nearest = fit->nearest}};
@@ -109,7 +111,7 @@ enum image_status image_draw(struct drawing *drawing, const struct pen *pen, str
 		return image_verify(image, error);
 	}
 	if (placement->moving) {
-		renditions_suggest(image, &fit.view);
+		decoded_images_suggest(image, &fit.view);
 	}
 	struct bitmap *bitmap;
 	enum image_status status = image_render(image, &fit.view, &bitmap, error);

@@ -1,4 +1,4 @@
-#include "images/shrinker.h"
+#include "images/downscaler.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ struct taps {
 	int first, count;
 };
 
-struct shrinker {
+struct downscaler {
 	struct axis x, y;
 	enum orientation orientation;
 	struct bitmap *bitmap;
@@ -56,7 +56,7 @@ static struct axis make_axis(int source_length, double start, double span, int l
 	return axis;
 }
 
-/* At the image's edge it moves inward, and keeps its width. */
+/* At the image's edge the averaging window moves inward, and keeps its width. */
 static double window_start(const struct axis *axis, int index, double width) {
 	double center = axis->start + (index + 0.5) * axis->step;
 	return CLAMP(center - width / 2, 0, axis->source_length - width);
@@ -84,72 +84,72 @@ static float weight_of(const struct axis *axis, int index, int source) {
 	return weight;
 }
 
-static void set_axes(struct shrinker *shrinker, const struct image_view *view, int width,
+static void set_axes(struct downscaler *downscaler, const struct image_view *view, int width,
                      int height) {
 	struct rect crop = view->crop;
 	int columns = view->width, rows = view->height;
-	if (shrinker->orientation & ORIENTATION_TRANSPOSE) {
+	if (downscaler->orientation & ORIENTATION_TRANSPOSE) {
 		crop = (struct rect){crop.y, crop.x, crop.h, crop.w};
 		columns = view->height;
 		rows = view->width;
 	}
-	if (shrinker->orientation & ORIENTATION_FLIP_X) {
+	if (downscaler->orientation & ORIENTATION_FLIP_X) {
 		crop.x = width - crop.x - crop.w;
 	}
-	if (shrinker->orientation & ORIENTATION_FLIP_Y) {
+	if (downscaler->orientation & ORIENTATION_FLIP_Y) {
 		crop.y = height - crop.y - crop.h;
 	}
-	shrinker->x = make_axis(width, crop.x, crop.w, columns, view->nearest);
-	shrinker->y = make_axis(height, crop.y, crop.h, rows, view->nearest);
-	shrinker->copies = shrinker->x.nearest && shrinker->y.nearest;
+	downscaler->x = make_axis(width, crop.x, crop.w, columns, view->nearest);
+	downscaler->y = make_axis(height, crop.y, crop.h, rows, view->nearest);
+	downscaler->copies = downscaler->x.nearest && downscaler->y.nearest;
 }
 
-static bool plan_columns(struct shrinker *shrinker, struct budget *budget) {
-	const struct axis *axis = &shrinker->x;
-	if (!(shrinker->columns = budget_calloc(budget, axis->length, sizeof *shrinker->columns))) {
+static bool plan_columns(struct downscaler *downscaler, struct budget *budget) {
+	const struct axis *axis = &downscaler->x;
+	if (!(downscaler->columns = budget_calloc(budget, axis->length, sizeof *downscaler->columns))) {
 		return false;
 	}
 	size_t count = 0;
 	for (int x = 0; x < axis->length; x++) {
-		shrinker->columns[x] = taps_of(axis, x);
-		count += shrinker->columns[x].count;
+		downscaler->columns[x] = taps_of(axis, x);
+		count += downscaler->columns[x].count;
 	}
-	float *weight = shrinker->weights = budget_calloc(budget, count, sizeof *weight);
+	float *weight = downscaler->weights = budget_calloc(budget, count, sizeof *weight);
 	for (int x = 0; weight && x < axis->length; x++) {
-		for (int i = 0; i < shrinker->columns[x].count; i++) {
-			*weight++ = weight_of(axis, x, shrinker->columns[x].first + i);
+		for (int i = 0; i < downscaler->columns[x].count; i++) {
+			*weight++ = weight_of(axis, x, downscaler->columns[x].first + i);
 		}
 	}
 	return weight;
 }
 
-struct shrinker *shrinker_create(struct budget *budget, const struct image_view *view, int width,
-                                 int height, enum orientation orientation) {
-	struct shrinker *shrinker = budget_calloc(budget, 1, sizeof *shrinker);
-	if (!shrinker) {
+struct downscaler *downscaler_create(struct budget *budget, const struct image_view *view,
+                                     int width, int height, enum orientation orientation) {
+	struct downscaler *downscaler = budget_calloc(budget, 1, sizeof *downscaler);
+	if (!downscaler) {
 		return NULL;
 	}
-	shrinker->orientation = orientation;
-	shrinker->common_bits = UINT32_MAX;
-	set_axes(shrinker, view, width, height);
-	size_t columns = shrinker->x.length, rows = MIN(shrinker->y.length, OPEN_ROWS);
-	if (!(shrinker->bitmap = bitmap_create(budget, BITMAP_ARGB, view->width, view->height)) ||
-	    !(shrinker->row = budget_calloc(budget, columns * (1 + rows), sizeof(channels))) ||
-	    !plan_columns(shrinker, budget)) {
-		shrinker_destroy(shrinker);
+	downscaler->orientation = orientation;
+	downscaler->common_bits = UINT32_MAX;
+	set_axes(downscaler, view, width, height);
+	size_t columns = downscaler->x.length, rows = MIN(downscaler->y.length, OPEN_ROWS);
+	if (!(downscaler->bitmap = bitmap_create(budget, BITMAP_ARGB, view->width, view->height)) ||
+	    !(downscaler->row = budget_calloc(budget, columns * (1 + rows), sizeof(channels))) ||
+	    !plan_columns(downscaler, budget)) {
+		downscaler_destroy(downscaler);
 		return NULL;
 	}
-	shrinker->sums = shrinker->row + columns;
-	return shrinker;
+	downscaler->sums = downscaler->row + columns;
+	return downscaler;
 }
 
-void shrinker_destroy(struct shrinker *shrinker) {
-	if (shrinker) {
-		bitmap_unref(shrinker->bitmap);
-		budget_free(shrinker->columns);
-		budget_free(shrinker->weights);
-		budget_free(shrinker->row);
-		budget_free(shrinker);
+void downscaler_destroy(struct downscaler *downscaler) {
+	if (downscaler) {
+		bitmap_unref(downscaler->bitmap);
+		budget_free(downscaler->columns);
+		budget_free(downscaler->weights);
+		budget_free(downscaler->row);
+		budget_free(downscaler);
 	}
 }
 
@@ -166,47 +166,47 @@ static uint32_t pack(channels sum) {
 	return lanes[0] | lanes[1] << 8 | lanes[2] << 16 | (uint32_t)lanes[3] << 24;
 }
 
-static void narrow_row(struct shrinker *shrinker, const uint32_t *row) {
-	const float *weight = shrinker->weights;
-	for (int x = 0; x < shrinker->x.length; x++) {
-		struct taps taps = shrinker->columns[x];
+static void narrow_row(struct downscaler *downscaler, const uint32_t *row) {
+	const float *weight = downscaler->weights;
+	for (int x = 0; x < downscaler->x.length; x++) {
+		struct taps taps = downscaler->columns[x];
 		channels sum = {0};
 		for (int i = 0; i < taps.count; i++) {
 			sum += unpack(row[taps.first + i]) * *weight++;
 		}
-		shrinker->row[x] = sum;
+		downscaler->row[x] = sum;
 	}
 }
 
-static channels *sums_of(const struct shrinker *shrinker, int y) {
-	return shrinker->sums + (size_t)(y % OPEN_ROWS) * shrinker->x.length;
+static channels *sums_of(const struct downscaler *downscaler, int y) {
+	return downscaler->sums + (size_t)(y % OPEN_ROWS) * downscaler->x.length;
 }
 
 /* Where the next row starts in the upright bitmap, and the step between its pixels. */
-static uint32_t *next_row(const struct shrinker *shrinker, ptrdiff_t *step) {
-	ptrdiff_t stride = shrinker->bitmap->stride_bytes / sizeof(uint32_t);
-	bool transposed = shrinker->orientation & ORIENTATION_TRANSPOSE;
-	int y = shrinker->done_rows;
-	if (shrinker->orientation & ORIENTATION_FLIP_Y) {
-		y = shrinker->y.length - 1 - y;
+static uint32_t *next_row(const struct downscaler *downscaler, ptrdiff_t *step) {
+	ptrdiff_t stride = downscaler->bitmap->stride_bytes / sizeof(uint32_t);
+	bool transposed = downscaler->orientation & ORIENTATION_TRANSPOSE;
+	int y = downscaler->done_rows;
+	if (downscaler->orientation & ORIENTATION_FLIP_Y) {
+		y = downscaler->y.length - 1 - y;
 	}
-	uint32_t *start = (uint32_t *)shrinker->bitmap->pixels + y * (transposed ? 1 : stride);
+	uint32_t *start = (uint32_t *)downscaler->bitmap->pixels + y * (transposed ? 1 : stride);
 	*step = transposed ? stride : 1;
-	if (shrinker->orientation & ORIENTATION_FLIP_X) {
-		start += (shrinker->x.length - 1) * *step;
+	if (downscaler->orientation & ORIENTATION_FLIP_X) {
+		start += (downscaler->x.length - 1) * *step;
 		*step = -*step;
 	}
 	return start;
 }
 
-static void close_row(struct shrinker *shrinker, const uint32_t *source) {
+static void close_row(struct downscaler *downscaler, const uint32_t *source) {
 	ptrdiff_t step;
-	uint32_t *to = next_row(shrinker, &step), common_bits = shrinker->common_bits;
-	channels *sums = sums_of(shrinker, shrinker->done_rows++);
-	int length = shrinker->x.length;
-	if (shrinker->copies) {
+	uint32_t *to = next_row(downscaler, &step), common_bits = downscaler->common_bits;
+	channels *sums = sums_of(downscaler, downscaler->done_rows++);
+	int length = downscaler->x.length;
+	if (downscaler->copies) {
 		for (int x = 0; x < length; x++) {
-			common_bits &= to[x * step] = source[shrinker->columns[x].first];
+			common_bits &= to[x * step] = source[downscaler->columns[x].first];
 		}
 	} else {
 		for (int x = 0; x < length; x++) {
@@ -214,35 +214,35 @@ static void close_row(struct shrinker *shrinker, const uint32_t *source) {
 		}
 		memset(sums, 0, length * sizeof *sums);
 	}
-	shrinker->common_bits = common_bits;
+	downscaler->common_bits = common_bits;
 }
 
-void shrinker_add_row(struct shrinker *shrinker, const uint32_t *row) {
-	int source_y = shrinker->source_y++;
+void downscaler_add_row(struct downscaler *downscaler, const uint32_t *row) {
+	int source_y = downscaler->source_y++;
 	bool narrowed = false;
-	for (int y = shrinker->done_rows; y < shrinker->y.length; y++) {
-		struct taps taps = taps_of(&shrinker->y, y);
+	for (int y = downscaler->done_rows; y < downscaler->y.length; y++) {
+		struct taps taps = taps_of(&downscaler->y, y);
 		if (taps.first > source_y) {
 			break;
 		}
-		if (!shrinker->copies) {
+		if (!downscaler->copies) {
 			if (!narrowed) {
-				narrow_row(shrinker, row);
+				narrow_row(downscaler, row);
 				narrowed = true;
 			}
-			float weight = weight_of(&shrinker->y, y, source_y);
-			channels *sums = sums_of(shrinker, y);
-			for (int x = 0; x < shrinker->x.length; x++) {
-				sums[x] += shrinker->row[x] * weight;
+			float weight = weight_of(&downscaler->y, y, source_y);
+			channels *sums = sums_of(downscaler, y);
+			for (int x = 0; x < downscaler->x.length; x++) {
+				sums[x] += downscaler->row[x] * weight;
 			}
 		}
 		if (taps.first + taps.count <= source_y + 1) {
-			close_row(shrinker, row);
+			close_row(downscaler, row);
 		}
 	}
 }
 
-struct bitmap *shrinker_result(struct shrinker *shrinker) {
-	shrinker->bitmap->opaque = shrinker->common_bits >> 24 == 0xff;
-	return bitmap_ref(shrinker->bitmap);
+struct bitmap *downscaler_result(struct downscaler *downscaler) {
+	downscaler->bitmap->opaque = downscaler->common_bits >> 24 == 0xff;
+	return bitmap_ref(downscaler->bitmap);
 }

@@ -11,15 +11,15 @@ enum orientation {
 };
 
 /* Makes a view of an image from its rows as they are decoded, and holds only a few at a time. */
-struct shrinker;
+struct downscaler;
 
 /* The size is that of the rows to come, upright or not. NULL when out of memory. */
-struct shrinker *shrinker_create(struct budget *budget, const struct image_view *view, int width,
-                                 int height, enum orientation orientation);
-void shrinker_destroy(struct shrinker *shrinker);
+struct downscaler *downscaler_create(struct budget *budget, const struct image_view *view,
+                                     int width, int height, enum orientation orientation);
+void downscaler_destroy(struct downscaler *downscaler);
 
 /* Takes the next row, of premultiplied 0xAARRGGBB. */
-void shrinker_add_row(struct shrinker *shrinker, const uint32_t *row);
+void downscaler_add_row(struct downscaler *downscaler, const uint32_t *row);
 
 /* A reference, once every row has been added. */
-struct bitmap *shrinker_result(struct shrinker *shrinker);
+struct bitmap *downscaler_result(struct downscaler *downscaler);
