@@ -11,6 +11,7 @@ struct run {
 	size_t first, end;
 	const FcPattern *font;
 	hb_script_t script;
+	bool time_colon;
 };
 
 struct shaper {
@@ -102,10 +103,24 @@ static bool add_control(struct shaper *shaper, size_t at) {
 	return true;
 }
 
+/*
+ * In these scripts, contextual alternates are a font's opinion and not part of the spelling. Inter
+ * uses them to turn 0x10 into 0×10, and a->b into a→b.
+ */
+static bool needs_contextual_forms(hb_script_t script) {
+	return script != HB_SCRIPT_COMMON && script != HB_SCRIPT_LATIN && script != HB_SCRIPT_GREEK &&
+	       script != HB_SCRIPT_CYRILLIC;
+}
+
+static hb_feature_t feature(const char *tag, bool on) {
+	return (hb_feature_t){hb_tag_from_string(tag, 4), on, HB_FEATURE_GLOBAL_START,
+	                      HB_FEATURE_GLOBAL_END};
+}
+
 static bool call_harfbuzz(struct shaper *shaper, const struct run *run,
                           const struct typeface *face) {
-	static const hb_feature_t tabular = {HB_TAG('t', 'n', 'u', 'm'), 1, HB_FEATURE_GLOBAL_START,
-	                                     HB_FEATURE_GLOBAL_END};
+	const hb_feature_t features[] = {feature("tnum", shaper->tabular),
+	                                 feature("case", run->time_colon), feature("calt", false)};
 	const struct characters *characters = &shaper->characters;
 	hb_buffer_t *buffer = shaper->buffer;
 	bool backward = characters->levels[run->first] & 1;
@@ -114,11 +129,31 @@ static bool call_harfbuzz(struct shaper *shaper, const struct run *run,
 	                         run->end - run->first);
 	hb_buffer_set_direction(buffer, backward ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
 	hb_buffer_set_script(buffer, run->script);
-	hb_shape(face->harfbuzz, buffer, &tabular, shaper->tabular);
+	hb_shape(face->harfbuzz, buffer, features,
+	         ARRAY_LENGTH(features) - needs_contextual_forms(run->script));
 	if (backward) {
 		hb_buffer_reverse(buffer);
 	}
 	return hb_buffer_allocation_successful(buffer);
+}
+
+static bool is_digit(uint32_t code) {
+	return code >= '0' && code <= '9';
+}
+
+static bool is_between_digits(const struct characters *characters, size_t at) {
+	return at > 0 && at + 1 < characters->count && is_digit(characters->codes[at - 1]) &&
+	       is_digit(characters->codes[at + 1]);
+}
+
+/* All digits have the same slack, so that a changing number keeps still. */
+static float slack_of(const struct characters *characters, size_t at, const struct typeface *face) {
+	uint32_t code = characters->codes[at];
+	if (is_digit(code)) {
+		return face->digit_slack_em;
+	}
+	bool separator = code == '.' || code == ',';
+	return separator && is_between_digits(characters, at) ? face->point_slack_em / 2 : 0;
 }
 
 static bool shape_run(struct shaper *shaper, const struct run *run) {
@@ -126,7 +161,8 @@ static bool shape_run(struct shaper *shaper, const struct run *run) {
 	if (index < 0 || !call_harfbuzz(shaper, run, shaper->faces->faces[index])) {
 		return false;
 	}
-	double em_per_unit = shaper->faces->faces[index]->em_per_unit;
+	const struct typeface *face = shaper->faces->faces[index];
+	double em_per_unit = face->em_per_unit;
 	unsigned count;
 	const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(shaper->buffer, &count);
 	const hb_glyph_position_t *positions = hb_buffer_get_glyph_positions(shaper->buffer, NULL);
@@ -139,6 +175,9 @@ static bool shape_run(struct shaper *shaper, const struct run *run) {
 		glyphs[i].advance = positions[i].x_advance * em_per_unit;
 		glyphs[i].dx = positions[i].x_offset * em_per_unit;
 		glyphs[i].dy = -positions[i].y_offset * em_per_unit;
+		if (shaper->tabular && glyphs[i].starts_cluster) {
+			glyphs[i].slack = slack_of(&shaper->characters, at, face);
+		}
 	}
 	return glyphs;
 }
@@ -149,12 +188,18 @@ static hb_script_t script_of(uint32_t code) {
 	return script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? HB_SCRIPT_COMMON : script;
 }
 
+/* The colon of 14:32 is shaped alone, in the raised form that is centred on the digits. */
+static bool is_time_colon(const struct characters *characters, size_t at) {
+	return characters->codes[at] == ':' && is_between_digits(characters, at);
+}
+
 /* The longest run of one font, script and direction that starts at `first`. */
 static struct run find_run(struct shaper *shaper, size_t first) {
 	const struct characters *characters = &shaper->characters;
-	struct run run = {first, first, NULL, HB_SCRIPT_COMMON};
+	struct run run = {first, first, NULL, HB_SCRIPT_COMMON, is_time_colon(characters, first)};
 	while (run.end < characters->count && characters->codes[run.end] >= ' ' &&
-	       characters->levels[run.end] == characters->levels[first]) {
+	       characters->levels[run.end] == characters->levels[first] &&
+	       is_time_colon(characters, run.end) == run.time_colon) {
 		const uint32_t *cluster = characters->codes + run.end;
 		size_t length = cluster_length(cluster, characters->count - run.end);
 		hb_script_t script = script_of(*cluster);

@@ -5,6 +5,7 @@
 /* Lengths are in ems, so one shaping serves every size that `shrink` tries. */
 struct shaped_glyph {
 	float advance, dx, dy;
+	float slack; /* Blank width around a part of a tabular number, which large sizes reduce. */
 	uint16_t id;
 	uint16_t face; /* An index into the text's faces. */
 	int8_t level, paragraph_level;

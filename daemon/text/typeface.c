@@ -33,6 +33,21 @@ static void read_metrics(struct typeface *face) {
 	face->cap_height_em = measured ? ink.y_bearing * face->em_per_unit : DEFAULT_CAP_HEIGHT_EM;
 }
 
+/* The widest advance of the characters, less their widest ink. */
+static double measure_slack(const struct typeface *face, const char *characters) {
+	hb_position_t advance = 0, ink = 0;
+	for (; *characters && !FT_IS_FIXED_WIDTH(face->freetype); characters++) {
+		hb_codepoint_t glyph;
+		hb_glyph_extents_t extents;
+		if (hb_font_get_nominal_glyph(face->harfbuzz, *characters, &glyph) &&
+		    hb_font_get_glyph_extents(face->harfbuzz, glyph, &extents)) {
+			advance = MAX(advance, hb_font_get_glyph_h_advance(face->harfbuzz, glyph));
+			ink = MAX(ink, extents.width);
+		}
+	}
+	return MAX(advance - ink, 0) * face->em_per_unit;
+}
+
 static void select_largest_strike(FT_Face freetype) {
 	int best = 0;
 	for (int i = 1; i < freetype->num_fixed_sizes; i++) {
@@ -61,6 +76,8 @@ static bool open_face(struct fonts *fonts, struct typeface *face, const char *pa
 	}
 	face->serial = ++fonts->faces_opened;
 	read_metrics(face);
+	face->digit_slack_em = measure_slack(face, "0123456789");
+	face->point_slack_em = measure_slack(face, ".,");
 	return true;
 }
 

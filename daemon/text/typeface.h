@@ -18,6 +18,8 @@ struct typeface {
 	hb_font_t *harfbuzz;
 	double em_per_unit;
 	double ascent_em, descent_em, cap_height_em;
+	/* The blank width beside the widest digit, and beside a decimal point. 0 if monospaced. */
+	double digit_slack_em, point_slack_em;
 	FT_F26Dot6 current_size;
 	size_t charged_bytes;
 };

@@ -6,6 +6,14 @@
 /* To keep a word whole, `shrink` goes down to this size and no further. */
 #define MIN_READABLE_SIZE 8
 
+/*
+ * Digits of one width are spaced for body text, and look loose when large. Between these two sizes
+ * they lose a growing share of their slack.
+ */
+#define TIGHTENING_FROM_SIZE 16
+#define TIGHTENING_TO_SIZE 48
+#define MAX_TIGHTENING 0.6
+
 struct typesetter {
 	struct layout *layout;
 	const struct shaped_text *shaped;
@@ -46,6 +54,12 @@ static double mono_advance(struct typesetter *setter, const struct shaped_glyph 
 	return advance + trunc((glyph->advance - plain) * size);
 }
 
+/* In ems. */
+static double tightening_of(const struct shaped_glyph *glyph, double size) {
+	double share = (size - TIGHTENING_FROM_SIZE) / (TIGHTENING_TO_SIZE - TIGHTENING_FROM_SIZE);
+	return glyph->slack * MAX_TIGHTENING * CLAMP(share, 0, 1);
+}
+
 /* Without `exact` it estimates what hinting will do, and renders no glyph. */
 static void set_size(struct typesetter *setter, double size, bool exact) {
 	struct text_layout *public = &setter->layout->public;
@@ -65,8 +79,10 @@ static void set_size(struct typesetter *setter, double size, bool exact) {
 	}
 	for (size_t i = 0; i < setter->shaped->count; i++) {
 		const struct shaped_glyph *glyph = &setter->shaped->glyphs[i];
-		setter->advances[i] =
-			setter->layout->mono ? mono_advance(setter, glyph, hinted) : glyph->advance * size;
+		double tightening = tightening_of(glyph, size) * size;
+		setter->advances[i] = setter->layout->mono
+		                          ? mono_advance(setter, glyph, hinted) - floor(tightening)
+		                          : glyph->advance * size - tightening;
 	}
 }
 
@@ -130,8 +146,9 @@ static double place_glyph(struct typesetter *setter, size_t index, struct point 
 	if (budget_reserve(layout->fonts->budget, &layout->glyphs, &layout->glyph_capacity,
 	                   layout->glyph_count + 1, sizeof *layout->glyphs)) {
 		double size = layout->public.size;
-		layout->glyphs[layout->glyph_count++] = (struct placed_glyph){
-			at.x + glyph->dx * size, at.y + glyph->dy * size, glyph->id, glyph->face};
+		layout->glyphs[layout->glyph_count++] =
+			(struct placed_glyph){at.x + (glyph->dx - tightening_of(glyph, size) / 2) * size,
+		                          at.y + glyph->dy * size, glyph->id, glyph->face};
 	} else {
 		setter->no_memory = true;
 	}

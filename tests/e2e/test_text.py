@@ -45,6 +45,38 @@ def test_glyphs_and_kerning_match_pillow(daemon):
     assert measure(daemon, words, size=64)["w"] == pytest.approx(font.getlength(words), abs=1)
 
 
+@pytest.mark.parametrize("words", ["0x10", "9f3x2k", "a->b", "a<-b", "a=>b", "2 x 3", "2*3", "<=>"])
+def test_the_font_s_contextual_forms_do_not_replace_characters(daemon, words):
+    apart = "\u200a\u200c".join(words)
+    assert same_pieces(pieces(text(daemon, words, size=64)), pieces(text(daemon, apart, size=64)))
+
+
+def test_the_colon_of_a_time_is_centred_on_the_digits(daemon):
+    def lowest_ink(words):
+        screen = text(daemon, words, size=100, valign="baseline", y=150)
+        left = 10 + measure(daemon, words[0], size=100)["w"]
+        return ink(screen[:, left + 5:left + 20])[3]
+    assert lowest_ink("0:0") < 145 and lowest_ink("o:o") >= 150
+
+
+def test_large_digits_are_close_together_and_keep_their_places(start):
+    daemon = start(size="900x400")
+
+    def spans(value):
+        daemon.ok("stat", id="a", value=value, label="", color="#ff0000")
+        screen = daemon.pixels()
+        red = (screen[..., 0] > 128) & (screen[..., 1] < 40)
+        edges = np.flatnonzero(np.diff(red.any(axis=0), prepend=False, append=False))
+        return edges.reshape(-1, 2), red.any(axis=1).sum()
+
+    (two, one, point, five), height = spans("21.5")
+    # With Inter's own tabular spacing, these gaps are 0.32 and 0.38 of the digits' height.
+    assert one[0] - two[1] < 0.27 * height and point[0] - one[1] < 0.34 * height
+    for value in "20.5", "24.5", "44.5", "11.5":
+        others, _ = spans(value)
+        assert len(others) == 4 and np.array_equal(others[2:], [point, five]), value
+
+
 def test_composed_and_decomposed_accents_give_the_same_pixels(daemon):
     for composed, decomposed in [("Café Ångström", "Cafe\u0301 A\u030angstro\u0308m"),
                                  ("Việt", "Vie\u0323\u0302t"), ("Việt", "Vie\u0302\u0323t"),
