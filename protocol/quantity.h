@@ -1,0 +1,59 @@
+#pragma once
+
+/* Reading measurements as programs print them: "88.3 °C", "92G", "1h 30m", "N/A", or a time. */
+
+#include <stdbool.h>
+
+#define QUANTITY_UNIT_BYTES 32
+
+struct quantity {
+	double number;  /* May be infinite. NAN unless it is a QUANTITY_NUMBER. */
+	int decimals;   /* Digits after the point as written; -1 with an exponent. */
+	bool has_comma; /* Lists and charts refuse these, since commas separate items. */
+	char unit[QUANTITY_UNIT_BYTES]; /* Empty for a bare number. */
+};
+
+enum quantity_kind {
+	QUANTITY_NUMBER,
+	QUANTITY_MISSING,   /* Nothing, a dash, null, nan, N/A, [N/A], None, unknown or unavailable. */
+	QUANTITY_AMBIGUOUS, /* The comma of "1,234" may be a decimal mark, or may group digits. */
+	QUANTITY_WORD,
+};
+
+/* Reads a whole text. Escape codes, white space around it and a leading "name=" are ignored. */
+enum quantity_kind quantity_parse(const char *text, struct quantity *quantity);
+
+bool quantity_is_missing(const char *text);
+
+/*
+ * The quantity as a number of `unit`: "1.2 s" is 1200 for "ms". A bare number stays as it is. A
+ * prefix alone, as in "92G", counts in 1024s for "B" and for binary units such as "MiB". Returns
+ * false if the units measure different things.
+ */
+bool quantity_convert(const struct quantity *quantity, const char *unit, double *number);
+
+/* Rounds to 15 significant digits, which removes the error of one multiplication or division. */
+double quantity_round_off(double number);
+
+enum unit_kind {
+	UNIT_OTHER,      /* Not known, or none. It takes prefixes, but is never split from one. */
+	UNIT_METRIC,     /* Such as W, Hz and s. */
+	UNIT_DATA,       /* Bytes and bits, which take no prefix below 1. */
+	UNIT_UNPREFIXED, /* Such as %, °C and h. */
+};
+
+/* A unit taken apart: "MB/s" is 1e6 of "B/s". */
+struct unit_parts {
+	enum unit_kind kind;
+	const char *stem; /* What follows the prefix. It points into the unit. */
+	double prefix;    /* What the prefix multiplies by; 1 for none. */
+	bool binary;      /* The prefix is Ki, Mi or the like. */
+};
+
+struct unit_parts quantity_split_unit(const char *unit);
+
+/*
+ * Reads an ISO 8601 date, or date and time, as seconds since the epoch. A space may stand for the
+ * T, and "UTC" for the Z. Without an offset it is local time. Plain numbers are not times.
+ */
+bool quantity_parse_time(const char *text, double *epoch);
