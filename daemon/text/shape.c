@@ -146,14 +146,18 @@ static bool is_between_digits(const struct characters *characters, size_t at) {
 	       is_digit(characters->codes[at + 1]);
 }
 
-/* All digits have the same slack, so that a changing number keeps still. */
-static float slack_of(const struct characters *characters, size_t at, const struct typeface *face) {
+/* Not all fonts have tabular digits, and Inter's differ a little, so the width is imposed. */
+static void make_tabular(struct shaped_glyph *glyph, const struct characters *characters, size_t at,
+                         const struct typeface *face) {
 	uint32_t code = characters->codes[at];
 	if (is_digit(code)) {
-		return face->digit_slack_em;
+		glyph->dx += (face->digit.advance_em - glyph->advance) / 2;
+		glyph->advance = face->digit.advance_em;
+		glyph->slack = face->digit.slack_em;
+	} else if ((code == '.' || code == ',') && is_between_digits(characters, at)) {
+		glyph->advance = face->point.advance_em;
+		glyph->slack = face->point.slack_em / 2;
 	}
-	bool separator = code == '.' || code == ',';
-	return separator && is_between_digits(characters, at) ? face->point_slack_em / 2 : 0;
 }
 
 static bool shape_run(struct shaper *shaper, const struct run *run) {
@@ -175,8 +179,8 @@ static bool shape_run(struct shaper *shaper, const struct run *run) {
 		glyphs[i].advance = positions[i].x_advance * em_per_unit;
 		glyphs[i].dx = positions[i].x_offset * em_per_unit;
 		glyphs[i].dy = -positions[i].y_offset * em_per_unit;
-		if (shaper->tabular && glyphs[i].starts_cluster) {
-			glyphs[i].slack = slack_of(&shaper->characters, at, face);
+		if (shaper->tabular && glyphs[i].starts_cluster && !FT_HAS_COLOR(face->freetype)) {
+			make_tabular(&glyphs[i], &shaper->characters, at, face);
 		}
 	}
 	return glyphs;

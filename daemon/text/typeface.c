@@ -33,10 +33,9 @@ static void read_metrics(struct typeface *face) {
 	face->cap_height_em = measured ? ink.y_bearing * face->em_per_unit : DEFAULT_CAP_HEIGHT_EM;
 }
 
-/* The widest advance of the characters, less their widest ink. */
-static double measure_slack(const struct typeface *face, const char *characters) {
+static struct figure_cell measure_cell(const struct typeface *face, const char *characters) {
 	hb_position_t advance = 0, ink = 0;
-	for (; *characters && !FT_IS_FIXED_WIDTH(face->freetype); characters++) {
+	for (; *characters; characters++) {
 		hb_codepoint_t glyph;
 		hb_glyph_extents_t extents;
 		if (hb_font_get_nominal_glyph(face->harfbuzz, *characters, &glyph) &&
@@ -45,7 +44,8 @@ static double measure_slack(const struct typeface *face, const char *characters)
 			ink = MAX(ink, extents.width);
 		}
 	}
-	return MAX(advance - ink, 0) * face->em_per_unit;
+	hb_position_t slack = FT_IS_FIXED_WIDTH(face->freetype) ? 0 : MAX(advance - ink, 0);
+	return (struct figure_cell){advance * face->em_per_unit, slack * face->em_per_unit};
 }
 
 static void select_largest_strike(FT_Face freetype) {
@@ -76,8 +76,8 @@ static bool open_face(struct fonts *fonts, struct typeface *face, const char *pa
 	}
 	face->serial = ++fonts->faces_opened;
 	read_metrics(face);
-	face->digit_slack_em = measure_slack(face, "0123456789");
-	face->point_slack_em = measure_slack(face, ".,");
+	face->digit = measure_cell(face, "0123456789");
+	face->point = measure_cell(face, ".,");
 	return true;
 }
 

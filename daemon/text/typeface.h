@@ -9,6 +9,12 @@
 
 struct fonts;
 
+/* The one width that a set of characters shares in a tabular number. */
+struct figure_cell {
+	double advance_em;
+	double slack_em; /* The blank part beside the widest character. 0 in a monospaced font. */
+};
+
 /* One open font file: FreeType draws from it, and HarfBuzz shapes with it, in the font's units. */
 struct typeface {
 	struct cache_entry entry;
@@ -18,8 +24,7 @@ struct typeface {
 	hb_font_t *harfbuzz;
 	double em_per_unit;
 	double ascent_em, descent_em, cap_height_em;
-	/* The blank width beside the widest digit, and beside a decimal point. 0 if monospaced. */
-	double digit_slack_em, point_slack_em;
+	struct figure_cell digit, point;
 	FT_F26Dot6 current_size;
 	size_t charged_bytes;
 };
