@@ -10,8 +10,8 @@
 #include "child.h"
 #include "frames.h"
 #include "protocol/json_writer.h"
+#include "render/screenshot.h"
 #include "scene/scene.h"
-#include "scene/screenshot.h"
 #include "scene_file.h"
 #include "server/endpoint.h"
 #include "state/state.h"
@@ -65,7 +65,7 @@ static void stop(struct daemon *daemon) {
 	if (daemon->phase < DAEMON_DRAINING) {
 		daemon->phase = DAEMON_DRAINING;
 		sd_notify(false, "STOPPING=1");
-		task_leave_floor(&daemon->task);
+		task_unlock_scene(&daemon->task);
 		event_base_loopexit(daemon->loop, &(struct timeval){.tv_sec = STOP_SECONDS});
 		server_drain(&daemon->server, handle_drained);
 	}
@@ -87,9 +87,9 @@ static void serve(struct daemon *daemon) {
 static void restore_and_serve(struct daemon *daemon) {
 	if (!daemon->options->state) {
 		serve(daemon);
-	} else if (task_take_floor(&daemon->task)) {
+	} else if (task_lock_scene(&daemon->task)) {
 		state_restore(&daemon->state, daemon->host.worker);
-		task_leave_floor(&daemon->task);
+		task_unlock_scene(&daemon->task);
 		frames_plan(&daemon->frames);
 		serve(daemon);
 	}
@@ -109,7 +109,7 @@ static void take_turn(struct task *task, double deadline) {
 		return;
 	}
 	/* A stop in the middle of the scene file can leave this task queued for the floor. */
-	task_leave_floor(task);
+	task_unlock_scene(task);
 	if (daemon->phase == DAEMON_SHOWING_LAST_FRAME && !waiter_is_waiting(&daemon->waiter)) {
 		event_base_loopbreak(daemon->loop);
 	}
@@ -141,7 +141,7 @@ static void host_set_brightness(struct host *host, double brightness) {
 	display_set_brightness(daemon_of(host)->display, brightness);
 }
 
-static void host_touched(struct host *host) {
+static void host_scene_changed(struct host *host) {
 	frames_plan(&daemon_of(host)->frames);
 	state_plan(&daemon_of(host)->state);
 }
@@ -163,7 +163,7 @@ static const struct host_interface host_interface = {
 	.display_info = host_display_info,
 	.set_power = host_set_power,
 	.set_brightness = host_set_brightness,
-	.touched = host_touched,
+	.scene_changed = host_scene_changed,
 	.sync = host_sync,
 	.save = host_save,
 	.quit = host_quit,

@@ -130,17 +130,17 @@ static enum progress advance(struct frames *frames, double deadline) {
 static bool owes_clients_time(const struct frames *frames) {
 	return frames->phase == FRAMES_IDLE && !frames->display_changed &&
 	       list_empty(&frames->next_syncs) && clock_now() < frames->rested_at &&
-	       task_has_rivals(&frames->task);
+	       task_others_wait(&frames->task);
 }
 
 static void take_turn(struct task *task, double deadline) {
 	struct frames *frames = CONTAINER_OF(task, struct frames, task);
 	if (owes_clients_time(frames)) {
-		task_leave_floor(task);
+		task_unlock_scene(task);
 		task_wake(task);
 		return;
 	}
-	if (frames->phase == FRAMES_IN_FLIGHT || !task_take_floor(task)) {
+	if (frames->phase == FRAMES_IN_FLIGHT || !task_lock_scene(task)) {
 		return;
 	}
 	double start = clock_now();
@@ -153,7 +153,7 @@ static void take_turn(struct task *task, double deadline) {
 	}
 	/* Animation rests for as long as it worked, so it takes half the time at most. */
 	frames->rested_at = frames->display_changed ? frames->rested_at : end + frames->busy_seconds;
-	task_leave_floor(task);
+	task_unlock_scene(task);
 	frames_plan(frames);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands/host.h"
-#include "scene/bands.h"
+#include "render/bands.h"
 
 /*
  * Turns the scene's damage into frames: one in flight at most, no faster than the display's

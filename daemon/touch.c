@@ -50,7 +50,7 @@ static void follow(struct touch *touch, const struct input_action *event, struct
 	if (event->kind == INPUT_DOWN) {
 		press(touch, at, object);
 	}
-	int side = MIN(host->scene->studio.screen.x1, host->scene->studio.screen.y1);
+	int side = MIN(host->scene->resources.screen.x1, host->scene->resources.screen.y1);
 	touch->wandered |=
 		hypot(at.x - touch->start.x, at.y - touch->start.y) > fmax(side * TAP_SLOP, 8);
 	bool on_button = object && strcmp(object->id, touch->button) == 0;
@@ -62,7 +62,7 @@ static void follow(struct touch *touch, const struct input_action *event, struct
 		send_at(touch, EVENT_TAP, at, object);
 	}
 	scene_press(host->scene, on_button && event->kind != INPUT_UP ? touch->button : NULL);
-	host->interface->touched(host);
+	host->interface->scene_changed(host);
 }
 
 /* Subscribers that saw it come down are owed its end, but it taps nothing. */
@@ -71,7 +71,7 @@ static void cancel(struct touch *touch, struct point at) {
 	if (touch->phase == TOUCH_DOWN) {
 		send_at(touch, EVENT_UP, at, NULL);
 		scene_press(host->scene, NULL);
-		host->interface->touched(host);
+		host->interface->scene_changed(host);
 	}
 }
 

@@ -165,9 +165,9 @@ static void *resize_plain(struct allocator *allocator, void *block, size_t bytes
 	return resize(CONTAINER_OF(allocator, struct budget, allocator), block, bytes, PLAIN);
 }
 
-static void *resize_lifeline(struct allocator *allocator, void *block, size_t bytes) {
-	return resize(CONTAINER_OF(allocator, struct budget, lifeline), block, bytes,
-	              bytes <= BUDGET_LIFELINE_BYTES ? OVERDRAWN : PLAIN);
+static void *resize_with_reserve(struct allocator *allocator, void *block, size_t bytes) {
+	return resize(CONTAINER_OF(allocator, struct budget, allocator_with_reserve), block, bytes,
+	              bytes <= BUDGET_RESERVE_BYTES ? OVERDRAWN : PLAIN);
 }
 
 void budget_init(struct budget *budget, size_t limit_bytes) {
@@ -175,7 +175,7 @@ void budget_init(struct budget *budget, size_t limit_bytes) {
 		.limit_bytes = limit_bytes,
 		.owner = pthread_self(),
 		.allocator = {resize_plain},
-		.lifeline = {resize_lifeline},
+		.allocator_with_reserve = {resize_with_reserve},
 	};
 	list_init(&budget->caches);
 }

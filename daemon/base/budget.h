@@ -8,7 +8,7 @@
 #include "base/list.h"
 #include "protocol/buffer.h"
 
-#define BUDGET_LIFELINE_BYTES 2048
+#define BUDGET_RESERVE_BYTES 2048
 
 /*
  * The one owner of all memory that clients cause. Bytes are charged before they are allocated.
@@ -20,7 +20,7 @@ struct budget {
 	atomic_size_t freed_bytes; /* Since free pages last went back to the kernel. */
 	pthread_t owner;
 	struct list caches;
-	struct allocator allocator, lifeline;
+	struct allocator allocator, allocator_with_reserve;
 };
 
 /* Memory that can be made again. */
@@ -63,9 +63,9 @@ static inline struct buffer budget_buffer(struct budget *budget) {
 }
 
 /*
- * The same, but the first BUDGET_LIFELINE_BYTES are granted even past the limit. It is for the few
+ * The same, but the first BUDGET_RESERVE_BYTES are granted even past the limit. It is for the few
  * buffers that each connection has, so that `remove` and `clear` get through when memory is full.
  */
-static inline struct buffer budget_lifeline_buffer(struct budget *budget) {
-	return (struct buffer){.allocator = &budget->lifeline};
+static inline struct buffer budget_buffer_with_reserve(struct budget *budget) {
+	return (struct buffer){.allocator = &budget->allocator_with_reserve};
 }

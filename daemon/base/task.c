@@ -44,7 +44,7 @@ void task_init(struct task *task, struct scheduler *scheduler,
 void task_finish(struct task *task) {
 	list_remove(&task->ready_link);
 	list_remove(&task->queue_link);
-	task_leave_floor(task);
+	task_unlock_scene(task);
 }
 
 void task_wake(struct task *task) {
@@ -59,26 +59,26 @@ void task_run(struct task *task) {
 	task->run(task, clock_now() + TURN_SECONDS);
 }
 
-bool task_take_floor(struct task *task) {
+bool task_lock_scene(struct task *task) {
 	struct scheduler *scheduler = task->scheduler;
-	if (!scheduler->speaker) {
-		scheduler->speaker = task;
-	} else if (scheduler->speaker != task && list_empty(&task->queue_link)) {
+	if (!scheduler->lock_holder) {
+		scheduler->lock_holder = task;
+	} else if (scheduler->lock_holder != task && list_empty(&task->queue_link)) {
 		list_append(&scheduler->queue, &task->queue_link);
 	}
-	return task_has_floor(task);
+	return task_holds_scene(task);
 }
 
-bool task_leave_floor(struct task *task) {
+bool task_unlock_scene(struct task *task) {
 	struct scheduler *scheduler = task->scheduler;
-	if (!task_has_floor(task)) {
+	if (!task_holds_scene(task)) {
 		return false;
 	}
-	scheduler->speaker = NULL;
+	scheduler->lock_holder = NULL;
 	if (!list_empty(&scheduler->queue)) {
-		scheduler->speaker = CONTAINER_OF(scheduler->queue.next, struct task, queue_link);
-		list_remove(&scheduler->speaker->queue_link);
-		task_wake(scheduler->speaker);
+		scheduler->lock_holder = CONTAINER_OF(scheduler->queue.next, struct task, queue_link);
+		list_remove(&scheduler->lock_holder->queue_link);
+		task_wake(scheduler->lock_holder);
 	}
 	return true;
 }

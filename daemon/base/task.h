@@ -16,7 +16,7 @@ struct event_base;
 struct scheduler {
 	struct event *next_turn;
 	struct list ready;
-	struct task *speaker;
+	struct task *lock_holder;
 	struct list queue;
 };
 
@@ -39,19 +39,19 @@ void task_wake(struct task *task);
 void task_run(struct task *task);
 
 /* Whether others are waiting for a turn, while this task has its own. */
-static inline bool task_has_rivals(const struct task *task) {
+static inline bool task_others_wait(const struct task *task) {
 	return !list_empty(&task->scheduler->ready) || !list_empty(&task->scheduler->queue);
 }
 
-static inline bool task_has_floor(const struct task *task) {
-	return task->scheduler->speaker == task;
+static inline bool task_holds_scene(const struct task *task) {
+	return task->scheduler->lock_holder == task;
 }
 
 /* True if the task has the floor. If not, it is woken once it has. */
-bool task_take_floor(struct task *task);
+bool task_lock_scene(struct task *task);
 
 /* True if it had the floor. */
-bool task_leave_floor(struct task *task);
+bool task_unlock_scene(struct task *task);
 
 /* A task's wait for something to end, such as a frame or a save. Whoever ends it keeps a list. */
 struct waiter {

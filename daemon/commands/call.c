@@ -1,7 +1,7 @@
 #include "commands/call.h"
 
 #include "base/clock.h"
-#include "scene/screenshot.h"
+#include "render/screenshot.h"
 
 const struct handler *handler_for(const struct record *record) {
 	static const struct handler *const handlers[OP_COUNT] = {
@@ -33,7 +33,7 @@ void call_release(struct call *call) {
 }
 
 bool call_add_work(struct call *call, int64_t pixels) {
-	if (call->work + pixels > LIMIT_SCREENFULS * box_area(call->scene->studio.screen)) {
+	if (call->work + pixels > LIMIT_SCREENFULS * box_area(call->scene->resources.screen)) {
 		return error_set(&call->error, ERROR_LIMIT, NULL,
 		                 "the line is past the limit of %d screenfuls of work; send it as several",
 		                 LIMIT_SCREENFULS);
@@ -51,7 +51,7 @@ bool call_check_image(struct call *call) {
 bool call_open_image(struct call *call) {
 	const struct value *data = record_find(call->record, F_DATA);
 	if (data && !call->image) {
-		call->image = image_from_file(call->scene->studio.images, value_text(data), data->length,
+		call->image = image_from_file(call->scene->resources.images, value_text(data), data->length,
 		                              &call->error);
 	}
 	return !data || call->image;

@@ -45,8 +45,8 @@ struct handler {
 	bool (*check)(struct call *call);
 	enum progress (*run)(struct call *call);
 	/* A dearer check, for batches, of what `run` would find out before it changed anything. */
-	bool (*rehearse)(struct call *call);
-	bool needs_no_floor;
+	bool (*dry_run)(struct call *call);
+	bool needs_no_lock;
 };
 
 const struct handler *handler_for(const struct record *record);

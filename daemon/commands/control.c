@@ -64,10 +64,10 @@ static enum progress run_quit(struct call *call) {
 	return PROGRESS_DONE;
 }
 
-const struct handler ping_handler = {.run = run_ping, .needs_no_floor = true};
-const struct handler sync_handler = {.run = run_sync, .needs_no_floor = true};
-const struct handler quiet_handler = {.run = run_quiet, .needs_no_floor = true};
-const struct handler subscribe_handler = {.run = run_subscribe, .needs_no_floor = true};
+const struct handler ping_handler = {.run = run_ping, .needs_no_lock = true};
+const struct handler sync_handler = {.run = run_sync, .needs_no_lock = true};
+const struct handler quiet_handler = {.run = run_quiet, .needs_no_lock = true};
+const struct handler subscribe_handler = {.run = run_subscribe, .needs_no_lock = true};
 const struct handler display_handler = {.check = check_display, .run = run_display};
-const struct handler save_handler = {.check = check_save, .run = run_save, .needs_no_floor = true};
-const struct handler quit_handler = {.run = run_quit, .needs_no_floor = true};
+const struct handler save_handler = {.check = check_save, .run = run_save, .needs_no_lock = true};
+const struct handler quit_handler = {.run = run_quit, .needs_no_lock = true};

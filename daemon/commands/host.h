@@ -14,7 +14,7 @@ struct host_interface {
 	void (*set_power)(struct host *host, bool on);
 	void (*set_brightness)(struct host *host, double brightness);
 	/* A task has had the floor, so the scene may have changed. */
-	void (*touched)(struct host *host);
+	void (*scene_changed)(struct host *host);
 	/* These two put the waiter on a list, and release it when the work is done. */
 	void (*sync)(struct host *host, struct waiter *waiter);
 	void (*save)(struct host *host, struct waiter *waiter);

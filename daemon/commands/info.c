@@ -62,4 +62,4 @@ static enum progress run_info(struct call *call) {
 	return PROGRESS_DONE;
 }
 
-const struct handler info_handler = {.run = run_info, .needs_no_floor = true};
+const struct handler info_handler = {.run = run_info, .needs_no_lock = true};

@@ -120,8 +120,9 @@ static void end_dump(struct call *call, const struct index *images) {
 static enum progress run_dump(struct call *call) {
 	struct scene *scene = call->scene;
 	struct buffer *out = call->results;
-	const struct index *images =
-		record_boolean(call->record, F_IMAGES) ? &scene->studio.album.by_name : &(struct index){0};
+	const struct index *images = record_boolean(call->record, F_IMAGES)
+	                                 ? &scene->resources.named_images.by_name
+	                                 : &(struct index){0};
 	if (!call->cursor) {
 		catch_up_on_expiry(scene);
 		scene_sweep_images(scene);

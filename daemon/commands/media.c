@@ -1,8 +1,8 @@
 /* load, unload and measure. */
 
 #include "commands/call.h"
+#include "nodes/shapes/ops.h"
 #include "protocol/json_writer.h"
-#include "scene/ops/ops.h"
 #include "scene/scene.h"
 
 static bool check_load(struct call *call) {
@@ -27,7 +27,7 @@ static bool open_pixels(struct call *call) {
 	const struct value *data = record_get(record, F_DATA);
 	if (!call->image) {
 		call->image = image_from_pixels(
-			call->scene->studio.images, record_keyword(record, F_RAW_FORMAT),
+			call->scene->resources.images, record_keyword(record, F_RAW_FORMAT),
 			(int)record_number(record, F_RAW_W), (int)record_number(record, F_RAW_H),
 			value_text(data), data->length, &call->error);
 	}
@@ -53,7 +53,7 @@ static enum progress run_unload(struct call *call) {
 
 static enum progress run_measure(struct call *call) {
 	const struct text_layout *layout =
-		text_op_layout(&call->scene->studio, call->record, &call->error);
+		text_op_layout(&call->scene->resources, call->record, &call->error);
 	if (!layout) {
 		return PROGRESS_FAILED;
 	}

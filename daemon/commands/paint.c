@@ -20,9 +20,9 @@ static bool check_paint(struct call *call) {
 	           : error_set(&call->error, ERROR_MISSING_FIELD, "data", "image needs data or name");
 }
 
-static bool rehearse_paint(struct call *call) {
+static bool dry_run_paint(struct call *call) {
 	int64_t work;
-	return scene_rehearse(call->scene, call->record, &work, &call->error) &&
+	return scene_dry_run(call->scene, call->record, &work, &call->error) &&
 	       call_add_work(call, work);
 }
 
@@ -46,4 +46,4 @@ static enum progress run_paint(struct call *call) {
 }
 
 const struct handler paint_handler = {
-	.check = check_paint, .run = run_paint, .rehearse = rehearse_paint};
+	.check = check_paint, .run = run_paint, .dry_run = dry_run_paint};

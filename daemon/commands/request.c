@@ -11,7 +11,7 @@
 #define KEPT_BYTES 4096
 
 void request_init(struct request *request, struct budget *budget) {
-	struct buffer empty = budget_lifeline_buffer(budget);
+	struct buffer empty = budget_buffer_with_reserve(budget);
 	*request = (struct request){
 		.budget = budget, .records = empty, .seq = empty, .results = empty, .errors = empty};
 }
@@ -21,7 +21,7 @@ static void reset(struct request *request, size_t keep_bytes) {
 	buffer_reset(&request->seq, keep_bytes);
 	buffer_reset(&request->results, keep_bytes);
 	buffer_reset(&request->errors, keep_bytes);
-	request->batch = request->has_query = request->has_news = request->ran_out = false;
+	request->batch = request->has_query = request->must_reply = request->ran_out = false;
 	request->applied = request->error_count = request->first_error_bytes = 0;
 }
 
@@ -59,7 +59,7 @@ void request_add_error(struct request *request, const struct error *error, size_
 		request->first_error_index = index;
 	}
 	request->error_count++;
-	request->has_news = true;
+	request->must_reply = true;
 }
 
 static void note_seq(struct request *request, const cJSON *command) {
@@ -68,7 +68,7 @@ static void note_seq(struct request *request, const cJSON *command) {
 		struct error ignored; /* Decoding the command reports it. */
 		buffer_truncate(&request->seq, 0);
 		value_decode(&request->seq, F_SEQ, seq, &ignored);
-		request->has_news = true;
+		request->must_reply = true;
 	}
 }
 
@@ -83,7 +83,7 @@ static void add_command(struct request *request, const cJSON *json, size_t index
 	}
 	const struct record *record = (const struct record *)(request->records.data + offset);
 	request->has_query |= record_is(record, OP_IS_QUERY);
-	request->has_news |=
+	request->must_reply |=
 		request->has_query || record_op(record) == OP_PING || record_op(record) == OP_SYNC;
 	if (record_find(record, F_SEQ)) {
 		note_seq(request, json);
@@ -158,7 +158,7 @@ static void put_head(struct buffer *out, const struct request *request) {
 
 /* Results can be megabytes, so the rest of the reply is built around them, where they lie. */
 static void wrap_results(struct request *request) {
-	struct buffer *out = &request->results, head = budget_lifeline_buffer(request->budget);
+	struct buffer *out = &request->results, head = budget_buffer_with_reserve(request->budget);
 	put_head(&head, request);
 	buffer_append_text(&head, request->batch ? ",\"results\":[" : ",");
 	if (head.failed) {
@@ -186,7 +186,7 @@ struct buffer *request_reply(struct request *request) {
 		error_no_memory(&error);
 		buffer_finish(&request->results);
 		buffer_finish(&request->errors);
-		buffer_reset(&request->seq, BUDGET_LIFELINE_BYTES / 4);
+		buffer_reset(&request->seq, BUDGET_RESERVE_BYTES / 4);
 		request_add_error(request, &error, NO_INDEX);
 		compose_reply(request);
 	}

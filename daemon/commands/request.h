@@ -9,9 +9,9 @@ struct request {
 	struct buffer records; /* One after another. */
 	struct buffer seq;     /* The last one that the line gave, as a value. */
 	bool batch;
-	bool has_query; /* So it has results. */
-	bool has_news;  /* So it is answered on a quiet connection too. */
-	bool ran_out;   /* It was refused for want of memory. */
+	bool has_query;  /* So it has results. */
+	bool must_reply; /* So it is answered on a quiet connection too. */
+	bool ran_out;    /* It was refused for want of memory. */
 
 	size_t applied;
 	struct buffer results; /* JSON: a lone command's members, or a batch's slots. */

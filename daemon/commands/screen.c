@@ -4,13 +4,13 @@
 #include "protocol/base64.h"
 #include "protocol/color.h"
 #include "protocol/json_writer.h"
-#include "scene/screenshot.h"
+#include "render/screenshot.h"
 
 /* The pixels that x y w h name. With no w or h, they reach the screen's edge. */
 static bool find_box(struct call *call, struct box *box) {
-	const struct studio *studio = &call->scene->studio;
-	struct rect rect = studio_box(studio, call->record);
-	struct box screen = studio->screen;
+	const struct resources *resources = &call->scene->resources;
+	struct rect rect = resources_box(resources, call->record);
+	struct box screen = resources->screen;
 	double x = floor(rect.x), y = floor(rect.y);
 	double right = record_find(call->record, F_W) ? x + round(rect.w) : screen.x1;
 	double bottom = record_find(call->record, F_H) ? y + round(rect.h) : screen.y1;

@@ -72,18 +72,18 @@ void session_refuse(struct session *session, const struct error *error) {
 	enter_phase(session, SESSION_ENDING);
 }
 
-static void leave_floor(struct session *session) {
+static void unlock_scene(struct session *session) {
 	struct host *host = session->call.host;
-	session->kept_floor = false;
-	if (task_leave_floor(session->task)) {
-		host->interface->touched(host);
+	session->kept_lock = false;
+	if (task_unlock_scene(session->task)) {
+		host->interface->scene_changed(host);
 	}
 }
 
 static enum progress check_command(struct session *session, const struct handler *handler) {
 	struct call *call = &session->call;
-	bool rehearse = session->request.batch && handler->rehearse;
-	if ((handler->check && !handler->check(call)) || (rehearse && !handler->rehearse(call))) {
+	bool dry_run = session->request.batch && handler->dry_run;
+	if ((handler->check && !handler->check(call)) || (dry_run && !handler->dry_run(call))) {
 		request_add_error(&session->request, &call->error, session->call.index);
 		return PROGRESS_FAILED;
 	}
@@ -129,7 +129,7 @@ static enum progress run_command(struct session *session, const struct handler *
 		list_append(&call->host->awaiting_images, &session->waiter.link);
 		/* Unless a batch is half done, the others need not wait for this image. */
 		if (!request->applied) {
-			leave_floor(session);
+			unlock_scene(session);
 		}
 	} else if (progress != PROGRESS_MORE) {
 		end_command(session, progress == PROGRESS_DONE);
@@ -146,7 +146,7 @@ static enum progress each_command(struct session *session,
 	while (session->offset < records->length) {
 		call->record = (const struct record *)(records->data + session->offset);
 		const struct handler *handler = handler_for(call->record);
-		if (!handler->needs_no_floor && !task_take_floor(session->task)) {
+		if (!handler->needs_no_lock && !task_lock_scene(session->task)) {
 			return PROGRESS_WAIT;
 		}
 		enum progress progress = step(session, handler);
@@ -169,7 +169,7 @@ static bool start_deferred(struct session *session) {
 	if (!deferred->sync && !deferred->save && !deferred->quit) {
 		return false;
 	}
-	leave_floor(session);
+	unlock_scene(session);
 	if (deferred->sync) {
 		deferred->sync = false;
 		host->interface->sync(host, &session->waiter);
@@ -211,7 +211,7 @@ enum progress session_run(struct session *session, double deadline) {
 }
 
 struct buffer *session_reply(struct session *session) {
-	bool owed = !session->preferences.quiet || session->request.has_news;
+	bool owed = !session->preferences.quiet || session->request.must_reply;
 	return owed ? request_reply(&session->request) : NULL;
 }
 
@@ -219,15 +219,15 @@ void session_next(struct session *session) {
 	request_reset(&session->request);
 	session->phase = SESSION_IDLE;
 	/* Turns seldom end between two long lines, so a stream of them would never let go. */
-	if (session->kept_floor) {
-		leave_floor(session);
+	if (session->kept_lock) {
+		unlock_scene(session);
 	}
 }
 
 void session_rest(struct session *session) {
 	if (session->phase == SESSION_CHECKING || session->phase == SESSION_RUNNING) {
-		session->kept_floor = task_has_floor(session->task);
+		session->kept_lock = task_holds_scene(session->task);
 	} else {
-		leave_floor(session);
+		unlock_scene(session);
 	}
 }

@@ -26,7 +26,7 @@ struct session {
 	size_t offset; /* Of the command in hand. */
 	size_t results_mark;
 	bool command_begun;
-	bool kept_floor; /* A turn ended in the middle of the line. */
+	bool kept_lock; /* A turn ended in the middle of the line. */
 	struct waiter waiter;
 
 	struct job parsing;

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "scene/ops/ops.h"
+#include "layout/grid_layout.h"
+#include "nodes/shapes/ops.h"
 #include "scene/scene.h"
-#include "widgets/tiles.h"
 
 #define TILE_TURN_SECONDS 5
 #define RETRY_SECONDS 1
@@ -54,7 +54,7 @@ static size_t place_tiles(struct scene *scene, const char *page, double now) {
 		return 0;
 	}
 	qsort(scene->stack, count, sizeof(struct object *), compare_tiles);
-	struct tile *tiles = budget_calloc(scene->studio.budget, count, sizeof *tiles);
+	struct tile *tiles = budget_calloc(scene->resources.budget, count, sizeof *tiles);
 	if (!tiles) {
 		scene->rearrange_at = now + RETRY_SECONDS;
 		return count;
@@ -63,7 +63,7 @@ static size_t place_tiles(struct scene *scene, const char *page, double now) {
 		tiles[i].record = scene->stack[i]->record;
 	}
 	double turn = floor(now / TILE_TURN_SECONDS);
-	if (tiles_arrange(tiles, count, &scene->studio.theme, (unsigned)turn) > 1) {
+	if (tiles_arrange(tiles, count, &scene->resources.theme, (unsigned)turn) > 1) {
 		scene->rearrange_at = (turn + 1) * TILE_TURN_SECONDS;
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -95,12 +95,12 @@ static void build_stack(struct scene *scene, const char *page) {
 
 /* The theme's background never hides what a script painted, unless the script asked for it. */
 static void lay_backdrop(struct scene *scene, bool has_tiles) {
-	const struct studio *studio = &scene->studio;
-	studio_reuse(studio, &scene->spare);
+	const struct resources *resources = &scene->resources;
+	resources_reuse(resources, &scene->spare);
 	bool chosen = scene->theme && record_find(scene->theme, F_THEME_BACKGROUND);
 	if (has_tiles && (scene->blank || chosen)) {
-		struct pen pen = drawing_pen(&scene->spare, studio->theme.background);
-		pen.clip = box_intersect(studio->theme.area, studio->screen);
+		struct pen pen = drawing_pen(&scene->spare, resources->theme.background);
+		pen.clip = box_intersect(resources->theme.area, resources->screen);
 		drawing_add_cover(&scene->spare, &pen);
 	}
 	if (scene->spare.fault) {
@@ -115,7 +115,7 @@ static void lay_backdrop(struct scene *scene, bool has_tiles) {
 
 void scene_arrange(struct scene *scene, double now) {
 	const char *page = scene_page(scene);
-	scene->disarranged = false;
+	scene->needs_layout = false;
 	scene->rearrange_at = NEVER;
 	lay_backdrop(scene, place_tiles(scene, page, now) > 0);
 	build_stack(scene, page);

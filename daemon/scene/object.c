@@ -4,21 +4,21 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "nodes/shapes/ops.h"
+#include "nodes/widgets/widget.h"
 #include "protocol/encode.h"
-#include "scene/ops/ops.h"
-#include "widgets/widget.h"
 
 #define RETRY_SECONDS 1
 
-struct object *object_create(struct studio *studio, const char *id) {
+struct object *object_create(struct resources *resources, const char *id) {
 	size_t bytes = strlen(id) + 1;
-	struct object *object = budget_calloc(studio->budget, 1, sizeof *object + bytes);
+	struct object *object = budget_calloc(resources->budget, 1, sizeof *object + bytes);
 	if (object) {
 		memcpy(object->id, id, bytes);
 		list_init(&object->link);
 		list_init(&object->work_link);
-		drawing_init(&object->drawing, studio->rasterizer, studio->screen);
-		drawing_init(&object->outgoing, studio->rasterizer, studio->screen);
+		drawing_init(&object->drawing, resources->rasterizer, resources->screen);
+		drawing_init(&object->outgoing, resources->rasterizer, resources->screen);
 		object->expires_at = object->redraw_at = NEVER;
 	}
 	return object;
@@ -53,12 +53,12 @@ void object_adopt(struct object *object, struct drawing *drawing, struct region 
 	drawing_reset(drawing);
 }
 
-static void empty_drawing(struct drawing *drawing, const struct studio *studio) {
+static void empty_drawing(struct drawing *drawing, const struct resources *resources) {
 	drawing_finish(drawing);
-	drawing_init(drawing, studio->rasterizer, studio->screen);
+	drawing_init(drawing, resources->rasterizer, resources->screen);
 }
 
-static void advance_fade(struct object *object, struct studio *studio, double progress,
+static void advance_fade(struct object *object, struct resources *resources, double progress,
                          struct region *damage) {
 	if (box_empty(object->outgoing.bounds)) {
 		return;
@@ -68,23 +68,24 @@ static void advance_fade(struct object *object, struct studio *studio, double pr
 	}
 	object->faded = progress;
 	if (progress == 1) {
-		empty_drawing(&object->outgoing, studio);
+		empty_drawing(&object->outgoing, resources);
 	}
 }
 
-static enum progress prepare(struct object *object, struct stage stage, bool pressed, double now) {
+static enum progress prepare(struct object *object, struct draw_context context, bool pressed,
+                             double now) {
 	bool widget = record_is(object->record, OP_IS_WIDGET);
 	if (widget && widget_is_tile(object->record) && box_empty(object->tile)) {
-		studio_reuse(stage.studio, stage.drawing);
+		resources_reuse(context.resources, context.drawing);
 		return PROGRESS_DONE;
 	}
 	struct widget_view view = {
-		.record = stage.record,
+		.record = context.record,
 		.target = object->record,
 		.history = object->history,
-		.theme = &stage.studio->theme,
-		.fonts = stage.studio->fonts,
-		.budget = stage.studio->budget,
+		.theme = &context.resources->theme,
+		.fonts = context.resources->fonts,
+		.budget = context.resources->budget,
 		.cell = object->cell,
 		.rect = rect_from_box(object->tile),
 		.pressed = pressed,
@@ -92,45 +93,46 @@ static enum progress prepare(struct object *object, struct stage stage, bool pre
 		.age = object_age(object, now),
 		.now = now,
 	};
-	stage.view = &view;
-	stage.dimmed = object->stale && !widget;
-	enum progress progress = stage_prepare(&stage);
+	context.view = &view;
+	context.dimmed = object->stale && !widget;
+	enum progress progress = draw_prepare(&context);
 	if (progress == PROGRESS_DONE) {
-		object->redraw_at = now + (object->easing.from ? 0 : stage.still_seconds);
+		object->redraw_at = now + (object->easing.from ? 0 : context.redraw_in);
 	}
 	return progress;
 }
 
 /* An old picture must not pass for a live one, so what cannot be drawn is not shown. */
-static void go_blank(struct object *object, struct studio *studio, struct region *damage) {
+static void go_blank(struct object *object, struct resources *resources, struct region *damage) {
 	if (object->shown) {
 		region_add(damage, object->drawing.bounds);
 	}
-	empty_drawing(&object->drawing, studio);
+	empty_drawing(&object->drawing, resources);
 }
 
-enum progress object_redraw(struct object *object, struct studio *studio, struct drawing *spare,
-                            bool pressed, double now, struct region *damage) {
-	struct buffer eased = budget_buffer(studio->budget);
+enum progress object_redraw(struct object *object, struct resources *resources,
+                            struct drawing *spare, bool pressed, double now,
+                            struct region *damage) {
+	struct buffer eased = budget_buffer(resources->budget);
 	struct error error;
-	struct stage stage = {
-		.studio = studio,
+	struct draw_context context = {
+		.resources = resources,
 		.drawing = spare,
-		.record = easing_record(&object->easing, &eased, object->record, studio, now),
+		.record = easing_record(&object->easing, &eased, object->record, resources, now),
 		.error = &error,
 		.image = object->image,
 		.keeper = object->record,
 		.playback = &object->playback,
 		.seconds = now - object->created_at,
 	};
-	stage.moving = object->easing.from;
-	advance_fade(object, studio, easing_progress(&object->easing, now), damage);
+	context.moving = object->easing.from;
+	advance_fade(object, resources, easing_progress(&object->easing, now), damage);
 	object->redraw_at = NEVER;
-	enum progress progress = prepare(object, stage, pressed, now);
+	enum progress progress = prepare(object, context, pressed, now);
 	/* Once only: a second try decodes its image anew, and the end of that comes back here. */
 	if (progress == PROGRESS_FAILED && !box_empty(object->drawing.bounds)) {
-		go_blank(object, studio, damage); /* Which may free the very memory that it lacked. */
-		progress = prepare(object, stage, pressed, now);
+		go_blank(object, resources, damage); /* Which may free the very memory that it lacked. */
+		progress = prepare(object, context, pressed, now);
 	}
 	if (progress == PROGRESS_DONE) {
 		object_adopt(object, spare, damage);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scene/easing.h"
-#include "scene/stage.h"
+#include "model/easing.h"
+#include "render/draw.h"
 
 /* A drawing command that stays. */
 struct object {
@@ -35,7 +35,7 @@ struct object {
 };
 
 /* It has no record yet. NULL when out of memory. */
-struct object *object_create(struct studio *studio, const char *id);
+struct object *object_create(struct resources *resources, const char *id);
 void object_destroy(struct object *object);
 
 /* The pixels that it can touch. */
@@ -60,8 +60,8 @@ bool object_vanishes(const struct object *object);
 void object_adopt(struct object *object, struct drawing *drawing, struct region *damage);
 
 /* Prepares it as it looks now, by way of `spare`. After PROGRESS_WAIT it looks as it did. */
-enum progress object_redraw(struct object *object, struct studio *studio, struct drawing *spare,
-                            bool pressed, double now, struct region *damage);
+enum progress object_redraw(struct object *object, struct resources *resources,
+                            struct drawing *spare, bool pressed, double now, struct region *damage);
 
 /* `spare` is a strip as large as `strip`, for a cross-fade. */
 void object_paint(const struct object *object, const struct surface *strip, uint32_t *spare);

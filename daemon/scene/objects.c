@@ -26,14 +26,14 @@ static void discard(struct scene *scene, struct object *object) {
 	}
 	scene->screenfuls -= object->screenfuls;
 	scene->stack_count = 0;
-	scene->disarranged = true;
-	scene->comings_and_goings++;
+	scene->needs_layout = true;
+	scene->membership_revision++;
 	object_destroy(object);
 }
 
 bool scene_add(struct scene *scene, struct object *object, double now) {
 	struct index *index = &scene->objects_by_id;
-	struct budget *budget = scene->studio.budget;
+	struct budget *budget = scene->resources.budget;
 	struct object *old = scene_find(scene, object->id);
 	if (old) {
 		scene_remove(scene, old); /* Which leaves room, so that nothing below can fail. */
@@ -44,9 +44,9 @@ bool scene_add(struct scene *scene, struct object *object, double now) {
 		return false;
 	}
 	list_append(&scene->objects, &object->link);
-	object->serial = ++scene->comings_and_goings;
+	object->serial = ++scene->membership_revision;
 	object->created_at = now;
-	scene->disarranged = true;
+	scene->needs_layout = true;
 	return true;
 }
 

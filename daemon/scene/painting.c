@@ -4,16 +4,16 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "nodes/shapes/ops.h"
 #include "raster/flood.h"
-#include "scene/ops/ops.h"
 #include "scene/scene.h"
 
-static struct stage stage_for(struct scene *scene, const struct record *record,
-                              struct error *error) {
-	return (struct stage){.studio = &scene->studio,
-	                      .drawing = &scene->painting.drawing,
-	                      .record = record,
-	                      .error = error};
+static struct draw_context context_for(struct scene *scene, const struct record *record,
+                                       struct error *error) {
+	return (struct draw_context){.resources = &scene->resources,
+	                             .drawing = &scene->painting.drawing,
+	                             .record = record,
+	                             .error = error};
 }
 
 static void end_painting(struct painting *painting) {
@@ -25,51 +25,51 @@ static void end_painting(struct painting *painting) {
 	painting->step = PAINTING_NOTHING;
 }
 
-bool scene_rehearse(struct scene *scene, const struct record *record, int64_t *work,
-                    struct error *error) {
-	struct stage stage = stage_for(scene, record, error);
-	stage.rehearsing = true;
-	bool sound = stage_prepare(&stage) == PROGRESS_DONE;
-	*work = stage.work;
+bool scene_dry_run(struct scene *scene, const struct record *record, int64_t *work,
+                   struct error *error) {
+	struct draw_context context = context_for(scene, record, error);
+	context.dry_run = true;
+	bool sound = draw_prepare(&context) == PROGRESS_DONE;
+	*work = context.work;
 	return sound;
 }
 
-static bool start_flood(struct scene *scene, const struct stage *stage) {
+static bool start_flood(struct scene *scene, const struct draw_context *context) {
 	struct painting *painting = &scene->painting;
-	struct box room = box_intersect(scene->studio.screen, scene->canvas.surface.area);
-	struct point seed = flood_op_seed(stage);
+	struct box room = box_intersect(scene->resources.screen, scene->canvas.surface.area);
+	struct point seed = flood_op_seed(context);
 	if (!box_has_pixel(room, (int)CLAMP(seed.x, -1, room.x1), (int)CLAMP(seed.y, -1, room.y1))) {
 		end_painting(painting);
 		return true;
 	}
 	painting->flooded = canvas_open(&scene->canvas, room);
 	painting->flood =
-		flood_create(scene->studio.budget, &painting->flooded, stage->pen.clip, (int)seed.x,
-	                 (int)seed.y, (int)record_number(stage->record, F_TOLERANCE),
-	                 record_keyword(stage->record, F_CONNECT) == CONNECT_8);
+		flood_create(scene->resources.budget, &painting->flooded, context->pen.clip, (int)seed.x,
+	                 (int)seed.y, (int)record_number(context->record, F_TOLERANCE),
+	                 record_keyword(context->record, F_CONNECT) == CONNECT_8);
 	painting->step = PAINTING_FLOOD;
-	return painting->flood || error_no_memory(stage->error);
+	return painting->flood || error_no_memory(context->error);
 }
 
 enum progress scene_prepare(struct scene *scene, const struct record *record, struct image *image,
                             int64_t *work, struct error *error) {
 	struct painting *painting = &scene->painting;
 	end_painting(painting);
-	struct stage stage = stage_for(scene, record, error);
-	stage.image = image;
-	enum progress progress = stage_prepare(&stage);
+	struct draw_context context = context_for(scene, record, error);
+	context.image = image;
+	enum progress progress = draw_prepare(&context);
 	if (progress != PROGRESS_DONE) {
 		return progress;
 	}
-	*work = stage.work;
+	*work = context.work;
 	painting->step = PAINTING_PREPARED;
-	painting->covers = record_op(record) == OP_FILL && stage.opaque && stage.pen.opacity == 1 &&
-	                   box_equal(painting->drawing.bounds, scene->studio.screen);
-	return progress_of(record_op(record) != OP_FLOOD || start_flood(scene, &stage));
+	painting->covers = record_op(record) == OP_FILL && context.opaque && context.pen.opacity == 1 &&
+	                   box_equal(painting->drawing.bounds, scene->resources.screen);
+	return progress_of(record_op(record) != OP_FLOOD || start_flood(scene, &context));
 }
 
 static void set_blank(struct scene *scene, bool blank) {
-	scene->disarranged |= blank != scene->blank;
+	scene->needs_layout |= blank != scene->blank;
 	scene->blank = blank;
 	scene->used = true;
 }
@@ -77,7 +77,7 @@ static void set_blank(struct scene *scene, bool blank) {
 /* Without the memory to keep it, new area gets the canvas's colour. */
 static void set_base(struct scene *scene, const struct record *record) {
 	budget_free(scene->base);
-	scene->base = record ? budget_alloc(scene->studio.budget, record->head.bytes) : NULL;
+	scene->base = record ? budget_alloc(scene->resources.budget, record->head.bytes) : NULL;
 	if (scene->base) {
 		memcpy(scene->base, record, record->head.bytes);
 	}
@@ -89,9 +89,9 @@ static void start_afresh(struct scene *scene, const struct record *record) {
 	const struct value *paint = record_get(record, clear ? F_CLEAR_COLOR : F_COLOR);
 	bool plain = value_is_opaque_color(paint);
 	if (clear || plain) {
-		canvas_reset(&scene->canvas, scene->studio.screen, plain ? paint->color : OPAQUE_BLACK);
+		canvas_reset(&scene->canvas, scene->resources.screen, plain ? paint->color : OPAQUE_BLACK);
 	} else {
-		canvas_crop(&scene->canvas, scene->studio.screen);
+		canvas_crop(&scene->canvas, scene->resources.screen);
 	}
 	if (plain) {
 		drawing_reset(&scene->painting.drawing);
@@ -101,7 +101,7 @@ static void start_afresh(struct scene *scene, const struct record *record) {
 	}
 	set_base(scene, plain ? NULL : record);
 	set_blank(scene, clear && !record_find(record, F_CLEAR_COLOR));
-	region_add(&scene->damage, scene->studio.screen);
+	region_add(&scene->damage, scene->resources.screen);
 }
 
 /* With room beside a shape, the kernels can end each row with a whole vector. */
@@ -147,10 +147,10 @@ static enum progress find_flood(struct scene *scene, const struct record *record
 			return PROGRESS_MORE;
 		}
 	}
-	struct stage stage = stage_for(scene, record, error);
-	stage.flood = painting->flood;
+	struct draw_context context = context_for(scene, record, error);
+	context.flood = painting->flood;
 	painting->step = PAINTING_PREPARED;
-	return stage_prepare(&stage);
+	return draw_prepare(&context);
 }
 
 enum progress scene_paint(struct scene *scene, const struct record *record, double deadline,
@@ -176,12 +176,12 @@ enum progress scene_paint(struct scene *scene, const struct record *record, doub
 }
 
 void scene_paint_base(struct scene *scene, struct box box) {
-	box = box_intersect(box_intersect(box, scene->studio.screen), scene->canvas.surface.area);
-	struct stage stage = {.studio = &scene->studio,
-	                      .drawing = &scene->spare,
-	                      .record = scene->base,
-	                      .error = &(struct error){0}};
-	if (scene->base && !box_empty(box) && stage_prepare(&stage) == PROGRESS_DONE) {
+	box = box_intersect(box_intersect(box, scene->resources.screen), scene->canvas.surface.area);
+	struct draw_context context = {.resources = &scene->resources,
+	                               .drawing = &scene->spare,
+	                               .record = scene->base,
+	                               .error = &(struct error){0}};
+	if (scene->base && !box_empty(box) && draw_prepare(&context) == PROGRESS_DONE) {
 		struct surface window = canvas_open(&scene->canvas, box);
 		surface_fill(&window, OPAQUE_BLACK);
 		drawing_paint(&scene->spare, &window);
@@ -191,11 +191,11 @@ void scene_paint_base(struct scene *scene, struct box box) {
 
 void scene_start_canvas(struct scene *scene, uint32_t color, const struct record *base,
                         bool blank) {
-	canvas_reset(&scene->canvas, scene->studio.screen, color);
+	canvas_reset(&scene->canvas, scene->resources.screen, color);
 	set_base(scene, base);
 	set_blank(scene, blank);
-	scene_paint_base(scene, scene->studio.screen);
-	region_add(&scene->damage, scene->studio.screen);
+	scene_paint_base(scene, scene->resources.screen);
+	region_add(&scene->damage, scene->resources.screen);
 }
 
 bool scene_place_pixels(struct scene *scene, const struct surface *pixels) {

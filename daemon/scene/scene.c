@@ -27,10 +27,10 @@ bool scene_init(struct scene *scene, struct budget *budget, struct worker *worke
 	list_init(&scene->dirty);
 	list_init(&scene->decoding);
 	list_init(&scene->buffering);
-	bool ready = studio_init(&scene->studio, budget, worker, handle_decoded, scene);
-	drawing_init(&scene->painting.drawing, scene->studio.rasterizer, (struct box){0});
-	drawing_init(&scene->spare, scene->studio.rasterizer, (struct box){0});
-	drawing_init(&scene->backdrop, scene->studio.rasterizer, (struct box){0});
+	bool ready = resources_init(&scene->resources, budget, worker, handle_decoded, scene);
+	drawing_init(&scene->painting.drawing, scene->resources.rasterizer, (struct box){0});
+	drawing_init(&scene->spare, scene->resources.rasterizer, (struct box){0});
+	drawing_init(&scene->backdrop, scene->resources.rasterizer, (struct box){0});
 	return ready;
 }
 
@@ -47,16 +47,16 @@ void scene_finish(struct scene *scene) {
 	}
 	budget_free(scene->theme);
 	budget_free(scene->base);
-	studio_finish(&scene->studio);
+	resources_finish(&scene->resources);
 	canvas_finish(&scene->canvas);
 	free(scene->strips);
 }
 
 static void apply_theme(struct scene *scene) {
-	struct studio *studio = &scene->studio;
-	theme_resolve(&studio->theme, scene->theme, studio->screen, studio->mono);
+	struct resources *resources = &scene->resources;
+	theme_resolve(&resources->theme, scene->theme, resources->screen, resources->mono);
 	scene_invalidate_all(scene);
-	scene->disarranged = true;
+	scene->needs_layout = true;
 }
 
 static bool change_screen(struct scene *scene, struct box screen, bool mono) {
@@ -68,8 +68,8 @@ static bool change_screen(struct scene *scene, struct box screen, bool mono) {
 	}
 	free(scene->strips);
 	scene->strips = strips;
-	scene->studio.screen = screen;
-	scene->studio.mono = mono;
+	scene->resources.screen = screen;
+	scene->resources.mono = mono;
 	apply_theme(scene);
 	if (scene->canvas.borrowed) {
 		scene_paint_base(scene, screen);
@@ -82,7 +82,7 @@ static bool change_screen(struct scene *scene, struct box screen, bool mono) {
 
 bool scene_resize(struct scene *scene, int width, int height, bool mono) {
 	struct box screen = {0, 0, width, height};
-	bool same = box_equal(screen, scene->studio.screen) && mono == scene->studio.mono;
+	bool same = box_equal(screen, scene->resources.screen) && mono == scene->resources.mono;
 	if (!same && !change_screen(scene, screen, mono)) {
 		return false;
 	}
@@ -103,7 +103,7 @@ void scene_attach(struct scene *scene, const struct surface *surface) {
 }
 
 bool scene_set_theme(struct scene *scene, const struct record *update, struct error *error) {
-	struct buffer merged = budget_buffer(scene->studio.budget);
+	struct buffer merged = budget_buffer(scene->resources.budget);
 	record_merge(&merged, scene->theme, update, FIELD_TRANSIENT);
 	bool failed = merged.failed;
 	if (failed || (scene->theme && value_equal(&record_in(&merged)->head, &scene->theme->head))) {
@@ -120,12 +120,12 @@ bool scene_set_theme(struct scene *scene, const struct record *update, struct er
 void scene_show(struct scene *scene, const struct record *show, double now) {
 	pages_show(&scene->pages, show, now);
 	scene->pages_turn &= scene->pages.cycle_seconds > 0;
-	scene->disarranged = true;
+	scene->needs_layout = true;
 	scene->revision++;
 }
 
 bool scene_load(struct scene *scene, const char *name, struct image *image, struct error *error) {
-	if (!album_put(&scene->studio.album, scene->studio.budget, name, image)) {
+	if (!named_images_put(&scene->resources.named_images, scene->resources.budget, name, image)) {
 		return error_no_memory(error);
 	}
 	list_for_each(struct object, object, &scene->objects, link) {
@@ -138,7 +138,7 @@ bool scene_load(struct scene *scene, const char *name, struct image *image, stru
 }
 
 bool scene_unload(struct scene *scene, const char *name, struct error *error) {
-	if (!album_unload(&scene->studio.album, name, error)) {
+	if (!named_images_unload(&scene->resources.named_images, name, error)) {
 		return false;
 	}
 	scene_sweep_images(scene);
@@ -147,11 +147,11 @@ bool scene_unload(struct scene *scene, const char *name, struct error *error) {
 }
 
 void scene_sweep_images(struct scene *scene) {
-	struct album *album = &scene->studio.album;
-	if (album->unloaded_count) {
+	struct named_images *names = &scene->resources.named_images;
+	if (names->unloaded_count) {
 		list_for_each(struct object, object, &scene->objects, link) {
-			album_mark(album, object->record);
+			named_images_mark(names, object->record);
 		}
-		album_sweep(album);
+		named_images_sweep(names);
 	}
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "scene/bands.h"
-#include "scene/canvas.h"
+#include "render/bands.h"
+#include "render/canvas.h"
+#include "render/pages.h"
 #include "scene/object.h"
-#include "scene/pages.h"
 
 struct scene_listener {
 	void (*stale)(void *data, const char *id);
@@ -31,7 +31,7 @@ struct painting {
  * up and turns that into damage; scene_compose then gives any part of the screen.
  */
 struct scene {
-	struct studio studio;
+	struct resources resources;
 	const struct scene_listener *listener;
 	void *listener_data;
 	struct region damage;
@@ -53,7 +53,7 @@ struct scene {
 	struct list dirty, decoding, buffering;
 	struct drawing spare;
 
-	bool disarranged;
+	bool needs_layout;
 	struct object **stack; /* Those shown, from the bottom up. */
 	size_t stack_count, stack_capacity;
 	struct drawing backdrop;
@@ -64,8 +64,8 @@ struct scene {
 	double next_expiry, next_motion;
 	uint32_t *strips; /* Two, each BAND_MAX_ROWS of the screen. */
 
-	uint64_t revision;           /* Counts changes by commands, apart from the canvas's own. */
-	uint64_t comings_and_goings; /* Of objects. */
+	uint64_t revision;            /* Counts changes by commands, apart from the canvas's own. */
+	uint64_t membership_revision; /* Of objects. */
 };
 
 /* scene.c */
@@ -99,8 +99,8 @@ void scene_sweep_images(struct scene *scene);
 /* painting.c */
 
 /* Prepares a canvas command, and says what it would cost. Only its own faults are found. */
-bool scene_rehearse(struct scene *scene, const struct record *record, int64_t *work,
-                    struct error *error);
+bool scene_dry_run(struct scene *scene, const struct record *record, int64_t *work,
+                   struct error *error);
 
 /* Prepares it for scene_paint, and changes nothing yet. `image` is its `data`. */
 enum progress scene_prepare(struct scene *scene, const struct record *record, struct image *image,
@@ -170,7 +170,7 @@ void scene_clock_jumped(struct scene *scene);
 enum progress scene_settle(struct scene *scene, double deadline);
 
 static inline bool scene_has_changed(const struct scene *scene) {
-	return scene->damage.count || scene->disarranged || !list_empty(&scene->dirty);
+	return scene->damage.count || scene->needs_layout || !list_empty(&scene->dirty);
 }
 
 /* Whether an object lacks the image that it should be showing. */

@@ -21,7 +21,7 @@ static double next_rearrangement(const struct scene *scene) {
 }
 
 static void turn_pages_and_tiles(struct scene *scene, double now) {
-	scene->disarranged |= next_rearrangement(scene) <= now;
+	scene->needs_layout |= next_rearrangement(scene) <= now;
 	if (scene->pages_turn && scene->pages.turn_at <= now) {
 		pages_turn(&scene->pages, &scene->objects, now);
 	}
@@ -46,7 +46,7 @@ void scene_advance(struct scene *scene, double now, bool visible) {
 	if (visible) {
 		turn_pages_and_tiles(scene, now);
 	}
-	if (!scene->disarranged) {
+	if (!scene->needs_layout) {
 		scene->next_motion = fmin(scene->next_motion, next_rearrangement(scene));
 	}
 }
@@ -62,7 +62,7 @@ void scene_clock_jumped(struct scene *scene) {
 static void redraw(struct scene *scene, struct object *object, double now) {
 	list_remove(&object->work_link);
 	bool moving = object->redraw_at != NEVER && !box_empty(object->drawing.bounds);
-	if (object_redraw(object, &scene->studio, &scene->spare, object == scene->pressed, now,
+	if (object_redraw(object, &scene->resources, &scene->spare, object == scene->pressed, now,
 	                  &scene->damage) == PROGRESS_WAIT) {
 		object->redraw_at = moving ? now : NEVER;
 		list_append(moving ? &scene->buffering : &scene->decoding, &object->work_link);
@@ -73,7 +73,7 @@ static void redraw(struct scene *scene, struct object *object, double now) {
 
 enum progress scene_settle(struct scene *scene, double deadline) {
 	double now = clock_now();
-	if (scene->disarranged) {
+	if (scene->needs_layout) {
 		scene_arrange(scene, now);
 		scene->next_motion = fmin(scene->next_motion, next_rearrangement(scene));
 	}
@@ -87,7 +87,7 @@ enum progress scene_settle(struct scene *scene, double deadline) {
 }
 
 struct bands scene_bands(const struct scene *scene, struct box box) {
-	return bands_start(box_intersect(box, scene->studio.screen), 2 + scene->screenfuls);
+	return bands_start(box_intersect(box, scene->resources.screen), 2 + scene->screenfuls);
 }
 
 struct surface scene_compose(struct scene *scene, struct box band) {
@@ -98,7 +98,7 @@ struct surface scene_compose(struct scene *scene, struct box band) {
 	struct surface strip = {scene->strips, box_width(band), band};
 	canvas_read(&scene->canvas, &strip);
 	drawing_paint(&scene->backdrop, &strip);
-	uint32_t *spare = scene->strips + (size_t)BAND_MAX_ROWS * scene->studio.screen.x1;
+	uint32_t *spare = scene->strips + (size_t)BAND_MAX_ROWS * scene->resources.screen.x1;
 	for (size_t i = 0; i < scene->stack_count; i++) {
 		object_paint(scene->stack[i], &strip, spare);
 	}

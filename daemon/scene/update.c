@@ -1,16 +1,16 @@
 /* Commands with an id, which make an object or change it. */
 
 #include "base/clock.h"
-#include "scene/ops/ops.h"
+#include "nodes/shapes/ops.h"
+#include "nodes/widgets/history.h"
 #include "scene/scene.h"
-#include "widgets/history.h"
 
 /* An update while it is checked. Nothing is changed until all that can fail has been done. */
 struct change {
 	struct scene *scene;
 	const struct record *update;
 	struct object *object;       /* NULL when it is new, or takes the place of another op. */
-	const struct record *keeper; /* As for album_find. */
+	const struct record *keeper; /* As for named_images_find. */
 	double now;
 	struct error *error;
 
@@ -48,17 +48,17 @@ static bool changes_nothing(const struct change *change) {
 
 static enum progress try_drawing(struct change *change) {
 	struct scene *scene = change->scene;
-	struct stage stage = {
-		.studio = &scene->studio,
+	struct draw_context context = {
+		.resources = &scene->resources,
 		.drawing = &scene->spare,
 		.record = record_in(&change->merged),
 		.error = change->error,
 		.image = change->image,
 		.keeper = change->keeper,
 	};
-	enum progress progress = stage_prepare(&stage);
-	change->screenfuls = studio_screenfuls(&scene->studio, stage.work);
-	change->still = stage.still_seconds == NEVER && !record_is(change->update, OP_IS_WIDGET);
+	enum progress progress = draw_prepare(&context);
+	change->screenfuls = resources_screenfuls(&scene->resources, context.work);
+	change->still = context.redraw_in == NEVER && !record_is(change->update, OP_IS_WIDGET);
 	return progress;
 }
 
@@ -79,7 +79,7 @@ static bool check_limits(const struct change *change) {
 
 static bool update_history(const struct change *change, struct object *object) {
 	return !has_history(change->update) ||
-	       history_update(&object->history, change->scene->studio.budget,
+	       history_update(&object->history, change->scene->resources.budget,
 	                      record_in(&change->merged), change->update, change->now, change->error);
 }
 
@@ -89,7 +89,7 @@ static struct object *obtain_object(const struct change *change) {
 		return update_history(change, change->object) ? change->object : NULL;
 	}
 	struct object *object =
-		object_create(&change->scene->studio, record_text(change->update, F_ID));
+		object_create(&change->scene->resources, record_text(change->update, F_ID));
 	if (!object) {
 		error_no_memory(change->error);
 	} else if (!update_history(change, object) ||
@@ -132,12 +132,13 @@ static void start_fade(struct scene *scene, struct object *object) {
 static void leave_old_record(struct change *change, struct object *object) {
 	struct scene *scene = change->scene;
 	const struct record *merged = record_in(&change->merged);
-	scene->disarranged |= moves_in_layout(object->record, merged);
+	scene->needs_layout |= moves_in_layout(object->record, merged);
 	if (object->shown && object->z != record_number(merged, F_Z)) {
 		region_add(&scene->damage, object_bounds(object));
 	}
 	if (!value_equal(&object->record->head, &merged->head) || object->image != change->image) {
-		easing_update(&object->easing, object->record, change->update, &scene->studio, change->now);
+		easing_update(&object->easing, object->record, change->update, &scene->resources,
+		              change->now);
 	}
 	if (record_number(change->update, F_ANIMATE) > 0 && object->easing.from &&
 	    shows_another_image(change)) {
@@ -152,7 +153,7 @@ static void take_record(struct change *change, struct object *object) {
 	}
 	budget_free(object->record);
 	object->record = (struct record *)change->merged.data;
-	change->merged = budget_buffer(scene->studio.budget);
+	change->merged = budget_buffer(scene->resources.budget);
 	if (object->image != change->image) {
 		playback_finish(&object->playback);
 		image_unref(object->image);
@@ -212,7 +213,7 @@ static enum progress try_change(struct change *change) {
 }
 
 static enum progress apply(struct change change) {
-	change.merged = budget_buffer(change.scene->studio.budget);
+	change.merged = budget_buffer(change.scene->resources.budget);
 	enum progress progress = try_change(&change);
 	buffer_finish(&change.merged);
 	drawing_reset(&change.scene->spare);

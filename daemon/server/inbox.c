@@ -14,7 +14,8 @@
 
 /* There is always room for the shortest read, so a line can be skipped with no memory to be had. */
 bool inbox_init(struct inbox *inbox, struct budget *budget) {
-	*inbox = (struct inbox){.buffer = budget_lifeline_buffer(budget), .read_bytes = SHORTEST_READ};
+	*inbox =
+		(struct inbox){.buffer = budget_buffer_with_reserve(budget), .read_bytes = SHORTEST_READ};
 	return buffer_reserve(&inbox->buffer, SHORTEST_READ);
 }
 

@@ -11,7 +11,7 @@
 #define USUAL_REPLY_BYTES 1024
 
 void outbox_init(struct outbox *outbox, struct budget *budget) {
-	*outbox = (struct outbox){.buffer = budget_lifeline_buffer(budget)};
+	*outbox = (struct outbox){.buffer = budget_buffer_with_reserve(budget)};
 }
 
 void outbox_finish(struct outbox *outbox) {

@@ -130,7 +130,7 @@ void server_check_drained(struct server *server) {
 }
 
 struct event_line server_open_event(struct server *server, enum event_kind kind) {
-	struct event_line line = {kind, budget_lifeline_buffer(server->host->budget)};
+	struct event_line line = {kind, budget_buffer_with_reserve(server->host->budget)};
 	json_open(&line.json, NULL, '{');
 	json_put_string(&line.json, "event", fields[F_EVENTS].keywords[kind]);
 	return line;

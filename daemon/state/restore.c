@@ -41,7 +41,7 @@ static struct image *open_image(struct restore *restore, const cJSON *index) {
 		return NULL;
 	}
 	const struct manifest_image *entry = &manifest->images[index->valueint];
-	struct images *images = restore->scene->studio.images;
+	struct images *images = restore->scene->resources.images;
 	struct buffer bytes = {0};
 	struct image *image = NULL;
 	if (read_part(restore, &entry->part, &bytes)) {
@@ -63,7 +63,7 @@ static bool restore_named_image(struct restore *restore, const cJSON *line) {
 	bool loaded = image && scene_load(scene, name, image, &restore->error);
 	image_unref(image);
 	return loaded && (!cJSON_IsTrue(json_member(line, "unloaded")) ||
-	                  album_unload(&scene->studio.album, name, &restore->error));
+	                  named_images_unload(&scene->resources.named_images, name, &restore->error));
 }
 
 static bool decode_pixels(struct restore *restore, const struct buffer *bytes) {
@@ -143,7 +143,7 @@ static bool restore_command(struct restore *restore, const cJSON *line, struct b
 
 static bool restore_line(struct restore *restore, const char *text, size_t length) {
 	struct json_arena arena;
-	json_arena_open(&arena, restore->scene->studio.budget);
+	json_arena_open(&arena, restore->scene->resources.budget);
 	struct buffer scratch = {0};
 	const cJSON *line = json_parse(text, length, NULL, &restore->error);
 	bool restored = false;
@@ -198,7 +198,7 @@ enum restore_outcome restore_scene(struct scene *scene, struct worker *decoder, 
 	                          .now = clock_now()};
 	struct buffer lines = {0};
 	enum restore_outcome outcome = RESTORED_NOTHING;
-	if (!manifest_read(&restore.manifest, folder, scene->studio.budget, &restore.error)) {
+	if (!manifest_read(&restore.manifest, folder, scene->resources.budget, &restore.error)) {
 		outcome = restore.error.code == ERROR_NOT_FOUND && !folder_has_parts(folder)
 		              ? RESTORED_ALL
 		              : RESTORED_NOTHING;

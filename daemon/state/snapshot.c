@@ -40,11 +40,11 @@ static void put_image(struct snapshot *snapshot, struct budget *budget, struct i
 	snapshot->lines.failed |= !manifest_add_image(&snapshot->manifest, budget, image);
 }
 
-static void take_album(struct snapshot *snapshot, const struct studio *studio) {
-	for (size_t i = 0; i < studio->album.by_name.count; i++) {
-		const struct named_image *entry = studio->album.by_name.entries[i].item;
+static void take_named_images(struct snapshot *snapshot, const struct resources *resources) {
+	for (size_t i = 0; i < resources->named_images.by_name.count; i++) {
+		const struct named_image *entry = resources->named_images.by_name.entries[i].item;
 		json_put_string(open_line(snapshot), "name", entry->name);
-		put_image(snapshot, studio->budget, entry->image);
+		put_image(snapshot, resources->budget, entry->image);
 		if (entry->unloaded) {
 			json_put_boolean(&snapshot->lines, "unloaded", true);
 		}
@@ -89,7 +89,7 @@ static void begin(struct snapshot *snapshot, struct scene *scene) {
 		pages_encode(open_line(snapshot), "command", &scene->pages);
 		close_line(snapshot);
 	}
-	take_album(snapshot, &scene->studio);
+	take_named_images(snapshot, &scene->resources);
 	if (scene->used) {
 		take_canvas(snapshot, scene);
 	}
@@ -119,7 +119,7 @@ enum progress snapshot_take(struct snapshot *snapshot, struct scene *scene, doub
 		begin(snapshot, scene);
 	}
 	while (snapshot->next_object != &scene->objects && !snapshot->lines.failed) {
-		take_object(snapshot, scene->studio.budget,
+		take_object(snapshot, scene->resources.budget,
 		            CONTAINER_OF(snapshot->next_object, struct object, link));
 		snapshot->next_object = snapshot->next_object->next;
 		if (clock_now() > deadline) {

@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "state/probation.h"
+#include "state/crash_guard.h"
 #include "state/restore.h"
 
 /* After objects come or go: soon, but seldom, to spare SD cards. */
@@ -15,7 +15,8 @@
 #define REST_SECONDS 60
 
 static struct scene_marks marks_of(const struct scene *scene) {
-	return (struct scene_marks){scene->revision, scene->canvas.revision, scene->comings_and_goings};
+	return (struct scene_marks){scene->revision, scene->canvas.revision,
+	                            scene->membership_revision};
 }
 
 static bool has_changed(const struct state *state) {
@@ -28,7 +29,7 @@ void state_plan(struct state *state) {
 		return;
 	}
 	double now = clock_now(), due_at = now + state->autosave_seconds;
-	if (state->scene->comings_and_goings != state->saved.comings_and_goings) {
+	if (state->scene->membership_revision != state->saved.membership_revision) {
 		due_at = fmin(due_at, fmax(now + SOON_SECONDS, state->rested_at));
 	}
 	if (due_at < state->due_at) {
@@ -88,7 +89,7 @@ static void begin_save(struct state *state) {
 	list_take_all(&state->these_saves, &state->next_saves);
 	bool same_canvas = state->saving.canvas_revision == state->saved.canvas_revision &&
 	                   faccessat(state->folder, state->canvas.name, F_OK, 0) == 0;
-	snapshot_init(&state->snapshot, state->scene->studio.budget,
+	snapshot_init(&state->snapshot, state->scene->resources.budget,
 	              same_canvas ? &state->canvas : NULL);
 }
 
@@ -109,7 +110,7 @@ static enum progress take_snapshot(struct state *state, double deadline) {
 
 static void take_turn(struct task *task, double deadline) {
 	struct state *state = CONTAINER_OF(task, struct state, task);
-	if (state->phase == STATE_WRITING || !task_take_floor(task)) {
+	if (state->phase == STATE_WRITING || !task_lock_scene(task)) {
 		return;
 	}
 	if (state->phase == STATE_IDLE) {
@@ -118,7 +119,7 @@ static void take_turn(struct task *task, double deadline) {
 	if (take_snapshot(state, deadline) == PROGRESS_MORE) {
 		task_wake(task);
 	} else {
-		task_leave_floor(task);
+		task_unlock_scene(task);
 	}
 }
 
@@ -141,7 +142,7 @@ void state_save(struct state *state, struct waiter *waiter) {
 /* A first frame that goes nowhere, so that it is on probation even with no display. */
 static void try_frame(struct scene *scene) {
 	scene_settle(scene, NEVER);
-	for (struct bands bands = scene_bands(scene, scene->studio.screen); bands_left(&bands);) {
+	for (struct bands bands = scene_bands(scene, scene->resources.screen); bands_left(&bands);) {
 		scene_compose(scene, bands_take(&bands));
 	}
 }
@@ -150,8 +151,8 @@ void state_restore(struct state *state, struct worker *decoder) {
 	struct error error;
 	error_set(&error, ERROR_IO, NULL, "the last two starts crashed or hung on it");
 	enum restore_outcome outcome = RESTORED_NOTHING;
-	bool suspect = probation_failures(state->folder) >= 2;
-	probation_begin(state->folder);
+	bool suspect = crash_guard_failures(state->folder) >= 2;
+	crash_guard_begin(state->folder);
 	if (!suspect) {
 		outcome = restore_scene(state->scene, decoder, state->folder, &state->canvas, &error);
 		try_frame(state->scene);
@@ -162,12 +163,12 @@ void state_restore(struct state *state, struct worker *decoder) {
 	if (outcome != RESTORED_ALL && !set_aside(state)) {
 		log_error("cannot set the saved state aside: %s", strerror(errno));
 	}
-	probation_end(state->folder);
+	crash_guard_end(state->folder);
 	state->restored = true;
 	state->saved = marks_of(state->scene);
 	/* What did come back has been moved away with the rest. */
 	if (outcome == RESTORED_SOME) {
-		state->saved = (struct scene_marks){.comings_and_goings = UINT64_MAX};
+		state->saved = (struct scene_marks){.membership_revision = UINT64_MAX};
 		state_plan(state);
 	}
 }

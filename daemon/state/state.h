@@ -6,7 +6,7 @@
 
 /* What tells whether a scene has changed. */
 struct scene_marks {
-	uint64_t revision, canvas_revision, comings_and_goings;
+	uint64_t revision, canvas_revision, membership_revision;
 };
 
 /* Keeps a scene in a folder: restores it at the start, and decides when it is saved. */

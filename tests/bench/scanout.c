@@ -3,7 +3,7 @@
 #include "base/budget.h"
 #include "bench.h"
 #include "output/framebuffer.h"
-#include "scene/bands.h"
+#include "render/bands.h"
 #include "tests/unit/check.h"
 #include "text/text.h"
 

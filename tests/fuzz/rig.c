@@ -79,7 +79,7 @@ void rig_init(struct rig *rig) {
 		.display_info = get_display,
 		.set_power = set_power,
 		.set_brightness = set_brightness,
-		.touched = touched,
+		.scene_changed = touched,
 		.sync = sync_now,
 		.quit = carry_on,
 	};
@@ -95,8 +95,8 @@ void rig_init(struct rig *rig) {
 	list_init(&rig->host.awaiting_images);
 	REQUIRE(scheduler_init(&rig->scheduler, lasting.loop));
 	REQUIRE(scene_init(&rig->scene, &lasting.budget, lasting.worker, &listener, rig));
-	rig->own_fonts = rig->scene.studio.fonts;
-	rig->scene.studio.fonts = lasting.fonts;
+	rig->own_fonts = rig->scene.resources.fonts;
+	rig->scene.resources.fonts = lasting.fonts;
 	REQUIRE(scene_resize(&rig->scene, WIDTH, HEIGHT, false));
 	task_init(&rig->task, &rig->scheduler, NULL);
 	session_init(&rig->session, &rig->host, &rig->task);
@@ -106,7 +106,7 @@ void rig_finish(struct rig *rig) {
 	worker_drain(lasting.worker);
 	session_finish(&rig->session);
 	task_finish(&rig->task);
-	rig->scene.studio.fonts = rig->own_fonts;
+	rig->scene.resources.fonts = rig->own_fonts;
 	scene_finish(&rig->scene);
 	scheduler_finish(&rig->scheduler);
 }

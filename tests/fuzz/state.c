@@ -82,7 +82,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 	lay_out(data, size);
 	struct rig rig;
 	bool saved = restore(&rig) != RESTORED_NOTHING && save(&rig);
-	bool has_names = rig.scene.studio.album.by_name.count;
+	bool has_names = rig.scene.resources.named_images.by_name.count;
 	rig_finish(&rig);
 	/*
 	 * Whatever was taken in must come back whole from a save of our own, but for an object whose

@@ -4,7 +4,7 @@
 #include "base/budget.h"
 #include "check.h"
 #include "command.h"
-#include "widgets/history.h"
+#include "nodes/widgets/history.h"
 
 static bool update(struct history **history, struct budget *budget, double now, const char *json) {
 	struct record *record = command_parse("%s", json);
@@ -42,10 +42,10 @@ static void test_missed_samples_leave_gaps(struct budget *budget) {
 	update(&history, budget, 114, "{'op':'chart','value':2,'interval':10,'history':5}");
 	update(&history, budget, 134, "{'op':'chart','value':3,'interval':10,'history':5}");
 	expect(history, 148, "[[1],[2],null,[3]]");
-	CHECK(history_window(history, 148).lasts == 1);
+	CHECK(history_window(history, 148).redraw_in == 1);
 	expect(history, 160, "[[2],null,[3],null,null]");
 	expect(history, 1e18, "[null,null,null,null,null]");
-	CHECK(isinf(history_window(history, 1e18).lasts));
+	CHECK(isinf(history_window(history, 1e18).redraw_in));
 	history_destroy(history);
 }
 

@@ -1,6 +1,6 @@
 #include "check.h"
 #include "command.h"
-#include "widgets/tiles.h"
+#include "layout/grid_layout.h"
 
 #define MAX_TILES 10000
 

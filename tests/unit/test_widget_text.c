@@ -7,9 +7,9 @@
 
 #include "check.h"
 #include "command.h"
-#include "widgets/axis.h"
-#include "widgets/clock_face.h"
-#include "widgets/plain_text.h"
+#include "nodes/widgets/axis.h"
+#include "nodes/widgets/clock_face.h"
+#include "nodes/widgets/plain_text.h"
 
 static void test_readings(void) {
 	static const char *const cases[][2] = {
@@ -138,7 +138,7 @@ static void test_clock_wakes_when_its_text_changes(void) {
 	const double wall = 1616892020.25;
 	static const struct {
 		const char *fields, *time, *date;
-		double lasts;
+		double redraw_in;
 	} cases[] = {
 		{"'timezone':'UTC'", "00:40", "Sunday 28 March", 39.75},
 		{"'timezone':'America/New_York'", "20:40", "Saturday 27 March", 39.75},
@@ -153,10 +153,10 @@ static void test_clock_wakes_when_its_text_changes(void) {
 	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		struct record *record = command_parse("{'op':'clock',%s}", cases[i].fields);
 		struct clock_face face;
-		double lasts = clock_face_read(&face, record, wall);
+		double redraw_in = clock_face_read(&face, record, wall);
 		CHECK_THAT(strcmp(face.time, cases[i].time) == 0 && strcmp(face.date, cases[i].date) == 0 &&
-		               lasts == cases[i].lasts,
-		           "%s gave %s, %s, %g", cases[i].fields, face.time, face.date, lasts);
+		               redraw_in == cases[i].redraw_in,
+		           "%s gave %s, %s, %g", cases[i].fields, face.time, face.date, redraw_in);
 		free(record);
 	}
 }

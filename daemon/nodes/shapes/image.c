@@ -1,0 +1,81 @@
+#include "nodes/shapes/ops.h"
+
+/* A side that is not given follows from the other, or is the image's own. */
+static struct rect box_for(const struct draw_context *context, double width, double height) {
+	struct rect box = resources_box(context->resources, context->record);
+	bool has_w = record_find(context->record, F_W), has_h = record_find(context->record, F_H);
+	double scale = has_w ? box.w / width : has_h ? box.h / height : 1;
+	return (struct rect){box.x, box.y, has_w ? box.w : width * scale,
+	                     has_h ? box.h : height * scale};
+}
+
+static bool play(struct draw_context *context, struct image *image,
+                 const struct image_placement *placement) {
+	struct playback *playback = context->playback;
+	if (playback->image != image) {
+		struct player *player = player_create(image);
+		if (!player) {
+			return error_no_memory(context->error);
+		}
+		playback_finish(playback);
+		*playback = (struct playback){image, player};
+	}
+	double next;
+	if (!draw_image_ready(context,
+	                      player_draw(context->drawing, &context->pen, playback->player, placement,
+	                                  context->seconds, &next, context->error))) {
+		return false;
+	}
+	draw_changes_in(context, next - context->seconds);
+	return true;
+}
+
+void playback_finish(struct playback *playback) {
+	player_destroy(playback->player);
+	*playback = (struct playback){0};
+}
+
+static bool add_image(struct draw_context *context, struct image *image, struct rect box) {
+	struct image_placement placement = {
+		.rect = box,
+		.fit = record_keyword(context->record, F_FIT),
+		.nearest = record_keyword(context->record, F_FILTER) == FILTER_NEAREST,
+		.moving = context->moving,
+	};
+	if (image->animated && context->playback) {
+		return play(context, image, &placement);
+	}
+	if (image->animated) {
+		draw_changes_in(context, 0);
+	} else if (context->playback) {
+		playback_finish(context->playback); /* The name was an animation's until now. */
+	}
+	return draw_image_ready(
+		context, image_draw(context->drawing, &context->pen, image, &placement, context->error));
+}
+
+static struct image *find_image(struct draw_context *context) {
+	const char *name = record_text(context->record, F_NAME);
+	if (!name && !context->image) {
+		error_set(context->error, ERROR_MISSING_FIELD, "data", "image needs data or name");
+	}
+	return name ? draw_find_image(context, name, "name") : context->image;
+}
+
+bool prepare_image(struct draw_context *context) {
+	struct image *image = context->dry_run ? NULL : find_image(context);
+	if (!image && !context->dry_run) {
+		return false;
+	}
+	struct rect box = draw_stand_upright(
+		context, image ? box_for(context, image->width, image->height) : box_for(context, 1, 1));
+	if (!draw_place(context, rect_center(box), (struct point){box.x, box.y})) {
+		return false;
+	}
+	if (!image) {
+		context->work = draw_pixels_in(context, box);
+	} else if (!add_image(context, image, box)) {
+		return false;
+	}
+	return draw_outline_rect(context, box, 0);
+}

@@ -1,0 +1,53 @@
+#include "nodes/widgets/kinds.h"
+#include "nodes/widgets/readout.h"
+
+static void draw_level(const struct card *card, struct rect track, double number) {
+	double radius = track.h < 6 ? 0 : track.h / 2;
+	if (!card->colors.mono) {
+		card_fill(card, track, radius, paint_solid(card->colors.track));
+	} else if (track.h >= 5) {
+		card_outline(card, track, radius, card->colors.track);
+	} else {
+		card_fill(card, (struct rect){track.x, track.y + track.h - 1, track.w, 1}, 0,
+		          paint_solid(card->colors.track));
+	}
+	double share = reading_level(card->record, number);
+	if (share > 0) {
+		track.w = fmin(fmax(round(share * track.w), fmax(2 * radius, 1)), track.w);
+		card_fill(card, track, radius, card_value_paint(card, card->colors.accent));
+	}
+}
+
+void bar_draw_body(const struct card *card, struct reading reading) {
+	struct readout readout = readout_in_body(card, reading);
+	struct rect body = card->body, track = body;
+	if (card->severity == SEVERITY_NONE) {
+		readout.paint = paint_solid(card->colors.text);
+	}
+	if (card->strip) {
+		readout.size = 1.15 * card->font_size;
+		readout.room.w = fmin(round(2.9 * card->font_size), body.w);
+		readout.room.x += body.w - readout.room.w;
+		track.w -= readout.room.w + round(0.3 * card->font_size);
+		track.h = fmin(round(0.65 * card->font_size), body.h);
+		track.y += floor((body.h - track.h) / 2);
+	} else {
+		track.h = fmax(3, round(fmin(0.063 * card->unit + 2, 0.2 * body.h)));
+		track.y += body.h - track.h;
+		readout_keep_clear(&readout, track.h + fmax(2, card->padding));
+	}
+	draw_level(card, track, reading.number);
+	readout_draw(card, &readout);
+}
+
+void bar_draw(struct card *card, struct drawing *drawing, const struct widget_view *view) {
+	struct reading reading = widget_reading(view, F_LEVEL);
+	card_init(card, drawing, view, reading.number);
+	/* With no room for words, or a strip that has none, it is a plain progress bar. */
+	if (!view->tile && card->strip && (view->rect.h < 11 || !*card_label(card))) {
+		draw_level(card, view->rect, reading.number);
+		return;
+	}
+	card_open(card, drawing, view, reading.number);
+	bar_draw_body(card, reading);
+}

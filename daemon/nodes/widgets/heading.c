@@ -1,0 +1,97 @@
+/* The line at the top of a card: its label, the mark of a severity, and a stale value's age. */
+
+#include <stdio.h>
+
+#include "nodes/widgets/card.h"
+
+struct age_text {
+	char full[32], brief[16];
+};
+
+/* Returns the seconds until the text changes. */
+static double describe_age(struct age_text *text, double age) {
+	static const struct {
+		double seconds;
+		const char *name;
+	} units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}, {1, "s"}};
+	if (!(age < 1000 * units[0].seconds)) {
+		*text = (struct age_text){"stale", "old"};
+		return INFINITY;
+	}
+	size_t i = 0;
+	while (i + 1 < ARRAY_LENGTH(units) && age < units[i].seconds) {
+		i++;
+	}
+	double count = floor(age / units[i].seconds);
+	snprintf(text->full, sizeof text->full, "%.0f %s ago", count, units[i].name);
+	snprintf(text->brief, sizeof text->brief, "%.0f%c", count, units[i].name[0]);
+	return (count + 1) * units[i].seconds - age;
+}
+
+/* These two draw at the right of the line, and return the width that they took. */
+static double draw_age(struct card *card, struct rect line, double label_width) {
+	struct text_style style = card_style(card, card->font_size, 0);
+	struct age_text text;
+	card->redraw_in = fmin(card->redraw_in, describe_age(&text, card->view->age));
+	bool roomy = label_width + card->font_size + card_text_width(card, &style, text.full) <= line.w;
+	return card_text(
+		card, (struct label){style, roomy ? text.full : text.brief, TEXT_RIGHT, line.w},
+		(struct point){line.x + line.w, line.y + line.h}, paint_solid(card->colors.warn));
+}
+
+/* A triangle with an exclamation mark, in whole pixels so that it is crisp at any size. */
+static double draw_mark(const struct card *card, struct rect line) {
+	double h = line.h + 1, stem = 2 * floor(h / 18) + 1, w = 2 * ceil(0.55 * h) + 1;
+	double x = line.x + line.w - w, y = line.y, stem_x = x + (w - stem) / 2;
+	struct pen pen = card_pen(card, paint_solid(card->colors.text));
+	struct path path;
+	path_init(&path, card->view->budget);
+	path_move_to(&path, (struct point){x + w / 2, y - 1});
+	path_line_to(&path, (struct point){x + w, y + h});
+	path_line_to(&path, (struct point){x, y + h});
+	path_close(&path);
+	double dot_y = y + h - stem - ceil(stem / 2), top = y + round(0.27 * h);
+	path_add_rect(&path, (struct rect){stem_x, top, stem, dot_y - ceil(stem / 2) - top}, 0);
+	path_add_rect(&path, (struct rect){stem_x, dot_y, stem, stem}, 0);
+	drawing_add_fill(card->drawing, &pen, &path, FILL_EVEN_ODD);
+	path_finish(&path);
+	return w;
+}
+
+void card_draw_heading(struct card *card, const char *label) {
+	struct rect *body = &card->body;
+	bool marked = card->colors.mono && card->severity != SEVERITY_NONE;
+	if ((!*label && !marked && !card->view->stale) || card->view->rect.h < CARD_MIN_FONT_SIZE) {
+		return;
+	}
+	struct text_style style = card_style(card, card->font_size, 0);
+	style.tabular = false;
+	double cap = card_cap_height(card, &style), space = round(0.4 * card->font_size);
+	double width = card_text_width(card, &style, label);
+	struct rect line = {body->x, body->y, body->w, cap};
+	if (card->strip) {
+		/* A fixed share where it is enough, so that the bars of a column line up. */
+		double extra = card->view->stale || marked ? 2.5 * card->font_size : 0;
+		line.w = round(CLAMP(width + extra, 0.25 * body->w, 0.55 * body->w));
+		line.y += round((body->h - cap) / 2);
+		body->x += line.w + space;
+		body->w = fmax(body->w - line.w - space, 0);
+	} else {
+		double height = fmin(cap + fmax(3, round(0.6 * card->padding)), body->h);
+		body->y += height;
+		body->h -= height;
+	}
+	if (card->view->stale || marked) {
+		line.w -= space + (marked ? draw_mark(card, line) : draw_age(card, line, width));
+	}
+	/* A label a little too long is better smaller than cut. */
+	if (width > line.w) {
+		style.size = fmax(floor(style.size * fmax(line.w / width, 0.85)), CARD_MIN_FONT_SIZE);
+	}
+	width = card_text(card, (struct label){style, label, TEXT_LEFT, line.w},
+	                  (struct point){line.x, line.y + cap}, paint_solid(card->colors.muted));
+	if (!card->strip && !card->view->stale) {
+		card->note =
+			(struct rect){line.x + width + 2 * space, line.y, line.w - width - 2 * space, cap};
+	}
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "nodes/widgets/card.h"
+
+/* The big number or word of a widget, with its unit. */
+struct readout {
+	struct reading reading;
+	struct rect room; /* It is centred on this from top to bottom, and shrinks to fit. */
+	double size;      /* The most that it may have. */
+	enum text_align align;
+	struct paint paint;
+	bool unit_below; /* A word of a unit may go under the number, outside the room. */
+};
+
+/* As a stat shows it: in the whole body, at the size that the card's neighbours have too. */
+struct readout readout_in_body(const struct card *card, struct reading reading);
+
+/* Frees so many pixels under it. It stays level with its neighbours' numbers as far as it can. */
+void readout_keep_clear(struct readout *readout, double pixels);
+
+/* Returns the box of its capitals and digits, with the unit beside them. */
+struct rect readout_draw(const struct card *card, const struct readout *readout);

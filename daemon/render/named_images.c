@@ -1,0 +1,119 @@
+#include "render/named_images.h"
+
+#include <string.h>
+
+#include "protocol/words.h"
+
+/* Visits each image's name that a value holds, until `visit` returns true. */
+static bool any_name(const struct value *parent, bool (*visit)(const char *name, const void *data),
+                     const void *data) {
+	value_for_each(value, parent) {
+		bool is_name = value->field == F_NAME || value->field == F_IMAGE;
+		bool may_hold_paint = value->kind == VALUE_RECORD ||
+		                      (value->kind == VALUE_LIST && value->field == F_POLYGONS);
+		if (is_name ? visit(value_text(value), data)
+		            : may_hold_paint && any_name(value, visit, data)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool is_same(const char *name, const void *other) {
+	return strcmp(name, other) == 0;
+}
+
+bool record_names_image(const struct record *record, const char *name) {
+	return any_name(&record->head, is_same, name);
+}
+
+static void entry_destroy(struct named_image *entry) {
+	image_unref(entry->image);
+	budget_free(entry);
+}
+
+void named_images_finish(struct named_images *names) {
+	for (size_t i = 0; i < names->by_name.count; i++) {
+		entry_destroy(names->by_name.entries[i].item);
+	}
+	index_finish(&names->by_name);
+}
+
+static struct named_image *add_entry(struct named_images *names, struct budget *budget,
+                                     const char *name) {
+	size_t bytes = strlen(name) + 1;
+	struct named_image *entry = budget_calloc(budget, 1, sizeof *entry + bytes);
+	if (entry && !index_add(&names->by_name, budget, memcpy(entry->name, name, bytes), entry)) {
+		budget_free(entry);
+		return NULL;
+	}
+	return entry;
+}
+
+bool named_images_put(struct named_images *names, struct budget *budget, const char *name,
+                      struct image *image) {
+	struct named_image *entry = index_find(&names->by_name, name);
+	if (!entry && !(entry = add_entry(names, budget, name))) {
+		return false;
+	}
+	image_ref(image);
+	image_unref(entry->image);
+	entry->image = image;
+	names->unloaded_count -= entry->unloaded;
+	entry->unloaded = false;
+	return true;
+}
+
+struct image *named_images_find(const struct named_images *names, const char *name,
+                                const struct record *keeper, const char *field,
+                                struct error *error) {
+	const struct named_image *entry = index_find(&names->by_name, name);
+	if (entry && (!entry->unloaded || (keeper && record_names_image(keeper, name)))) {
+		return entry->image;
+	}
+	struct suggestion suggestion = {.typed = name};
+	for (size_t i = 0; i < MIN(names->by_name.count, SUGGESTION_MAX_OFFERS); i++) {
+		entry = names->by_name.entries[i].item;
+		if (!entry->unloaded) {
+			suggestion_offer(&suggestion, entry->name);
+		}
+	}
+	error_set(error, ERROR_NOT_FOUND, field, "no image is loaded as \"%s\"%s", name,
+	          suggestion_text(&suggestion, "; use load first"));
+	return NULL;
+}
+
+bool named_images_unload(struct named_images *names, const char *name, struct error *error) {
+	if (!named_images_find(names, name, NULL, "name", error)) {
+		return false;
+	}
+	struct named_image *entry = index_find(&names->by_name, name);
+	entry->unloaded = true;
+	names->unloaded_count++;
+	return true;
+}
+
+static bool mark(const char *name, const void *by_name) {
+	struct named_image *entry = index_find(by_name, name);
+	if (entry) {
+		entry->wanted = true;
+	}
+	return false;
+}
+
+void named_images_mark(struct named_images *names, const struct record *record) {
+	any_name(&record->head, mark, &names->by_name);
+}
+
+void named_images_sweep(struct named_images *names) {
+	for (size_t i = names->by_name.count; i-- > 0;) {
+		struct named_image *entry = names->by_name.entries[i].item;
+		if (entry->unloaded && !entry->wanted) {
+			index_remove(&names->by_name, entry->name);
+			entry_destroy(entry);
+			names->unloaded_count--;
+		} else {
+			entry->wanted = false;
+		}
+	}
+}

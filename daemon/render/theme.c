@@ -1,0 +1,79 @@
+#include "render/theme.h"
+
+#define BLACK 0xff000000
+#define WHITE 0xffffffff
+
+/* In the order background, tile, text, muted, track, accent, warn, crit. */
+static const struct theme themes[] = {
+	[THEME_DARK] = {0xff0d1016, 0xff171b23, 0xffeef1f6, 0xff8d97a8, 0xff272d39, 0xff4c9aff,
+                    0xfff5b342, 0xffff5d5d},
+	[THEME_LIGHT] = {0xffe9ecf2, WHITE, 0xff161b26, 0xff5f6b7e, 0xffe3e7ee, 0xff1f6feb, 0xffc77700,
+                     0xffd92d3a},
+	[THEME_MONO] = {BLACK, BLACK, WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, .mono = true},
+};
+
+static void override(uint32_t *color, const struct record *record, enum field_id field) {
+	const struct value *value = record_find(record, field);
+	if (value) {
+		*color = value->kind == VALUE_COLOR ? value->color : 0;
+	}
+}
+
+static struct box resolve_area(const struct value *list, struct box screen) {
+	const struct value *item = value_first(list);
+	double w = box_width(screen), h = box_height(screen);
+	struct rect rect = {round(value_length(&item[0], w)), round(value_length(&item[1], h)),
+	                    round(value_length(&item[2], w)), round(value_length(&item[3], h))};
+	return box_intersect(box_around(rect), screen);
+}
+
+void theme_resolve(struct theme *theme, const struct record *record, struct box screen,
+                   bool mono_screen) {
+	const struct value *name = record ? record_find(record, F_THEME) : NULL;
+	*theme = themes[name ? name->keyword : mono_screen ? THEME_MONO : THEME_DARK];
+	theme->area = screen;
+	if (!record) {
+		return;
+	}
+	override(&theme->background, record, F_THEME_BACKGROUND);
+	override(&theme->tile, record, F_THEME_TILE);
+	override(&theme->text, record, F_THEME_TEXT);
+	override(&theme->muted, record, F_THEME_MUTED);
+	override(&theme->track, record, F_THEME_TRACK);
+	override(&theme->accent, record, F_THEME_ACCENT);
+	override(&theme->warn, record, F_THEME_WARN);
+	override(&theme->crit, record, F_THEME_CRIT);
+	theme->font = record_text(record, F_FONT);
+	theme->columns = (int)record_number(record, F_COLUMNS);
+	const struct value *area = record_find(record, F_AREA);
+	if (area) {
+		theme->area = resolve_area(area, screen);
+	}
+}
+
+uint32_t theme_series_color(const struct theme *theme, size_t series) {
+	/* Amber and red come last, since they also mean warn and crit. */
+	static const uint32_t colors[] = {
+		0xff3ecf9a, 0xffb48cff, 0xffff8ac2, 0xff45d4e8, 0xffb9d957,
+		0xffff9a5c, 0xffaab4c5, 0xff7d7dff, 0xff2f9e6e, 0xffd965e0,
+		0xffc9a27e, 0xff2d93ad, 0xffe8d44d, 0xffa8cdff, 0xffe06c75,
+	};
+	if (series == 0 || theme->mono) {
+		return theme->accent;
+	}
+	uint32_t color = colors[(series - 1) % ARRAY_LENGTH(colors)];
+	return theme_is_light(theme->text) ? color : theme_mix(color, BLACK, 0.2);
+}
+
+uint32_t theme_mix(uint32_t from, uint32_t to, double share) {
+	uint32_t mixed = 0;
+	for (int shift = 0; shift < 32; shift += 8) {
+		double a = from >> shift & 0xff, b = to >> shift & 0xff;
+		mixed |= (uint32_t)lround(a + (b - a) * share) << shift;
+	}
+	return mixed;
+}
+
+bool theme_is_light(uint32_t color) {
+	return 0.3 * (color >> 16 & 0xff) + 0.59 * (color >> 8 & 0xff) + 0.11 * (color & 0xff) > 135;
+}
