@@ -1,12 +1,23 @@
-VERSION = 0.1.0
+VERSION = 0.2.0
 
-prefix = /usr/local
+# The folders have the GNU names. The commonest can be given in capitals too.
+PREFIX ?= /usr/local
+prefix = $(PREFIX)
 exec_prefix = $(prefix)
-bindir = $(exec_prefix)/bin
-datarootdir = $(prefix)/share
+bindir = $(or $(BINDIR),$(exec_prefix)/bin)
+datarootdir = $(or $(DATADIR),$(prefix)/share)
+mandir = $(or $(MANDIR),$(datarootdir)/man)
+docdir = $(or $(DOCDIR),$(datarootdir)/doc/scanout)
+
+# Units and manual pages name these folders, and a ~ that the shell left would become a folder.
+ifneq ($(filter install%,$(MAKECMDGOALS)),)
+$(foreach name,prefix bindir datarootdir mandir docdir,$(if $(filter-out /%,$(firstword \
+	$($(name)))),$(error $(name) must be an absolute path, got "$($(name))")))
+endif
 
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+STRIP ?= $(shell $(CC) -print-prog-name=strip)
 INSTALL = install
 BUILD = build
 
@@ -32,5 +43,5 @@ else
 include mk/build.mk mk/install.mk mk/test.mk mk/lint.mk
 include mk/neon.mk mk/bench.mk
 include mk/fuzz.mk mk/limits.mk
-include mk/systemd.mk mk/vm.mk
+include mk/systemd.mk mk/vm.mk mk/portability.mk
 endif

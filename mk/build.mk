@@ -25,7 +25,8 @@ STAND_INS = $(patsubst %,daemon/without/%.c,$(call lower,$(SWITCHES_OFF)))
 
 $(call objects,daemon/version.c): $(BUILD)/switches-off Makefile
 $(call objects,daemon/version.c) $(BUILD)/tidy/daemon/version.ok: private PROJECT_CFLAGS += \
-	-DSWITCHES_ON='"$(or $(call lower,$(SWITCHES_ON)),nothing)"' \
+	$(VERSION_FLAGS)
+VERSION_FLAGS = -DSWITCHES_ON='"$(or $(call lower,$(SWITCHES_ON)),nothing)"' \
 	-DSWITCHES_OFF='"$(or $(call lower,$(SWITCHES_OFF)),nothing)"'
 
 # Prints a short line for each step; V=1 prints the commands.

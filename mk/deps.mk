@@ -29,8 +29,9 @@ TEST_PACKAGES += $(DEB_PACKAGES) lintian musl-tools
 if_amd64 = $(if $(filter amd64,$(shell dpkg --print-architecture)),$1)
 TEST_PACKAGES += $(call if_amd64,$(EMULATION_PACKAGES))
 EMULATION_PACKAGES = qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-EMULATION_PACKAGES += gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
+EMULATION_PACKAGES += $(ARMHF_PACKAGES)
 EMULATION_PACKAGES += qemu-system-x86 busybox-static cpio kmod fbset kbd systemd udev dbus
+ARMHF_PACKAGES = qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
 # Unpacked into ~/.cache for the tests' virtual machine. Installing it could change how this one boots.
 GUEST_KERNEL_PACKAGE = linux-image-amd64
 
@@ -55,6 +56,8 @@ PACKAGES = $(BUILD_PACKAGES)
 PACKAGES += $(call for_goal,demo,$(DEMO_PACKAGES))
 PACKAGES += $(call for_goal,check,$(CHECK_PACKAGES))
 PACKAGES += $(call for_goal,test,$(TEST_PACKAGES))
+PACKAGES += $(call for_goal,musl,musl-tools)
+PACKAGES += $(call for_goal,armhf,$(ARMHF_PACKAGES))
 PACKAGES += $(call for_goal,deb,$(DEB_PACKAGES))
 PACKAGES += $(call for_goal,bench,$(BENCH_PACKAGES))
 PACKAGES += $(call for_goal,fuzz fuzz-%,$(FUZZ_PACKAGES))
@@ -63,6 +66,12 @@ PACKAGES += $(call for_goal,lint,$(LINT_PACKAGES))
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
 FETCH_KERNEL = /usr/bin/python3 tests/vm/kernel.py $(GUEST_KERNEL_PACKAGE)
+
+# The libraries for armhf, unpacked beside that kernel. Another list or release gets another folder.
+SYSROOT_PACKAGES = libc6-dev $(LIBRARY_PACKAGES)
+SYSROOT := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/scanout/armhf-$(firstword $(shell \
+	echo $(SYSROOT_PACKAGES) | cat - /etc/os-release 2>/dev/null | cksum))
+FETCH_SYSROOT = [ -d $(SYSROOT) ] || tests/portability/sysroot.sh armhf $(SYSROOT) $(SYSROOT_PACKAGES)
 
 .PHONY: deps
 deps:
@@ -79,6 +88,7 @@ deps:
 	fi
 	@$(call for_goal,test,$(call if_amd64,\
 		$(FETCH_KERNEL) || { $(AS_ROOT) apt-get -q update; $(FETCH_KERNEL); } || :))
+	@$(call for_goal,test armhf,$(call if_amd64,$(FETCH_SYSROOT)))
 
 # Names what is missing before the compiler trips over it.
 .PHONY: libraries

@@ -1,7 +1,6 @@
 # make install and make uninstall; the generated manual; make demo.
 
 datadir = $(datarootdir)
-mandir = $(datarootdir)/man
 pkgdatadir = $(datadir)/scanout
 examplesdir = $(pkgdatadir)/examples
 bashcompletiondir = $(datadir)/bash-completion/completions
@@ -56,8 +55,8 @@ install: all
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(zshcompletiondir)" client/completion/_scanout
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(fishcompletiondir)" client/completion/scanout.fish
 
-install-strip: INSTALL_PROGRAM += -s
 install-strip: install
+	$(STRIP) "$(DESTDIR)$(bindir)/scanoutd" "$(DESTDIR)$(bindir)/scanout"
 
 uninstall:
 	rm -f "$(DESTDIR)$(bindir)/scanoutd" "$(DESTDIR)$(bindir)/scanout" \
@@ -68,6 +67,21 @@ uninstall:
 	for folder in "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)"; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done
+
+# The manual keeps the layout that it has here, so that its links work.
+DOC_FOLDERS = docs/images docs .
+doc_files = $(wildcard $1/*.md $1/*.png)
+
+.PHONY: install-docs uninstall-docs
+install: install-docs
+install-docs:
+	$(foreach folder,$(DOC_FOLDERS),\
+		$(INSTALL_DATA) -D -t "$(DESTDIR)$(docdir)/$(folder)" $(call doc_files,$(folder)) &&) :
+
+uninstall: uninstall-docs
+uninstall-docs:
+	rm -f $(patsubst %,"$(DESTDIR)$(docdir)/%",$(foreach folder,$(DOC_FOLDERS),$(call doc_files,$(folder))))
+	rmdir $(patsubst %,"$(DESTDIR)$(docdir)/%",$(subst .,/,$(DOC_FOLDERS))) 2>/dev/null || :
 
 # OUTPUT=headless leaves any display alone.
 .PHONY: demo

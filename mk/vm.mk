@@ -9,5 +9,5 @@ $(BUILD)/vm/gadget: $(call objects,tests/vm/gadget.c)
 	$(LINK) $(DAEMON_LIBS) $(LDLIBS)
 
 .PHONY: vm-programs
-vm-programs: all $(BUILD)/vm/faults.so $(BUILD)/vm/gadget $(if $(shell command -v dpkg-deb),deb)
+vm-programs: all $(BUILD)/vm/faults.so $(BUILD)/vm/gadget $(if $(shell command -v dh),deb)
 test: vm-programs
