@@ -17,7 +17,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 PROTOCOL_SOURCES = $(wildcard protocol/*.c)
 CLIENT_SOURCES = $(filter-out client/main.c,$(wildcard client/*.c))
 DAEMON_SOURCES = $(filter-out daemon/main.c daemon/without/% $(LEFT_OUT),\
-	$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c)) $(STAND_INS)
+	$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c daemon/*/*/*/*.c)) $(STAND_INS)
 
 lower = $(shell echo $1 | tr A-Z a-z)
 LEFT_OUT = $(foreach name,$(SWITCHES_OFF),$($(name).sources))
