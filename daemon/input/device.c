@@ -37,7 +37,7 @@ static bool points_at_screen(const struct libevdev *evdev) {
 	                            (has_key(evdev, BTN_TOUCH) || has_key(evdev, BTN_LEFT)));
 }
 
-/* Anything but the buttons of pointers. Those of game pads count, as do ones on GPIO pins. */
+/* Every button is a key, as on a game pad or a GPIO pin, except those of pointers. */
 static bool is_key(unsigned code) {
 	return !(code >= BTN_MOUSE && code < BTN_JOYSTICK) && !(code >= BTN_DIGI && code < BTN_WHEEL);
 }
@@ -66,8 +66,8 @@ struct input_device *input_device_create(const char *path) {
 	list_init(&device->link);
 	device->number = status.st_rdev;
 	device->node = status.st_ino;
-	device->points = points_at_screen(device->evdev);
-	device->types = has_keys(device->evdev);
+	device->has_pointer = points_at_screen(device->evdev);
+	device->has_keys = has_keys(device->evdev);
 	device->slot = -1;
 	device->calibration = MATRIX_IDENTITY;
 	return device;
@@ -87,7 +87,7 @@ const char *input_device_name(const struct input_device *device) {
 	return libevdev_get_name(device->evdev);
 }
 
-/* Six numbers, row by row. */
+/* The text has six numbers: the matrix's first row, and then its second. */
 static bool parse_matrix(const char *text, struct matrix *matrix) {
 	double cells[6];
 	for (size_t i = 0; i < ARRAY_LENGTH(cells); i++) {
@@ -114,7 +114,7 @@ void input_device_calibrate(struct input_device *device) {
 	udev_unref(udev);
 }
 
-/* Each value stands for the middle of its share of the axis. */
+/* From 0 to 1. The axis is cut into equal steps, and a value means the middle of its step. */
 static double read_axis(const struct input_device *device, unsigned code) {
 	const struct libevdev *evdev = device->evdev;
 	int value = device->slot >= 0 ? libevdev_get_slot_value(evdev, device->slot, code)
@@ -164,7 +164,7 @@ static void take_event(struct input_device *device, const struct input_event *ev
 		if (event->value >= 0 && device->slot < 0 && has_slots(device->evdev)) {
 			device->slot = libevdev_get_current_slot(device->evdev);
 		}
-	} else if (event->type == EV_SYN && event->code == SYN_REPORT && device->points) {
+	} else if (event->type == EV_SYN && event->code == SYN_REPORT && device->has_pointer) {
 		report_pointer(device);
 	}
 }

@@ -11,12 +11,12 @@ struct event_base;
 struct input_device {
 	struct list link;
 	dev_t number;
-	ino_t node; /* Its successor may get the same number, but never the same node. */
+	ino_t node; /* A later device may get the same number, but never the same inode. */
 	struct libevdev *evdev;
 	struct event *readable;
 	struct input_device_listener *listener;
 
-	bool points, types;
+	bool has_pointer, has_keys;
 	int slot; /* Of the finger that is followed, or -1. */
 	struct matrix calibration;
 };

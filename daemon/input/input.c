@@ -116,7 +116,7 @@ static struct input_device *add_device(struct input *input, const char *path) {
 		log_debug("cannot open %s: %s", path, strerror(errno));
 		return NULL;
 	}
-	bool wanted = device->points || (device->types && input->keys);
+	bool wanted = device->has_pointer || (device->has_keys && input->keys);
 	if (!wanted || !input_device_listen(device, input->loop, &input->listener)) {
 		input_device_destroy(device);
 		return NULL;
@@ -174,9 +174,9 @@ static void probe_device(const char *path) {
 	snprintf(name, sizeof name, "%s", input_device_name(device));
 	utf8_make_printable(name);
 	printf("%s: %s: %s\n", path, name,
-	       device->points  ? "touch"
-	       : device->types ? "keys, with --keys"
-	                       : "not used");
+	       device->has_pointer ? "touch"
+	       : device->has_keys  ? "keys, with --keys"
+	                           : "not used");
 	input_device_destroy(device);
 }
 

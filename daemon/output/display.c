@@ -12,7 +12,7 @@
 #include "output/vt.h"
 
 /*
- * Signals, hotplug events, failures and commands only note what they know. One function, `settle`,
+ * Signals, hotplug events, failures and commands only note what they know. One function, `update`,
  * then acts on all of it, from the loop and never while a frame is on its way to the device.
  */
 struct display {
@@ -21,7 +21,7 @@ struct display {
 	const struct display_listener *listener;
 	void *data;
 	struct display_info info;
-	struct event *settle;
+	struct event *update;
 
 	struct search search;
 	struct hotplug *hotplug;
@@ -33,10 +33,10 @@ struct display {
 		OUTPUT_OFF,
 		OUTPUT_SUSPENDED,
 	} state;
-	bool suspect, failed;
+	bool needs_check, failed;
 
 	struct vt *vt;
-	bool sought_vt;
+	bool tried_vt;
 	struct backlight backlight;
 	bool brightness_chosen;
 
@@ -50,20 +50,20 @@ struct display {
 	bool changed, presented; /* News for the listener. While `changed` waits, frames are void. */
 };
 
-static void settle_soon(struct display *display) {
-	evtimer_add(display->settle, &(struct timeval){0});
+static void schedule_update(struct display *display) {
+	evtimer_add(display->update, &(struct timeval){0});
 }
 
 static void note_change(struct display *display) {
 	display->changed = true;
-	settle_soon(display);
+	schedule_update(display);
 }
 
-static void land_frame(struct display *display, bool succeeded) {
+static void finish_frame(struct display *display, bool succeeded) {
 	display->in_flight = false;
 	display->presented = true;
 	display->failed |= !succeeded;
-	settle_soon(display);
+	schedule_update(display);
 }
 
 static void run_flush(struct job *job) {
@@ -73,7 +73,7 @@ static void run_flush(struct job *job) {
 
 static void finish_flush(struct job *job) {
 	struct display *display = CONTAINER_OF(job, struct display, flush);
-	land_frame(display, display->flushed);
+	finish_frame(display, display->flushed);
 }
 
 static void send_frame(struct display *display) {
@@ -83,24 +83,24 @@ static void send_frame(struct display *display) {
 	if (result == PRESENT_NEEDS_FLUSH) {
 		worker_submit(display->worker, &display->flush);
 	} else if (result != PRESENT_PENDING) {
-		land_frame(display, result == PRESENT_DONE);
+		finish_frame(display, result == PRESENT_DONE);
 	}
 }
 
 static void handle_presented(struct output_listener *listener, bool succeeded) {
-	land_frame(CONTAINER_OF(listener, struct display, output_listener), succeeded);
+	finish_frame(CONTAINER_OF(listener, struct display, output_listener), succeeded);
 }
 
-static void handle_suspicion(struct output_listener *listener) {
+static void request_check(struct output_listener *listener) {
 	struct display *display = CONTAINER_OF(listener, struct display, output_listener);
-	display->suspect = true;
-	settle_soon(display);
+	display->needs_check = true;
+	schedule_update(display);
 }
 
 static void handle_hotplug(void *data) {
 	struct display *display = data;
-	search_hurry(&display->search);
-	handle_suspicion(&display->output_listener);
+	search_skip_delay(&display->search);
+	request_check(&display->output_listener);
 }
 
 static void handle_vt(void *data) {
@@ -131,7 +131,7 @@ static void set_output_power(struct display *display, bool on) {
 }
 
 /* Whoever has the screen next expects to find it on. */
-static void leave_lit(struct display *display) {
+static void restore_power(struct display *display) {
 	if (display->state == OUTPUT_OFF && !display->failed) {
 		set_output_power(display, true);
 	}
@@ -140,7 +140,7 @@ static void leave_lit(struct display *display) {
 
 /* The size stays, so that a cable pulled for a moment costs the canvas nothing. */
 static void close_output(struct display *display) {
-	leave_lit(display);
+	restore_power(display);
 	display->output->interface->destroy(display->output);
 	display->output = NULL;
 	display->info.output = "none";
@@ -151,14 +151,14 @@ static void close_output(struct display *display) {
 static void adopt_output(struct display *display, struct output *output) {
 	display->output = output;
 	display->state = OUTPUT_SUSPENDED;
-	display->suspect = false;
+	display->needs_check = false;
 	display->changed = display->info.connected = true;
 	display->info.output = output->interface->name;
 	display->info.refresh_hz = output->refresh_hz;
 	describe(display, &output->framebuffer, output->rotation);
 	/* Only now, so that waiting for a display hides no console and ousts no desktop. */
-	if (output->shows_console && !display->options->no_vt && !display->sought_vt) {
-		display->sought_vt = true;
+	if (output->shows_console && !display->options->no_vt && !display->tried_vt) {
+		display->tried_vt = true;
 		display->vt = vt_create(display->search.request.loop, handle_vt, display);
 		display->info.active = !display->vt || vt_is_ours(display->vt);
 		if (!display->info.active) {
@@ -174,7 +174,7 @@ static void follow_vt(struct display *display) {
 	struct output *output = display->output;
 	const struct output_interface *interface = output->interface;
 	if (!display->info.active && display->state != OUTPUT_SUSPENDED) {
-		leave_lit(display);
+		restore_power(display);
 		if (interface->suspend) {
 			interface->suspend(output);
 		}
@@ -218,17 +218,17 @@ static void follow_brightness(struct display *display) {
 		by_backlight && info->brightness > 0 ? 255 : lround(info->brightness * 255);
 }
 
-static bool is_in_our_hands(const struct display *display) {
+static bool is_usable(const struct display *display) {
 	return display->output && !display->failed && display->state != OUTPUT_SUSPENDED;
 }
 
-static void tend_output(struct display *display) {
+static void update_output(struct display *display) {
 	if (!display->failed) {
 		follow_vt(display);
 	}
-	if (display->suspect && is_in_our_hands(display)) {
+	if (display->needs_check && is_usable(display)) {
 		const struct output_interface *interface = display->output->interface;
-		display->suspect = false;
+		display->needs_check = false;
 		display->failed = interface->check && !interface->check(display->output);
 	}
 	if (display->failed) {
@@ -237,16 +237,16 @@ static void tend_output(struct display *display) {
 	}
 }
 
-static void tend_devices(struct display *display) {
+static void update_devices(struct display *display) {
 	if (display->output) {
-		tend_output(display);
+		update_output(display);
 	}
 	struct output *output;
 	if (!display->output && display->info.active && (output = search_try(&display->search))) {
 		adopt_output(display, output);
-		tend_output(display);
+		update_output(display);
 	}
-	if (is_in_our_hands(display)) {
+	if (is_usable(display)) {
 		follow_power(display);
 		if (display->changed) {
 			follow_brightness(display);
@@ -254,12 +254,12 @@ static void tend_devices(struct display *display) {
 	}
 }
 
-static void settle(evutil_socket_t fd, short what, void *data) {
+static void update(evutil_socket_t fd, short what, void *data) {
 	struct display *display = data;
 	if (display->in_flight) {
 		return;
 	}
-	tend_devices(display);
+	update_devices(display);
 	if (display->vt) {
 		vt_yield(display->vt);
 	}
@@ -297,14 +297,14 @@ static bool start(struct display *display) {
 	if (display_is_virtual(display->options)) {
 		struct output *output = output_open(request);
 		if (!output) {
-			log_error("%s", request->fault.message);
+			log_error("%s", request->failure.message);
 			return false;
 		}
 		adopt_output(display, output);
 	} else {
 		display->hotplug = hotplug_create(request->loop, subsystems, handle_hotplug, display);
 	}
-	tend_devices(display);
+	update_devices(display);
 	display->changed = false;
 	return true;
 }
@@ -330,15 +330,15 @@ struct display *display_create(struct event_base *loop, const struct display_opt
 	             .active = true,
 	             .power = true,
 	             .brightness = 1},
-		.settle = evtimer_new(loop, settle, display),
+		.update = evtimer_new(loop, update, display),
 		.search.request = {loop, options, options->format ? &display->chosen_format : NULL,
 	                       &display->output_listener},
-		.output_listener = {handle_presented, handle_suspicion},
+		.output_listener = {handle_presented, request_check},
 		.conversion.level = 255,
 		.worker = worker_create(loop),
 		.flush = {run_flush, finish_flush},
 	};
-	if (!display->settle || !display->worker || !search_init(&display->search, settle, display)) {
+	if (!display->update || !display->worker || !search_init(&display->search, update, display)) {
 		log_error("no memory or file descriptors for the display");
 	} else if (start(display)) {
 		return display;
@@ -350,7 +350,7 @@ struct display *display_create(struct event_base *loop, const struct display_opt
 /* On a framebuffer with no console to draw over it, the picture would stay. */
 static void wipe(struct display *display) {
 	struct output *output = display->output;
-	if (output->interface->shares_memory && is_in_our_hands(display)) {
+	if (output->interface->shares_memory && is_usable(display)) {
 		framebuffer_clear(&output->framebuffer);
 		if (output->interface->flush) {
 			output->interface->flush(output);
@@ -372,8 +372,8 @@ void display_destroy(struct display *display, bool keep) {
 	}
 	hotplug_destroy(display->hotplug);
 	search_finish(&display->search);
-	if (display->settle) {
-		event_free(display->settle);
+	if (display->update) {
+		event_free(display->update);
 	}
 	free(display);
 }

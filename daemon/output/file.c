@@ -48,24 +48,26 @@ static const struct output_interface file_interface = {
 };
 
 /* What the file holds already stays, so padding is never touched. */
-static bool map_file(struct file_output *file, const char *path, struct fault *fault) {
+static bool map_file(struct file_output *file, const char *path, struct failure *failure) {
 	const struct framebuffer *layout = &file->base.framebuffer;
 	struct stat status;
 	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-		return fault_set(fault, FAULT_UNUSABLE,
-		                 "%s is not a plain file; for a device, use --output fbdev:DEVICE", path);
+		return failure_set(failure, FAILURE_UNUSABLE,
+		                   "%s is not a plain file; for a device, use --output fbdev:DEVICE", path);
 	}
 	if ((file->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0) {
-		return fault_from_errno(fault, "open", path);
+		return failure_from_errno(failure, "open", path);
 	}
 	if (flock(file->fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
-		return fault_set(fault, FAULT_BUSY, "%s is locked, probably by another scanoutd", path);
+		return failure_set(failure, FAILURE_BUSY, "%s is locked, probably by another scanoutd",
+		                   path);
 	}
 	uint64_t bytes = (uint64_t)layout->stride_bytes * layout->height;
 	if ((errno = bytes > SIZE_MAX ? EFBIG : posix_fallocate(file->fd, 0, (off_t)bytes))) {
-		return fault_from_errno(fault, "make room in", path);
+		return failure_from_errno(failure, "make room in", path);
 	}
-	return mapping_open(&file->mapping, file->fd, 0, bytes) || fault_from_errno(fault, "map", path);
+	return mapping_open(&file->mapping, file->fd, 0, bytes) ||
+	       failure_from_errno(failure, "map", path);
 }
 
 struct output *file_open(struct output_request *request) {
@@ -76,12 +78,12 @@ struct output *file_open(struct output_request *request) {
 	}
 	struct file_output *file = malloc(sizeof *file);
 	if (!file) {
-		fault_from_errno(&request->fault, "open", path);
+		failure_from_errno(&request->failure, "open", path);
 		return NULL;
 	}
 	*file = (struct file_output){{&file_interface, layout, .refresh_hz = OUTPUT_DEFAULT_HZ}, -1};
 	snprintf(file->base.name, sizeof file->base.name, "%s", path);
-	if (!map_file(file, path, &request->fault)) {
+	if (!map_file(file, path, &request->failure)) {
 		file_destroy(&file->base);
 		return NULL;
 	}

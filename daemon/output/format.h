@@ -31,7 +31,7 @@ bool format_parse(const char *name, struct pixel_format *format);
 /* "other" for a layout that a driver reported and that has no name here. */
 const char *format_name(const struct pixel_format *format);
 
-/* Whether it is the rasterizer's own. */
+/* Whether it is xrgb8888, which the rasterizer draws in. */
 bool format_is_native(const struct pixel_format *format);
 
 static inline int format_row_bytes(const struct pixel_format *format, int width) {

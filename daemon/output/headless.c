@@ -27,7 +27,7 @@ struct output *headless_open(struct output_request *request) {
 	struct output *output = malloc(sizeof *output);
 	if (!output ||
 	    (needs_pixels && !(layout.pixels = calloc(layout.height, layout.stride_bytes)))) {
-		fault_from_errno(&request->fault, "allocate", "the screen");
+		failure_from_errno(&request->failure, "allocate", "the screen");
 		free(output);
 		return NULL;
 	}

@@ -3,9 +3,9 @@
 struct event_base;
 
 /*
- * Calls `notify` when a device of the subsystems has come, gone or changed. It hears both the
- * kernel, which speaks even where udevd does not run, and udevd, which speaks once the device has
- * its permissions and properties.
+ * Calls `notify` when a device of the subsystems has come, gone or changed. It listens to the
+ * kernel, whose events arrive even where udevd does not run, and to udevd, whose events arrive once
+ * the device has its permissions and properties.
  */
 struct hotplug;
 

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,7 +17,12 @@ static void close_all_but(int first, int second) {
 			close(fd);
 		}
 	}
-	closefrom(last + 1);
+	/* Linux has close_range from 5.9 on. */
+	if (syscall(SYS_close_range, last + 1, ~0u, 0) < 0) {
+		for (long fd = sysconf(_SC_OPEN_MAX) - 1; fd > last; fd--) {
+			close((int)fd);
+		}
+	}
 }
 
 bool keeper_start(struct keeper *keeper, int fd, void (*clean_up)(void *data, bool handed_over),
@@ -30,7 +36,7 @@ bool keeper_start(struct keeper *keeper, int fd, void (*clean_up)(void *data, bo
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 	pid_t pid = fork();
 	if (pid == 0) {
-		/* Under another name, so that `killall -9 scanoutd` spares it. */
+		/* The keeper takes another name, so that `killall -9 scanoutd` spares it. */
 		prctl(PR_SET_NAME, "scanout-keeper");
 		close_all_but(fd, link[1]);
 		char byte;
@@ -47,7 +53,7 @@ bool keeper_start(struct keeper *keeper, int fd, void (*clean_up)(void *data, bo
 	return true;
 }
 
-void keeper_dismiss(struct keeper *keeper) {
+void keeper_stop(struct keeper *keeper) {
 	if (keeper->pid) {
 		kill(keeper->pid, SIGKILL);
 		waitpid(keeper->pid, NULL, 0);

@@ -19,8 +19,8 @@ struct keeper {
 bool keeper_start(struct keeper *keeper, int fd, void (*clean_up)(void *data, bool handed_over),
                   void *data);
 
-/* The daemon has cleaned up by itself. */
-void keeper_dismiss(struct keeper *keeper);
+/* Ends the keeper without running `clean_up`, for a daemon that has cleaned up by itself. */
+void keeper_stop(struct keeper *keeper);
 
 /* Has `clean_up` run now, and lets it outlive the daemon. */
 void keeper_hand_over(struct keeper *keeper);

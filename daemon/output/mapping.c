@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-/* A signal handler has no other way to them. Only the loop's thread touches a mapping. */
+/* The list is global for the SIGBUS handler. Only the loop's thread touches a mapping. */
 static struct list mappings = {&mappings, &mappings};
 
 static void handle_bus_error(int number, siginfo_t *info, void *context) {
@@ -23,7 +23,7 @@ bool mapping_open(struct mapping *mapping, int fd, off_t offset, size_t bytes) {
 	if (start == MAP_FAILED) {
 		return false;
 	}
-	/* In a forked process, it would keep the device open. */
+	/* A forked process that inherited the mapping would keep the device open. */
 	madvise(start, bytes, MADV_DONTFORK);
 	*mapping = (struct mapping){start, bytes};
 	list_append(&mappings, &mapping->link);

@@ -22,17 +22,17 @@ bool output_check_layout(struct output_request *request, const struct framebuffe
                          const char *name) {
 	size_t row_bytes = format_row_bytes(&layout->format, layout->width);
 	if (layout->stride_bytes < row_bytes) {
-		return fault_set(&request->fault, FAULT_UNUSABLE,
-		                 "%s: a stride of %zu is too short: %d pixels of %s take %zu bytes", name,
-		                 layout->stride_bytes, layout->width, format_name(&layout->format),
-		                 row_bytes);
+		return failure_set(&request->failure, FAILURE_UNUSABLE,
+		                   "%s: a stride of %zu is too short: %d pixels of %s take %zu bytes", name,
+		                   layout->stride_bytes, layout->width, format_name(&layout->format),
+		                   row_bytes);
 	}
 	if (request->options->direct &&
 	    (!format_is_native(&layout->format) || layout->stride_bytes % 4)) {
-		return fault_set(&request->fault, FAULT_UNUSABLE,
-		                 "--direct needs xrgb8888 with a stride that 4 divides, but %s has %s "
-		                 "with a stride of %zu; leave --direct out",
-		                 name, format_name(&layout->format), layout->stride_bytes);
+		return failure_set(&request->failure, FAILURE_UNUSABLE,
+		                   "--direct needs xrgb8888 with a stride that 4 divides, but %s has %s "
+		                   "with a stride of %zu; leave --direct out",
+		                   name, format_name(&layout->format), layout->stride_bytes);
 	}
 	return true;
 }
@@ -51,7 +51,7 @@ static struct output *find_card(struct output_request *request, const char *conn
 
 static struct output *find_framebuffer(struct output_request *request) {
 	/* A card that is busy or has no monitor lets its fbdev be opened, and shows none of it. */
-	bool card_refused = request->fault.kind > FAULT_ABSENT;
+	bool card_refused = request->failure.kind > FAILURE_ABSENT;
 	struct output *output = NULL;
 	glob_t devices = {0};
 	glob(FBDEV_DEVICES, 0, NULL, &devices);
@@ -84,14 +84,14 @@ static struct output *open_any(struct output_request *request) {
 }
 
 struct output *output_open(struct output_request *request) {
-	request->fault = (struct fault){0};
+	request->failure = (struct failure){0};
 	struct output *output = open_any(request);
 	if (!output) {
 		enum output_kind kind = request->options->kind;
-		fault_set(&request->fault, FAULT_ABSENT, "there is no %s",
-		          kind == OUTPUT_DRM     ? "/dev/dri/card*"
-		          : kind == OUTPUT_FBDEV ? "/dev/fb*"
-		                                 : "/dev/dri/card* or /dev/fb*");
+		failure_set(&request->failure, FAILURE_ABSENT, "there is no %s",
+		            kind == OUTPUT_DRM     ? "/dev/dri/card*"
+		            : kind == OUTPUT_FBDEV ? "/dev/fb*"
+		                                   : "/dev/dri/card* or /dev/fb*");
 	}
 	return output;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "output/display.h"
-#include "output/fault.h"
+#include "output/failure.h"
 #include "output/framebuffer.h"
 
 #define OUTPUT_DEFAULT_WIDTH 1280
@@ -51,7 +51,7 @@ struct output_interface {
 struct output_listener {
 	void (*presented)(struct output_listener *listener, bool succeeded);
 	/* Asks for a `check`. */
-	void (*suspect)(struct output_listener *listener);
+	void (*request_check)(struct output_listener *listener);
 };
 
 struct output_request {
@@ -60,10 +60,10 @@ struct output_request {
 	const struct pixel_format *format; /* NULL when not chosen. */
 	struct output_listener *listener;
 	bool probe; /* Ask the monitors again, which is slow and can make them blink. */
-	struct fault fault;
+	struct failure failure;
 };
 
-/* Each returns NULL, with the request's fault set, if it can't. */
+/* Each returns NULL, with the request's failure set, if it can't. */
 struct output *output_open(struct output_request *request);
 struct output *headless_open(struct output_request *request);
 struct output *file_open(struct output_request *request);
@@ -73,7 +73,8 @@ struct output *drm_open(struct output_request *request, const char *path, const 
 /* What the options alone describe, with no pixels. */
 struct framebuffer output_requested_layout(const struct output_request *request);
 
-/* Sets the request's fault unless the stride holds a row, and --direct is possible if asked for. */
+/* Sets the request's failure unless the stride holds a row, and --direct is possible if asked for.
+ */
 bool output_check_layout(struct output_request *request, const struct framebuffer *layout,
                          const char *name);
 

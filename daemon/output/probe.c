@@ -8,9 +8,9 @@
 
 #define MODES_A_LINE 5
 
-static bool print_verdict(bool usable, const struct fault *fault) {
+static bool print_verdict(bool usable, const struct failure *failure) {
 	if (!usable) {
-		printf("  cannot be used: %s\n", fault->message);
+		printf("  cannot be used: %s\n", failure->message);
 	}
 	return usable;
 }
@@ -43,7 +43,7 @@ static bool print_connector(const struct drm_card *card, const drmModeConnector 
 	return usable;
 }
 
-static bool print_connectors(const struct drm_card *card, struct fault *fault) {
+static bool print_connectors(const struct drm_card *card, struct failure *failure) {
 	bool any = false;
 	drmModeRes *resources = drmModeGetResources(card->fd);
 	for (int i = 0; resources && i < resources->count_connectors; i++) {
@@ -52,30 +52,30 @@ static bool print_connectors(const struct drm_card *card, struct fault *fault) {
 		drmModeFreeConnector(connector);
 	}
 	drmModeFreeResources(resources);
-	return any || fault_set(fault, FAULT_NO_MONITOR, "no monitor is connected");
+	return any || failure_set(failure, FAILURE_NO_MONITOR, "no monitor is connected");
 }
 
 static bool probe_card(const char *path) {
 	struct drm_card card;
-	struct fault fault = {0};
-	bool usable = drm_card_open(&card, path, &fault);
+	struct failure failure = {0};
+	bool usable = drm_card_open(&card, path, &failure);
 	drmVersion *version = drmGetVersion(card.fd);
 	printf("%s: %s%s\n", path, version ? version->name : "DRM", card.atomic ? ", atomic" : "");
 	drmFreeVersion(version);
 	if (usable) {
-		bool ours = drm_card_claim(&card, &fault);
-		usable = print_connectors(&card, &fault) && ours;
+		bool ours = drm_card_claim(&card, &failure);
+		usable = print_connectors(&card, &failure) && ours;
 	}
 	drm_card_close(&card);
-	return print_verdict(usable, &fault);
+	return print_verdict(usable, &failure);
 }
 
 static bool probe_framebuffer(const char *path, bool card_refused) {
 	struct fbdev_device device;
-	struct fault fault = {0};
+	struct failure failure = {0};
 	struct pixel_format format;
-	bool usable = fbdev_device_open(&device, path, &fault) &&
-	              fbdev_device_format(&device, path, &format, &fault);
+	bool usable = fbdev_device_open(&device, path, &failure) &&
+	              fbdev_device_format(&device, path, &format, &failure);
 	bool emulated = fbdev_is_emulated(path);
 	printf("%s: %.16s%s\n", path, *device.fixed.id ? device.fixed.id : "fbdev",
 	       emulated ? ", emulated by a card" : "");
@@ -85,9 +85,10 @@ static bool probe_framebuffer(const char *path, bool card_refused) {
 	}
 	fbdev_device_close(&device);
 	if (usable && emulated && card_refused) {
-		usable = fault_set(&fault, FAULT_BUSY, "it shows nothing while its card can't be used");
+		usable =
+			failure_set(&failure, FAILURE_BUSY, "it shows nothing while its card can't be used");
 	}
-	return print_verdict(usable, &fault);
+	return print_verdict(usable, &failure);
 }
 
 int display_probe(void) {

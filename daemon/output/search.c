@@ -47,22 +47,22 @@ struct output *search_try(struct search *search) {
 	if (output) {
 		announce(output, search->request.options);
 		search->found_at = clock_now();
-		search->reported = (struct fault){0};
+		search->reported = (struct failure){0};
 		return output;
 	}
-	const struct fault *fault = &search->request.fault;
-	if (strcmp(fault->message, search->reported.message) != 0) {
-		log_warning("waiting for a display: %s", fault->message);
-		search->reported = *fault;
+	const struct failure *failure = &search->request.failure;
+	if (strcmp(failure->message, search->reported.message) != 0) {
+		log_warning("waiting for a display: %s", failure->message);
+		search->reported = *failure;
 	}
 	/* A card that was not ours could not ask its monitors, so that is still to do. */
-	bool refused = fault->kind >= FAULT_FORBIDDEN;
+	bool refused = failure->kind >= FAILURE_FORBIDDEN;
 	search->request.probe &= refused;
 	back_off(search, refused ? BUSY_DELAY_SECONDS : ABSENT_DELAY_SECONDS);
 	return NULL;
 }
 
-void search_hurry(struct search *search) {
+void search_skip_delay(struct search *search) {
 	evtimer_del(search->timer);
 	search->delay_seconds = 0;
 	search->request.probe = true;
@@ -70,7 +70,7 @@ void search_hurry(struct search *search) {
 
 void search_restart(struct search *search) {
 	if (clock_now() - search->found_at > HEALTHY_SECONDS) {
-		search_hurry(search);
+		search_skip_delay(search);
 	} else {
 		search->request.probe = true;
 		back_off(search, HEALTHY_SECONDS);

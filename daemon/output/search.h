@@ -7,7 +7,7 @@ struct search {
 	struct output_request request;
 	struct event *timer;
 	double delay_seconds, found_at;
-	struct fault reported;
+	struct failure reported;
 };
 
 /* `retry` is called when another attempt is due. The request is the caller's to fill in first. */
@@ -18,7 +18,7 @@ void search_finish(struct search *search);
 struct output *search_try(struct search *search);
 
 /* A device came or changed, so the next attempt need not wait. */
-void search_hurry(struct search *search);
+void search_skip_delay(struct search *search);
 
 /* The output was closed. One that keeps failing as soon as it is open is tried ever less often. */
 void search_restart(struct search *search);

@@ -25,8 +25,8 @@
 
 struct vt {
 	int fd, number;
-	int previous; /* Where the console was. */
-	bool shared;  /* With the shell that started us. */
+	int previous; /* The VT that was in front before ours. */
+	bool shared;  /* The shell that started us uses this VT too. */
 	bool ours, asked_to_yield;
 	struct termios settings;
 	struct keeper keeper;
@@ -35,7 +35,7 @@ struct vt {
 	void *data;
 };
 
-/* 0 if the descriptor is anything else. */
+/* The VT's number, or 0 if the descriptor is not a VT. */
 static int number_of(int fd) {
 	unsigned device;
 	bool is_vt = ioctl(fd, TIOCGDEV, &device) == 0 && major(device) == TTY_MAJOR &&
@@ -48,7 +48,7 @@ static int number_in_front(int fd) {
 	return ioctl(fd, VT_GETSTATE, &state) == 0 ? state.v_active : 0;
 }
 
-/* One that nobody has open, so no shell reads what is typed there. It takes root. */
+/* Opens a VT that nobody has open, so no shell reads what is typed there. This needs root. */
 static int open_unused(void) {
 	int console = open("/dev/tty0", OPEN_FLAGS), number = -1;
 	if (console < 0) {
@@ -85,11 +85,11 @@ static bool open_terminal(struct vt *vt) {
 	return vt->fd >= 0 && (vt->number = number_of(vt->fd));
 }
 
-/* A job in the background would be stopped for this. */
+/* A background job leaves the settings alone, since changing them would stop it with SIGTTOU. */
 static void apply_settings(const struct vt *vt, const struct termios *settings) {
 	if (!vt->shared || tcgetpgrp(vt->fd) == getpgrp()) {
 		tcsetattr(vt->fd, TCSANOW, settings);
-		/* What was typed at the picture is not for whoever reads here next. */
+		/* Keys that were typed while the picture showed must not reach the next reader. */
 		tcflush(vt->fd, TCIFLUSH);
 	}
 }
@@ -119,7 +119,7 @@ static bool switch_to(int fd, int number) {
 	return true;
 }
 
-static void look_again(struct vt *vt) {
+static void update_ownership(struct vt *vt) {
 	bool ours = !vt->asked_to_yield && number_in_front(vt->fd) == vt->number;
 	if (ours != vt->ours) {
 		vt->ours = ours;
@@ -131,7 +131,7 @@ static void handle_signal(evutil_socket_t number, short what, void *data) {
 	struct vt *vt = data;
 	if (number == ACQUIRE_SIGNAL) {
 		ioctl(vt->fd, VT_RELDISP, VT_ACKACQ);
-		look_again(vt);
+		update_ownership(vt);
 		return;
 	}
 	vt->asked_to_yield = true;
@@ -139,12 +139,12 @@ static void handle_signal(evutil_socket_t number, short what, void *data) {
 	vt->notify(vt->data);
 }
 
-static bool ask_to_be_asked(const struct vt *vt) {
+static bool request_switch_signals(const struct vt *vt) {
 	struct vt_mode mode = {VT_PROCESS, .relsig = RELEASE_SIGNAL, .acqsig = ACQUIRE_SIGNAL};
 	return ioctl(vt->fd, VT_SETMODE, &mode) == 0;
 }
 
-static void give_back(const struct vt *vt) {
+static void restore_console(const struct vt *vt) {
 	apply_settings(vt, &vt->settings);
 	ioctl(vt->fd, KDSETMODE, KD_TEXT);
 	ioctl(vt->fd, VT_SETMODE, &(struct vt_mode){VT_AUTO});
@@ -153,7 +153,7 @@ static void give_back(const struct vt *vt) {
 	}
 }
 
-/* False if something else ended the wait. */
+/* Waits until another VT is asked for. False if SIGTERM or SIGHUP came first. */
 static bool wait_for_switch(const struct vt *vt) {
 	sigset_t signals;
 	sigemptyset(&signals);
@@ -161,32 +161,33 @@ static bool wait_for_switch(const struct vt *vt) {
 	sigaddset(&signals, SIGTERM);
 	sigaddset(&signals, SIGHUP);
 	int number;
-	return ask_to_be_asked(vt) && sigwait(&signals, &number) == 0 && number == RELEASE_SIGNAL;
+	return request_switch_signals(vt) && sigwait(&signals, &number) == 0 &&
+	       number == RELEASE_SIGNAL;
 }
 
 /*
- * In the keeper. The kernel does reset a dead owner's VT at the next switch, but it never tells a
- * framebuffer's console, which then stays frozen on every VT.
+ * This runs in the keeper. The kernel does reset a dead owner's VT at the next switch, but it never
+ * tells a framebuffer's console, which then stays frozen on every VT.
  */
-static void outlive_daemon(void *data, bool keep) {
+static void clean_up_after_daemon(void *data, bool keep) {
 	const struct vt *vt = data;
 	if (keep && wait_for_switch(vt)) {
 		ioctl(vt->fd, KDSETMODE, KD_TEXT);
 		ioctl(vt->fd, VT_RELDISP, 1);
 		ioctl(vt->fd, VT_SETMODE, &(struct vt_mode){VT_AUTO});
 	} else {
-		give_back(vt);
+		restore_console(vt);
 	}
 }
 
 static bool watch_switches(struct vt *vt, struct event_base *loop) {
-	/* This is what comes back when the events are freed, and a late signal must not be fatal. */
+	/* Freeing the events restores these dispositions, and a late signal must not be fatal. */
 	signal(RELEASE_SIGNAL, SIG_IGN);
 	signal(ACQUIRE_SIGNAL, SIG_IGN);
 	return (vt->release = evsignal_new(loop, RELEASE_SIGNAL, handle_signal, vt)) &&
 	       (vt->acquire = evsignal_new(loop, ACQUIRE_SIGNAL, handle_signal, vt)) &&
 	       evsignal_add(vt->release, NULL) == 0 && evsignal_add(vt->acquire, NULL) == 0 &&
-	       ask_to_be_asked(vt);
+	       request_switch_signals(vt);
 }
 
 static void free_vt(struct vt *vt) {
@@ -222,7 +223,8 @@ struct vt *vt_create(struct event_base *loop, void (*notify)(void *data), void *
 		vt->previous = 1; /* A daemon before us was killed here, where there is no login. */
 	}
 	/* A session leader's terminal is hung up when it dies, and whoever set it up resets it. */
-	if (tcgetsid(vt->fd) != getpid() && !keeper_start(&vt->keeper, vt->fd, outlive_daemon, vt)) {
+	if (tcgetsid(vt->fd) != getpid() &&
+	    !keeper_start(&vt->keeper, vt->fd, clean_up_after_daemon, vt)) {
 		log_warning("cannot fork (%s), so a crash would leave the console dark", strerror(errno));
 	}
 	mute_keys(vt);
@@ -239,8 +241,8 @@ void vt_destroy(struct vt *vt, bool keep) {
 		apply_settings(vt, &vt->settings);
 		keeper_hand_over(&vt->keeper);
 	} else {
-		give_back(vt);
-		keeper_dismiss(&vt->keeper);
+		restore_console(vt);
+		keeper_stop(&vt->keeper);
 	}
 	free_vt(vt);
 }
@@ -253,6 +255,6 @@ void vt_yield(struct vt *vt) {
 	if (vt->asked_to_yield) {
 		vt->asked_to_yield = false;
 		ioctl(vt->fd, VT_RELDISP, 1);
-		look_again(vt);
+		update_ownership(vt);
 	}
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-bool drm_card_open(struct drm_card *card, const char *path, struct fault *fault) {
-	*card = (struct drm_card){.fd = fault_open_device(fault, path)};
+bool drm_card_open(struct drm_card *card, const char *path, struct failure *failure) {
+	*card = (struct drm_card){.fd = failure_open_device(failure, path)};
 	snprintf(card->path, sizeof card->path, "%s", path);
 	if (card->fd < 0) {
 		return false;
@@ -13,7 +13,7 @@ bool drm_card_open(struct drm_card *card, const char *path, struct fault *fault)
 	uint64_t has_dumb_buffers;
 	if (!drmIsKMS(card->fd) || drmGetCap(card->fd, DRM_CAP_DUMB_BUFFER, &has_dumb_buffers) < 0 ||
 	    !has_dumb_buffers) {
-		return fault_set(fault, FAULT_ABSENT, "%s is not a card with outputs", path);
+		return failure_set(failure, FAILURE_ABSENT, "%s is not a card with outputs", path);
 	}
 	drmSetClientCap(card->fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
 	card->atomic = drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
@@ -30,12 +30,12 @@ void drm_card_close(struct drm_card *card) {
  * Without root, this works only on a descriptor that was the master once. One that was opened
  * while another program held the card never will be, and has to be opened again.
  */
-bool drm_card_claim(const struct drm_card *card, struct fault *fault) {
+bool drm_card_claim(const struct drm_card *card, struct failure *failure) {
 	return drmIsMaster(card->fd) || drmSetMaster(card->fd) == 0 ||
-	       fault_set(fault, FAULT_BUSY,
-	                 "%s is held by another program, such as a desktop, a boot splash or another "
-	                 "scanoutd: stop it, or switch to a text console with Ctrl+Alt+F3",
-	                 card->path);
+	       failure_set(failure, FAILURE_BUSY,
+	                   "%s is held by another program, such as a desktop, a boot splash or another "
+	                   "scanoutd: stop it, or switch to a text console with Ctrl+Alt+F3",
+	                   card->path);
 }
 
 struct drm_property drm_card_property(const struct drm_card *card, uint32_t object,

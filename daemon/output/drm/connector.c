@@ -56,14 +56,14 @@ const drmModeModeInfo *drm_connector_mode(const drmModeConnector *connector, int
 
 /* 0 for one that won't do. */
 static int rank_connector(const struct drm_card *card, const drmModeConnector *connector,
-                          const char *wanted, struct fault *fault) {
+                          const char *wanted, struct failure *failure) {
 	char name[DRM_CONNECTOR_NAME_BYTES];
 	if (wanted && strcasecmp(wanted, drm_connector_name(connector, name)) != 0) {
 		return 0;
 	}
 	if (!drm_connector_is_usable(connector)) {
-		fault_set(fault, FAULT_NO_MONITOR, "no monitor is connected to %s",
-		          wanted ? wanted : card->path);
+		failure_set(failure, FAILURE_NO_MONITOR, "no monitor is connected to %s",
+		            wanted ? wanted : card->path);
 		return 0;
 	}
 	if (!wanted && drm_card_property(card, connector->connector_id, "non-desktop").value) {
@@ -73,14 +73,14 @@ static int rank_connector(const struct drm_card *card, const drmModeConnector *c
 }
 
 drmModeConnector *drm_connector_find(const struct drm_card *card, const char *name, bool probe,
-                                     struct fault *fault) {
+                                     struct failure *failure) {
 	drmModeRes *resources = drmModeGetResources(card->fd);
 	drmModeConnector *best = NULL;
 	for (int i = 0, best_rank = 0; resources && i < resources->count_connectors; i++) {
 		uint32_t id = resources->connectors[i];
 		drmModeConnector *connector =
 			probe ? drmModeGetConnector(card->fd, id) : drmModeGetConnectorCurrent(card->fd, id);
-		int rank = connector ? rank_connector(card, connector, name, fault) : 0;
+		int rank = connector ? rank_connector(card, connector, name, failure) : 0;
 		drmModeFreeConnector(rank > best_rank ? best : connector);
 		if (rank > best_rank) {
 			best = connector;
@@ -89,8 +89,8 @@ drmModeConnector *drm_connector_find(const struct drm_card *card, const char *na
 	}
 	drmModeFreeResources(resources);
 	if (!best) {
-		fault_set(fault, FAULT_ABSENT, "no card has a connector %s; see scanoutd --probe",
-		          name ? name : "for a monitor");
+		failure_set(failure, FAILURE_ABSENT, "no card has a connector %s; see scanoutd --probe",
+		            name ? name : "for a monitor");
 	}
 	return best;
 }

@@ -23,6 +23,6 @@ const drmModeModeInfo *drm_connector_mode(const drmModeConnector *connector, int
  * drmModeFreeConnector.
  */
 drmModeConnector *drm_connector_find(const struct drm_card *card, const char *name, bool probe,
-                                     struct fault *fault);
+                                     struct failure *failure);
 
 double drm_mode_refresh_hz(const drmModeModeInfo *mode);

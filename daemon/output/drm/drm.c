@@ -25,8 +25,8 @@ struct drm_output {
 	struct drm_buffer buffers[2];
 	int front; /* The one that is shown, or about to be. */
 	struct event *flip;
-	bool flip_pending, ignores_dirt;
-	struct region dirt;
+	bool flip_pending, lacks_dirty_fb;
+	struct region damage;
 };
 
 /* In order of preference. Small panels often take 16 bits alone. */
@@ -49,7 +49,7 @@ static struct drm_buffer *back_buffer(struct drm_output *drm) {
 	return &drm->buffers[drm->front ^ drm->base.double_buffered];
 }
 
-static void aim_at(struct drm_output *drm, const struct drm_buffer *buffer) {
+static void draw_into(struct drm_output *drm, const struct drm_buffer *buffer) {
 	drm->base.framebuffer.pixels = buffer->mapping.start;
 	drm->base.framebuffer.stride_bytes = buffer->stride_bytes;
 }
@@ -121,11 +121,11 @@ static enum present_result drm_present(struct output *output, const struct regio
 		return PRESENT_FAILED;
 	}
 	if (!output->double_buffered) {
-		drm->dirt = *damage;
-		return drm->ignores_dirt ? PRESENT_DONE : PRESENT_NEEDS_FLUSH;
+		drm->damage = *damage;
+		return drm->lacks_dirty_fb ? PRESENT_DONE : PRESENT_NEEDS_FLUSH;
 	}
 	enum present_result result = flip(drm, damage);
-	aim_at(drm, back_buffer(drm));
+	draw_into(drm, back_buffer(drm));
 	return result;
 }
 
@@ -133,13 +133,14 @@ static enum present_result drm_present(struct output *output, const struct regio
 static bool drm_flush(struct output *output) {
 	struct drm_output *drm = drm_of(output);
 	drmModeClip clips[REGION_MAX_BOXES];
-	for (int i = 0; i < drm->dirt.count; i++) {
-		struct box box = drm->dirt.boxes[i];
+	for (int i = 0; i < drm->damage.count; i++) {
+		struct box box = drm->damage.boxes[i];
 		clips[i] = (drmModeClip){box.x0, box.y0, box.x1, box.y1};
 	}
-	int result = drmModeDirtyFB(drm->card.fd, drm->buffers[drm->front].id, clips, drm->dirt.count);
-	drm->ignores_dirt = result == -ENOSYS;
-	return result == 0 || drm->ignores_dirt || report(drm, "show a frame on");
+	int result =
+		drmModeDirtyFB(drm->card.fd, drm->buffers[drm->front].id, clips, drm->damage.count);
+	drm->lacks_dirty_fb = result == -ENOSYS;
+	return result == 0 || drm->lacks_dirty_fb || report(drm, "show a frame on");
 }
 
 static const char *find_change(struct drm_output *drm, const drmModeConnector *connector) {
@@ -184,8 +185,8 @@ static void drm_suspend(struct output *output) {
 
 static bool drm_resume(struct output *output) {
 	struct drm_output *drm = drm_of(output);
-	struct fault fault = {0};
-	return (drm_card_claim(&drm->card, &fault) && modeset(drm)) || report(drm, "take back");
+	struct failure failure = {0};
+	return (drm_card_claim(&drm->card, &failure) && modeset(drm)) || report(drm, "take back");
 }
 
 static const struct output_interface drm_interface = {
@@ -216,12 +217,12 @@ static bool try_format(struct drm_output *drm, struct output_request *request,
 		return false;
 	}
 	if (!drm_buffer_init(&drm->buffers[0], &drm->card, layout, candidate->fourcc)) {
-		return fault_from_errno(&request->fault, "get a buffer for", drm->base.name);
+		return failure_from_errno(&request->failure, "get a buffer for", drm->base.name);
 	}
-	aim_at(drm, &drm->buffers[0]);
+	draw_into(drm, &drm->buffers[0]);
 	framebuffer_clear(layout);
 	if (!modeset(drm)) {
-		fault_from_errno(&request->fault, "set the mode of", drm->base.name);
+		failure_from_errno(&request->failure, "set the mode of", drm->base.name);
 		drm_buffer_finish(&drm->buffers[0], &drm->card);
 		return false;
 	}
@@ -229,22 +230,22 @@ static bool try_format(struct drm_output *drm, struct output_request *request,
 	drm->base.double_buffered =
 		!drm->options->direct &&
 		drm_buffer_init(&drm->buffers[1], &drm->card, layout, candidate->fourcc);
-	aim_at(drm, back_buffer(drm));
+	draw_into(drm, back_buffer(drm));
 	return true;
 }
 
-static bool light_up(struct drm_output *drm, struct output_request *request) {
+static bool choose_format(struct drm_output *drm, struct output_request *request) {
 	for (size_t i = 0; i < ARRAY_LENGTH(scanout_formats); i++) {
 		if (try_format(drm, request, &scanout_formats[i])) {
 			return true;
 		}
 	}
-	return fault_set(&request->fault, FAULT_UNUSABLE, "%s takes no pixels %s", drm->base.name,
-	                 request->format ? "of that depth; leave --format out" : "of a known format");
+	return failure_set(&request->failure, FAILURE_UNUSABLE, "%s takes no pixels %s", drm->base.name,
+	                   request->format ? "of that depth; leave --format out" : "of a known format");
 }
 
 static bool connect_to(struct drm_output *drm, const drmModeConnector *connector,
-                       struct fault *fault) {
+                       struct failure *failure) {
 	const drmModeModeInfo *mode =
 		drm_connector_mode(connector, drm->options->width, drm->options->height);
 	char name[DRM_CONNECTOR_NAME_BYTES];
@@ -255,34 +256,34 @@ static bool connect_to(struct drm_output *drm, const drmModeConnector *connector
 	output->refresh_hz = drm_mode_refresh_hz(mode);
 	output->rotation = drm_connector_rotation(&drm->card, connector);
 	output->built_in = drm_connector_is_built_in(connector);
-	return drm_card_claim(&drm->card, fault) &&
-	       drm_pipe_init(&drm->pipe, &drm->card, connector, mode, fault);
+	return drm_card_claim(&drm->card, failure) &&
+	       drm_pipe_init(&drm->pipe, &drm->card, connector, mode, failure);
 }
 
 static bool set_up(struct drm_output *drm, struct output_request *request, const char *name) {
 	drmModeConnector *connector =
-		drm_connector_find(&drm->card, name, request->probe, &request->fault);
+		drm_connector_find(&drm->card, name, request->probe, &request->failure);
 	if (!connector) {
 		/* Only the master is told the truth about monitors. */
 		if (!name) {
-			drm_card_claim(&drm->card, &request->fault);
+			drm_card_claim(&drm->card, &request->failure);
 		}
 		return false;
 	}
-	bool connected = connect_to(drm, connector, &request->fault);
+	bool connected = connect_to(drm, connector, &request->failure);
 	drmModeFreeConnector(connector);
 	if (!connected) {
 		return false;
 	}
 	drm->flip = event_new(request->loop, drm->card.fd, EV_READ, handle_card_event, drm);
-	return drm->flip ? light_up(drm, request)
-	                 : fault_from_errno(&request->fault, "watch", drm->card.path);
+	return drm->flip ? choose_format(drm, request)
+	                 : failure_from_errno(&request->failure, "watch", drm->card.path);
 }
 
 struct output *drm_open(struct output_request *request, const char *path, const char *connector) {
 	struct drm_output *drm = malloc(sizeof *drm);
 	if (!drm) {
-		fault_from_errno(&request->fault, "open", path);
+		failure_from_errno(&request->failure, "open", path);
 		return NULL;
 	}
 	*drm = (struct drm_output){
@@ -290,7 +291,7 @@ struct output *drm_open(struct output_request *request, const char *path, const 
 		.options = request->options,
 		.listener = request->listener,
 	};
-	if (!drm_card_open(&drm->card, path, &request->fault) || !set_up(drm, request, connector)) {
+	if (!drm_card_open(&drm->card, path, &request->failure) || !set_up(drm, request, connector)) {
 		drm_destroy(&drm->base);
 		return NULL;
 	}

@@ -35,7 +35,7 @@ static uint32_t choose_plane(const struct drm_card *card, uint32_t crtc, int crt
 
 bool drm_pipe_init(struct drm_pipe *pipe, const struct drm_card *card,
                    const drmModeConnector *connector, const drmModeModeInfo *mode,
-                   struct fault *fault) {
+                   struct failure *failure) {
 	*pipe = (struct drm_pipe){card, &drm_legacy_commits, connector->connector_id, .mode = *mode};
 	drmModeRes *resources = drmModeGetResources(card->fd);
 	int index = resources ? choose_crtc(card->fd, resources, connector) : -1;
@@ -50,7 +50,7 @@ bool drm_pipe_init(struct drm_pipe *pipe, const struct drm_card *card,
 		pipe->damage_property = drm_card_property(card, pipe->plane, "FB_DAMAGE_CLIPS").id;
 	}
 	return pipe->crtc ||
-	       fault_set(fault, FAULT_UNUSABLE, "%s has no CRTC for that connector", card->path);
+	       failure_set(failure, FAILURE_UNUSABLE, "%s has no CRTC for that connector", card->path);
 }
 
 bool drm_pipe_takes_format(const struct drm_pipe *pipe, uint32_t fourcc) {

@@ -27,6 +27,6 @@ extern const struct drm_commits drm_atomic_commits, drm_legacy_commits;
 
 bool drm_pipe_init(struct drm_pipe *pipe, const struct drm_card *card,
                    const drmModeConnector *connector, const drmModeModeInfo *mode,
-                   struct fault *fault);
+                   struct failure *failure);
 
 bool drm_pipe_takes_format(const struct drm_pipe *pipe, uint32_t fourcc);

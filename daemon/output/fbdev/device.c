@@ -18,21 +18,22 @@ static bool query(struct fbdev_device *device) {
 	       ioctl(device->fd, FBIOGET_VSCREENINFO, &device->variable) == 0;
 }
 
-bool fbdev_device_open(struct fbdev_device *device, const char *path, struct fault *fault) {
-	*device = (struct fbdev_device){.fd = fault_open_device(fault, path)};
+bool fbdev_device_open(struct fbdev_device *device, const char *path, struct failure *failure) {
+	*device = (struct fbdev_device){.fd = failure_open_device(failure, path)};
 	if (device->fd < 0) {
 		return false;
 	}
 	if (!query(device)) {
-		return errno == ENOTTY ? fault_set(fault, FAULT_UNUSABLE, "%s is not a framebuffer", path)
-		                       : fault_from_errno(fault, "query", path);
+		return errno == ENOTTY
+		           ? failure_set(failure, FAILURE_UNUSABLE, "%s is not a framebuffer", path)
+		           : failure_from_errno(failure, "query", path);
 	}
 	/* The kernel lets any number of programs draw at once. */
 	if (flock(device->fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
-		return fault_set(fault, FAULT_BUSY,
-		                 "%s is locked, probably by another scanoutd: stop that one, or draw "
-		                 "through its socket",
-		                 path);
+		return failure_set(failure, FAILURE_BUSY,
+		                   "%s is locked, probably by another scanoutd: stop that one, or draw "
+		                   "through its socket",
+		                   path);
 	}
 	return true;
 }
@@ -83,13 +84,13 @@ static bool read_format(const struct fbdev_device *device, struct pixel_format *
 }
 
 bool fbdev_device_format(const struct fbdev_device *device, const char *path,
-                         struct pixel_format *format, struct fault *fault) {
+                         struct pixel_format *format, struct failure *failure) {
 	return read_format(device, format) ||
-	       fault_set(fault, FAULT_UNUSABLE,
-	                 "%s has pixels of a kind that is not supported (%u bits, type %u, visual "
-	                 "%u): try `fbset -depth 16`, or name the layout with --format",
-	                 path, device->variable.bits_per_pixel, device->fixed.type,
-	                 device->fixed.visual);
+	       failure_set(failure, FAILURE_UNUSABLE,
+	                   "%s has pixels of a kind that is not supported (%u bits, type %u, visual "
+	                   "%u): try `fbset -depth 16`, or name the layout with --format",
+	                   path, device->variable.bits_per_pixel, device->fixed.type,
+	                   device->fixed.visual);
 }
 
 double fbdev_device_refresh_hz(const struct fbdev_device *device) {

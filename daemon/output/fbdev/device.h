@@ -2,7 +2,7 @@
 
 #include <linux/fb.h>
 
-#include "output/fault.h"
+#include "output/failure.h"
 #include "output/format.h"
 
 /* An open /dev/fb*, and what its driver said of it then. */
@@ -13,14 +13,14 @@ struct fbdev_device {
 };
 
 /* Opens and locks it. Close it whether or not this succeeds. */
-bool fbdev_device_open(struct fbdev_device *device, const char *path, struct fault *fault);
+bool fbdev_device_open(struct fbdev_device *device, const char *path, struct failure *failure);
 void fbdev_device_close(struct fbdev_device *device);
 
 /* False once the device has gone, or someone has changed its size, depth or visible page. */
 bool fbdev_device_is_unchanged(const struct fbdev_device *device);
 
 bool fbdev_device_format(const struct fbdev_device *device, const char *path,
-                         struct pixel_format *format, struct fault *fault);
+                         struct pixel_format *format, struct failure *failure);
 double fbdev_device_refresh_hz(const struct fbdev_device *device);
 
 /* Whether the text console is on this one, and not on another framebuffer. */

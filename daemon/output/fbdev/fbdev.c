@@ -18,8 +18,8 @@ struct fbdev_output {
 	struct fbdev_device device;
 	struct mapping mapping;
 	bool needs_pan;
-	int visits_fd;
-	struct event *visits;
+	int inotify_fd;
+	struct event *closed;
 };
 
 static struct fbdev_output *fbdev_of(struct output *output) {
@@ -28,11 +28,11 @@ static struct fbdev_output *fbdev_of(struct output *output) {
 
 static void fbdev_destroy(struct output *output) {
 	struct fbdev_output *fbdev = fbdev_of(output);
-	if (fbdev->visits) {
-		event_free(fbdev->visits);
+	if (fbdev->closed) {
+		event_free(fbdev->closed);
 	}
-	if (fbdev->visits_fd >= 0) {
-		close(fbdev->visits_fd);
+	if (fbdev->inotify_fd >= 0) {
+		close(fbdev->inotify_fd);
 	}
 	mapping_close(&fbdev->mapping);
 	fbdev_device_close(&fbdev->device);
@@ -107,7 +107,7 @@ static bool choose_layout(struct fbdev_output *fbdev, struct output_request *req
 	if (request->format) {
 		layout->format = *request->format;
 		layout->format.one_is_black = device->fixed.visual == FB_VISUAL_MONO01;
-	} else if (!fbdev_device_format(device, fbdev->base.name, &layout->format, &request->fault)) {
+	} else if (!fbdev_device_format(device, fbdev->base.name, &layout->format, &request->failure)) {
 		return false;
 	}
 	layout->width = device->variable.xres;
@@ -121,41 +121,41 @@ static bool choose_layout(struct fbdev_output *fbdev, struct output_request *req
 }
 
 /* The visible page need not be the first, nor the memory start on a page boundary. */
-static bool map_visible_page(struct fbdev_output *fbdev, struct fault *fault) {
+static bool map_visible_page(struct fbdev_output *fbdev, struct failure *failure) {
 	const struct fbdev_device *device = &fbdev->device;
 	struct framebuffer *layout = &fbdev->base.framebuffer;
 	size_t left_bits = (size_t)device->variable.xoffset * layout->format.bits;
 	size_t offset = device->variable.yoffset * layout->stride_bytes + left_bits / 8;
 	if (layout->width < 1 || layout->height < 1 || left_bits % 8 ||
 	    offset + framebuffer_bytes(layout) > device->fixed.smem_len) {
-		return fault_set(fault, FAULT_UNUSABLE,
-		                 "%s: %dx%d %s at %u,%u with a stride of %zu does not fit its %u bytes",
-		                 fbdev->base.name, layout->width, layout->height,
-		                 format_name(&layout->format), device->variable.xoffset,
-		                 device->variable.yoffset, layout->stride_bytes, device->fixed.smem_len);
+		return failure_set(failure, FAILURE_UNUSABLE,
+		                   "%s: %dx%d %s at %u,%u with a stride of %zu does not fit its %u bytes",
+		                   fbdev->base.name, layout->width, layout->height,
+		                   format_name(&layout->format), device->variable.xoffset,
+		                   device->variable.yoffset, layout->stride_bytes, device->fixed.smem_len);
 	}
 	size_t lead = device->fixed.smem_start % getpagesize();
 	if (!mapping_open(&fbdev->mapping, device->fd, 0, lead + device->fixed.smem_len)) {
-		return fault_from_errno(fault, "map", fbdev->base.name);
+		return failure_from_errno(failure, "map", fbdev->base.name);
 	}
 	layout->pixels = fbdev->mapping.start + lead + offset;
 	return true;
 }
 
-static void handle_visit(evutil_socket_t fd, short what, void *data) {
+static void handle_close(evutil_socket_t fd, short what, void *data) {
 	struct fbdev_output *fbdev = data;
 	char events[1024];
 	if (read(fd, events, sizeof events) > 0) {
-		fbdev->listener->suspect(fbdev->listener);
+		fbdev->listener->request_check(fbdev->listener);
 	}
 }
 
 /* Nothing announces a change of mode, but whoever made it has to close the device. */
-static void watch_visitors(struct fbdev_output *fbdev, struct event_base *loop, const char *path) {
-	int fd = fbdev->visits_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+static void watch_closes(struct fbdev_output *fbdev, struct event_base *loop, const char *path) {
+	int fd = fbdev->inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
 	if (fd < 0 || inotify_add_watch(fd, path, IN_CLOSE) < 0 ||
-	    !(fbdev->visits = event_new(loop, fd, EV_READ | EV_PERSIST, handle_visit, fbdev)) ||
-	    event_add(fbdev->visits, NULL) < 0) {
+	    !(fbdev->closed = event_new(loop, fd, EV_READ | EV_PERSIST, handle_close, fbdev)) ||
+	    event_add(fbdev->closed, NULL) < 0) {
 		log_warning("cannot watch %s: %s; a new mode will be noticed at the next frame", path,
 		            strerror(errno));
 	}
@@ -164,7 +164,7 @@ static void watch_visitors(struct fbdev_output *fbdev, struct event_base *loop, 
 struct output *fbdev_open(struct output_request *request, const char *path) {
 	struct fbdev_output *fbdev = malloc(sizeof *fbdev);
 	if (!fbdev) {
-		fault_from_errno(&request->fault, "open", path);
+		failure_from_errno(&request->failure, "open", path);
 		return NULL;
 	}
 	*fbdev = (struct fbdev_output){
@@ -172,16 +172,16 @@ struct output *fbdev_open(struct output_request *request, const char *path) {
 		.listener = request->listener,
 		/* Under DRM, a pan would send the whole picture again. */
 		.needs_pan = !fbdev_is_emulated(path),
-		.visits_fd = -1,
+		.inotify_fd = -1,
 	};
 	snprintf(fbdev->base.name, sizeof fbdev->base.name, "%s", path);
-	if (!fbdev_device_open(&fbdev->device, path, &request->fault) ||
-	    !choose_layout(fbdev, request) || !map_visible_page(fbdev, &request->fault)) {
+	if (!fbdev_device_open(&fbdev->device, path, &request->failure) ||
+	    !choose_layout(fbdev, request) || !map_visible_page(fbdev, &request->failure)) {
 		fbdev_destroy(&fbdev->base);
 		return NULL;
 	}
 	fbdev->base.refresh_hz = fbdev_device_refresh_hz(&fbdev->device);
 	fbdev->base.shows_console = fbdev_device_shows_console(&fbdev->device);
-	watch_visitors(fbdev, request->loop, path);
+	watch_closes(fbdev, request->loop, path);
 	return &fbdev->base;
 }
