@@ -5,7 +5,6 @@
 #include <event2/event.h>
 #include <fcntl.h>
 #include <libevdev/libevdev.h>
-#include <libudev.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "output/udev_property.h"
 #include "protocol/number.h"
 
 static bool has_key(const struct libevdev *evdev, unsigned code) {
@@ -101,17 +101,13 @@ static bool parse_matrix(const char *text, struct matrix *matrix) {
 }
 
 void input_device_calibrate(struct input_device *device) {
-	struct udev *udev = udev_new();
-	struct udev_device *entry = udev_device_new_from_devnum(udev, 'c', device->number);
-	const char *text =
-		entry ? udev_device_get_property_value(entry, "LIBINPUT_CALIBRATION_MATRIX") : NULL;
+	char text[256];
 	device->calibration = MATRIX_IDENTITY;
-	if (text && !parse_matrix(text, &device->calibration)) {
+	if (udev_property_read(device->number, "LIBINPUT_CALIBRATION_MATRIX", text, sizeof text) &&
+	    !parse_matrix(text, &device->calibration)) {
 		log_warning("the LIBINPUT_CALIBRATION_MATRIX of %s must be six numbers, got \"%s\"",
 		            input_device_name(device), text);
 	}
-	udev_device_unref(entry);
-	udev_unref(udev);
 }
 
 /* From 0 to 1. The axis is cut into equal steps, and a value means the middle of its step. */
