@@ -32,8 +32,6 @@ EMULATION_PACKAGES = qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 EMULATION_PACKAGES += $(ARMHF_PACKAGES)
 EMULATION_PACKAGES += qemu-system-x86 busybox-static cpio kmod fbset kbd systemd udev dbus
 ARMHF_PACKAGES = qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
-# Unpacked into ~/.cache for the tests' virtual machine. Installing it could change how this one boots.
-GUEST_KERNEL_PACKAGE = linux-image-amd64
 
 DEB_PACKAGES = build-essential debhelper git
 DEB_PACKAGES += $(if $(FOREIGN_ARCH),crossbuild-essential-$(FOREIGN_ARCH) \
@@ -65,7 +63,8 @@ PACKAGES += $(call for_goal,lint,$(LINT_PACKAGES))
 
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-FETCH_KERNEL = /usr/bin/python3 tests/vm/kernel.py $(GUEST_KERNEL_PACKAGE)
+# Unpacked into ~/.cache for the tests' virtual machine. Installing it could change how this one boots.
+FETCH_KERNEL = /usr/bin/python3 tests/vm/kernel.py
 
 # The libraries for armhf, unpacked beside that kernel. Another list or release gets another folder.
 SYSROOT_PACKAGES = libc6-dev $(LIBRARY_PACKAGES)

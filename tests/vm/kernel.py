@@ -1,6 +1,6 @@
 """Debian's kernel for the guest: downloaded and unpacked into ~/.cache, never installed.
 
-`make deps test` runs this file with the package's name, so that the tests need no network.
+`make deps test` runs this file, so that the tests need no network.
 """
 
 import fcntl
@@ -8,7 +8,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import zlib
 from pathlib import Path
@@ -59,6 +58,6 @@ def fetch(package):
 
 if __name__ == "__main__":
     try:
-        fetch(sys.argv[1])
+        fetch("linux-image-amd64")
     except (OSError, subprocess.CalledProcessError) as error:
         raise SystemExit(f"cannot fetch the guest's kernel: {error}")

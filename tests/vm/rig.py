@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import time
 
 import numpy as np
@@ -25,6 +26,8 @@ def unavailable(reason):
 
 
 def boot(build, out, systemd=False):
+    if platform.machine() != "x86_64":
+        pytest.skip("the guest runs the host's programs, so the host must be x86-64")
     if reason := machine.obstacle():
         unavailable(f"the guest cannot run: {reason}")
     return machine.Guest(build, out, systemd)
