@@ -116,11 +116,16 @@ static size_t lines_meant(const char *line) {
 	                                                   : 1;
 }
 
+static const char *next_line(const char *line, const char *end) {
+	const char *newline = memchr(line, '\n', end - line);
+	return newline ? newline + 1 : end;
+}
+
 void outbox_give_up(struct outbox *outbox) {
 	struct buffer *buffer = &outbox->buffer, kept = {.allocator = buffer->allocator};
 	const char *first = buffer->data + outbox->sent, *end = buffer->data + buffer->length;
-	const char *rest = (const char *)rawmemchr(first, '\n') + 1;
-	for (const char *line = rest; line < end; line = (const char *)rawmemchr(line, '\n') + 1) {
+	const char *rest = next_line(first, end);
+	for (const char *line = rest; line < end; line = next_line(line, end)) {
 		outbox->dropped += lines_meant(line);
 	}
 	buffer_truncate(buffer, rest - buffer->data);

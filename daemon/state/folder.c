@@ -17,18 +17,20 @@
 #define CHECKSUM_DIGITS 16
 #define UNFINISHED_NAME "unfinished"
 
-int folder_open(const char *path) {
-	int folder = mkdir(path, 0700) == 0 || errno == EEXIST
-	                 ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-	                 : -1;
-	if (folder < 0) {
+bool folder_open(const char *path, int *folder, bool *read_only) {
+	bool exists = mkdir(path, 0700) == 0 || errno == EEXIST;
+	*read_only = (!exists || access(path, W_OK) < 0) && errno == EROFS;
+	*folder = exists ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+	if (*folder < 0 && (exists || !*read_only)) {
 		log_error("cannot use the state folder %s: %s", path, strerror(errno));
-	} else if (flock(folder, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
-		log_error("another scanoutd keeps its state in %s; give each a folder of its own", path);
-		close(folder);
-		return -1;
+		return false;
 	}
-	return folder;
+	if (*folder >= 0 && flock(*folder, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
+		log_error("another scanoutd keeps its state in %s; give each a folder of its own", path);
+		close(*folder);
+		return false;
+	}
+	return true;
 }
 
 static void write_checksum(char *text, const void *bytes, size_t length) {
@@ -88,17 +90,19 @@ bool folder_put_manifest(int folder, const struct buffer *manifest) {
 /* Visits the names of parts until `visit` fails. */
 static bool each_part(int folder, bool (*visit)(int folder, const char *name, const void *data),
                       const void *data) {
-	struct dirent **entries;
-	int count = scandirat(folder, ".", &entries, NULL, NULL);
-	if (count < 0) {
+	int fd = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *listing = fd < 0 ? NULL : fdopendir(fd);
+	if (!listing) {
+		if (fd >= 0) {
+			close(fd);
+		}
 		return false;
 	}
 	bool all = true;
-	for (int i = 0; i < count; i++) {
-		all = all && (!is_part(entries[i]->d_name) || visit(folder, entries[i]->d_name, data));
-		free(entries[i]);
+	for (const struct dirent *entry; all && (entry = readdir(listing));) {
+		all = !is_part(entry->d_name) || visit(folder, entry->d_name, data);
 	}
-	free(entries);
+	closedir(listing);
 	return all;
 }
 

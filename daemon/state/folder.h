@@ -17,8 +17,11 @@ struct part {
 	bool new;      /* This save wrote it. */
 };
 
-/* Makes the folder if need be, and locks it. Returns -1, with the reason logged. */
-int folder_open(const char *path);
+/*
+ * Makes the folder if need be, and locks it. Logs why it fails. A read-only file system is no
+ * failure, and if the folder is missing there, `*folder` is -1.
+ */
+bool folder_open(const char *path, int *folder, bool *read_only);
 
 /* Names the part, and unless it is there already, writes it through to the disk. */
 bool folder_put_part(int folder, struct part *part, const char *extension, const void *bytes,

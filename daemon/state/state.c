@@ -25,7 +25,7 @@ static bool has_changed(const struct state *state) {
 }
 
 void state_plan(struct state *state) {
-	if (!state->restored || state->phase != STATE_IDLE || !has_changed(state)) {
+	if (!state->restored || state->read_only || state->phase != STATE_IDLE || !has_changed(state)) {
 		return;
 	}
 	double now = clock_now(), due_at = now + state->autosave_seconds;
@@ -50,6 +50,10 @@ static bool set_aside(struct state *state) {
 
 static void write_snapshot(struct job *job) {
 	struct state *state = CONTAINER_OF(job, struct state, writing);
+	if (state->folder < 0) {
+		state->write_errno = EROFS;
+		return;
+	}
 	bool written = (!state->must_set_aside || set_aside(state)) &&
 	               snapshot_write(&state->snapshot, state->folder);
 	state->write_errno = written ? 0 : errno;
@@ -61,6 +65,7 @@ static void end_save(struct state *state, const struct error *error) {
 		log_error("%s", error->message);
 		state->rested_at = clock_now() + REST_SECONDS;
 	} else {
+		state->read_only = false;
 		state->saved = state->saving;
 		state->canvas = state->snapshot.manifest.canvas;
 	}
@@ -148,6 +153,10 @@ static void try_frame(struct scene *scene) {
 }
 
 void state_restore(struct state *state, struct worker *decoder) {
+	if (state->folder < 0) {
+		state->restored = true;
+		return;
+	}
 	struct error error;
 	error_set(&error, ERROR_IO, NULL, "the last two starts crashed or hung on it");
 	enum restore_outcome outcome = RESTORED_NOTHING;
@@ -175,13 +184,18 @@ void state_restore(struct state *state, struct worker *decoder) {
 
 bool state_init(struct state *state, struct event_base *loop, struct scheduler *scheduler,
                 struct scene *scene, const char *path, double autosave_seconds) {
-	int folder = folder_open(path);
-	if (folder < 0) {
+	int folder;
+	bool read_only;
+	if (!folder_open(path, &folder, &read_only)) {
 		return false;
+	}
+	if (read_only) {
+		log_info("%s is on a read-only file system, so changes are not saved", path);
 	}
 	*state = (struct state){
 		.path = path,
 		.folder = folder,
+		.read_only = read_only,
 		.scene = scene,
 		.autosave_seconds = autosave_seconds,
 		.timer = evtimer_new(loop, handle_timer, state),
@@ -200,14 +214,14 @@ bool state_init(struct state *state, struct event_base *loop, struct scheduler *
 
 static bool save_now(struct state *state) {
 	worker_drain(state->writer);
-	if (state->phase == STATE_IDLE && has_changed(state)) {
+	if (state->phase == STATE_IDLE && !state->read_only && has_changed(state)) {
 		begin_save(state);
 	}
 	if (state->phase == STATE_TAKING) {
 		take_snapshot(state, NEVER);
 		worker_drain(state->writer);
 	}
-	return !has_changed(state);
+	return state->read_only || !has_changed(state);
 }
 
 bool state_finish(struct state *state) {
@@ -221,7 +235,9 @@ bool state_finish(struct state *state) {
 	if (state->timer) {
 		event_free(state->timer);
 	}
-	close(state->folder);
+	if (state->folder >= 0) {
+		close(state->folder);
+	}
 	*state = (struct state){0};
 	return saved;
 }

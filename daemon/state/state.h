@@ -12,7 +12,8 @@ struct scene_marks {
 /* Keeps a scene in a folder: restores it at the start, and decides when it is saved. */
 struct state {
 	const char *path;
-	int folder;
+	int folder;     /* -1 if it is missing on a read-only file system. */
+	bool read_only; /* The file system was so at the start. Only the op `save` tries to write. */
 	struct scene *scene;
 	double autosave_seconds;
 	bool restored;

@@ -76,7 +76,8 @@ static bool save(struct rig *rig) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 	if (!folder) {
-		REQUIRE(mkdtemp(path) && (folder = folder_open(path)) > 0);
+		bool read_only;
+		REQUIRE(mkdtemp(path) && folder_open(path, &folder, &read_only));
 		atexit(remove_folder);
 	}
 	lay_out(data, size);
