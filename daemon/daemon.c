@@ -3,10 +3,10 @@
 #include <event2/event.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <systemd/sd-daemon.h>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/service.h"
 #include "child.h"
 #include "frames.h"
 #include "protocol/json_writer.h"
@@ -64,7 +64,7 @@ static void handle_drained(struct server *server) {
 static void stop(struct daemon *daemon) {
 	if (daemon->phase < DAEMON_DRAINING) {
 		daemon->phase = DAEMON_DRAINING;
-		sd_notify(false, "STOPPING=1");
+		service_notify("STOPPING=1");
 		task_unlock_scene(&daemon->task);
 		event_base_loopexit(daemon->loop, &(struct timeval){.tv_sec = STOP_SECONDS});
 		server_drain(&daemon->server, handle_drained);
@@ -74,7 +74,7 @@ static void stop(struct daemon *daemon) {
 static void serve(struct daemon *daemon) {
 	daemon->phase = DAEMON_SERVING;
 	server_start(&daemon->server);
-	sd_notify(false, "READY=1");
+	service_notify("READY=1");
 	char **command = daemon->options->command;
 	const char *path = daemon->endpoint.address.sun_path;
 	if (!command) {
@@ -126,7 +126,7 @@ static void handle_signal(evutil_socket_t number, short what, void *data) {
 }
 
 static void feed_watchdog(evutil_socket_t fd, short what, void *data) {
-	sd_notify(false, "WATCHDOG=1");
+	service_notify("WATCHDOG=1");
 }
 
 static const struct display_info *host_display_info(struct host *host) {
@@ -224,11 +224,11 @@ static bool watch_process(struct daemon *daemon) {
 			return false;
 		}
 	}
-	uint64_t microseconds;
-	if (sd_watchdog_enabled(true, &microseconds) <= 0) {
+	double watchdog_seconds = service_take_watchdog_seconds();
+	if (watchdog_seconds == 0) {
 		return true;
 	}
-	struct timeval period = clock_delay((double)microseconds * 1e-6 / 2);
+	struct timeval period = clock_delay(watchdog_seconds / 2);
 	daemon->watchdog = event_new(daemon->loop, -1, EV_PERSIST, feed_watchdog, NULL);
 	return daemon->watchdog && event_add(daemon->watchdog, &period) == 0;
 }

@@ -3,7 +3,6 @@
 # The libraries that every build needs. mk/switches.mk has the others, and explains the notation.
 CLIENT_LIBRARIES = libcjson:libcjson-dev
 DAEMON_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev libdrm:libdrm-dev
-DAEMON_LIBRARIES += libudev:libudev-dev libsystemd:libsystemd-dev zlib:zlib1g-dev libpng:libpng-dev
 DAEMON_LIBRARIES += $(foreach name,$(SWITCHES_ON),$($(name).libraries))
 
 part = $(foreach entry,$2,$(word $1,$(subst :, ,$(entry))))

@@ -2,6 +2,7 @@
 
 .PHONY: smallest musl armhf
 
+test: smallest
 smallest:
 	@$(MAKE) BUILD=$(BUILD)/smallest WITH_ALL=no all
 

@@ -10,6 +10,10 @@ TEXT.sources = daemon/text/%
 TEXT.libraries = freetype2:libfreetype-dev harfbuzz:libharfbuzz-dev fribidi:libfribidi-dev \
 	fontconfig:libfontconfig-dev unibreak:linebreak.h:libunibreak-dev
 
+SWITCHES += PNG
+PNG.sources = daemon/images/codec_png.c daemon/images/png_encoder.c
+PNG.libraries = libpng:libpng-dev
+
 SWITCHES += JPEG
 JPEG.sources = daemon/images/codec_jpeg.c
 JPEG.libraries = libjpeg:libjpeg-dev libexif:libexif-dev
@@ -25,6 +29,19 @@ GIF.libraries = gif:gif_lib.h:libgif-dev
 SWITCHES += QR
 QR.sources = daemon/images/qr.c
 QR.libraries = libqrencode:libqrencode-dev
+
+SWITCHES += STATE
+STATE.sources = daemon/state/%
+STATE.libraries = zlib:zlib1g-dev
+STATE.needs = PNG
+
+SWITCHES += SYSTEMD
+SYSTEMD.sources = daemon/base/service.c
+SYSTEMD.libraries = libsystemd:libsystemd-dev
+
+SWITCHES += UDEV
+UDEV.sources = daemon/output/hotplug.c daemon/output/udev_property.c
+UDEV.libraries = libudev:libudev-dev
 
 SWITCHES += INPUT
 INPUT.sources = daemon/input/%

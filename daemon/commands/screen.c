@@ -67,9 +67,10 @@ static bool begin_screenshot(struct call *call) {
 	if (format == SHOT_RGB) {
 		buffer_reserve(out, width * height * 4);
 	}
-	return (!out->failed &&
-	        (call->screenshot = screenshot_create(call->scene, box, scale, format))) ||
-	       error_no_memory(&call->error);
+	if (out->failed) {
+		return error_no_memory(&call->error);
+	}
+	return (call->screenshot = screenshot_create(call->scene, box, scale, format, &call->error));
 }
 
 /* The picture goes into the reply as it is made, so it is never held twice. */

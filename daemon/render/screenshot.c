@@ -1,70 +1,31 @@
 #include "render/screenshot.h"
 
 #include <errno.h>
-#include <png.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "images/png_encoder.h"
 
 struct screenshot {
 	struct scene *scene;
 	int scale;
 	struct bands bands;
-	struct surface strip; /* Its rows are taken from the top, one by one. */
-	int repeats_left;     /* Of `row`. */
-	png_structp png;      /* NULL for raw pixels. */
-	png_infop info;
+	struct surface strip;    /* Its rows are taken from the top, one by one. */
+	int repeats_left;        /* Of `row`. */
+	struct png_encoder *png; /* NULL for raw pixels. */
 	struct buffer bytes;
 	size_t row_bytes;
 	uint8_t row[];
 };
 
-static void *allocate_for_png(png_structp png, png_alloc_size_t bytes) {
-	return budget_alloc(png_get_mem_ptr(png), bytes);
-}
-
-static void free_for_png(png_structp png, void *block) {
-	budget_free(block);
-}
-
-static void handle_png_error(png_structp png, const char *message) {
-	png_longjmp(png, 1);
-}
-
-static void ignore_png_warning(png_structp png, const char *message) {
-}
-
-static void take_png_bytes(png_structp png, uint8_t *bytes, size_t count) {
-	buffer_append(png_get_io_ptr(png), bytes, count);
-}
-
-static bool start_png(struct screenshot *shot, int width, int height) {
-	shot->png =
-		png_create_write_struct_2(PNG_LIBPNG_VER_STRING, NULL, handle_png_error, ignore_png_warning,
-	                              shot->scene->resources.budget, allocate_for_png, free_for_png);
-	if (!shot->png || !(shot->info = png_create_info_struct(shot->png))) {
-		return false;
-	}
-	if (setjmp(png_jmpbuf(shot->png))) {
-		return false;
-	}
-	png_set_write_fn(shot->png, &shot->bytes, take_png_bytes, NULL);
-	png_set_IHDR(shot->png, shot->info, width, height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-	             PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-	/* Screens are flat colour and gradients, where these lose little and are much quicker. */
-	png_set_filter(shot->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-	png_set_compression_level(shot->png, 4);
-	png_write_info(shot->png, shot->info);
-	return true;
-}
-
 struct screenshot *screenshot_create(struct scene *scene, struct box box, int scale,
-                                     enum shot_format format) {
+                                     enum shot_format format, struct error *error) {
 	size_t row_bytes = (size_t)box_width(box) * scale * 3;
 	struct screenshot *shot = budget_alloc(scene->resources.budget, sizeof *shot + row_bytes);
 	if (!shot) {
+		error_no_memory(error);
 		return NULL;
 	}
 	*shot = (struct screenshot){.scene = scene,
@@ -72,7 +33,9 @@ struct screenshot *screenshot_create(struct scene *scene, struct box box, int sc
 	                            .bands = scene_bands(scene, box),
 	                            .bytes = budget_buffer(scene->resources.budget),
 	                            .row_bytes = row_bytes};
-	if (format == SHOT_PNG && !start_png(shot, box_width(box) * scale, box_height(box) * scale)) {
+	if (format == SHOT_PNG &&
+	    !(shot->png = png_encoder_create(scene->resources.budget, &shot->bytes,
+	                                     box_width(box) * scale, box_height(box) * scale, error))) {
 		screenshot_destroy(shot);
 		return NULL;
 	}
@@ -81,7 +44,7 @@ struct screenshot *screenshot_create(struct scene *scene, struct box box, int sc
 
 void screenshot_destroy(struct screenshot *shot) {
 	if (shot) {
-		png_destroy_write_struct(&shot->png, &shot->info);
+		png_encoder_destroy(shot->png);
 		buffer_finish(&shot->bytes);
 		budget_free(shot);
 	}
@@ -116,27 +79,19 @@ static bool next_row(struct screenshot *shot) {
 static enum progress encode_rows(struct screenshot *shot, double deadline) {
 	while (shot->repeats_left || next_row(shot)) {
 		shot->repeats_left--;
-		if (shot->png) {
-			png_write_row(shot->png, shot->row);
-		} else {
+		if (!shot->png) {
 			buffer_append(&shot->bytes, shot->row, shot->row_bytes);
+		} else if (!png_encoder_add_row(shot->png, shot->row)) {
+			return PROGRESS_FAILED;
 		}
 		if (clock_now() > deadline) {
 			return PROGRESS_MORE;
 		}
 	}
-	if (shot->png) {
-		png_write_end(shot->png, NULL);
-	}
 	return PROGRESS_DONE;
 }
 
 enum progress screenshot_advance(struct screenshot *shot, double deadline) {
-	if (shot->png) {
-		if (setjmp(png_jmpbuf(shot->png))) {
-			return PROGRESS_FAILED;
-		}
-	}
 	enum progress progress = encode_rows(shot, deadline);
 	return shot->bytes.failed ? PROGRESS_FAILED : progress;
 }
@@ -157,12 +112,15 @@ static bool write_file(const char *path, const struct buffer *bytes) {
 bool screenshot_save(struct scene *scene, const char *path) {
 	scene_advance(scene, clock_now(), true);
 	scene_settle(scene, NEVER);
-	struct screenshot *shot = screenshot_create(scene, scene->resources.screen, 1, SHOT_PNG);
+	struct error error;
+	struct screenshot *shot =
+		screenshot_create(scene, scene->resources.screen, 1, SHOT_PNG, &error);
 	errno = ENOMEM;
 	bool saved =
 		shot && screenshot_advance(shot, NEVER) == PROGRESS_DONE && write_file(path, &shot->bytes);
 	if (!saved) {
-		log_error("cannot write the screenshot %s: %s", path, strerror(errno));
+		log_error("cannot write the screenshot %s: %s", path,
+		          shot ? strerror(errno) : error.message);
 	}
 	screenshot_destroy(shot);
 	return saved;

@@ -5,9 +5,9 @@
 /* A picture of part of a settled scene, which must not change while it is being taken. */
 struct screenshot;
 
-/* `box` is on the screen, and not empty. NULL when out of memory. */
+/* `box` is on the screen, and not empty. NULL, with the error set. */
 struct screenshot *screenshot_create(struct scene *scene, struct box box, int scale,
-                                     enum shot_format format);
+                                     enum shot_format format, struct error *error);
 
 /* Takes NULL. */
 void screenshot_destroy(struct screenshot *screenshot);

@@ -9,17 +9,17 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/service.h"
 #include "protocol/socket_path.h"
 
 #define SOCKET_TYPE (SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
 
 static bool adopt_activated(struct endpoint *endpoint) {
-	int fd = SD_LISTEN_FDS_START;
-	if (sd_listen_fds(true) < 1 || sd_is_socket_unix(fd, SOCK_STREAM, true, NULL, 0) < 1) {
+	int fd = service_take_socket();
+	if (fd < 0) {
 		return false;
 	}
 	socklen_t length = sizeof endpoint->address - 1;
