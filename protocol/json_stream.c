@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "protocol/limits.h"
 #include "protocol/utf8.h"
 
 /* Moves `start` to the next value. False if none has begun. */
@@ -27,35 +28,92 @@ static bool skip_between(struct json_stream *stream, bool ended) {
 	return false;
 }
 
-/* A brace at the very start of a line, where the grammar has no place for one. */
-static bool starts_another(const struct json_stream *stream, const char *at) {
-	if (*at != '{' || stream->scanned == stream->start || at[-1] != '\n') {
-		return false;
-	}
-	bool in_batch = stream->input.data[stream->start] == '[';
-	return !strchr("[:,", stream->last) || (stream->last == ',' && stream->depth == 1 && !in_batch);
+static bool is_bracket_at_line_start(const struct json_stream *stream, const char *at) {
+	return (*at == '{' || *at == '[') && stream->scanned > stream->start && at[-1] == '\n';
 }
 
-/* Moves `scanned` on. True once it is just past a value. */
-static bool scan(struct json_stream *stream) {
+static bool is_batch(const struct json_stream *stream) {
+	return stream->input.data[stream->start] == '[';
+}
+
+static bool expects_value(const struct json_stream *stream) {
+	const struct json_scan *scan = &stream->scan;
+	return scan->last == ',' ? scan->depth > 1 || is_batch(stream)
+	                         : scan->last == '[' || scan->last == ':';
+}
+
+static void note_inner_line(struct json_stream *stream) {
+	struct json_scan *scan = &stream->scan;
+	/* The line before held only the bracket that opens a batch. */
+	scan->laid_out |= scan->depth == 1 && scan->last == '[';
+	if (!scan->inner_offset && !scan->laid_out) {
+		scan->inner_offset = stream->scanned - stream->start;
+		scan->inner_depth = scan->depth;
+		scan->inner_line = stream->line;
+	}
+}
+
+/* A comma or a closing bracket after the inner value shows that it belongs to this one. */
+static void note_separator(struct json_scan *scan) {
+	if (scan->inner_offset && scan->depth <= scan->inner_depth) {
+		scan->inner_offset = 0;
+		scan->laid_out = true;
+	}
+}
+
+/* Notes the value of an "op". False if it cannot be one of this value's own commands. */
+static bool note_command(struct json_stream *stream) {
+	struct json_scan *scan = &stream->scan;
+	scan->op_depth = scan->op_depth ? scan->op_depth : scan->depth;
+	return scan->depth == scan->op_depth && (scan->depth != 2 || is_batch(stream));
+}
+
+static void scan_in_string(struct json_stream *stream, const char *at) {
+	struct json_scan *scan = &stream->scan;
+	scan->in_string = scan->escaped || *at != '"';
+	scan->escaped = !scan->escaped && *at == '\\';
+	scan->after_op =
+		!scan->in_string && stream->scanned - stream->start >= 4 && memcmp(at - 3, "\"op", 3) == 0;
+}
+
+/* Takes a character outside strings that is not white space. True if the value ends with it. */
+static bool scan_token(struct json_stream *stream, char c) {
+	struct json_scan *scan = &stream->scan;
+	bool is_foreign = c == '"' && scan->after_op && scan->last == ':' && !note_command(stream);
+	bool closes = c == '}' || c == ']';
+	if (closes || c == ',') {
+		note_separator(scan);
+	}
+	scan->last = c;
+	scan->in_string = c == '"';
+	scan->after_op &= c == ':';
+	scan->depth += (c == '{' || c == '[') - closes;
+	if (scan->inner_offset && (is_foreign || scan->depth > LIMIT_NESTING)) {
+		return true;
+	}
+	return closes && scan->depth <= 0;
+}
+
+/* Moves `scanned` on. True once the value is closed, or is known to be broken. */
+static bool scan_value(struct json_stream *stream) {
+	const struct json_scan *scan = &stream->scan;
 	while (stream->scanned < stream->input.length) {
 		const char *at = stream->input.data + stream->scanned;
-		if ((*at == '\n' && (stream->in_string || stream->depth <= 0)) ||
-		    starts_another(stream, at)) {
+		if (*at == '\n' && (scan->in_string || scan->depth <= 0)) {
 			return true;
+		}
+		if (is_bracket_at_line_start(stream, at)) {
+			if (!expects_value(stream)) {
+				return true;
+			}
+			note_inner_line(stream);
 		}
 		stream->scanned++;
 		stream->line += *at == '\n';
-		if (stream->in_string) {
-			stream->in_string = stream->escaped || *at != '"';
-			stream->escaped = !stream->escaped && *at == '\\';
-		} else if (!isspace((unsigned char)*at)) {
-			stream->last = *at;
-			stream->in_string = *at == '"';
-			stream->depth += *at == '{' || *at == '[';
-			if ((*at == '}' || *at == ']') && --stream->depth <= 0) {
-				return true;
-			}
+		if (scan->in_string) {
+			scan_in_string(stream, at);
+		} else if (!isspace((unsigned char)*at) && scan_token(stream, *at)) {
+			return true;
 		}
 	}
 	return false;
@@ -63,17 +121,21 @@ static bool scan(struct json_stream *stream) {
 
 bool json_stream_next(struct json_stream *stream, bool ended, struct json_piece *piece) {
 	bool begun = stream->scanned > stream->start || skip_between(stream, ended);
-	if (!begun || !(scan(stream) || ended)) {
+	if (!begun || !(scan_value(stream) || ended)) {
 		buffer_consume(&stream->input, stream->start);
 		stream->scanned -= stream->start;
 		stream->start = 0;
 		return false;
 	}
+	/* Only a value that is broken still has an inner line. */
+	if (stream->scan.inner_offset) {
+		stream->scanned = stream->start + stream->scan.inner_offset;
+		stream->line = stream->scan.inner_line;
+	}
 	*piece = (struct json_piece){stream->input.data + stream->start,
 	                             stream->scanned - stream->start, stream->line_of_start};
 	stream->start = stream->scanned;
-	stream->depth = 0;
-	stream->in_string = stream->escaped = false;
+	stream->scan = (struct json_scan){0};
 	return true;
 }
 

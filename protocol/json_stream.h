@@ -9,10 +9,20 @@
 struct json_stream {
 	struct buffer input;
 	size_t start, scanned; /* Offsets into input. */
-	int depth;
-	bool in_string, escaped;
-	char last; /* The latest character outside strings that is not white space. */
 	unsigned long line, line_of_start;
+	/* What has been seen of the value that begins at `start`. */
+	struct json_scan {
+		int depth;
+		bool in_string, escaped;
+		char last;     /* The latest character outside strings that is not white space. */
+		bool after_op; /* The latest string was "op". */
+		int op_depth;  /* How deep its commands are; 0 until one has been seen. */
+		bool laid_out; /* It is plainly meant to have brackets at the starts of its lines. */
+		/* An inner line that starts with a bracket, which is the next value if this one is cut. */
+		size_t inner_offset; /* From `start`; 0 for none. */
+		int inner_depth;
+		unsigned long inner_line;
+	} scan;
 };
 
 struct json_piece {
@@ -23,7 +33,7 @@ struct json_piece {
 
 /*
  * The next value, if all of it has arrived. With `ended`, whatever is left counts as one.
- * A value that is broken ends where the next line plainly starts another, so the rest still runs.
+ * A value that is cut short ends where a line starts another, so the rest still runs.
  */
 bool json_stream_next(struct json_stream *stream, bool ended, struct json_piece *piece);
 
