@@ -24,6 +24,9 @@ static void add_line(struct sender *sender, struct script_line line, const char 
 	} else if (command.op != &ops[OP_QUIET]) {
 		sender_add(sender, command.json.data, command.json.length, source);
 	}
+	if (*command.warning) {
+		sender_warn(source, command.warning);
+	}
 	command_finish(&command);
 }
 

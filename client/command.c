@@ -205,6 +205,12 @@ bool command_close(struct command *command, struct fault *fault) {
 	return (line.length && !line.failed) || fault_no_memory(fault);
 }
 
+void command_copy(struct command *copy, const struct command *command) {
+	*copy = *command;
+	copy->json = (struct buffer){.failed = command->json.failed};
+	buffer_append(&copy->json, command->json.data, command->json.length);
+}
+
 void command_finish(struct command *command) {
 	buffer_finish(&command->json);
 }

@@ -12,11 +12,15 @@ struct command {
 	const char *file;  /* What file= names. It has not been read. */
 	const char *query; /* A query's bare word: a result to pick, or a screenshot's file. */
 	struct table_options table;
+	char warning[256]; /* A doubt that reading the file raised, or "". */
 };
 
 /* Opens no file. The words must outlive the command, which needs finishing even on a fault. */
 bool command_parse(struct command *command, char *const *words, int count, struct fault *fault);
 void command_finish(struct command *command);
+
+/* Copies a command that is still open. The copy needs finishing too. */
+void command_copy(struct command *copy, const struct command *command);
 
 /* The op's field of that name, or FIELD_NONE. */
 enum field_id command_field(const struct op *op, const char *name);

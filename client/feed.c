@@ -1,248 +1,175 @@
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "client/cli.h"
-#include "client/command.h"
+#include "client/feeder.h"
 #include "client/input.h"
 #include "client/json_text.h"
 #include "client/reply.h"
-#include "protocol/json_writer.h"
-#include "protocol/utf8.h"
-
-/* How much input is kept for a daemon that is away. The oldest lines go first. */
-#define BACKLOG_BYTES (1 << 20)
 
 struct feed {
-	struct cli *cli;
-	struct command command;
-	const char *field; /* The one that each line is for. */
-	struct buffer json, text;
-	struct buffer backlog; /* Input that has not been delivered. */
-	unsigned long line;    /* The number of the first line in the backlog. */
-	bool skipping;         /* The rest of a line that was too long. */
-	bool after_return;
-	double arrival_seconds, age_seconds;
+	struct link *link;
+	struct feeder feeder;
+	bool prints, is_widget;
+	bool has_backlog;                  /* Lines are waiting for the daemon. */
+	char warning[FAULT_MESSAGE_BYTES]; /* The latest, which is not printed again for each line. */
 	enum status status;
 };
 
-static bool prepare(struct feed *feed, struct fault *fault) {
-	const struct command *command = &feed->command;
-	const struct op *op = command->op;
-	enum field_id field = command_fed_field(op);
-	if (!field) {
-		return fault_usage(fault, "%s has no value or text to feed", op->name);
-	}
-	feed->field = fields[field].name;
-	if (!command->given[F_ID]) {
-		return fault_usage(fault, "feed needs an id, as in scanout feed %s NAME", op->name);
-	}
-	if (command->given[field] || command->file || command->given[command_field(op, "values")]) {
-		return fault_usage(fault, "feed takes each %s from standard input, and from nowhere else",
-		                   feed->field);
-	}
-	return !command->json.failed || fault_no_memory(fault);
+static void refuse_line(struct feed *feed, unsigned long line, const char *message) {
+	feed->status = report(STATUS_REFUSED, "stdin:%lu: %s", line, message);
 }
 
-/*
- * Every line carries all the fields, so the object comes back whole after a restart or a clear.
- * `text` is NULL for the fields alone.
- */
-static void compose(struct feed *feed, const char *text) {
-	buffer_truncate(&feed->json, 0);
-	json_compact(&feed->json, feed->command.json.data, feed->command.json.length);
-	if (text) {
-		json_put_string(&feed->json, feed->field, text);
+static void pass_on_warning(struct feed *feed, unsigned long line, const char *warning) {
+	if (warning && strcmp(warning, feed->warning) != 0) {
+		report(STATUS_DONE, "stdin:%lu: warning: %s", line, warning);
 	}
-	/* What waited for the daemon must not pass for a new reading. */
-	if (text && feed->age_seconds > 0 && !feed->command.given[F_AGE]) {
-		json_put_number(&feed->json, fields[F_AGE].name, feed->age_seconds);
-	}
-	json_close(&feed->json, '}');
-}
-
-static void warn(struct feed *feed, const char *message) {
-	feed->status = report(STATUS_REFUSED, "stdin:%lu: %s", feed->line, message);
+	snprintf(feed->warning, sizeof feed->warning, "%s", warning ? warning : "");
 }
 
 static void disconnect(struct feed *feed) {
-	link_close(&feed->cli->link);
-	report(STATUS_DONE, "the daemon went away; waiting for it");
+	report(STATUS_DONE, "the daemon %s; waiting for it",
+	       feed->link->timed_out ? "does not answer" : "went away");
+	link_close(feed->link);
 }
 
-/* False if the daemon went away. */
-static bool deliver(struct feed *feed, const char *text) {
-	compose(feed, text);
-	const struct buffer *json = &feed->json;
-	struct fault fault;
-	if (json->failed) {
-		warn(feed, "out of memory");
-	} else if (!feed->cli->flags[FLAG_PRINT]) {
-		const char *line = reply_await(&feed->cli->link, json->data, json->length);
-		cJSON *reply = line ? reply_parse(line) : NULL;
-		if (!reply) {
-			disconnect(feed);
-			return false;
-		}
-		if (reply_error(reply)) {
-			warn(feed, reply_error(reply));
-		}
-		cJSON_Delete(reply);
-	} else if (json_check_command(json->data, json->length, &fault)) {
-		json_print(json->data, json->length);
-	} else {
-		warn(feed, fault.message);
+/* Sends the feeder's command, and returns the reply. NULL if the daemon went away. */
+static cJSON *exchange(struct feed *feed) {
+	const char *line = reply_await(feed->link, feed->feeder.json.data, feed->feeder.json.length);
+	cJSON *reply = line ? reply_parse(line) : NULL;
+	if (!reply) {
+		disconnect(feed);
 	}
+	return reply;
+}
+
+/* False if the daemon is away. */
+static bool send_line(struct feed *feed, unsigned long line) {
+	cJSON *reply = feed->link->fd >= 0 ? exchange(feed) : NULL;
+	if (!reply) {
+		return false;
+	}
+	if (reply_error(reply)) {
+		refuse_line(feed, line, reply_error(reply));
+	}
+	pass_on_warning(feed, line, reply_warning(reply));
+	cJSON_Delete(reply);
 	return true;
 }
 
-static bool deliver_line(struct feed *feed, const char *line, size_t length) {
-	size_t start = utf8_bom_bytes(line, length);
-	buffer_truncate(&feed->text, 0);
-	buffer_append(&feed->text, line + start, length - start);
-	buffer_append(&feed->text, "", 1);
-	if (feed->text.failed) {
-		warn(feed, "out of memory");
-		return true;
+static void print_line(struct feed *feed, unsigned long line) {
+	const struct buffer *json = &feed->feeder.json;
+	struct fault fault;
+	if (json_check_command(json->data, json->length, &fault)) {
+		json_print(json->data, json->length);
+	} else {
+		refuse_line(feed, line, fault.message);
 	}
-	/* A NUL would cut the text short. As an invalid byte, it is replaced like any other. */
-	for (char *at = feed->text.data; (at += strlen(at)) < feed->text.data + length - start;) {
-		*at = '\xff';
-	}
-	return deliver(feed, feed->text.data);
 }
 
-static bool is_online(const struct feed *feed) {
-	return feed->cli->flags[FLAG_PRINT] || feed->cli->link.fd >= 0;
-}
-
-static void work_off_backlog(struct feed *feed) {
-	struct buffer *backlog = &feed->backlog;
-	size_t done = 0;
-	for (const char *end; done < backlog->length &&
-	                      (end = memchr(backlog->data + done, '\n', backlog->length - done));
-	     done = end + 1 - backlog->data, feed->line++, feed->skipping = false) {
-		const char *line = backlog->data + done;
-		if (feed->skipping || (is_online(feed) && deliver_line(feed, line, end - line))) {
-			continue;
-		}
-		if (backlog->length - done <= BACKLOG_BYTES) {
+/* Delivers lines until there are no more, or the daemon is away. */
+static void deliver_lines(struct feed *feed, double arrival) {
+	unsigned long line;
+	struct fault fault;
+	enum feeder_result result;
+	/* With --print there is no daemon to wait for, so no line has an age. */
+	while ((result = feeder_peek(&feed->feeder, feed->prints ? arrival : link_clock_seconds(),
+	                             &line, &fault)) != FEEDER_EMPTY) {
+		if (result == FEEDER_BAD_LINE) {
+			refuse_line(feed, line, fault.message);
+		} else if (feed->prints) {
+			print_line(feed, line);
+		} else if (!send_line(feed, line)) {
 			break;
 		}
+		feeder_pop(&feed->feeder);
 	}
-	buffer_consume(backlog, done);
-	if (backlog->length > BACKLOG_BYTES) {
-		if (!feed->skipping) {
-			warn(feed, "the line is far past the limit of 64 KiB for a text");
-		}
-		feed->skipping = true;
-		buffer_truncate(backlog, 0);
-	}
+	feed->has_backlog = result != FEEDER_EMPTY;
 	fflush(stdout);
 }
 
-static bool is_widget(const struct feed *feed) {
-	return feed->command.op->flags & OP_IS_WIDGET;
-}
-
-static void resume(struct feed *feed) {
-	if (!is_widget(feed) || deliver(feed, NULL)) {
-		feed->age_seconds = link_clock_seconds() - feed->arrival_seconds;
-		work_off_backlog(feed);
-		feed->age_seconds = 0;
+/* A daemon that has come back may have lost the widget, which should show before its next line. */
+static void reconnect(struct feed *feed) {
+	if (link_try(feed->link) && feed->is_widget && !feed->has_backlog &&
+	    feeder_fields(&feed->feeder)) {
+		cJSON_Delete(exchange(feed));
 	}
 }
 
-/* Returns once there is input, and looks after the connection until then. */
-static void await_input(struct feed *feed) {
-	struct link *link = &feed->cli->link;
-	struct pollfd ready[2];
-	do {
-		ready[0] = (struct pollfd){STDIN_FILENO, POLLIN};
-		ready[1] = (struct pollfd){link->fd, POLLIN};
-		poll(ready, 2, is_online(feed) ? -1 : LINK_RETRY_MILLISECONDS);
-		if (ready[1].revents && !link_receive(link)) {
-			disconnect(feed);
-		}
-		if (!is_online(feed) && link_try(link)) {
-			resume(feed);
-		}
-	} while (!ready[0].revents);
-}
-
-/* Serial devices and progress meters end a line with CR alone, and it must not wait for an LF. */
-static void unify_line_ends(struct feed *feed, size_t start) {
-	struct buffer *backlog = &feed->backlog;
-	size_t length = start;
-	for (size_t at = start; at < backlog->length; at++) {
-		char c = backlog->data[at];
-		if (c != '\n' || !feed->after_return) {
-			backlog->data[length++] = c == '\r' ? '\n' : c;
-		}
-		feed->after_return = c == '\r';
+/* Waits for something to do, and looks after the connection. True if there is input to read. */
+static bool await_input(struct feed *feed) {
+	struct link *link = feed->link;
+	bool away = !feed->prints && link->fd < 0;
+	struct pollfd ready[] = {{STDIN_FILENO, POLLIN}, {link->fd, POLLIN}};
+	poll(ready, ARRAY_LENGTH(ready),
+	     away ? LINK_RETRY_MILLISECONDS : link_milliseconds_until(feeder_due(&feed->feeder)));
+	if (ready[1].revents && !link_receive(link)) {
+		disconnect(feed);
 	}
-	backlog->length = length;
+	return ready[0].revents;
 }
 
-static enum status pump(struct feed *feed) {
+static enum status follow_input(struct feed *feed) {
 	struct input input = {input_name("-"), STDIN_FILENO};
-	struct buffer *backlog = &feed->backlog;
+	struct buffer chunk = {0};
 	struct fault fault;
-	for (ssize_t count = 1; count; work_off_backlog(feed)) {
-		await_input(feed);
-		if ((count = input_read(&input, backlog, &fault)) < 0) {
-			return report_fault(&fault);
+	ssize_t count = 1;
+	while (count > 0) {
+		buffer_truncate(&chunk, 0);
+		count = await_input(feed) ? input_read(&input, &chunk, &fault) : count;
+		double now = link_clock_seconds();
+		feeder_add(&feed->feeder, chunk.data, chunk.length, now);
+		if (count == 0) {
+			feeder_end(&feed->feeder, now);
+		} else if (!feed->prints && feed->link->fd < 0) {
+			reconnect(feed);
 		}
-		if (count) {
-			unify_line_ends(feed, backlog->length - count);
-			feed->arrival_seconds = link_clock_seconds();
-		} else if (backlog->length && backlog->data[backlog->length - 1] != '\n') {
-			buffer_append_text(backlog, "\n");
-		}
+		deliver_lines(feed, now);
 	}
-	if (!backlog->length) {
-		return feed->status;
-	}
-	enum status status = link_open(&feed->cli->link);
+	buffer_finish(&chunk);
+	return count < 0 ? report_fault(&fault) : STATUS_DONE;
+}
+
+/* Once the input has ended, the daemon gets only as long as --wait gives it. */
+static enum status deliver_backlog(struct feed *feed) {
+	enum status status = feed->has_backlog ? link_open(feed->link) : STATUS_DONE;
 	if (status) {
 		return status;
 	}
-	resume(feed);
-	return backlog->length ? STATUS_NO_DAEMON : feed->status;
+	deliver_lines(feed, link_clock_seconds());
+	return feed->has_backlog ? STATUS_NO_DAEMON : feed->status;
 }
 
-/* A fault in the fields would refuse every line. And a widget shows at once, with no value yet. */
+/* A widget shows at once, with no value yet. */
 static enum status begin(struct feed *feed) {
-	compose(feed, NULL);
-	const struct buffer *json = &feed->json;
-	struct fault fault;
-	if (json->failed) {
-		return report_no_memory();
-	}
-	if (!json_check_command(json->data, json->length, &fault)) {
-		return report_fault(&fault);
-	}
-	if (feed->cli->flags[FLAG_PRINT]) {
+	if (feed->prints) {
 		return STATUS_DONE;
 	}
-	return is_widget(feed) ? reply_ask(&feed->cli->link, json->data, json->length, NULL)
-	                       : link_open(&feed->cli->link);
+	if (!feed->is_widget) {
+		return link_open(feed->link);
+	}
+	const struct buffer *json = &feed->feeder.json;
+	return feeder_fields(&feed->feeder) ? reply_ask(feed->link, json->data, json->length, NULL)
+	                                    : report_no_memory();
 }
 
 enum status run_feed(struct cli *cli) {
 	if (cli->word_count < 2) {
 		return report(STATUS_USAGE, "feed needs an op and an id, as in scanout feed chart load");
 	}
-	struct feed feed = {.cli = cli, .line = 1};
+	struct feed feed = {.link = &cli->link, .prints = cli->flags[FLAG_PRINT]};
+	struct command command;
 	struct fault fault;
-	bool valid = command_parse(&feed.command, cli->words + 1, cli->word_count - 1, &fault) &&
-	             prepare(&feed, &fault);
+	bool valid = command_parse(&command, cli->words + 1, cli->word_count - 1, &fault) &&
+	             feeder_init(&feed.feeder, &command, &fault);
+	feed.is_widget = valid && command.op->flags & OP_IS_WIDGET;
+	command_finish(&command);
 	enum status status = valid ? begin(&feed) : report_fault(&fault);
-	status = status ? status : pump(&feed);
-	command_finish(&feed.command);
-	buffer_finish(&feed.json);
-	buffer_finish(&feed.text);
-	buffer_finish(&feed.backlog);
+	status = status ? status : follow_input(&feed);
+	status = status ? status : deliver_backlog(&feed);
+	feeder_finish(&feed.feeder);
 	return status;
 }

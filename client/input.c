@@ -32,7 +32,9 @@ void input_close(struct input *input) {
 
 ssize_t input_read(struct input *input, struct buffer *out, struct fault *fault) {
 	char *room = buffer_reserve(out, READ_BYTES);
-	ssize_t count = room ? TEMP_FAILURE_RETRY(read(input->fd, room, READ_BYTES)) : -1;
+	ssize_t count = -1;
+	while (room && (count = read(input->fd, room, READ_BYTES)) < 0 && errno == EINTR) {
+	}
 	if (count < 0) {
 		cannot_read(input, fault);
 	} else {
@@ -63,19 +65,31 @@ bool input_refuse_binary(struct fault *fault) {
 	                "iconv -f UTF-16 -t UTF-8");
 }
 
-bool input_as_text(struct buffer *out, const char *data, size_t bytes, struct fault *fault) {
+bool input_as_raw_text(struct buffer *out, const char *data, size_t bytes, struct fault *fault) {
 	if (bytes && memchr(data, '\0', bytes)) {
 		return input_refuse_binary(fault);
 	}
-	char *to = buffer_reserve(out, bytes + 1);
-	if (!to) {
+	if (!buffer_reserve(out, bytes + 1)) {
 		return fault_no_memory(fault);
 	}
 	size_t start = utf8_bom_bytes(data, bytes);
-	for (size_t i = start; i < bytes; i++) {
-		if (data[i] != '\r') {
-			*to++ = data[i];
-		} else if (i + 1 == bytes || data[i + 1] != '\n') {
+	if (bytes) {
+		buffer_append(out, data + start, bytes - start);
+	}
+	out->data[out->length] = '\0';
+	return true;
+}
+
+bool input_as_text(struct buffer *out, const char *data, size_t bytes, struct fault *fault) {
+	size_t start = out->length;
+	if (!input_as_raw_text(out, data, bytes, fault)) {
+		return false;
+	}
+	char *to = out->data + start;
+	for (const char *at = to; *at; at++) {
+		if (*at != '\r') {
+			*to++ = *at;
+		} else if (at[1] != '\n') {
 			*to++ = '\n';
 		}
 	}

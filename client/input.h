@@ -25,6 +25,9 @@ bool input_read_all(const char *path, struct buffer *out, struct fault *fault);
 /* Appends text as a C string, with no BOM and with LF line ends. Refuses a NUL byte. */
 bool input_as_text(struct buffer *out, const char *data, size_t bytes, struct fault *fault);
 
+/* The same, but carriage returns stay as they are. */
+bool input_as_raw_text(struct buffer *out, const char *data, size_t bytes, struct fault *fault);
+
 /* The fault of a text that holds a NUL byte. Returns false. */
 bool input_refuse_binary(struct fault *fault);
 

@@ -67,6 +67,15 @@ bool json_check_command(const char *json, size_t bytes, struct fault *fault) {
 	return valid;
 }
 
+bool json_check_field(enum field_id field, const cJSON *value, struct fault *fault) {
+	struct buffer decoded = {0};
+	struct error error;
+	bool valid =
+		value_decode(&decoded, field, value, &error) || fault_at(fault, 0, "%s", error.message);
+	buffer_finish(&decoded);
+	return valid;
+}
+
 bool json_print(const char *json, size_t bytes) {
 	struct buffer line = {0};
 	json_compact(&line, json, bytes);

@@ -2,6 +2,7 @@
 
 #include "client/report.h"
 #include "protocol/buffer.h"
+#include "protocol/fields.h"
 #include "protocol/json.h"
 
 /* Appends valid JSON as one line with no white space, and nothing that a terminal would obey. */
@@ -12,6 +13,9 @@ cJSON *json_read(const char *json, size_t bytes, struct fault *fault);
 
 /* Checks a command against the table of ops, as the daemon would. */
 bool json_check_command(const char *json, size_t bytes, struct fault *fault);
+
+/* The same for the value of one field. */
+bool json_check_field(enum field_id field, const cJSON *value, struct fault *fault);
 
 /* Writes JSON to standard output as a line. False when out of memory, which it reports. */
 bool json_print(const char *json, size_t bytes);

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <math.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +18,8 @@
 #define WAIT_STEP_MILLISECONDS 20
 
 enum status link_init(struct link *link, const char *path, double wait_seconds) {
-	*link = (struct link){.fd = -1, .wait_seconds = wait_seconds};
+	*link = (struct link){
+		.fd = -1, .wait_seconds = wait_seconds, .timeout_seconds = LINK_TIMEOUT_SECONDS};
 	path = path ? path : getenv(SOCKET_VARIABLE);
 	if (!path || !*path) {
 		link->address_count += socket_address_of_user(link->addresses);
@@ -34,6 +37,7 @@ void link_close(struct link *link) {
 		close(link->fd);
 	}
 	link->fd = -1;
+	link->timed_out = false;
 	link->start = link->scanned = 0;
 	buffer_truncate(&link->input, 0);
 }
@@ -49,7 +53,7 @@ static bool means_absent(int error) {
 
 /* A script may have closed its standard input or output, whose place the socket must not take. */
 static int open_socket(void) {
-	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 	if (fd < 0 || fd > STDERR_FILENO) {
 		return fd;
 	}
@@ -82,7 +86,17 @@ bool link_try(struct link *link) {
 	return link->fd >= 0 || !(errno = connect_first(link, &culprit));
 }
 
+static enum status report_timeout(const struct link *link) {
+	return report(STATUS_NO_DAEMON,
+	              "the daemon has not answered in %g s: it is stopped, or cannot start; see "
+	              "systemctl status scanout, or give a longer --timeout",
+	              link->timeout_seconds);
+}
+
 static enum status report_failure(const struct link *link, int error, const char *culprit) {
+	if (error == EAGAIN) {
+		return report_timeout(link);
+	}
 	if (error == EACCES) {
 		return report(STATUS_REFUSED,
 		              "you may not open %s: join the scanout group (sudo usermod -aG scanout "
@@ -105,11 +119,33 @@ double link_clock_seconds(void) {
 	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
+int link_milliseconds_until(double deadline) {
+	return isinf(deadline) ? -1
+	                       : (int)CLAMP(ceil((deadline - link_clock_seconds()) * 1e3), 0, INT_MAX);
+}
+
+static double timeout_or_infinity(const struct link *link) {
+	return link->timeout_seconds > 0 ? link->timeout_seconds : INFINITY;
+}
+
+/* Waits for any of the events, and returns those that came. 0 after the timeout. */
+static int await_socket(struct link *link, short events) {
+	double deadline = link_clock_seconds() + timeout_or_infinity(link);
+	struct pollfd ready = {link->fd, events};
+	while (link->fd >= 0 && !link->timed_out &&
+	       poll(&ready, 1, link_milliseconds_until(deadline)) <= 0) {
+		link->timed_out = link_clock_seconds() >= deadline;
+	}
+	return ready.revents;
+}
+
 enum status link_open(struct link *link) {
-	double deadline = link_clock_seconds() + link->wait_seconds;
+	double start = link_clock_seconds();
 	const char *culprit = NULL;
 	for (int error; link->fd < 0 && (error = connect_first(link, &culprit));) {
-		if (link_clock_seconds() >= deadline) {
+		/* EAGAIN means that the socket is there, and its queue of connections is full. */
+		double patience = error == EAGAIN ? timeout_or_infinity(link) : link->wait_seconds;
+		if (link_clock_seconds() >= start + patience) {
 			return report_failure(link, error, culprit);
 		}
 		poll(NULL, 0, WAIT_STEP_MILLISECONDS);
@@ -126,14 +162,14 @@ bool link_receive(struct link *link) {
 		report_no_memory();
 		return false;
 	}
-	ssize_t count = TEMP_FAILURE_RETRY(read(link->fd, room, READ_BYTES));
+	ssize_t count = await_socket(link, POLLIN) ? read(link->fd, room, READ_BYTES) : -1;
 	link->input.length += MAX(count, 0);
 	return count > 0;
 }
 
 bool link_write(struct link *link, const char *data, size_t bytes) {
 	while (bytes) {
-		ssize_t count = send(link->fd, data, bytes, MSG_DONTWAIT | MSG_NOSIGNAL);
+		ssize_t count = send(link->fd, data, bytes, MSG_NOSIGNAL);
 		if (count >= 0) {
 			data += count;
 			bytes -= count;
@@ -142,8 +178,8 @@ bool link_write(struct link *link, const char *data, size_t bytes) {
 		if (errno != EAGAIN) {
 			return false;
 		}
-		struct pollfd ready = {link->fd, POLLIN | POLLOUT};
-		if (poll(&ready, 1, -1) > 0 && ready.revents & POLLIN && !link_receive(link)) {
+		int events = await_socket(link, POLLIN | POLLOUT);
+		if (!events || (events & POLLIN && !link_receive(link))) {
 			return false;
 		}
 	}
@@ -182,6 +218,10 @@ char *link_read_line(struct link *link) {
 }
 
 enum status link_lost(struct link *link) {
+	enum status status =
+		link->timed_out
+			? report_timeout(link)
+			: report(STATUS_NO_DAEMON, "the daemon closed the connection before it answered");
 	link_close(link);
-	return report(STATUS_NO_DAEMON, "the daemon closed the connection before it answered");
+	return status;
 }

@@ -73,18 +73,29 @@ static enum status check_subcommand(const struct cli *cli) {
 	return STATUS_DONE;
 }
 
+/* Leaves `seconds` as it is if the flag was not given. */
+static enum status take_duration(const struct cli *cli, enum flag_id flag, double *seconds) {
+	const char *text = cli->flags[flag];
+	if (text && (!number_parse(text, duration_units, seconds, NULL) || *seconds < 0)) {
+		return report(STATUS_USAGE, "%s needs a duration, such as 10s, got \"%.40s\"",
+		              flags[flag].name, text);
+	}
+	return STATUS_DONE;
+}
+
+static enum status set_up_link(struct cli *cli) {
+	enum status status = link_init(&cli->link, cli->flags[FLAG_SOCKET], 0);
+	status = status ? status : take_duration(cli, FLAG_WAIT, &cli->link.wait_seconds);
+	return status ? status : take_duration(cli, FLAG_TIMEOUT, &cli->link.timeout_seconds);
+}
+
 static enum status run_subcommand(struct cli *cli) {
 	static enum status (*const runners[TOOL_COUNT])(struct cli *) = {
 		[TOOL_SEND] = run_send,     [TOOL_BATCH] = run_batch,     [TOOL_FEED] = run_feed,
 		[TOOL_SCREENSHOT] = run_op, [TOOL_PREVIEW] = run_preview, [TOOL_EVENTS] = run_events,
 		[TOOL_HELP] = run_help,
 	};
-	const char *wait = cli->flags[FLAG_WAIT];
-	double seconds = 0;
-	if (wait && (!number_parse(wait, duration_units, &seconds, NULL) || seconds < 0)) {
-		return report(STATUS_USAGE, "--wait needs a duration, such as 10s, got \"%.40s\"", wait);
-	}
-	enum status status = link_init(&cli->link, cli->flags[FLAG_SOCKET], seconds);
+	enum status status = set_up_link(cli);
 	if (!status) {
 		const struct tool *tool = tool_find(cli->words[0]);
 		status = tool ? runners[tool - tools](cli) : run_op(cli);

@@ -50,6 +50,9 @@ static enum status deliver(struct cli *cli, struct command *command) {
 	if (!command_close(command, &fault)) {
 		return report_fault(&fault);
 	}
+	if (*command->warning) {
+		report(STATUS_DONE, "warning: %s", command->warning);
+	}
 	if (cli->flags[FLAG_PRINT]) {
 		return json_print_command(command->json.data, command->json.length);
 	}
@@ -75,9 +78,8 @@ static enum status step_through(struct cli *cli, const struct command *base,
 		report(status, "press Enter for each polygon, or Ctrl-D to stop");
 	}
 	for (size_t i = 0; !status && i < mesh_count(mesh) && wait_for_enter(); i++) {
-		struct command step = *base;
-		step.json = (struct buffer){0};
-		buffer_append(&step.json, base->json.data, base->json.length);
+		struct command step;
+		command_copy(&step, base);
 		payload_put_mesh(&step, mesh, i + 1);
 		status = deliver(cli, &step);
 		command_finish(&step);

@@ -4,6 +4,8 @@
 
 #include "client/input.h"
 #include "client/json_text.h"
+#include "client/progress.h"
+#include "client/samples.h"
 #include "protocol/decode.h"
 #include "protocol/json_writer.h"
 #include "protocol/limits.h"
@@ -13,7 +15,7 @@ static bool refuse_empty(struct fault *fault) {
 	return fault_at(fault, 0, "it is empty: did the command before this one fail?");
 }
 
-static bool read_file(const struct command *command, struct buffer *data, struct fault *fault) {
+static bool check_takes_file(const struct command *command, struct fault *fault) {
 	enum field_id field = command->op->payload;
 	if (command->op == &ops[OP_SET]) {
 		return fault_usage(fault, "set takes no file: use the object's own op, with its id");
@@ -23,16 +25,15 @@ static bool read_file(const struct command *command, struct buffer *data, struct
 		                   command->op == &ops[OP_SCREENSHOT] ? "=: write scanout screenshot FILE"
 		                                                      : "");
 	}
-	if (command->given[field]) {
-		return fault_usage(fault, "file supplies %s, so give only one of them", fields[field].name);
-	}
-	if (!input_read_all(command->file, data, fault)) {
-		return false;
-	}
-	return data->length || refuse_empty(fault) || fault_locate(fault, input_name(command->file));
+	return !command->given[field] ||
+	       fault_usage(fault, "file supplies %s, so give only one of them", fields[field].name);
 }
 
-/* As many as a widget can keep. */
+static bool read_file(const struct command *command, struct buffer *data, struct fault *fault) {
+	return check_takes_file(command, fault) && input_read_all(command->file, data, fault);
+}
+
+/* The start of as many lines as a widget can keep. */
 static char *last_lines(char *start, char *end) {
 	for (int count = 0; count < LIMIT_HISTORY; count++) {
 		if (!(end = memrchr(start, '\n', end - start))) {
@@ -45,6 +46,7 @@ static char *last_lines(char *start, char *end) {
 static void put_lines(struct buffer *out, const char *key, char *text) {
 	json_open(out, key, '[');
 	for (char *line; (line = strsep(&text, "\n"));) {
+		progress_keep_last_step(line);
 		json_put_string(out, NULL, line);
 	}
 	json_close(out, ']');
@@ -81,8 +83,11 @@ static bool put_text(struct command *command, struct buffer *text, struct fault 
 		*--end = '\0';
 	}
 	char *start = fields[field].max_items ? last_lines(text->data, end) : text->data;
-	/* As a string, a lone line would be several samples of one series. */
-	if (field == F_LINES || (field == F_SAMPLES && count_given(command, F_SERIES) > 1)) {
+	if (field == F_SAMPLES) {
+		return samples_put(&command->json, start, input_line_at(text->data, start),
+		                   count_given(command, F_SERIES) > 1, fault);
+	}
+	if (field == F_LINES) {
 		put_lines(&command->json, fields[field].name, start);
 	} else {
 		json_put_string(&command->json, fields[field].name, start);
@@ -96,29 +101,13 @@ static size_t count_headings(struct command *command) {
 	return count ? count : LIMIT_CELLS;
 }
 
-static bool put_data(struct command *command, const struct buffer *data, struct fault *fault) {
-	if (command->op->payload == F_DATA) {
-		json_put_base64(&command->json, fields[F_DATA].name, data->data, data->length);
-		return true;
-	}
-	if (command->op->payload == F_ROWS) {
-		command->table.path = command->file;
-		command->table.given_columns = command->given[F_HEADINGS] ? count_headings(command) : 0;
-		return table_read(&command->json, data->data, data->length, &command->table, fault);
-	}
-	struct buffer text = {0};
-	bool valid =
-		input_as_text(&text, data->data, data->length, fault) && put_text(command, &text, fault);
-	buffer_finish(&text);
-	return valid;
-}
-
 bool payload_read_mesh(const struct command *command, struct mesh *mesh, struct fault *fault) {
 	struct buffer data = {0};
 	*mesh = (struct mesh){0};
 	bool valid =
-		read_file(command, &data, fault) && (mesh_read(mesh, data.data, data.length, fault) ||
-	                                         fault_locate(fault, input_name(command->file)));
+		read_file(command, &data, fault) &&
+		((data.length ? mesh_read(mesh, data.data, data.length, fault) : refuse_empty(fault)) ||
+	     fault_locate(fault, input_name(command->file)));
 	buffer_finish(&data);
 	return valid;
 }
@@ -139,23 +128,59 @@ void payload_put_mesh(struct command *command, const struct mesh *mesh, size_t p
 	mesh_encode(&command->json, mesh, polygons);
 }
 
-bool payload_attach(struct command *command, struct fault *fault) {
-	if (!command->file) {
+static bool put_mesh(struct command *command, const char *data, size_t bytes, struct fault *fault) {
+	struct mesh mesh = {0};
+	bool valid = mesh_read(&mesh, data, bytes, fault);
+	if (valid) {
+		payload_put_mesh(command, &mesh, mesh_count(&mesh));
+	}
+	mesh_finish(&mesh);
+	return valid;
+}
+
+/* As in a fed log, returns end lines only in a text that has no newline and does not start so. */
+static bool returns_overwrite(const struct command *command, const char *data, size_t bytes) {
+	return command->op->payload == F_LINES && (*data == '\r' || memchr(data, '\n', bytes));
+}
+
+bool payload_put(struct command *command, const char *data, size_t bytes, struct fault *fault) {
+	enum field_id field = command->op->payload;
+	if (!check_takes_file(command, fault)) {
+		return false;
+	}
+	if (!bytes) {
+		return refuse_empty(fault);
+	}
+	if (field == F_DATA) {
+		json_put_base64(&command->json, fields[F_DATA].name, data, bytes);
 		return true;
 	}
-	if (command->op->payload == F_POLYGONS) {
-		struct mesh mesh;
-		bool valid = payload_read_mesh(command, &mesh, fault);
-		if (valid) {
-			payload_put_mesh(command, &mesh, mesh_count(&mesh));
-		}
-		mesh_finish(&mesh);
-		return valid;
+	if (field == F_POLYGONS) {
+		return put_mesh(command, data, bytes, fault);
 	}
+	if (field == F_ROWS) {
+		command->table.path = command->file;
+		command->table.given_columns = command->given[F_HEADINGS] ? count_headings(command) : 0;
+		return table_read(&command->json, data, bytes, &command->table, fault);
+	}
+	struct buffer text = {0};
+	bool valid = (returns_overwrite(command, data, bytes) ? input_as_raw_text : input_as_text)(
+					 &text, data, bytes, fault) &&
+	             put_text(command, &text, fault);
+	buffer_finish(&text);
+	return valid;
+}
+
+bool payload_appends(const struct command *command) {
+	enum field_id field = command->op->payload;
+	return (field == F_SAMPLES || field == F_LINES) && !table_has_options(&command->table);
+}
+
+bool payload_attach(struct command *command, struct fault *fault) {
 	struct buffer data = {0};
-	bool valid =
-		read_file(command, &data, fault) &&
-		(put_data(command, &data, fault) || fault_locate(fault, input_name(command->file)));
+	bool valid = !command->file || (read_file(command, &data, fault) &&
+	                                (payload_put(command, data.data, data.length, fault) ||
+	                                 fault_locate(fault, input_name(command->file))));
 	buffer_finish(&data);
 	return valid;
 }

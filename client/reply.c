@@ -33,6 +33,10 @@ const char *reply_error(const cJSON *reply) {
 	return message ? message : "the daemon refused, and gave no reason";
 }
 
+const char *reply_warning(const cJSON *reply) {
+	return json_string(reply, "warning");
+}
+
 enum status reply_ask(struct link *link, const char *json, size_t bytes, cJSON **reply) {
 	enum status status = link_open(link);
 	if (status) {
@@ -48,6 +52,9 @@ enum status reply_ask(struct link *link, const char *json, size_t bytes, cJSON *
 	cJSON *parsed = reply_parse(line);
 	if (!parsed) {
 		return STATUS_NO_DAEMON;
+	}
+	if (reply_warning(parsed)) {
+		report(STATUS_DONE, "warning: %s", reply_warning(parsed));
 	}
 	const char *error = reply_error(parsed);
 	status = error ? report(STATUS_REFUSED, "%s", error) : STATUS_DONE;

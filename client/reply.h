@@ -16,9 +16,12 @@ cJSON *reply_parse(const char *line);
 /* NULL if the command succeeded. */
 const char *reply_error(const cJSON *reply);
 
+/* What the daemon accepted but doubts was meant, or NULL. */
+const char *reply_warning(const cJSON *reply);
+
 /*
- * Connects, runs one command and reports any failure. On success, sets `reply`, unless that is
- * NULL, to what the caller must delete.
+ * Connects, runs one command and reports any failure or warning. On success, sets `reply`, unless
+ * that is NULL, to what the caller must delete.
  */
 enum status reply_ask(struct link *link, const char *json, size_t bytes, cJSON **reply);
 

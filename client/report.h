@@ -12,11 +12,13 @@ enum status {
 	STATUS_NO_DAEMON,
 };
 
+#define FAULT_MESSAGE_BYTES 512
+
 /* What went wrong, kept for a caller that knows where the input came from. */
 struct fault {
 	enum status status;
 	unsigned long line; /* 0 when no one line is at fault. */
-	char message[512];
+	char message[FAULT_MESSAGE_BYTES];
 };
 
 /* These return false, so that a check can end with `return fault_at(...)`. */

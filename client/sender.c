@@ -81,6 +81,16 @@ void sender_close_batch(struct sender *sender) {
 	}
 }
 
+void sender_warn(struct source source, const char *message) {
+	report(STATUS_DONE, "%s:%lu: warning: %s", source.name, source.line, message);
+}
+
+/* Where the command was written that an item of a batch's `errors` or `warnings` is about. */
+static struct source source_of(const cJSON *item, const struct note *notes) {
+	double index = json_number(item, "index");
+	return notes[index >= 0 && index < notes->command_count ? (size_t)index : 0].source;
+}
+
 static void refuse_each(struct sender *sender, const cJSON *reply, const struct note *notes) {
 	const cJSON *errors = json_member(reply, "errors");
 	if (!errors || !errors->child) {
@@ -88,15 +98,26 @@ static void refuse_each(struct sender *sender, const cJSON *reply, const struct 
 		return;
 	}
 	for (const cJSON *error = errors->child; error; error = error->next) {
-		double index = json_number(error, "index");
 		const char *message = json_string(error, "message");
-		refuse(sender, notes[index >= 0 && index < notes->command_count ? (size_t)index : 0].source,
-		       message ? message : reply_error(reply));
+		refuse(sender, source_of(error, notes), message ? message : reply_error(reply));
+	}
+}
+
+static void warn_each(const cJSON *reply, const struct note *notes) {
+	const cJSON *warnings = json_member(reply, "warnings");
+	if (!warnings || !warnings->child) {
+		sender_warn(notes->source, reply_warning(reply));
+		return;
+	}
+	for (const cJSON *warning = warnings->child; warning; warning = warning->next) {
+		const char *message = json_string(warning, "message");
+		sender_warn(source_of(warning, notes), message ? message : reply_warning(reply));
 	}
 }
 
 static bool has_results(const cJSON *reply) {
-	static const char *const routine[] = {"ok", "applied", "error", "errors"};
+	static const char *const routine[] = {"ok",     "applied", "error",
+	                                      "errors", "warning", "warnings"};
 	size_t count = 0;
 	for (size_t i = 0; i < ARRAY_LENGTH(routine); i++) {
 		count += json_member(reply, routine[i]) != NULL;
@@ -140,6 +161,9 @@ static void take_reply(struct sender *sender, const char *line) {
 		skip_dropped(sender, json_number(reply, "count"));
 	} else if (has_results(reply) && !json_print(line, strlen(line))) {
 		worsen(sender, STATUS_REFUSED);
+	}
+	if (notes && reply_warning(reply)) {
+		warn_each(reply, notes);
 	}
 	if (notes && reply_error(reply)) {
 		refuse_each(sender, reply, notes);

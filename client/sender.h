@@ -33,6 +33,9 @@ void sender_add(struct sender *sender, const char *json, size_t bytes, struct so
 /* Reports a fault in a command that was not added. Its line counts from the source's. */
 void sender_refuse(struct sender *sender, const struct fault *fault, struct source source);
 
+/* Reports a doubt about a command, which leaves the status as it is. */
+void sender_warn(struct source source, const char *message);
+
 /* Reports a fault that says where it is. */
 void sender_fail(struct sender *sender, const struct fault *fault);
 

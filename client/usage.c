@@ -25,6 +25,9 @@ const struct tool tools[TOOL_COUNT] = {
 const struct flag flags[FLAG_COUNT] = {
 	[FLAG_SOCKET] = {"--socket", "The daemon's socket, in place of $SCANOUT_SOCKET", "PATH"},
 	[FLAG_WAIT] = {"--wait", "Waits that long for a daemon, as in 10s", "DURATION"},
+	[FLAG_TIMEOUT] = {"--timeout",
+                      "Gives up on a daemon that is silent that long (default 5m; 0 is never)",
+                      "DURATION"},
 	[FLAG_PRINT] = {"--print", "Checks the command and prints its JSON, with no daemon"},
 	[FLAG_ATOMIC] = {"--atomic", "Sends it all as one frame, or nothing if any is malformed",
                      .subcommand = "send"},

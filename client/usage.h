@@ -21,6 +21,7 @@ struct tool {
 enum flag_id {
 	FLAG_SOCKET,
 	FLAG_WAIT,
+	FLAG_TIMEOUT,
 	FLAG_PRINT,
 	FLAG_ATOMIC,
 	FLAG_STEP,

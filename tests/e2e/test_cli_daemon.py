@@ -82,6 +82,54 @@ def test_no_daemon_and_waiting_for_one(cli, daemon):
     assert stored(daemon, "s")["value"] == "1"
 
 
+def test_a_daemon_that_never_answers_times_out(cli):
+    big = json.dumps({"op": "text", "text": "x" * (4 << 20)})
+    with socket.socket(socket.AF_UNIX) as server:
+        server.bind(str(cli.path))
+        # The first clients connect and wait for a reply, and the rest find the queue full.
+        server.listen(6)
+        for words, stdin in [("ping", ""), ("send", '{"op":"ping"}'), ("send", big),
+                             ("batch", "ping"), ("feed stat s", "1"), ("events", ""),
+                             ("preview", "")] * 2:
+            done = cli.run("--timeout=20ms", *words.split(), stdin=stdin, status=3)
+            assert b"has not answered in 0.02 s" in done.stderr, words
+    assert "needs a duration" in cli.fault("ping", "--timeout=-1", status=2)
+
+
+def test_the_timeout_does_not_count_while_nothing_is_asked(cli):
+    with socket.socket(socket.AF_UNIX) as server:
+        server.bind(str(cli.path))
+        server.listen()
+        with Background(cli.program, "--timeout=1ms", "send", env=cli.env) as send:
+            with pytest.raises(subprocess.TimeoutExpired):
+                send.wait(0.1)
+            assert send.finish() == 0
+
+
+@pytest.mark.parametrize("words, stdin, members, printed", [
+    ("stat s 1", "", {}, ["warning: odd?"]),
+    ("send", '\n{"op":"ping"}', {}, ["stdin:2: warning: odd?"]),
+    ("batch", "ping\n\nping\nping", {"applied": 3, "warnings": [
+        {"index": 1, "message": "a"}, {"index": 2, "message": "b"}]},
+     ["stdin:3: warning: a", "stdin:4: warning: b"]),
+    ("feed text t", "a\nb\n", {}, ["stdin:1: warning: odd?"]),
+], ids=["op", "send", "batch", "feed"])
+def test_a_warning_goes_to_stderr_with_status_0(cli, words, stdin, members, printed):
+    reply = json.dumps({"ok": True, "warning": "odd\x1b", **members}).encode() + b"\n"
+    with socket.socket(socket.AF_UNIX) as server:
+        server.bind(str(cli.path))
+        server.listen()
+        server.settimeout(TIMEOUT)
+        with Background(cli.program, *words.split(), env=cli.env) as client:
+            client.stdin.write(stdin.encode())
+            client.stdin.close()
+            with server.accept()[0] as connection, connection.makefile("rb") as requests:
+                for _ in requests:
+                    connection.sendall(reply)
+            assert client.wait(TIMEOUT) == 0 and client.stdout.read() == b""
+            assert client.stderr.read().decode().splitlines() == ["scanout: " + p for p in printed]
+
+
 def test_a_user_who_may_not_open_the_socket_gets_advice(plain_build):
     with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as server:
         os.chmod(folder, 0o755)

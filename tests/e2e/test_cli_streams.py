@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import select
 import signal
 import socket
@@ -52,6 +53,36 @@ def test_send_errors_carry_their_lines_and_the_rest_runs(daemon, tmp_path):
     done = daemon.cli("send", tmp_path / "absent", "-", stdin=stat("e").encode(), status=1)
     assert b"absent: No such file" in done.stderr and "e" in ids(daemon)
     assert b"UTF-16" in daemon.cli("send", stdin=stat("f").encode("utf-16"), status=1).stderr
+
+
+@pytest.mark.parametrize("cut", ['{"op":"stat","id":"x","value":[1,{"a":"b"}]}',
+                                 '[{"op":"stat","id":"x"},{"op":"stat","id":"y"}]'])
+def test_send_runs_the_lines_after_one_that_is_cut_anywhere(cli, cut):
+    good = [stat("a"), f"[{stat('b')}]", json.dumps({"id": "c", "op": "stat"}, indent=2)]
+    # A lone bracket is how a batch of several lines starts.
+    for end in range(1 + cut.startswith("["), len(cut)):
+        for lines in [[cut[:end], *good], [cut[:end], *good[::-1]], [cut[:end], *good[1:], good[0]],
+                      [*good[:2], cut[:end], good[2]], [cut[:end]] * 20 + good]:
+            done = cli.run("--print", "send", stdin="\n".join(lines), status=1)
+            assert sorted(re.findall(rb'"id":"(.)"', done.stdout)) == [b"a", b"b", b"c"], lines
+            assert len(set(places(done))) == lines.count(cut[:end]), lines
+
+
+def test_send_does_not_hold_back_the_line_after_a_cut_one(daemon):
+    with Background(daemon.build / "scanout", "send", env=daemon.env) as send:
+        send.stdin.write(b'{"op":"stat","value":\n' + stat("a").encode() + b"\n")
+        assert "stdin:1:" in read_line(send.stderr)
+        wait_for(lambda: ids(daemon) == ["a"])
+
+
+def test_send_takes_pretty_json_that_is_not_indented(cli):
+    paint = {"type": "linear", "from": [0, 0], "to": [1, 1], "stops": ["red", "blue"]}
+    batch = [{"op": "fill", "color": paint}, {"rows": [["op"], [1]], "op": "table", "id": "t"}]
+    for value in [batch, *batch]:
+        for text in [json.dumps(value, indent=0), json.dumps(value, separators=(",\n", ":\n"))]:
+            assert cli.printed("send", stdin=text) == value
+    cut = json.dumps(batch, indent=0).removesuffix("]")
+    assert "ends too soon" in cli.fault("send", stdin=cut)
 
 
 def test_send_prints_results_in_order_however_many(daemon):
@@ -128,6 +159,28 @@ def test_a_fed_log_shows_no_escapes(daemon):
 
     assert np.array_equal(shown(b"\x1b[31mred\x1b[0m"), shown(b"red"))
     assert not np.array_equal(shown(b"%s%n"), shown(b"%s"))
+
+
+@pytest.mark.parametrize("text, lines", [
+    ("copy 10%\rcopy 100%\ndone\r\n", ["copy 100%", "done"]),
+    ("start\n\r 10%\r100%\r    \r\nend", ["start", "100%", "end"]),
+    ("\r1 MB\r2 MB", ["2 MB"]),
+    ("a 1\x1b[2K\x1b[1Ga 2\x1b[Ga 3\x1b[1K\n", ["a 3"]),
+    ("\x1b[32ma 1\ra 2\r\x1b[0m\n\x1b[1mb\x1b[m\n", ["\x1b[32ma 2\x1b[0m", "\x1b[1mb\x1b[m"]),
+    ("no\rnewline\rat all\r", ["no", "newline", "at all"]),
+    ("a\n" + "step\r" * 300000 + "b\n", ["a", "b"]),
+], ids=range(7))
+def test_a_progress_meter_leaves_its_last_step_in_a_log(cli, text, lines):
+    assert cli.printed("log", "l", "file=-", stdin=text)["values"] == lines
+    fed = cli.run("--print", "feed", "log", "l", stdin=text).stdout.splitlines()
+    assert [json.loads(line)["value"] for line in fed] == lines
+
+
+def test_an_empty_cell_between_tabs_is_a_gap(daemon):
+    text, samples = b"1\t2\t3\n\t4\n5\t \t6\t\n", [[1, 2, 3], [None, 4], [5, None, 6]]
+    daemon.cli("chart", "a", "file=-", stdin=text)
+    daemon.cli("feed", "chart", "b", stdin=text)
+    assert stored(daemon, "a")["values"] == stored(daemon, "b")["values"] == samples
 
 
 def test_feed_warns_of_bad_lines_and_goes_on(daemon):

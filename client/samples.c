@@ -1,0 +1,46 @@
+#include "client/samples.h"
+
+#include <string.h>
+
+#include "client/json_text.h"
+#include "protocol/json_writer.h"
+
+void samples_mark_gaps(struct buffer *out, const char *line) {
+	for (const char *tab; (tab = strchr(line, '\t')) && tab[strspn(tab, " \t")]; line = tab + 1) {
+		buffer_append(out, line, tab - line);
+		buffer_append_text(out, line + strspn(line, " ") == tab ? "-\t" : "\t");
+	}
+	buffer_append(out, line, strlen(line) + 1);
+}
+
+static bool put_line(struct buffer *out, const char *key, enum field_id field, const char *line,
+                     unsigned long number, struct fault *fault) {
+	struct buffer marked = {0};
+	samples_mark_gaps(&marked, line);
+	bool valid =
+		(!marked.failed || fault_no_memory(fault)) &&
+		json_check_field(field, &(cJSON){.type = cJSON_String, .valuestring = marked.data}, fault);
+	if (valid) {
+		json_put_string(out, key, marked.data);
+	} else {
+		fault->line = number;
+	}
+	buffer_finish(&marked);
+	return valid;
+}
+
+bool samples_put(struct buffer *out, char *text, unsigned long first_line, bool several_series,
+                 struct fault *fault) {
+	const char *key = fields[F_SAMPLES].name;
+	if (!several_series && !strchr(text, '\n')) {
+		return put_line(out, key, F_SAMPLES, text, first_line, fault);
+	}
+	json_open(out, key, '[');
+	for (unsigned long number = first_line; text; number++) {
+		if (!put_line(out, NULL, F_SAMPLE, strsep(&text, "\n"), number, fault)) {
+			return false;
+		}
+	}
+	json_close(out, ']');
+	return true;
+}
