@@ -15,7 +15,7 @@ PROJECT_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(WARNINGS) \
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 PROTOCOL_SOURCES = $(wildcard protocol/*.c)
-CLIENT_SOURCES = $(filter-out client/main.c,$(wildcard client/*.c))
+CLIENT_SOURCES = $(filter-out client/main.c,$(wildcard client/*.c client/formats/*.c client/run/*.c))
 DAEMON_SOURCES = $(filter-out daemon/main.c daemon/without/% $(LEFT_OUT),\
 	$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c daemon/*/*/*/*.c)) $(STAND_INS)
 
