@@ -72,7 +72,8 @@ bool decode_item(const struct decoder *decoder, const cJSON *json) {
 		[TYPE_POINT] = decode_point,       [TYPE_VERTEX] = decode_vertex,
 		[TYPE_FACE] = decode_face,         [TYPE_READING] = decode_reading,
 		[TYPE_SAMPLE] = decode_sample,     [TYPE_CELL] = decode_cell,
-		[TYPE_ROW] = decode_row,
+		[TYPE_ROW] = decode_row,           [TYPE_LOOK] = decode_look,
+		[TYPE_MAPPING] = decode_mapping,   [TYPE_COLUMNS] = decode_columns,
 	};
 	return decoders[fields[decoder->field].type](decoder, json);
 }

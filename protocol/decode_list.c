@@ -3,6 +3,7 @@
 
 #include "protocol/decoder.h"
 #include "protocol/limits.h"
+#include "protocol/quantity.h"
 #include "protocol/words.h"
 
 #define SPACE " \t\r\n"
@@ -48,9 +49,21 @@ struct splitter {
 	const char *next, *separators;
 	const char *item;
 	size_t length;
+	bool keeps_units; /* A known unit stays with the number before it, as in "12 ms 15 ms". */
 };
 
-/* Where spaces part items, a run of them is one separator, as is a comma among them. */
+static const char *skip_unit(const char *text) {
+	const char *start = text + strspn(text, " ");
+	size_t length = strcspn(start, SPACE);
+	char unit[QUANTITY_UNIT_BYTES] = "";
+	if (!length || length >= sizeof unit || isdigit((unsigned char)*start)) {
+		return text;
+	}
+	memcpy(unit, start, length);
+	return quantity_split_unit(unit).kind == UNIT_OTHER ? text : start + length;
+}
+
+/* Where spaces separate items, a run of them is one separator, as is a comma among them. */
 static bool split_next(struct splitter *split) {
 	bool spaces = strchr(split->separators, ' '), lines = *split->separators == '\n';
 	if (!split->next || (!*words_skip_space(split->next) && (spaces || lines || !split->item))) {
@@ -58,8 +71,11 @@ static bool split_next(struct splitter *split) {
 	}
 	const char *at = split->item = lines ? split->next : words_skip_space(split->next);
 	for (int depth = 0; *at && (depth > 0 || !strchr(split->separators, *at)); at++) {
-		/* The commas of rgb(1, 2, 3) part nothing. */
+		/* The commas of rgb(1, 2, 3) separate nothing. */
 		depth += lines ? 0 : (*at == '(') - (*at == ')');
+	}
+	if (split->keeps_units && !lines) {
+		at = skip_unit(at);
 	}
 	split->length = at - split->item;
 	while (split->length && isspace((unsigned char)split->item[split->length - 1])) {
@@ -85,7 +101,9 @@ static bool decode_piece(const struct decoder *decoder, struct splitter *split,
 /* `group` items at a time go into a list of their own, unless it is 0. */
 static bool decode_pieces(const struct decoder *decoder, const char *text,
                           const struct list_form *form, size_t group) {
-	struct splitter split = {.next = text, .separators = form->separators};
+	struct splitter split = {.next = text,
+	                         .separators = form->separators,
+	                         .keeps_units = fields[decoder->field].type == TYPE_SAMPLE};
 	size_t count = 0, offset = 0;
 	for (struct splitter counter = split; split_next(&counter);) {
 		count++;
@@ -194,6 +212,7 @@ bool decode_list(const struct decoder *decoder, const cJSON *json) {
 	case TYPE_TEXT:
 	case TYPE_COLOR:
 	case TYPE_STOP:
+	case TYPE_MAPPING:
 		form.separators = lines ? "\n" : ",";
 		break;
 	default:

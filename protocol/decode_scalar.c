@@ -34,13 +34,10 @@ struct notation {
 	bool percent, whole;
 };
 
-static const char *advise_on_comma(const struct decoder *decoder, const char *text) {
-	if (!number_has_decimal_comma(text)) {
-		return "";
-	}
-	return fields[decoder->field].type == TYPE_SAMPLE
-	           ? ": part samples by spaces, and write a decimal point, not a decimal comma"
-	           : ": write a decimal point, not a decimal comma (try LC_ALL=C)";
+static const char *advise_on_comma(const char *text) {
+	return number_has_decimal_comma(text)
+	           ? ": write a decimal point, not a decimal comma (try LC_ALL=C)"
+	           : "";
 }
 
 static bool decode_quantity(const struct decoder *decoder, const cJSON *json,
@@ -49,7 +46,7 @@ static bool decode_quantity(const struct decoder *decoder, const cJSON *json,
 	bool percent = false;
 	const char *text = cJSON_GetStringValue(json);
 	if (text && !number_parse(text, notation.units, &number, notation.percent ? &percent : NULL)) {
-		return decoder_expected(decoder, notation.expected, json, advise_on_comma(decoder, text));
+		return decoder_expected(decoder, notation.expected, json, advise_on_comma(text));
 	}
 	if (!isfinite(number) || (notation.whole && number != floor(number))) {
 		return decoder_expected(decoder, notation.expected, json, "");
@@ -88,14 +85,6 @@ bool decode_duration(const struct decoder *decoder, const cJSON *json) {
 bool decode_angle(const struct decoder *decoder, const cJSON *json) {
 	return decode_quantity(decoder, json,
 	                       (struct notation){"a number of degrees", .units = angle_units});
-}
-
-bool decode_reading(const struct decoder *decoder, const cJSON *json) {
-	if (cJSON_IsNull(json) || (cJSON_IsString(json) && number_is_missing(json->valuestring))) {
-		value_put_empty(decoder->out, VALUE_MISSING, decoder->field);
-		return true;
-	}
-	return decode_quantity(decoder, json, (struct notation){"a number", .percent = true});
 }
 
 /* The index of the word that a string or a number spells, or -1. */

@@ -15,6 +15,15 @@ static void encode_list(struct buffer *out, const char *key, enum field_id field
 	json_close(out, ']');
 }
 
+static void encode_columns(struct buffer *out, const char *key, const struct value *list) {
+	json_open(out, key, '{');
+	for (const struct value *heading = value_first(list); heading < value_next(list);
+	     heading = value_next(value_next(heading))) {
+		value_encode(out, value_text(heading), F_COLUMN, value_next(heading));
+	}
+	json_close(out, '}');
+}
+
 void value_encode(struct buffer *out, const char *key, enum field_id field,
                   const struct value *value) {
 	char text[NUMBER_TEXT_BYTES + 1];
@@ -49,7 +58,11 @@ void value_encode(struct buffer *out, const char *key, enum field_id field,
 		json_put_base64(out, key, value_text(value), value->length);
 		break;
 	case VALUE_LIST:
-		encode_list(out, key, field, value);
+		if (fields[field].type == TYPE_COLUMNS) {
+			encode_columns(out, key, value);
+		} else {
+			encode_list(out, key, field, value);
+		}
 		break;
 	case VALUE_RECORD:
 		record_encode(out, key, record_from_value(value));
@@ -59,7 +72,7 @@ void value_encode(struct buffer *out, const char *key, enum field_id field,
 
 void record_encode_members(struct buffer *out, const struct record *record) {
 	enum op_id op = record_op(record);
-	if (op != PART_FACE) {
+	if (op < PART_FACE) {
 		json_put_string(out, op < OP_COUNT ? "op" : "type", ops[op].name);
 	}
 	value_for_each(value, &record->head) {

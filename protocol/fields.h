@@ -90,6 +90,9 @@ enum field_id {
 	F_CRIT,
 	F_DECIMALS,
 	F_SI,
+	F_AS,
+	F_MAP,
+	F_RATE,
 	F_WIDGET_COLOR,
 	F_ORDER,
 	F_SPAN,
@@ -106,6 +109,19 @@ enum field_id {
 	F_ROWS,
 	F_HEADINGS,
 	F_ROW_COLORS,
+	F_HEADER,
+	F_COLUMN,
+	F_COLUMN_BAR,
+	F_COLUMN_WRAP,
+	F_COLUMN_ALIGN,
+	F_COLUMN_COLOR,
+	F_TREND,
+	F_STATES,
+	F_STATE_NAME,
+	F_STATE,
+	F_MAP_VALUE,
+	F_MAP_TEXT,
+	F_LOOK,
 	F_TIME_FORMAT,
 	F_DATE_FORMAT,
 	F_TIMEZONE,
@@ -119,6 +135,7 @@ enum field_id {
 	F_THEME_ACCENT,
 	F_THEME_WARN,
 	F_THEME_CRIT,
+	F_LOCALE,
 	F_AREA,
 	F_COLUMNS,
 
@@ -156,10 +173,13 @@ enum field_type {
 	TYPE_POINT,   /* A LIST of two lengths */
 	TYPE_VERTEX,  /* A LIST of three lengths */
 	TYPE_FACE,    /* RECORD */
-	TYPE_READING, /* NUMBER, PERCENT or MISSING */
+	TYPE_READING, /* NUMBER, PERCENT, MISSING, or TEXT for infinity or a number with a unit */
 	TYPE_SAMPLE,  /* A LIST of readings, one for each series */
 	TYPE_CELL,    /* TEXT as it was given, NUMBER, or MISSING for null */
 	TYPE_ROW,     /* A LIST of cells */
+	TYPE_LOOK,    /* KEYWORD or COLOR */
+	TYPE_MAPPING, /* RECORD */
+	TYPE_COLUMNS, /* A LIST in which each TEXT heading is followed by a RECORD, or by DEFAULT */
 	TYPE_COUNT
 };
 
@@ -216,6 +236,20 @@ enum filter {
 enum expire {
 	EXPIRE_STALE,
 	EXPIRE_REMOVE
+};
+enum format_as {
+	AS_NUMBER,
+	AS_TEXT,
+	AS_BYTES,
+	AS_DURATION,
+	AS_PERCENT,
+	AS_AGO
+};
+enum look {
+	LOOK_OK,
+	LOOK_WARN,
+	LOOK_CRIT,
+	LOOK_OFF
 };
 enum chart_style {
 	CHART_LINE,

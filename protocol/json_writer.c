@@ -8,14 +8,43 @@
 #include "protocol/number.h"
 #include "protocol/utf8.h"
 
+static void put_escape(struct buffer *out, uint32_t codepoint) {
+	static const char plain[] = "\"\\\n\r\t", letters[] = "\"\\nrt";
+	const char *known = codepoint < 0x80 ? strchr(plain, (int)codepoint) : NULL;
+	char escape[16];
+	if (known) {
+		snprintf(escape, sizeof escape, "\\%c", letters[known - plain]);
+	} else {
+		snprintf(escape, sizeof escape, "\\u%04x", codepoint);
+	}
+	buffer_append_text(out, escape);
+}
+
+static void put_quoted(struct buffer *out, const char *text) {
+	buffer_append_text(out, "\"");
+	const char *end = text + strlen(text), *written = text;
+	while (text < end) {
+		uint32_t codepoint;
+		size_t size = utf8_decode(text, end - text, &codepoint);
+		if (size && !utf8_is_control(codepoint) && codepoint != '"' && codepoint != '\\') {
+			text += size;
+			continue;
+		}
+		buffer_append(out, written, text - written);
+		put_escape(out, size ? codepoint : 0xfffd);
+		written = text += size ? size : 1;
+	}
+	buffer_append(out, written, text - written);
+	buffer_append_text(out, "\"");
+}
+
 static void begin(struct buffer *out, const char *key) {
 	if (out->length && !strchr("{[\n", out->data[out->length - 1])) {
 		buffer_append_text(out, ",");
 	}
 	if (key) {
-		buffer_append_text(out, "\"");
-		buffer_append_text(out, key);
-		buffer_append_text(out, "\":");
+		put_quoted(out, key);
+		buffer_append_text(out, ":");
 	}
 }
 
@@ -51,34 +80,9 @@ void json_put_number(struct buffer *out, const char *key, double value) {
 	put_word(out, key, isfinite(value) ? number_format(text, value) : "null");
 }
 
-static void put_escape(struct buffer *out, uint32_t codepoint) {
-	static const char plain[] = "\"\\\n\r\t", letters[] = "\"\\nrt";
-	const char *known = codepoint < 0x80 ? strchr(plain, (int)codepoint) : NULL;
-	char escape[16];
-	if (known) {
-		snprintf(escape, sizeof escape, "\\%c", letters[known - plain]);
-	} else {
-		snprintf(escape, sizeof escape, "\\u%04x", codepoint);
-	}
-	buffer_append_text(out, escape);
-}
-
 void json_put_string(struct buffer *out, const char *key, const char *text) {
-	put_word(out, key, "\"");
-	const char *end = text + strlen(text), *written = text;
-	while (text < end) {
-		uint32_t codepoint;
-		size_t size = utf8_decode(text, end - text, &codepoint);
-		if (size && !utf8_is_control(codepoint) && codepoint != '"' && codepoint != '\\') {
-			text += size;
-			continue;
-		}
-		buffer_append(out, written, text - written);
-		put_escape(out, size ? codepoint : 0xfffd);
-		written = text += size ? size : 1;
-	}
-	buffer_append(out, written, text - written);
-	buffer_append_text(out, "\"");
+	begin(out, key);
+	put_quoted(out, text);
 }
 
 void json_put_base64(struct buffer *out, const char *key, const void *data, size_t bytes) {

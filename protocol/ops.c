@@ -12,24 +12,24 @@ static const struct {
 } shared[] = {
 	{OP_DRAWS, FIELDS(F_COLOR, F_STROKE, F_THICKNESS, F_CAP, F_JOIN, F_DASH, F_OPACITY, F_AA,
                       F_TRANSFORM, F_ORIGIN, F_CLIP)},
-	{OP_IS_WIDGET,
-     FIELDS(F_LABEL, F_UNIT, F_MIN, F_MAX, F_WARN, F_CRIT, F_DECIMALS, F_SI, F_WIDGET_COLOR)},
+	{OP_IS_WIDGET, FIELDS(F_LABEL, F_WIDGET_COLOR)},
 	{OP_IS_WIDGET, FIELDS(F_ORDER, F_SPAN, F_X, F_Y, F_W, F_H)},
 	{OP_IS_WIDGET, FIELDS(F_OPACITY, F_AA, F_TRANSFORM, F_ORIGIN, F_CLIP)},
 	{OP_IS_OBJECT, FIELDS(F_ID, F_Z, F_VISIBLE, F_PAGE, F_TTL, F_EXPIRE, F_AGE, F_ANIMATE, F_SPIN)},
 };
 
-#define FIELD_LISTS (2 + (int)ARRAY_LENGTH(shared))
+#define OWN_LISTS 3
+#define FIELD_LISTS (OWN_LISTS + (int)ARRAY_LENGTH(shared))
 
-/* The lists of fields that an op has, its own two first. Any of them may be empty. */
+/* The lists of fields that an op has, its own first. Any of them may be empty. */
 static const uint16_t *field_list(const struct op *op, int index) {
 	static const uint16_t none[] = {FIELD_NONE};
-	if (index < 2) {
-		const uint16_t *own = index == 0 ? op->required : op->optional;
+	if (index < OWN_LISTS) {
+		const uint16_t *own = index == 0 ? op->required : index == 1 ? op->optional : op->ignored;
 		return own ? own : none;
 	}
-	unsigned flags = shared[index - 2].flags;
-	return (op->flags & flags) == flags ? shared[index - 2].fields : none;
+	unsigned flags = shared[index - OWN_LISTS].flags;
+	return (op->flags & flags) == flags ? shared[index - OWN_LISTS].fields : none;
 }
 
 /* Names are short, and most differ at once, so this beats a call to strcmp. */
@@ -72,13 +72,19 @@ bool op_has_field(const struct op *op, enum field_id field) {
 	return find_field(op, fields[field].name) == field;
 }
 
-bool op_requires(const struct op *op, enum field_id field) {
-	for (const uint16_t *required = field_list(op, 0); *required; required++) {
-		if (*required == field) {
-			return true;
-		}
+static bool list_has(const uint16_t *list, enum field_id field) {
+	while (list && *list && *list != field) {
+		list++;
 	}
-	return false;
+	return list && *list;
+}
+
+bool op_requires(const struct op *op, enum field_id field) {
+	return list_has(op->required, field);
+}
+
+bool op_ignores(const struct op *op, enum field_id field) {
+	return list_has(op->ignored, field);
 }
 
 bool field_is_settable(enum field_id field) {

@@ -64,7 +64,9 @@ enum op_id {
 	PART_RADIAL,
 	PART_CONIC,
 	PART_PATTERN,
-	PART_FACE,
+	PART_FACE, /* From here on, they have no member that names their type. */
+	PART_MAPPING,
+	PART_COLUMN,
 
 	OP_AND_PART_COUNT
 };
@@ -85,6 +87,9 @@ struct op {
 	/* Each is FIELDS(...) or NULL. A field here hides a shared one of the same name. */
 	const uint16_t *required, *optional;
 	enum field_id payload; /* What the CLI's file= supplies. */
+	/* Fields that do nothing here. They are accepted for the sake of old scripts, and help omits
+	 * them. */
+	const uint16_t *ignored;
 };
 
 extern const struct op ops[OP_AND_PART_COUNT];
@@ -97,6 +102,7 @@ enum field_id op_find_field(const struct op *op, const char *name, struct error 
 
 bool op_has_field(const struct op *op, enum field_id field);
 bool op_requires(const struct op *op, enum field_id field);
+bool op_ignores(const struct op *op, enum field_id field);
 
 /* Its own fields and then the shared ones, as help shows them. Returns how many. */
 int op_list_fields(const struct op *op, enum field_id list[OP_MAX_FIELDS]);

@@ -11,8 +11,6 @@
 #include "protocol/number.h"
 #include "protocol/words.h"
 
-/* A longer text is a word. */
-#define MAX_TEXT_BYTES 400
 #define DIGITS "0123456789"
 
 static bool take(const char **text, const char *prefix) {
@@ -73,7 +71,7 @@ static char find_group_separator(const char *digits) {
 
 /* Reads digits with their marks and exponent, and moves past them. */
 static enum quantity_kind scan_digits(const char **text, struct quantity *quantity) {
-	char plain[MAX_TEXT_BYTES], separator = find_group_separator(*text);
+	char plain[QUANTITY_TEXT_BYTES], separator = find_group_separator(*text);
 	const char *at = *text, *point = NULL;
 	size_t length = 0;
 	for (; isdigit((unsigned char)*at) || *at == '.' || *at == ','; at++) {
@@ -178,7 +176,7 @@ static enum quantity_kind parse_plain(const char *text, struct quantity *quantit
 }
 
 enum quantity_kind quantity_parse(const char *text, struct quantity *quantity) {
-	char plain[MAX_TEXT_BYTES];
+	char plain[QUANTITY_TEXT_BYTES];
 	*quantity = (struct quantity){0};
 	/* A text that was cut ends less than one character from the end of the buffer. */
 	bool whole = ansi_strip(plain, sizeof plain, words_skip_space(text)) < sizeof plain - 4;

@@ -5,6 +5,12 @@
 #include <stdbool.h>
 
 #define QUANTITY_UNIT_BYTES 32
+/* A longer text is a word. */
+#define QUANTITY_TEXT_BYTES 400
+/* Ends a message about a QUANTITY_AMBIGUOUS. */
+#define QUANTITY_COMMA_ADVICE                                                               \
+	": its comma may group digits or be a decimal comma, so write a point or no mark (try " \
+	"LC_ALL=C)"
 
 struct quantity {
 	double number;  /* May be infinite. NAN unless it is a QUANTITY_NUMBER. */

@@ -17,7 +17,8 @@ static const char *const type_definitions[TYPE_COUNT] = {
 	[TYPE_COLOR] = "colour",    [TYPE_PAINT] = "paint",       [TYPE_STOP] = "stop",
 	[TYPE_POINT] = "point",     [TYPE_VERTEX] = "vertex",     [TYPE_FACE] = "part-polygon",
 	[TYPE_READING] = "reading", [TYPE_SAMPLE] = "cells",      [TYPE_CELL] = "cell",
-	[TYPE_ROW] = "cells",
+	[TYPE_ROW] = "cells",       [TYPE_LOOK] = "string",       [TYPE_MAPPING] = "mapping",
+	[TYPE_COLUMNS] = "columns",
 };
 
 static void put_raw(struct buffer *out, const char *json) {
@@ -43,7 +44,7 @@ static void put_keywords(struct buffer *out, const char *const *keywords) {
 
 static void put_item(struct buffer *out, const char *key, const struct field *field) {
 	json_open(out, key, '{');
-	if (field->keywords) {
+	if (field->type == TYPE_KEYWORD) {
 		put_keywords(out, field->keywords);
 	} else {
 		put_reference(out, "", type_definitions[field->type]);
@@ -99,7 +100,7 @@ static void put_settable_names(struct buffer *out) {
 
 static void put_properties(struct buffer *out, const struct op *op) {
 	json_open(out, "properties", '{');
-	if (op != &ops[PART_FACE]) {
+	if (op < &ops[PART_FACE]) {
 		json_open(out, op < ops + OP_COUNT ? "op" : "type", '{');
 		json_put_string(out, "const", op->name);
 		json_close(out, '}');

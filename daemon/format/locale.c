@@ -1,0 +1,101 @@
+#include "format/locale.h"
+
+#include <ctype.h>
+#include <langinfo.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "protocol/limits.h"
+
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+static const struct locale english = {0, ".", ",", "\3"};
+
+/* "de-de" and "de_DE.utf8" are both "de_DE.UTF-8", since all text here is UTF-8. */
+static void normalize_name(char *out, size_t bytes, const char *name) {
+	size_t length = strcspn(name, ".@");
+	const char *modifier = strchr(name, '@');
+	snprintf(out, bytes, "%.*s.UTF-8%s", (int)length, name, modifier ? modifier : "");
+	bool in_country = false;
+	for (char *at = out; *at != '.'; at++) {
+		in_country = in_country || *at == '-' || *at == '_';
+		int letter = (unsigned char)*at;
+		*at = (char)(letter == '-' ? '_' : in_country ? toupper(letter) : tolower(letter));
+	}
+}
+
+static void read_marks(struct locale *locale) {
+	locale_t previous = uselocale(locale->handle);
+	const struct lconv *marks = localeconv();
+	snprintf(locale->decimal_mark, sizeof locale->decimal_mark, "%s", marks->decimal_point);
+	snprintf(locale->group_mark, sizeof locale->group_mark, "%s", marks->thousands_sep);
+	snprintf(locale->group_sizes, sizeof locale->group_sizes, "%s", marks->grouping);
+	uselocale(previous);
+}
+
+bool locale_init(struct locale *locale, const char *name, struct error *error) {
+	*locale = (struct locale){0};
+	if (!name || strcasecmp(name, "POSIX") == 0 ||
+	    (toupper((unsigned char)name[0]) == 'C' && (!name[1] || name[1] == '.'))) {
+		return true;
+	}
+	/* newlocale would open a name with a slash as a path. */
+	if (!isalpha((unsigned char)*name) || name[strspn(name, LETTERS DIGITS "_-.@")] ||
+	    strlen(name) > LIMIT_NAME_BYTES) {
+		return error_set(error, ERROR_BAD_VALUE, "locale",
+		                 "locale must be a name such as de_DE, got \"%.40s\"", name);
+	}
+	char full[LIMIT_NAME_BYTES + sizeof ".UTF-8"];
+	normalize_name(full, sizeof full, name);
+	locale->handle = newlocale(LC_CTYPE_MASK | LC_NUMERIC_MASK | LC_TIME_MASK, full, 0);
+	if (!locale->handle) {
+		return error_set(error, ERROR_NOT_FOUND, "locale",
+		                 "locale %.40s is not installed; `locale -a` lists those that are. On "
+		                 "Debian, choose it in `sudo dpkg-reconfigure locales` or install "
+		                 "locales-all, and restart scanoutd",
+		                 full);
+	}
+	read_marks(locale);
+	locale->is_foreign = strncmp(full, "en_", 3) != 0;
+	return true;
+}
+
+void locale_finish(struct locale *locale) {
+	if (locale->handle) {
+		freelocale(locale->handle);
+	}
+	*locale = (struct locale){0};
+}
+
+/* Whether a group mark stands before the last `digits` digits. */
+static bool starts_group(const struct locale *locale, size_t digits) {
+	size_t total = 0;
+	for (const char *size = locale->group_sizes; *size > 0 && *size != CHAR_MAX && total < digits;
+	     size += size[1] != 0) {
+		total += *size;
+	}
+	return total == digits;
+}
+
+void locale_write_number(const struct locale *locale, char *out, size_t bytes, const char *number) {
+	locale = locale && locale->handle ? locale : &english;
+	size_t length = snprintf(out, bytes, "%s", *number == '-' ? "−" : "");
+	number += *number == '-';
+	size_t whole = strspn(number, DIGITS);
+	for (size_t i = 0; number[i]; i++) {
+		bool grouped = whole > 4 && i > 0 && i < whole && starts_group(locale, whole - i);
+		const char *mark = number[i] == '.' ? locale->decimal_mark
+		                   : grouped        ? locale->group_mark
+		                                    : "";
+		if (length + strlen(mark) + 1 >= bytes) {
+			break;
+		}
+		length = stpcpy(out + length, mark) - out;
+		if (number[i] != '.') {
+			out[length++] = number[i];
+		}
+	}
+	out[length] = '\0';
+}

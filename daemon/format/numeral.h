@@ -1,0 +1,12 @@
+#pragma once
+
+#include "format/format.h"
+
+/* These set the text, the unit and the decimals of `shown`, for a number that is not NAN. */
+
+/* `given_decimals` is how many the number was written with, or -1. */
+void numeral_write(const struct format *format, double number, int given_decimals,
+                   struct shown *shown);
+
+/* For as=duration and as=ago. An age also sets `redraw_in`. */
+void numeral_write_span(const struct format *format, double number, struct shown *shown);
