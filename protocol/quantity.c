@@ -193,7 +193,7 @@ bool quantity_is_missing(const char *text) {
 }
 
 double quantity_round_off(double number) {
-	if (!isfinite(number) || (fabs(number) < 1e15 && number == floor(number))) {
+	if (!isfinite(number) || (fabs(number) < 1e15 && number == (double)(long long)number)) {
 		return number;
 	}
 	char text[NUMBER_TEXT_BYTES];

@@ -75,6 +75,15 @@ static int large_power(char letter) {
 	return found ? (int)(found - letters) + 1 : 0;
 }
 
+/* The CLI does not link libm, so it has no pow. */
+static double prefix_size(int power, bool binary) {
+	double size = 1;
+	while (power--) {
+		size *= binary ? 1024 : 1000;
+	}
+	return size;
+}
+
 /* "Gi" or "G", before a unit of data or alone. There is no millibyte, so "mb" is mega too. */
 static bool split_large_prefix(const char *unit, size_t length, struct analysis *analysis) {
 	bool binary = unit[0] && unit[1] == 'i';
@@ -86,7 +95,7 @@ static bool split_large_prefix(const char *unit, size_t length, struct analysis 
 		return false;
 	}
 	analysis->parts = (struct unit_parts){known ? known->kind : UNIT_OTHER, unit + size,
-	                                      pow(binary ? 1024 : 1000, power), binary};
+	                                      prefix_size(power, binary), binary};
 	analysis->known = known;
 	analysis->power = power;
 	return true;
@@ -155,7 +164,7 @@ static double size_beside(const struct analysis *prefix, const struct analysis *
 		return NAN;
 	}
 	bool binary = other->parts.binary || (measures(other, "B") && !other->power);
-	double size = binary ? pow(1024, prefix->power) : prefix->parts.prefix;
+	double size = binary ? prefix_size(prefix->power, true) : prefix->parts.prefix;
 	return size * (other->known ? other->known->size : 1);
 }
 
