@@ -13,10 +13,12 @@ LIBRARY_PACKAGES = $(sort $(call part,2,$(MODULE_LIBRARIES)) $(call part,3,$(PLA
 BUILD_PACKAGES = gcc libc6-dev pkgconf $(LIBRARY_PACKAGES)
 BUILD_PACKAGES += $(if $(filter TEXT,$(SWITCHES_ON)),$(TEXT_PACKAGES))
 TEXT_PACKAGES = fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
+TEXT_PACKAGES += fonts-material-design-icons-iconfont
 
 CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-cairo
 CHECK_PACKAGES += jq socat
 CHECK_PACKAGES += zbar-tools fontconfig fonts-wqy-microhei
+CHECK_PACKAGES += fonts-font-awesome fonts-powerline fonts-tlwg-loma-otf libvips-tools ffmpeg
 CHECK_PACKAGES += $(DEMO_PACKAGES) python3-jsonschema groff-base locales zsh fish
 
 DEMO_PACKAGES = procps

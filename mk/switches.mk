@@ -14,9 +14,19 @@ SWITCHES += PNG
 PNG.sources = daemon/images/codec_png.c daemon/images/png_encoder.c
 PNG.libraries = libpng:libpng-dev
 
+SWITCHES += MARKDOWN
+MARKDOWN.sources = daemon/text/markdown.c
+MARKDOWN.libraries = md4c:libmd4c-dev
+MARKDOWN.needs = TEXT
+
+SWITCHES += THAI
+THAI.sources = daemon/text/thai.c
+THAI.libraries = libthai:libthai-dev
+THAI.needs = TEXT
+
 SWITCHES += JPEG
 JPEG.sources = daemon/images/codec_jpeg.c
-JPEG.libraries = libjpeg:libjpeg-dev libexif:libexif-dev
+JPEG.libraries = libjpeg:libjpeg-dev
 
 SWITCHES += WEBP
 WEBP.sources = daemon/images/codec_webp.c
@@ -25,6 +35,14 @@ WEBP.libraries = libwebp:libwebp-dev libwebpdemux:libwebp-dev
 SWITCHES += GIF
 GIF.sources = daemon/images/codec_gif.c
 GIF.libraries = gif:gif_lib.h:libgif-dev
+
+SWITCHES += EXIF
+EXIF.sources = daemon/images/exif.c
+EXIF.libraries = libexif:libexif-dev
+
+SWITCHES += ICC
+ICC.sources = daemon/images/color_profile.c
+ICC.libraries = lcms2:liblcms2-dev
 
 SWITCHES += QR
 QR.sources = daemon/images/qr.c

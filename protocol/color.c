@@ -37,11 +37,31 @@ static bool scan_share(const char **text, double whole, double *share) {
 	return true;
 }
 
-/* Into [0, period]. Without fmod, so that the CLI starts without loading libm. */
+/* The CLI starts faster without libm, so these three stand in for fmod, cos and pow. */
+
+/* Into [0, period]. */
 static double wrap(double number, double period) {
 	double turns = number / period;
 	double rest = fabs(turns) < 0x1p40 ? number - period * (double)(int64_t)turns : 0;
 	return rest < 0 ? rest + period : rest;
+}
+
+static double cos_degrees(double degrees) {
+	double radians = (wrap(degrees + 180, 360) - 180) * M_PI / 180, term = 1, sum = 1;
+	for (int n = 2; n <= 20; n += 2) {
+		sum += term *= -radians * radians / (n * (n - 1));
+	}
+	return sum;
+}
+
+/* sRGB's exponent of 1 / 2.4 is 5 / 12, so this bisects for the twelfth root of the fifth power. */
+static double srgb_encode(double linear) {
+	double fifth_power = linear * linear * linear * linear * linear, root = 0;
+	for (int bit = 1; bit <= 20; bit++) {
+		double next = root + 1.0 / (1 << bit), cube = next * next * next;
+		root = cube * cube * cube * cube <= fifth_power ? next : root;
+	}
+	return linear < 0.0031308 ? 12.92 * linear : 1.055 * root - 0.055;
 }
 
 static uint32_t to_byte(double share) {
@@ -58,7 +78,7 @@ static void hsl_to_rgb(double channels[3]) {
 }
 
 /* What follows "rgb(" or "hsl(", separated by commas, or by spaces and a slash. */
-static bool scan_function(const char **text, bool hsl, uint32_t *color) {
+static bool scan_rgb(const char **text, bool hsl, uint32_t *color) {
 	double channels[3], alpha = 1, whole = hsl ? 100 : 255;
 	*text = words_skip_space(*text);
 	if (!(hsl ? number_scan_with_unit(text, angle_units, channels)
@@ -84,6 +104,67 @@ static bool scan_function(const char **text, bool hsl, uint32_t *color) {
 	return words_take(text, ")");
 }
 
+/* 100% of oklch()'s chroma, and of oklab()'s axes. */
+#define OKLAB_FULL_CHROMA 0.4
+
+static bool scan_chroma(const char **text, double *chroma) {
+	*text = words_skip_space(*text);
+	if (!number_scan(text, chroma)) {
+		return false;
+	}
+	*chroma *= words_take(text, "%") ? OKLAB_FULL_CHROMA / 100 : 1;
+	*chroma = CLAMP(*chroma, -1, 1);
+	return true;
+}
+
+/* The matrices are those of CSS Color 4. A colour outside sRGB is clipped, as browsers do. */
+static uint32_t oklab_to_rgb(double lightness, double a, double b) {
+	static const double to_linear[3][3] = {{4.0767416621, -3.3077115913, 0.2309699292},
+	                                       {-1.2684380046, 2.6097574011, -0.3413193965},
+	                                       {-0.0041960863, -0.7034186147, 1.7076147010}};
+	const double cones[3] = {lightness + 0.3963377774 * a + 0.2158037573 * b,
+	                         lightness - 0.1055613458 * a - 0.0638541728 * b,
+	                         lightness - 0.0894841775 * a - 1.2914855480 * b};
+	uint32_t color = 0;
+	for (int i = 0; i < 3; i++) {
+		double linear = 0;
+		for (int j = 0; j < 3; j++) {
+			linear += to_linear[i][j] * cones[j] * cones[j] * cones[j];
+		}
+		color = color << 8 | to_byte(srgb_encode(CLAMP(linear, 0, 1)));
+	}
+	return color;
+}
+
+/* What follows "oklab(", or with `polar` "oklch(". */
+static bool scan_oklab(const char **text, bool polar, uint32_t *color) {
+	double lightness, a, b, alpha = 1;
+	if (!scan_share(text, 1, &lightness) || !scan_chroma(text, &a)) {
+		return false;
+	}
+	*text = words_skip_space(*text);
+	if (!(polar ? number_scan_with_unit(text, angle_units, &b) : scan_chroma(text, &b)) ||
+	    (words_take(text, "/") && !scan_share(text, 1, &alpha))) {
+		return false;
+	}
+	if (polar) {
+		double chroma = MAX(a, 0), hue = b;
+		a = chroma * cos_degrees(hue);
+		b = chroma * cos_degrees(hue - 90);
+	}
+	*color = to_byte(alpha) << 24 | oklab_to_rgb(lightness, a, b);
+	return words_take(text, ")");
+}
+
+static bool scan_arguments(const char **text, const char *function, uint32_t *color) {
+	bool hsl = words_equal(function, "hsl") || words_equal(function, "hsla");
+	if (hsl || words_equal(function, "rgb") || words_equal(function, "rgba")) {
+		return scan_rgb(text, hsl, color);
+	}
+	bool polar = words_equal(function, "oklch");
+	return (polar || words_equal(function, "oklab")) && scan_oklab(text, polar, color);
+}
+
 static int compare_name(const void *name, const void *entry) {
 	return strcmp(name, ((const struct named_color *)entry)->name);
 }
@@ -98,10 +179,8 @@ bool color_scan(const char **text, uint32_t *color) {
 	if (!*name) {
 		valid = *at++ == '#' && scan_hex(&at, color);
 	} else if (*at == '(') {
-		bool hsl = words_equal(name, "hsl") || words_equal(name, "hsla");
 		at++;
-		valid = (hsl || words_equal(name, "rgb") || words_equal(name, "rgba")) &&
-		        scan_function(&at, hsl, color);
+		valid = scan_arguments(&at, name, color);
 	} else {
 		const struct named_color *entry =
 			bsearch(name, named_colors, ARRAY_LENGTH(named_colors), sizeof *entry, compare_name);

@@ -15,42 +15,82 @@ const struct codec *codec_of(const struct image *image) {
 	return codecs[image->format];
 }
 
+bool codec_probe(struct image *image, struct budget *budget, struct error *error) {
+	if (!codec_of(image)->probe(image, budget, error)) {
+		return false;
+	}
+	if (image->orientation & ORIENTATION_TRANSPOSE) {
+		int width = image->height;
+		image->height = image->width;
+		image->width = width;
+	}
+	return true;
+}
+
+/* The time that it takes to open a colour profile does not follow from its length. */
 bool codec_is_quick(const struct image *image) {
-	return (int64_t)image->width * image->height <= QUICK_PIXELS &&
+	return (int64_t)image->width * image->height <= QUICK_PIXELS && !image->has_profile &&
 	       (image_is_raw(image) || image->length <= QUICK_FILE_BYTES);
+}
+
+bool codec_open_profile(struct color_profile **profile, const struct image *image,
+                        struct budget *budget) {
+	*profile = NULL;
+	if (!image->has_profile) {
+		return true;
+	}
+	struct buffer icc = budget_buffer(budget);
+	codec_of(image)->read_profile(image, budget, &icc);
+	bool opened =
+		!icc.failed && (!icc.length || color_profile_open(profile, icc.data, icc.length, budget));
+	buffer_finish(&icc);
+	return opened;
+}
+
+/* Colours are converted after scaling, when there are fewer pixels. */
+static struct bitmap *take_result(struct decoding *decoding) {
+	struct bitmap *bitmap = downscaler_result(decoding->downscaler);
+	color_profile_convert(decoding->profile, bitmap);
+	return bitmap;
 }
 
 bool codec_decode(const struct image *image, const struct image_view *view, struct budget *budget,
                   struct bitmap **bitmap, struct error *error) {
 	struct decoding decoding = {budget, image, view, error};
+	if (view && !codec_open_profile(&decoding.profile, image, budget)) {
+		return error_no_memory(error);
+	}
 	bool decoded = codec_of(image)->decode(&decoding);
 	if (decoded && view) {
-		*bitmap = downscaler_result(decoding.downscaler);
+		*bitmap = take_result(&decoding);
 	}
 	downscaler_destroy(decoding.downscaler);
+	color_profile_close(decoding.profile);
 	return decoded;
 }
 
 struct bitmap *codec_view_canvas(const struct image *image, const uint32_t *canvas,
-                                 const struct image_view *view, struct budget *budget) {
+                                 const struct image_view *view, struct color_profile *profile,
+                                 struct budget *budget) {
 	struct error error;
-	struct decoding decoding = {budget, image, view, &error};
-	if (!decoding_add_all(&decoding, canvas, image->width, image->height)) {
+	struct decoding decoding = {budget, image, view, &error, .profile = profile};
+	if (!decoding_add_all(&decoding, canvas, image_stored_width(image),
+	                      image_stored_height(image))) {
 		return NULL;
 	}
-	struct bitmap *bitmap = downscaler_result(decoding.downscaler);
+	struct bitmap *bitmap = take_result(&decoding);
 	downscaler_destroy(decoding.downscaler);
 	return bitmap;
 }
 
-bool decoding_begin(struct decoding *decoding, int width, int height, struct point scale,
-                    enum orientation orientation) {
+bool decoding_begin(struct decoding *decoding, int width, int height, struct point scale) {
 	if (!decoding->view) {
 		return true;
 	}
 	struct image_view view = *decoding->view;
 	view.crop = matrix_apply_rect(matrix_scaling(scale.x, scale.y), view.crop);
-	decoding->downscaler = downscaler_create(decoding->budget, &view, width, height, orientation);
+	decoding->downscaler =
+		downscaler_create(decoding->budget, &view, width, height, decoding->image->orientation);
 	return decoding->downscaler || error_no_memory(decoding->error);
 }
 
@@ -61,9 +101,11 @@ void decoding_add_row(struct decoding *decoding, const uint32_t *row) {
 }
 
 bool decoding_add_all(struct decoding *decoding, const uint32_t *pixels, int width, int height) {
-	struct point scale = {(double)width / decoding->image->width,
-	                      (double)height / decoding->image->height};
-	if (!decoding_begin(decoding, width, height, scale, ORIENTATION_UPRIGHT)) {
+	const struct image *image = decoding->image;
+	bool transposed = image->orientation & ORIENTATION_TRANSPOSE;
+	struct point scale = {(double)(transposed ? height : width) / image->width,
+	                      (double)(transposed ? width : height) / image->height};
+	if (!decoding_begin(decoding, width, height, scale)) {
 		return false;
 	}
 	for (int y = 0; y < height; y++) {
@@ -83,7 +125,8 @@ bool decoding_add_first_frame(struct decoding *decoding) {
 		codec_damaged(image, "it has no frame", decoding->error);
 	}
 	bool decoded = status == FRAME_READY &&
-	               decoding_add_all(decoding, animation->canvas, image->width, image->height);
+	               decoding_add_all(decoding, animation->canvas, image_stored_width(image),
+	                                image_stored_height(image));
 	animation->destroy(animation);
 	return decoded;
 }

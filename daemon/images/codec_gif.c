@@ -15,6 +15,8 @@ struct reader {
 	bool ran_out;
 	GraphicsControlBlock control; /* Of the frame whose header was read last. */
 	int repeats;                  /* After the first play. -1 is for ever. */
+	bool has_profile;
+	struct buffer *icc; /* Takes the colour profile, unless it is NULL. */
 };
 
 struct gif_animation {
@@ -58,6 +60,11 @@ static void reader_finish(struct reader *reader) {
 	DGifCloseFile(reader->gif, NULL);
 }
 
+static bool is_application(int kind, const GifByteType *block, const char *name) {
+	return block && kind == APPLICATION_EXT_FUNC_CODE && block[0] == strlen(name) &&
+	       memcmp(block + 1, name, block[0]) == 0;
+}
+
 /* Each block starts with its length. */
 static bool read_extension(struct reader *reader) {
 	int kind;
@@ -68,11 +75,15 @@ static bool read_extension(struct reader *reader) {
 	if (block && kind == GRAPHICS_EXT_FUNC_CODE) {
 		DGifExtensionToGCB(block[0], block + 1, &reader->control);
 	}
-	bool loops = block && kind == APPLICATION_EXT_FUNC_CODE && block[0] == 11 &&
-	             memcmp(block + 1, "NETSCAPE2.0", 11) == 0;
+	bool loops = is_application(kind, block, "NETSCAPE2.0");
+	bool profile = is_application(kind, block, "ICCRGBG1012");
+	reader->has_profile |= profile;
 	while (block) {
 		if (!DGifGetExtensionNext(reader->gif, &block)) {
 			return false;
+		}
+		if (profile && block && reader->icc) {
+			buffer_append(reader->icc, block + 1, block[0]);
 		}
 		if (loops && block && block[0] == 3 && block[1] == 1) {
 			reader->repeats = (block[2] | block[3] << 8) ?: -1;
@@ -118,6 +129,7 @@ static bool measure(struct reader *reader, struct image *image, struct error *er
 	const GifFileType *gif = reader->gif;
 	image->width = MAX(gif->SWidth, gif->Image.Left + gif->Image.Width);
 	image->height = MAX(gif->SHeight, gif->Image.Top + gif->Image.Height);
+	image->has_profile = reader->has_profile;
 	if (!skip_pixels(reader, error)) {
 		return false;
 	}
@@ -131,6 +143,16 @@ static bool probe(struct image *image, struct budget *budget, struct error *erro
 	bool measured = reader_init(&reader, image, error) && measure(&reader, image, error);
 	reader_finish(&reader);
 	return measured;
+}
+
+static void read_profile(const struct image *image, struct budget *budget, struct buffer *icc) {
+	struct reader reader;
+	struct error ignored;
+	if (reader_init(&reader, image, &ignored)) {
+		reader.icc = icc;
+		find_frame(&reader, &ignored);
+	}
+	reader_finish(&reader);
 }
 
 /* Detects a truncated file without the cost of decoding its frames. */
@@ -276,4 +298,4 @@ static struct animation *open_animation(const struct image *image, struct budget
 	return &animation->base;
 }
 
-const struct codec codec_gif = {probe, decode, open_animation};
+const struct codec codec_gif = {probe, decode, open_animation, read_profile};

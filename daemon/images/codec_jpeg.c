@@ -1,4 +1,3 @@
-#include <libexif/exif-data.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 #include <jerror.h>
 
 #include "images/codec.h"
+#include "images/exif.h"
 
 /* Encoders write about ten scans. Each is a pass over the whole picture, however few bytes it has.
  */
@@ -22,7 +22,8 @@ struct reader {
 	struct jpeg_progress_mgr progress;
 	jmp_buf escape;
 	struct decoding *decoding;
-	bool ran_out, has_exif;
+	bool ran_out, has_exif, has_profile;
+	struct buffer *icc; /* Takes the colour profile, unless it is NULL. */
 	enum orientation orientation;
 	size_t charged_bytes;
 	uint32_t *row;
@@ -63,27 +64,8 @@ static void count_scans(j_common_ptr jpeg) {
 	}
 }
 
-static enum orientation exif_orientation(const uint8_t *bytes, size_t length) {
-	enum {
-		X = ORIENTATION_FLIP_X,
-		Y = ORIENTATION_FLIP_Y,
-		T = ORIENTATION_TRANSPOSE
-	};
-	static const uint8_t by_tag[] = {0, 0, X, X | Y, Y, T, T | Y, T | X | Y, T | X};
-	ExifData *exif = exif_data_new_from_data(bytes, length);
-	if (!exif) {
-		return ORIENTATION_UPRIGHT;
-	}
-	const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-	size_t tag = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
-	                 ? exif_get_short(entry->data, exif_data_get_byte_order(exif))
-	                 : 0;
-	exif_data_unref(exif);
-	return tag < ARRAY_LENGTH(by_tag) ? by_tag[tag] : ORIENTATION_UPRIGHT;
-}
-
-/* Reads the segment where it lies: libjpeg would copy every one, of any number. */
-static boolean read_app1(j_decompress_ptr jpeg) {
+/* Gives a segment's content where it lies: libjpeg would copy every one, of any number. */
+static const uint8_t *take_segment(j_decompress_ptr jpeg, size_t *content_bytes) {
 	struct reader *reader = jpeg->client_data;
 	const uint8_t *bytes = jpeg->src->next_input_byte;
 	size_t left = jpeg->src->bytes_in_buffer, length = left < 2 ? 2 : bytes[0] << 8 | bytes[1];
@@ -91,11 +73,35 @@ static boolean read_app1(j_decompress_ptr jpeg) {
 		reader->ran_out = true;
 		fail((j_common_ptr)jpeg);
 	}
-	if (!reader->has_exif && length > 8 && memcmp(bytes + 2, "Exif\0", 6) == 0) {
+	length = MAX(length, 2);
+	jpeg->src->skip_input_data(jpeg, length);
+	*content_bytes = length - 2;
+	return bytes + 2;
+}
+
+static boolean read_app1(j_decompress_ptr jpeg) {
+	struct reader *reader = jpeg->client_data;
+	size_t length;
+	const uint8_t *bytes = take_segment(jpeg, &length);
+	if (!reader->has_exif && length > 6 && memcmp(bytes, "Exif\0", 6) == 0) {
 		reader->has_exif = true;
-		reader->orientation = exif_orientation(bytes + 2, length - 2);
+		reader->orientation = exif_orientation(bytes, length);
 	}
-	jpeg->src->skip_input_data(jpeg, MAX(length, 2));
+	return TRUE;
+}
+
+/* A long profile is split over segments. Each has the name, its own number and their count. */
+static boolean read_app2(j_decompress_ptr jpeg) {
+	static const char name[] = "ICC_PROFILE";
+	struct reader *reader = jpeg->client_data;
+	size_t length, header_bytes = sizeof name + 2;
+	const uint8_t *bytes = take_segment(jpeg, &length);
+	if (length > header_bytes && memcmp(bytes, name, sizeof name) == 0) {
+		reader->has_profile = true;
+		if (reader->icc) {
+			buffer_append(reader->icc, bytes + header_bytes, length - header_bytes);
+		}
+	}
 	return TRUE;
 }
 
@@ -105,6 +111,7 @@ static void read_header(struct reader *reader) {
 	jpeg->progress = &reader->progress;
 	jpeg_mem_src(jpeg, reader->decoding->image->bytes, reader->decoding->image->length);
 	jpeg_set_marker_processor(jpeg, JPEG_APP0 + 1, read_app1);
+	jpeg_set_marker_processor(jpeg, JPEG_APP0 + 2, read_app2);
 	jpeg_read_header(jpeg, TRUE);
 	reader->has_exif = true; /* EXIF data after the first scan is ignored. */
 }
@@ -120,9 +127,16 @@ static size_t library_bytes(struct jpeg_decompress_struct *jpeg) {
 }
 
 /* Adobe's programs, which made nearly all such files, store the inks inverted. */
-static void convert_inks(uint32_t *row, int width, bool inverted) {
+static void convert_inks(const struct color_profile *profile, uint32_t *row, int width,
+                         bool inverted) {
+	for (int x = 0; inverted && x < width; x++) {
+		row[x] = ~row[x];
+	}
+	if (color_profile_convert_inks(profile, row, width)) {
+		return;
+	}
 	for (int x = 0; x < width; x++) {
-		uint32_t light = inverted ? row[x] : ~row[x];
+		uint32_t light = ~row[x];
 		row[x] = (light & 0xff00ff00) | (light & 0xff) << 16 | (light >> 16 & 0xff);
 	}
 	/* Black darkens the other three just as alpha would. */
@@ -154,7 +168,7 @@ static bool prepare_output(struct reader *reader) {
 	}
 	double scale = 1.0 / jpeg->scale_denom;
 	return decoding_begin(decoding, jpeg->output_width, jpeg->output_height,
-	                      (struct point){scale, scale}, reader->orientation);
+	                      (struct point){scale, scale});
 }
 
 static bool read_rows(struct reader *reader) {
@@ -166,7 +180,8 @@ static bool read_rows(struct reader *reader) {
 	while (jpeg->output_scanline < jpeg->output_height) {
 		jpeg_read_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)reader->row}, 1);
 		if (jpeg->out_color_space == JCS_CMYK) {
-			convert_inks(reader->row, jpeg->output_width, jpeg->saw_Adobe_marker);
+			convert_inks(reader->decoding->profile, reader->row, jpeg->output_width,
+			             jpeg->saw_Adobe_marker);
 		}
 		decoding_add_row(reader->decoding, reader->row);
 	}
@@ -199,9 +214,10 @@ static bool probe(struct image *image, struct budget *budget, struct error *erro
 	if (!read_file(&reader, true)) {
 		return false;
 	}
-	bool transposed = reader.orientation & ORIENTATION_TRANSPOSE;
-	image->width = transposed ? reader.jpeg.image_height : reader.jpeg.image_width;
-	image->height = transposed ? reader.jpeg.image_width : reader.jpeg.image_height;
+	image->width = reader.jpeg.image_width;
+	image->height = reader.jpeg.image_height;
+	image->orientation = reader.orientation;
+	image->has_profile = reader.has_profile;
 	return true;
 }
 
@@ -209,4 +225,10 @@ static bool decode(struct decoding *decoding) {
 	return read_file(&(struct reader){.decoding = decoding}, false);
 }
 
-const struct codec codec_jpeg = {probe, decode};
+static void read_profile(const struct image *image, struct budget *budget, struct buffer *icc) {
+	struct decoding decoding = {budget, image, .error = &(struct error){0}};
+	read_file(&(struct reader){.decoding = &decoding, .icc = icc}, true);
+	icc->failed |= error_is_no_memory(decoding.error);
+}
+
+const struct codec codec_jpeg = {probe, decode, .read_profile = read_profile};

@@ -14,8 +14,7 @@ static void convert(const struct image *image, const uint8_t *from, uint32_t *to
 
 static bool decode(struct decoding *decoding) {
 	const struct image *image = decoding->image;
-	if (!decoding_begin(decoding, image->width, image->height, (struct point){1, 1},
-	                    ORIENTATION_UPRIGHT)) {
+	if (!decoding_begin(decoding, image->width, image->height, (struct point){1, 1})) {
 		return false;
 	}
 	uint32_t *row = budget_calloc(decoding->budget, image->width, sizeof *row);

@@ -1,7 +1,9 @@
+#include <string.h>
 #include <webp/decode.h>
 #include <webp/demux.h>
 
 #include "images/codec.h"
+#include "images/exif.h"
 
 /* libwebp has no hook for its memory, so it is charged by estimate, in bytes for each pixel. */
 #define LOSSLESS_BYTES 5
@@ -10,6 +12,9 @@
 
 /* libwebp's list of frames can be this many times the size of the file. */
 #define INDEX_GROWTH 2
+
+#define RIFF_HEADER_BYTES 12
+#define CHUNK_HEADER_BYTES 8
 
 #define FORMAT_LOSSLESS 2
 #define MAX_FACTOR 8
@@ -38,18 +43,46 @@ static bool check(const struct image *image, VP8StatusCode status, struct error 
 	}
 }
 
+/* The file and each chunk in it start with a name and then a length. */
+static size_t chunk_length(const uint8_t *chunk) {
+	return chunk[4] | chunk[5] << 8 | chunk[6] << 16 | (uint32_t)chunk[7] << 24;
+}
+
+/* Its size is 0 if there is none. libwebp's demuxer would first build a list of every frame. */
+static WebPData find_chunk(const struct image *image, const char *name) {
+	for (size_t at = RIFF_HEADER_BYTES; at + CHUNK_HEADER_BYTES <= image->length;) {
+		const uint8_t *chunk = image->bytes + at;
+		size_t length = chunk_length(chunk);
+		if (length > image->length - at - CHUNK_HEADER_BYTES) {
+			break;
+		}
+		if (memcmp(chunk, name, 4) == 0) {
+			return (WebPData){chunk + CHUNK_HEADER_BYTES, length};
+		}
+		at += CHUNK_HEADER_BYTES + length + length % 2;
+	}
+	return (WebPData){0};
+}
+
+static void read_profile(const struct image *image, struct budget *budget, struct buffer *icc) {
+	WebPData chunk = find_chunk(image, "ICCP");
+	buffer_append(icc, chunk.bytes, chunk.size);
+}
+
 static bool probe(struct image *image, struct budget *budget, struct error *error) {
 	WebPBitstreamFeatures features;
 	if (!check(image, WebPGetFeatures(image->bytes, image->length, &features), error)) {
 		return false;
 	}
-	const uint8_t *size = image->bytes + 4;
-	if ((size[0] | size[1] << 8 | size[2] << 16 | (uint32_t)size[3] << 24) > image->length - 8) {
+	if (chunk_length(image->bytes) > image->length - CHUNK_HEADER_BYTES) {
 		return codec_cut_short(image, error);
 	}
 	image->width = features.width;
 	image->height = features.height;
 	image->animated = features.has_animation;
+	image->has_profile = find_chunk(image, "ICCP").size;
+	WebPData exif = find_chunk(image, "EXIF");
+	image->orientation = exif.size ? exif_orientation(exif.bytes, exif.size) : ORIENTATION_UPRIGHT;
 	return true;
 }
 
@@ -155,4 +188,4 @@ static struct animation *open_animation(const struct image *image, struct budget
 	return &animation->base;
 }
 
-const struct codec codec_webp = {probe, decode, open_animation};
+const struct codec codec_webp = {probe, decode, open_animation, read_profile};

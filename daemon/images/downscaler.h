@@ -2,14 +2,6 @@
 
 #include "images/image.h"
 
-/* What turns the rows that a file stores into the upright picture. The flips come first. */
-enum orientation {
-	ORIENTATION_UPRIGHT = 0,
-	ORIENTATION_FLIP_X = 1,
-	ORIENTATION_FLIP_Y = 2,
-	ORIENTATION_TRANSPOSE = 4,
-};
-
 /* Makes a view of an image from its rows as they are decoded, and holds only a few at a time. */
 struct downscaler;
 

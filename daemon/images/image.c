@@ -70,7 +70,7 @@ struct image *image_from_file(struct images *images, const void *bytes, size_t l
                               struct error *error) {
 	struct image image = {.bytes = bytes, .length = length};
 	if (!sniff_format(bytes, length, &image.format, error) ||
-	    !codec_of(&image)->probe(&image, images->budget, error) || !check_size(&image, error)) {
+	    !codec_probe(&image, images->budget, error) || !check_size(&image, error)) {
 		return NULL;
 	}
 	return store(images, &image, error);

@@ -29,6 +29,14 @@ enum image_format {
 	IMAGE_GIF,
 };
 
+/* What turns the rows that a file stores into the upright picture. The flips come first. */
+enum orientation {
+	ORIENTATION_UPRIGHT = 0,
+	ORIENTATION_FLIP_X = 1,
+	ORIENTATION_FLIP_Y = 2,
+	ORIENTATION_TRANSPOSE = 4,
+};
+
 /* A file, or raw pixels, as the client sent them. It never changes; equal bytes share one. */
 struct image {
 	enum image_format format;
@@ -36,6 +44,8 @@ struct image {
 	bool animated;
 	const uint8_t *bytes;
 	size_t length;
+	enum orientation orientation;
+	bool has_profile; /* It embeds an ICC colour profile. */
 };
 
 static inline bool image_is_raw(const struct image *image) {

@@ -33,17 +33,23 @@ struct player {
 	bool orphaned, busy;
 
 	struct animation *animation;
+	struct color_profile *profile;
 	struct frame upcoming;
 	bool ended; /* No frame follows `upcoming`, or else `shown`. */
 	bool failed;
 	struct error error;
 };
 
+static bool open_animation(struct player *player) {
+	struct budget *budget = player->images->budget;
+	player->animation = codec_of(player->image)->open(player->image, budget, &player->error);
+	return player->animation && (codec_open_profile(&player->profile, player->image, budget) ||
+	                             error_no_memory(&player->error));
+}
+
 static bool make_frame(struct player *player) {
 	struct budget *budget = player->images->budget;
-	if (!player->animation &&
-	    !(player->animation =
-	          codec_of(player->image)->open(player->image, budget, &player->error))) {
+	if (!player->animation && !open_animation(player)) {
 		return false;
 	}
 	/* After the end, this is called only to scale the last frame for another view. */
@@ -57,7 +63,8 @@ static bool make_frame(struct player *player) {
 	}
 	struct frame *frame = &player->upcoming;
 	frame->delay = animation->delay < MIN_DELAY ? DEFAULT_DELAY : animation->delay;
-	frame->bitmap = codec_view_canvas(player->image, animation->canvas, &frame->view, budget);
+	frame->bitmap =
+		codec_view_canvas(player->image, animation->canvas, &frame->view, player->profile, budget);
 	return frame->bitmap || error_no_memory(&player->error);
 }
 
@@ -88,6 +95,8 @@ static void close_animation(struct player *player) {
 		player->animation->destroy(player->animation);
 		player->animation = NULL;
 	}
+	color_profile_close(player->profile);
+	player->profile = NULL;
 }
 
 void player_destroy(struct player *player) {
@@ -107,7 +116,8 @@ void player_destroy(struct player *player) {
 
 static void request_frame(struct player *player, const struct image_view *view) {
 	player->upcoming.view = *view;
-	if ((int64_t)player->image->width * player->image->height <= QUICK_FRAME_PIXELS) {
+	if ((int64_t)player->image->width * player->image->height <= QUICK_FRAME_PIXELS &&
+	    !player->image->has_profile) {
 		run(&player->job);
 	} else {
 		player->busy = true;

@@ -8,14 +8,40 @@
 #define MAX_DIGITS 7089
 #define MAX_BYTES 2953
 
-/* Medium correction survives glare on a screen. A text too long for it gets the least. */
+#define ECI_UTF8 26
+
+static bool is_ascii(const char *text) {
+	while (*text && !(*text & 0x80)) {
+		text++;
+	}
+	return !*text;
+}
+
+/* Without this mark a reader guesses the encoding, and often takes UTF-8 for Shift JIS or Big5. */
+static QRcode *encode_marked_utf8(const char *text, QRecLevel level) {
+	QRinput *input = QRinput_new2(0, level);
+	if (!input) {
+		return NULL;
+	}
+	bool filled = QRinput_appendECIheader(input, ECI_UTF8) == 0 &&
+	              QRinput_append(input, QR_MODE_8, strlen(text), (const uint8_t *)text) == 0;
+	QRcode *code = filled ? QRcode_encodeInput(input) : NULL;
+	QRinput_free(input);
+	return code;
+}
+
+/*
+ * Medium correction survives glare on a screen. A text too long for it gets the least, and one too
+ * long even for that goes without the mark of UTF-8.
+ */
 static QRcode *encode(const char *text) {
 	if (strlen(text) > MAX_DIGITS) {
 		errno = ERANGE;
 		return NULL;
 	}
-	return QRcode_encodeString(text, 0, QR_ECLEVEL_M, QR_MODE_8, true)
-	           ?: QRcode_encodeString(text, 0, QR_ECLEVEL_L, QR_MODE_8, true)
+	QRcode *code = is_ascii(text) ? QRcode_encodeString(text, 0, QR_ECLEVEL_M, QR_MODE_8, true)
+	                              : encode_marked_utf8(text, QR_ECLEVEL_M) ?: encode_marked_utf8(text, QR_ECLEVEL_L);
+	return code ?: QRcode_encodeString(text, 0, QR_ECLEVEL_L, QR_MODE_8, true)
 	           ?: QRcode_encodeString8bit(text, 0, QR_ECLEVEL_L);
 }
 

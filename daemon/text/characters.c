@@ -1,60 +1,17 @@
 #include "text/characters.h"
 
 #include <fribidi.h>
-#include <hb.h>
 #include <linebreak.h>
 #include <string.h>
 
-#include "protocol/utf8.h"
 #include "text/cluster.h"
+#include "text/thai.h"
 
-#define REPLACEMENT 0xfffd
 #define IDEOGRAPH 0x4e00
-#define FIRST_COMBINING 0x300
 #define FIRST_RIGHT_TO_LEFT 0x590
 
-/*
- * The libraries take quadratic time in two things, so both are bounded far above any real text:
- * the marks and invisible characters in a row, and the characters given to FriBidi at once.
- */
-#define MAX_ATTACHED 30
+/* FriBidi can take quadratic time, so it is given at most this many characters at once. */
 #define MAX_ORDERED 4096
-
-static bool is_line_break(uint32_t code) {
-	return (code >= '\n' && code <= '\r') || code == 0x85 || code == 0x2028 || code == 0x2029;
-}
-
-/* Composing here, before fonts are chosen, makes both spellings of an accent pick the same one. */
-static void append(struct characters *characters, uint32_t code) {
-	uint32_t *end = characters->codes + characters->count, composed;
-	if (code >= FIRST_COMBINING && characters->count &&
-	    hb_unicode_compose(hb_unicode_funcs_get_default(), end[-1], code, &composed)) {
-		end[-1] = composed;
-	} else {
-		*end = code;
-		characters->count++;
-	}
-}
-
-static void decode(struct characters *characters, const char *text, size_t length, bool one_line) {
-	for (size_t at = 0, attached = 0; at < length;) {
-		uint32_t code;
-		size_t bytes = utf8_decode(text + at, length - at, &code);
-		code = bytes ? code : REPLACEMENT;
-		at += MAX(bytes, 1);
-		if (is_line_break(code)) {
-			attached = 0;
-			if (code != '\r' || text[at] != '\n') {
-				append(characters, one_line ? ' ' : '\n');
-			}
-		} else if (code == '\t' || !utf8_is_control(code)) {
-			attached = character_is_mark(code) || character_is_invisible(code) ? attached + 1 : 0;
-			if (attached <= MAX_ATTACHED) {
-				append(characters, code);
-			}
-		}
-	}
-}
 
 static bool is_surely_left_to_right(const uint32_t *codes, size_t count) {
 	for (size_t i = 0; i < count; i++) {
@@ -135,25 +92,24 @@ static bool find_breaks(struct characters *characters, struct budget *budget) {
 	return true;
 }
 
-bool characters_init(struct characters *characters, struct budget *budget, const char *text,
-                     bool one_line) {
-	size_t length = strlen(text);
+bool characters_init(struct characters *characters, struct fonts *fonts,
+                     const struct styled_text *text) {
+	struct budget *budget = fonts->budget;
 	*characters = (struct characters){
-		.codes = budget_calloc(budget, length, sizeof *characters->codes),
-		.levels = budget_calloc(budget, length, 1),
-		.paragraph_levels = budget_calloc(budget, length, 1),
-		.may_break_after = budget_calloc(budget, length, sizeof(bool)),
+		.count = text->count,
+		.codes = text->codes,
+		.levels = budget_calloc(budget, text->count, 1),
+		.paragraph_levels = budget_calloc(budget, text->count, 1),
+		.may_break_after = budget_calloc(budget, text->count, sizeof(bool)),
 	};
-	if (!characters->codes || !characters->levels || !characters->paragraph_levels ||
-	    !characters->may_break_after) {
-		return false;
-	}
-	decode(characters, text, length, one_line);
-	return find_breaks(characters, budget) && find_levels(characters, budget);
+	return characters->levels && characters->paragraph_levels && characters->may_break_after &&
+	       find_breaks(characters, budget) &&
+	       thai_find_breaks(&fonts->dictionaries, text->codes, text->count,
+	                        characters->may_break_after) &&
+	       find_levels(characters, budget);
 }
 
 void characters_finish(struct characters *characters) {
-	budget_free(characters->codes);
 	budget_free(characters->levels);
 	budget_free(characters->paragraph_levels);
 	budget_free(characters->may_break_after);

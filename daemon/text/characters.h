@@ -1,19 +1,18 @@
 #pragma once
 
-#include <stdint.h>
+#include "text/fonts.h"
+#include "text/styled_text.h"
 
-#include "base/budget.h"
-
-/* A text's characters, with what Unicode's algorithms say about each. */
+/* What Unicode's algorithms say about each of a text's characters. */
 struct characters {
 	size_t count;
-	uint32_t *codes; /* Composed. Every line break is '\n', and '\t' is the only other control. */
-	int8_t *levels;  /* Bidirectional embedding levels: odd is right to left. */
+	const uint32_t *codes; /* Borrowed from the text. */
+	int8_t *levels;        /* Bidirectional embedding levels: odd is right to left. */
 	int8_t *paragraph_levels;
 	bool *may_break_after;
 };
 
-/* With `one_line`, line breaks become spaces. False when out of memory; finish it either way. */
-bool characters_init(struct characters *characters, struct budget *budget, const char *text,
-                     bool one_line);
+/* False when out of memory. Finish it either way. */
+bool characters_init(struct characters *characters, struct fonts *fonts,
+                     const struct styled_text *text);
 void characters_finish(struct characters *characters);

@@ -5,12 +5,13 @@
 
 #include "base/log.h"
 #include "text/cluster.h"
+#include "text/private_use.h"
 
 /* About what fontconfig allocates for a request and its answers. */
 #define FAMILY_BYTES (16 << 10)
 
 struct family_key {
-	int weight, mono;
+	int weight, italic, mono;
 };
 
 void family_finish(void *entry) {
@@ -55,19 +56,10 @@ static FcPattern *make_request(struct fonts *fonts, const char *name, struct fam
 		add_name(request, key.mono ? "Inter" : "DejaVu Sans");
 	}
 	FcPatternAddInteger(request, FC_WEIGHT, FcWeightFromOpenType(key.weight));
+	FcPatternAddInteger(request, FC_SLANT, key.italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN);
 	FcConfigSubstitute(fonts->config, request, FcMatchPattern);
 	FcDefaultSubstitute(request);
 	return request;
-}
-
-static bool is_named(const FcPattern *font, const char *name) {
-	FcChar8 *own;
-	for (int i = 0; FcPatternGetString(font, FC_FAMILY, i, &own) == FcResultMatch; i++) {
-		if (FcStrCmpIgnoreCase(own, (const FcChar8 *)name) == 0) {
-			return true;
-		}
-	}
-	return false;
 }
 
 static void warn_once(struct fonts *fonts, const char *name, const struct typeface *used) {
@@ -98,7 +90,8 @@ static bool resolve(struct fonts *fonts, struct family *family, const char *name
 		                 : error_set(error, ERROR_IO, "font", "the font's file cannot be read");
 	}
 	FcPatternGetCharSet(family->match, FC_CHARSET, 0, &family->primary_characters);
-	if (*name && !is_generic(name) && !is_named(family->match, name)) {
+	family->named = *name && font_is_named(family->match, name);
+	if (*name && !is_generic(name) && !family->named) {
 		warn_once(fonts, name, family->primary);
 	}
 	family->entry.bytes += FAMILY_BYTES;
@@ -108,7 +101,7 @@ static bool resolve(struct fonts *fonts, struct family *family, const char *name
 struct family *family_get(struct fonts *fonts, const struct text_style *style,
                           struct error *error) {
 	const char *name = style->family ?: "";
-	struct family_key head = {style->weight ?: 400, style->mono};
+	struct family_key head = {style->weight ?: 400, style->italic, style->mono};
 	struct cache_key key = {&head, sizeof head, name, strlen(name)};
 	struct family *family = cache_find(&fonts->families, &key);
 	if (family || !fonts_check(fonts, error)) {
@@ -161,7 +154,14 @@ static const FcPattern *find_fallback(const struct family *family, const uint32_
 const FcPattern *family_choose(struct fonts *fonts, struct family *family, const uint32_t *cluster,
                                size_t length) {
 	bool emoji = cluster_is_emoji(cluster, length);
-	if (!emoji && covers(family->primary_characters, cluster, length)) {
+	bool covered = !emoji && covers(family->primary_characters, cluster, length);
+	if (character_is_private(*cluster) && !(covered && family->named)) {
+		const FcPattern *icons = private_use_find_font(fonts, *cluster);
+		if (icons) {
+			return icons;
+		}
+	}
+	if (covered) {
 		return family->match;
 	}
 	if (!family->fallbacks) {

@@ -6,12 +6,14 @@
 #include "text/family.h"
 #include "text/glyph.h"
 #include "text/layout.h"
+#include "text/thai.h"
 
 /* What each cache may keep of the things that are not in use. */
 #define IDLE_LAYOUT_BYTES (512 << 10)
 #define IDLE_GLYPH_BYTES (2 << 20)
 #define IDLE_FAMILY_BYTES (256 << 10)
 #define IDLE_FACE_BYTES (1 << 20)
+#define IDLE_DICTIONARY_BYTES (1 << 20)
 
 #define COST_PER_TURN 400
 #define PAUSES_TO_DOUBLE 128
@@ -27,6 +29,7 @@ struct fonts *fonts_create(struct budget *budget) {
 	cache_init(&fonts->glyphs, budget, IDLE_GLYPH_BYTES, glyph_finish);
 	cache_init(&fonts->families, budget, IDLE_FAMILY_BYTES, family_finish);
 	cache_init(&fonts->faces, budget, IDLE_FACE_BYTES, typeface_finish);
+	cache_init(&fonts->dictionaries, budget, IDLE_DICTIONARY_BYTES, thai_dictionary_finish);
 	return fonts;
 }
 
@@ -51,6 +54,10 @@ void fonts_destroy(struct fonts *fonts) {
 	cache_finish(&fonts->glyphs);
 	cache_finish(&fonts->families);
 	cache_finish(&fonts->faces);
+	cache_finish(&fonts->dictionaries);
+	if (fonts->icon_fonts) {
+		FcFontSetDestroy(fonts->icon_fonts);
+	}
 	unload(fonts);
 	free(fonts);
 }
@@ -68,17 +75,41 @@ static bool is_usable(const FcPattern *font) {
 	       (has_flag(font, FC_OUTLINE) || has_flag(font, FC_COLOR)) && !has_flag(font, FC_VARIABLE);
 }
 
+bool font_is_named(const FcPattern *font, const char *family) {
+	FcChar8 *own;
+	for (int i = 0; FcPatternGetString(font, FC_FAMILY, i, &own) == FcResultMatch; i++) {
+		if (FcStrCmpIgnoreCase(own, (const FcChar8 *)family) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool is_compressed(const FcPattern *font) {
+	FcChar8 *path;
+	return FcPatternGetString(font, FC_FILE, 0, &path) == FcResultMatch &&
+	       strstr((char *)path, ".woff");
+}
+
+static void list_usable(struct fonts *fonts, bool compressed) {
+	const FcFontSet *all = FcConfigGetFonts(fonts->config, FcSetSystem);
+	for (int i = 0; all && i < all->nfont; i++) {
+		FcPattern *font = all->fonts[i];
+		if (is_usable(font) && is_compressed(font) == compressed &&
+		    FcFontSetAdd(fonts->installed, font)) {
+			FcPatternReference(font);
+		}
+	}
+}
+
 static bool load(struct fonts *fonts) {
 	if (FT_Init_FreeType(&fonts->freetype) || !(fonts->config = FcInitLoadConfigAndFonts()) ||
 	    !(fonts->installed = FcFontSetCreate())) {
 		return false;
 	}
-	const FcFontSet *all = FcConfigGetFonts(fonts->config, FcSetSystem);
-	for (int i = 0; all && i < all->nfont; i++) {
-		if (is_usable(all->fonts[i]) && FcFontSetAdd(fonts->installed, all->fonts[i])) {
-			FcPatternReference(all->fonts[i]);
-		}
-	}
+	/* Of equal fonts the first is chosen. A plain file is mapped, and a WOFF must be unpacked. */
+	list_usable(fonts, false);
+	list_usable(fonts, true);
 	return fonts->installed->nfont > 0;
 }
 

@@ -5,11 +5,12 @@
 
 struct fonts {
 	struct budget *budget;
-	struct cache layouts, glyphs, families, faces;
+	struct cache layouts, glyphs, families, faces, dictionaries;
 
 	/* NULL until the first text needs them. */
 	FcConfig *config;
-	FcFontSet *installed; /* Only the fonts that can be shaped and scaled. */
+	FcFontSet *installed;  /* Only the fonts that can be shaped and scaled. */
+	FcFontSet *icon_fonts; /* NULL until a text has a private-use character. */
 	FT_Library freetype;
 	uint32_t faces_opened;
 
@@ -21,6 +22,8 @@ struct fonts {
 	uint64_t missing_families[64]; /* Hashes of the names that have been logged as missing. */
 	size_t missing_count;
 };
+
+bool font_is_named(const FcPattern *font, const char *family);
 
 /* The rendering cost after which the drawing of a text pauses. */
 uint64_t fonts_cost_per_turn(const struct fonts *fonts);

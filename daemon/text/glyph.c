@@ -4,6 +4,7 @@
 #include FT_OUTLINE_H
 #include <string.h>
 
+#include "images/blur.h"
 #include "images/downscaler.h"
 
 /* Colour glyphs that are made of outlines are enlarged from this size. */
@@ -12,20 +13,36 @@
 /* A colour glyph costs more, since it is a PNG that must be decoded and scaled. */
 #define PICTURE_COST 12
 
+#define SLANT 0.2
+#define EMBOLDENING_EM 0.035
+#define SHADOW_BLUR_EM 0.08
+
+/* A shadow starts from thickened strokes, since blurring would leave little of a thin one. */
+#define SHADOW_GAIN 2
+
 struct glyph_key {
 	uint32_t face, id, size_64ths;
-	uint16_t phase, mono;
+	uint8_t phase, mono, synthesis, shadow;
 };
 
 void glyph_finish(void *entry) {
 	bitmap_unref(((struct glyph *)entry)->bitmap);
 }
 
+void glyph_synthesize(const struct glyph_request *request, FT_Outline *outline, double em) {
+	if (request->synthesis & GLYPH_EMBOLDENED) {
+		FT_Outline_EmboldenXY(outline, lround(EMBOLDENING_EM * em), 0);
+	}
+	if (request->synthesis & GLYPH_SLANTED) {
+		FT_Outline_Transform(outline, &(FT_Matrix){0x10000, lround(SLANT * 0x10000), 0, 0x10000});
+	}
+}
+
 static FT_Int32 load_flags(const struct glyph_request *request) {
 	if (FT_HAS_COLOR(request->face->freetype)) {
 		return FT_LOAD_COLOR | FT_LOAD_NO_HINTING;
 	}
-	if (request->size > GLYPH_SMALL_SIZE) {
+	if (request->size > GLYPH_SMALL_SIZE || request->shadow) {
 		return FT_LOAD_NO_BITMAP | FT_LOAD_NO_HINTING;
 	}
 	/* Light hinting moves points up and down only, so spacing stays as it was designed. */
@@ -53,6 +70,26 @@ static bool copy_mask(struct budget *budget, struct glyph *glyph, const FT_Bitma
 		}
 	}
 	return (glyph->bitmap = mask);
+}
+
+static bool copy_shadow(struct budget *budget, struct glyph *glyph, const FT_Bitmap *source,
+                        double size) {
+	int radius = MAX(lround(SHADOW_BLUR_EM * size), 1), margin = blur_reach(radius);
+	glyph->bitmap =
+		bitmap_create(budget, BITMAP_ARGB, source->width + 2 * margin, source->rows + 2 * margin);
+	if (!glyph->bitmap) {
+		return false;
+	}
+	for (unsigned y = 0; y < source->rows; y++) {
+		uint32_t *to = (uint32_t *)bitmap_row(glyph->bitmap, y + margin) + margin;
+		for (unsigned x = 0; x < source->width; x++) {
+			to[x] = (uint32_t)MIN(source_row(source, y)[x] * SHADOW_GAIN, 255) << 24;
+		}
+	}
+	glyph->left -= margin;
+	glyph->top -= margin;
+	glyph->scale = 1;
+	return blur_bitmap(glyph->bitmap, radius, budget);
 }
 
 static bool copy_picture(struct budget *budget, struct glyph *glyph, const FT_Bitmap *source,
@@ -90,6 +127,7 @@ static bool render(struct budget *budget, struct glyph *glyph,
 	}
 	glyph->advance = lround(slot->advance.x / 64.0 * request->size / size);
 	if (slot->format == FT_GLYPH_FORMAT_OUTLINE) {
+		glyph_synthesize(request, &slot->outline, size * 64);
 		FT_Outline_Translate(&slot->outline, request->phase * 64 / GLYPH_PHASES, 0);
 		if (FT_Render_Glyph(slot, request->mono ? FT_RENDER_MODE_MONO : FT_RENDER_MODE_NORMAL)) {
 			return true;
@@ -104,6 +142,8 @@ static bool render(struct budget *budget, struct glyph *glyph,
 	case FT_PIXEL_MODE_BGRA:
 		return copy_picture(budget, glyph, &slot->bitmap, request->size / size);
 	case FT_PIXEL_MODE_GRAY:
+		return request->shadow ? copy_shadow(budget, glyph, &slot->bitmap, size)
+		                       : copy_mask(budget, glyph, &slot->bitmap);
 	case FT_PIXEL_MODE_MONO:
 		return copy_mask(budget, glyph, &slot->bitmap);
 	default:
@@ -112,8 +152,10 @@ static bool render(struct budget *budget, struct glyph *glyph,
 }
 
 struct glyph *glyph_get(struct fonts *fonts, const struct glyph_request *request) {
-	struct glyph_key head = {request->face->serial, request->id,
-	                         (uint32_t)(request->size * 64 + 0.5), request->phase, request->mono};
+	struct glyph_key head = {
+		request->face->serial, request->id,   (uint32_t)(request->size * 64 + 0.5),
+		request->phase,        request->mono, request->synthesis,
+		request->shadow};
 	struct cache_key key = {&head, sizeof head};
 	struct glyph *glyph = cache_find(&fonts->glyphs, &key);
 	if (glyph || !(glyph = cache_add(&fonts->glyphs, &key, sizeof *glyph))) {

@@ -98,8 +98,11 @@ void glyph_trace(const struct glyph_request *request, struct point origin, const
 	struct tracer tracer = {path, origin, .scale = request->size * request->face->em_per_unit,
 	                        .cut = cut};
 	if (FT_Load_Glyph(freetype, request->id, FT_LOAD_NO_SCALE) ||
-	    freetype->glyph->format != FT_GLYPH_FORMAT_OUTLINE ||
-	    !survives_cut(&tracer, &freetype->glyph->outline)) {
+	    freetype->glyph->format != FT_GLYPH_FORMAT_OUTLINE) {
+		return;
+	}
+	glyph_synthesize(request, &freetype->glyph->outline, freetype->units_per_EM);
+	if (!survives_cut(&tracer, &freetype->glyph->outline)) {
 		return;
 	}
 	FT_Outline_Decompose(&freetype->glyph->outline, &steps, &tracer);

@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "protocol/limits.h"
+#include "text/characters.h"
+#include "text/markup.h"
 #include "text/typeset.h"
 
 struct layout_key {
 	double size, w, h;
 	uint16_t weight;
-	uint8_t tabular, mono, one_line, align, valign, overflow;
+	uint8_t tabular, mono, one_line, align, valign, overflow, italic, markup;
 	char family[LIMIT_NAME_BYTES]; /* The key ends where the name does. */
 };
 
@@ -16,33 +18,55 @@ void layout_finish(void *entry) {
 	struct layout *layout = entry;
 	face_set_finish(&layout->faces);
 	budget_free(layout->glyphs);
+	budget_free(layout->spans);
+	budget_free(layout->decorations);
 }
 
-static bool lay_out(struct layout *layout, const struct text_style *style, const char *text,
+static bool shape_ellipsis(struct layout *layout, const struct text_style *style,
+                           struct shaped_text *shaped, struct error *error) {
+	struct styled_text text;
+	styled_text_init(&text, layout->fonts->budget, true);
+	bool done = markup_read(&text, "…", TEXT_PLAIN, error) &&
+	            shape_text(layout->fonts, style, &text, &layout->faces, shaped, error);
+	styled_text_finish(&text);
+	return done;
+}
+
+/* The layout takes over the text's spans. */
+static bool shape_source(struct layout *layout, const struct text_style *style, const char *source,
+                         bool one_line, struct shaped_text *shaped, struct error *error) {
+	struct styled_text text;
+	styled_text_init(&text, layout->fonts->budget, one_line);
+	bool done = markup_read(&text, source, style->markup, error) &&
+	            shape_text(layout->fonts, style, &text, &layout->faces, shaped, error);
+	layout->spans = text.spans;
+	layout->entry.bytes += text.span_capacity * sizeof *text.spans;
+	text.spans = NULL;
+	styled_text_finish(&text);
+	return done;
+}
+
+static bool lay_out(struct layout *layout, const struct text_style *style, const char *source,
                     bool one_line, struct error *error) {
-	struct fonts *fonts = layout->fonts;
-	struct family *family = family_get(fonts, style, error);
-	if (!family) {
-		return false;
-	}
 	struct shaped_text shaped = {0};
-	bool done = shape_utf8(fonts, family, text, style->tabular, one_line, &layout->faces, &shaped);
+	bool done = shape_source(layout, style, source, one_line, &shaped, error);
 	size_t text_glyphs = shaped.count;
 	if (done && layout->box.overflow == TEXT_ELLIPSIS) {
-		done = shape_utf8(fonts, family, "…", false, true, &layout->faces, &shaped);
+		done = shape_ellipsis(layout, style, &shaped, error);
 	}
-	done = done && typeset(layout, &shaped, text_glyphs, style->size);
+	done = done && (typeset(layout, &shaped, text_glyphs, style->size) || error_no_memory(error));
 	budget_free(shaped.glyphs);
-	cache_unref(&family->entry);
-	layout->entry.bytes += layout->glyph_capacity * sizeof *layout->glyphs;
-	return done || error_no_memory(error);
+	layout->entry.bytes += layout->glyph_capacity * sizeof *layout->glyphs +
+	                       layout->decoration_capacity * sizeof *layout->decorations;
+	return done;
 }
 
 const struct text_layout *layout_get(struct fonts *fonts, const struct text_style *style,
                                      const struct text_box *box, const char *text, bool one_line,
                                      struct error *error) {
-	struct layout_key head = {style->size, box->w,   box->h,     style->weight, style->tabular,
-	                          style->mono, one_line, box->align, box->valign,   box->overflow};
+	struct layout_key head = {style->size,    box->w,        box->h,        style->weight,
+	                          style->tabular, style->mono,   one_line,      box->align,
+	                          box->valign,    box->overflow, style->italic, style->markup};
 	size_t name_bytes = style->family ? strnlen(style->family, sizeof head.family) : 0;
 	memcpy(head.family, style->family ?: "", name_bytes);
 	struct cache_key key = {&head, offsetof(struct layout_key, family) + name_bytes, text,
@@ -76,4 +100,16 @@ void text_layout_unref(const struct text_layout *layout) {
 	if (layout) {
 		cache_unref(&layout_of(layout)->entry);
 	}
+}
+
+bool text_can_wrap(struct fonts *fonts, const char *source) {
+	struct styled_text text;
+	struct characters characters = {0};
+	styled_text_init(&text, fonts->budget, true);
+	bool can_wrap = markup_read(&text, source, TEXT_PLAIN, &(struct error){0}) &&
+	                characters_init(&characters, fonts, &text) && text.count > 1 &&
+	                memchr(characters.may_break_after, true, text.count - 1);
+	characters_finish(&characters);
+	styled_text_finish(&text);
+	return can_wrap;
 }

@@ -4,7 +4,15 @@
 
 struct placed_glyph {
 	float x, y; /* Its origin, from the anchor. */
-	uint16_t id, face;
+	uint16_t id, face, span;
+	uint8_t synthesis;
+};
+
+/* The part of a line that a span with a background, an underline or a strike takes up. */
+struct decoration {
+	struct rect rect;
+	double baseline;
+	uint16_t span;
 };
 
 /* A text_layout with its private members. */
@@ -17,6 +25,9 @@ struct layout {
 	struct face_set faces;
 	struct placed_glyph *glyphs; /* Without the spaces. */
 	size_t glyph_count, glyph_capacity;
+	struct span *spans;
+	struct decoration *decorations;
+	size_t decoration_count, decoration_capacity;
 };
 
 /* As text_layout_get. With `one_line`, line breaks count as spaces. */
@@ -27,4 +38,10 @@ void layout_finish(void *entry);
 
 static inline struct layout *layout_of(const struct text_layout *public) {
 	return CONTAINER_OF(public, struct layout, public);
+}
+
+/* Scaled spans get whole sizes, so that they share cached glyphs with other texts. */
+static inline double layout_span_size(const struct layout *layout, size_t span) {
+	double size = layout->public.size, scale = layout->spans[span].scale;
+	return scale == 1 ? size : fmax(round(size * scale), 1);
 }

@@ -13,8 +13,24 @@ static void drop_spaces(struct line *line, const struct glyph_run *run) {
 	}
 }
 
+/* A list item's marker hangs in the indent. A narrow box is indented by half its width at most. */
+static double indent_at(const struct glyph_run *run, size_t first, double width) {
+	if (first == run->count) {
+		return 0;
+	}
+	double indent = fmin(run->spans[run->glyphs[first].span].indent_em * run->size, width / 2);
+	for (size_t i = first; i < run->count && indent > 0 && !run->glyphs[i].line_break &&
+	                       run->spans[run->glyphs[i].span].flags & SPAN_MARKER;
+	     i++) {
+		indent -= run->advances[i];
+	}
+	return fmax(indent, 0);
+}
+
 struct line line_take(const struct glyph_run *run, size_t first, double width) {
-	struct line line = {first, first}, at_word = line, at_cluster = line;
+	double indent = indent_at(run, first, width);
+	struct line line = {first, first, .width = indent, .indent = indent}, at_word = line,
+				at_cluster = line;
 	for (; line.end < run->count && !run->glyphs[line.end].line_break; line.end++) {
 		const struct shaped_glyph *glyph = &run->glyphs[line.end];
 		if (glyph->starts_cluster) {

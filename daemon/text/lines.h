@@ -7,12 +7,15 @@ struct glyph_run {
 	const struct shaped_glyph *glyphs;
 	const float *advances; /* In pixels. */
 	size_t count;
+	const struct span *spans;
+	double size;
 };
 
 struct line {
 	size_t first, end; /* Its glyphs. */
 	size_t next;       /* The next line's first. Past the run's count if this is the last. */
-	double width;
+	double width;      /* With the indent. */
+	double indent;
 	bool splits_word;
 };
 

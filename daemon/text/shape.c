@@ -2,9 +2,12 @@
 
 #include "text/characters.h"
 #include "text/cluster.h"
+#include "text/glyph.h"
 
 #define TAB_COLUMNS 8
 #define LAST_ALPHABETIC 0x5ff
+#define BOLD_WEIGHT 700
+#define MAX_WEIGHT 900
 
 /* Characters that are shaped together. */
 struct run {
@@ -12,12 +15,14 @@ struct run {
 	const FcPattern *font;
 	hb_script_t script;
 	bool time_colon;
+	unsigned font_flags;
 };
 
 struct shaper {
 	struct fonts *fonts;
-	struct family *family;
-	bool tabular;
+	const struct text_style *style;
+	const struct styled_text *text;
+	struct family *families[SPAN_FONT_FLAGS + 1]; /* By font flags. NULL for those not in use. */
 	struct characters characters;
 	hb_buffer_t *buffer;
 	struct face_set *faces;
@@ -49,7 +54,7 @@ static int face_set_add(struct face_set *set, struct budget *budget, struct type
 }
 
 static int index_of_font(struct shaper *shaper, const FcPattern *font) {
-	if (font == shaper->family->match) {
+	if (font == shaper->families[0]->match) {
 		return 0;
 	}
 	bool no_memory = false;
@@ -70,11 +75,16 @@ static struct shaped_glyph *add_glyphs(struct shaper *shaper, size_t count) {
 	return shaped->glyphs + shaped->count - count;
 }
 
+static unsigned font_flags_at(const struct shaper *shaper, size_t at) {
+	return shaper->text->spans[shaper->text->span_indexes[at]].flags & SPAN_FONT_FLAGS;
+}
+
 static struct shaped_glyph describe(struct shaper *shaper, size_t at, bool starts_cluster) {
 	const struct characters *characters = &shaper->characters;
 	uint32_t code = characters->codes[at];
 	shaper->column += starts_cluster;
 	return (struct shaped_glyph){
+		.span = shaper->text->span_indexes[at],
 		.level = characters->levels[at],
 		.paragraph_level = characters->paragraph_levels[at],
 		.starts_cluster = starts_cluster,
@@ -94,7 +104,7 @@ static bool add_control(struct shaper *shaper, size_t at) {
 	*glyph = describe(shaper, at, true);
 	shaper->column = 0;
 	if (!glyph->line_break) {
-		const struct typeface *face = shaper->family->primary;
+		const struct typeface *face = shaper->families[font_flags_at(shaper, at)]->primary;
 		hb_codepoint_t space = 0;
 		hb_font_get_nominal_glyph(face->harfbuzz, ' ', &space);
 		glyph->advance =
@@ -119,7 +129,7 @@ static hb_feature_t feature(const char *tag, bool on) {
 
 static bool call_harfbuzz(struct shaper *shaper, const struct run *run,
                           const struct typeface *face) {
-	const hb_feature_t features[] = {feature("tnum", shaper->tabular),
+	const hb_feature_t features[] = {feature("tnum", shaper->style->tabular),
 	                                 feature("case", run->time_colon), feature("calt", false)};
 	const struct characters *characters = &shaper->characters;
 	hb_buffer_t *buffer = shaper->buffer;
@@ -160,6 +170,14 @@ static void make_tabular(struct shaped_glyph *glyph, const struct characters *ch
 	}
 }
 
+/* Many fonts have no italic or bold face, and those for Chinese and Japanese seldom do. */
+static unsigned synthesis_for(const struct shaper *shaper, const struct run *run,
+                              const struct typeface *face) {
+	bool italic = shaper->style->italic || run->font_flags & SPAN_ITALIC;
+	return (italic && !face->italic ? GLYPH_SLANTED : 0) |
+	       (run->font_flags & SPAN_BOLD && !face->bold ? GLYPH_EMBOLDENED : 0);
+}
+
 static bool shape_run(struct shaper *shaper, const struct run *run) {
 	int index = index_of_font(shaper, run->font);
 	if (index < 0 || !call_harfbuzz(shaper, run, shaper->faces->faces[index])) {
@@ -176,10 +194,11 @@ static bool shape_run(struct shaper *shaper, const struct run *run) {
 		glyphs[i] = describe(shaper, at, !i || at != infos[i - 1].cluster);
 		glyphs[i].id = infos[i].codepoint;
 		glyphs[i].face = index;
+		glyphs[i].synthesis = synthesis_for(shaper, run, face);
 		glyphs[i].advance = positions[i].x_advance * em_per_unit;
 		glyphs[i].dx = positions[i].x_offset * em_per_unit;
 		glyphs[i].dy = -positions[i].y_offset * em_per_unit;
-		if (shaper->tabular && glyphs[i].starts_cluster && !FT_HAS_COLOR(face->freetype)) {
+		if (shaper->style->tabular && glyphs[i].starts_cluster && !FT_HAS_COLOR(face->freetype)) {
 			make_tabular(&glyphs[i], &shaper->characters, at, face);
 		}
 	}
@@ -197,19 +216,26 @@ static bool is_time_colon(const struct characters *characters, size_t at) {
 	return characters->codes[at] == ':' && is_between_digits(characters, at);
 }
 
-/* The longest run of one font, script and direction that starts at `first`. */
+/* The longest run of one font, script and direction from `first`. A colour does not end it. */
 static struct run find_run(struct shaper *shaper, size_t first) {
 	const struct characters *characters = &shaper->characters;
-	struct run run = {first, first, NULL, HB_SCRIPT_COMMON, is_time_colon(characters, first)};
+	struct run run = {first,
+	                  first,
+	                  NULL,
+	                  HB_SCRIPT_COMMON,
+	                  is_time_colon(characters, first),
+	                  font_flags_at(shaper, first)};
+	struct family *family = shaper->families[run.font_flags];
 	while (run.end < characters->count && characters->codes[run.end] >= ' ' &&
 	       characters->levels[run.end] == characters->levels[first] &&
-	       is_time_colon(characters, run.end) == run.time_colon) {
+	       is_time_colon(characters, run.end) == run.time_colon &&
+	       font_flags_at(shaper, run.end) == run.font_flags) {
 		const uint32_t *cluster = characters->codes + run.end;
 		size_t length = cluster_length(cluster, characters->count - run.end);
 		hb_script_t script = script_of(*cluster);
 		const FcPattern *font = run.font && character_is_invisible(*cluster)
 		                            ? run.font
-		                            : family_choose(shaper->fonts, shaper->family, cluster, length);
+		                            : family_choose(shaper->fonts, family, cluster, length);
 		if ((run.font && font != run.font) || (script != run.script && script != HB_SCRIPT_COMMON &&
 		                                       run.script != HB_SCRIPT_COMMON)) {
 			break;
@@ -232,14 +258,44 @@ static bool shape_runs(struct shaper *shaper) {
 	return true;
 }
 
-bool shape_utf8(struct fonts *fonts, struct family *family, const char *text, bool tabular,
-                bool one_line, struct face_set *faces, struct shaped_text *shaped) {
-	struct shaper shaper = {fonts,          family,          tabular, .buffer = hb_buffer_create(),
+static bool open_family(struct shaper *shaper, unsigned flags, struct error *error) {
+	struct text_style style = *shaper->style;
+	style.family = flags & SPAN_CODE ? "monospace" : style.family;
+	style.italic |= flags & SPAN_ITALIC;
+	if (flags & SPAN_BOLD) {
+		style.weight = style.weight < 600 ? BOLD_WEIGHT : MAX_WEIGHT;
+	}
+	return shaper->families[flags] ||
+	       (shaper->families[flags] = family_get(shaper->fonts, &style, error));
+}
+
+static bool open_families(struct shaper *shaper, struct error *error) {
+	for (size_t i = 0; i < shaper->text->span_count; i++) {
+		if (!open_family(shaper, shaper->text->spans[i].flags & SPAN_FONT_FLAGS, error)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+static bool shape_characters(struct shaper *shaper) {
+	struct typeface *primary = shaper->families[0]->primary;
+	cache_ref(&primary->entry);
+	return face_set_add(shaper->faces, shaper->fonts->budget, primary) == 0 &&
+	       characters_init(&shaper->characters, shaper->fonts, shaper->text) && shape_runs(shaper);
+}
+
+bool shape_text(struct fonts *fonts, const struct text_style *style, const struct styled_text *text,
+                struct face_set *faces, struct shaped_text *shaped, struct error *error) {
+	struct shaper shaper = {fonts,          style,           text, .buffer = hb_buffer_create(),
 	                        .faces = faces, .shaped = shaped};
-	cache_ref(&family->primary->entry);
-	bool done = face_set_add(faces, fonts->budget, family->primary) == 0 &&
-	            characters_init(&shaper.characters, fonts->budget, text, one_line) &&
-	            shape_runs(&shaper);
+	bool done = open_family(&shaper, 0, error) && open_families(&shaper, error) &&
+	            (shape_characters(&shaper) || error_no_memory(error));
+	for (size_t i = 0; i < ARRAY_LENGTH(shaper.families); i++) {
+		if (shaper.families[i]) {
+			cache_unref(&shaper.families[i]->entry);
+		}
+	}
 	characters_finish(&shaper.characters);
 	hb_buffer_destroy(shaper.buffer);
 	return done;

@@ -1,13 +1,16 @@
 #pragma once
 
 #include "text/family.h"
+#include "text/styled_text.h"
 
-/* Lengths are in ems, so one shaping serves every size that `shrink` tries. */
+/* Lengths are in the ems of its span, so one shaping serves every size that `shrink` tries. */
 struct shaped_glyph {
 	float advance, dx, dy;
 	float slack; /* Blank width around a part of a tabular number, which large sizes reduce. */
 	uint16_t id;
-	uint16_t face; /* An index into the text's faces. */
+	uint16_t face;     /* An index into the text's faces. */
+	uint16_t span;     /* An index into the text's spans. */
+	uint8_t synthesis; /* Bits of enum glyph_synthesis. */
 	int8_t level, paragraph_level;
 	bool starts_cluster : 1;
 	bool may_start_line : 1;
@@ -30,6 +33,6 @@ struct shaped_text {
 	size_t count, capacity;
 };
 
-/* Appends to `shaped` and `faces`, which are the caller's to free. False when out of memory. */
-bool shape_utf8(struct fonts *fonts, struct family *family, const char *text, bool tabular,
-                bool one_line, struct face_set *faces, struct shaped_text *shaped);
+/* Appends to `shaped` and `faces`, which are the caller's to free. */
+bool shape_text(struct fonts *fonts, const struct text_style *style, const struct styled_text *text,
+                struct face_set *faces, struct shaped_text *shaped, struct error *error);

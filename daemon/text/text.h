@@ -13,12 +13,21 @@ void fonts_destroy(struct fonts *fonts);
 /* Fails, naming the package to install, when the machine has no font at all. */
 bool fonts_check(struct fonts *fonts, struct error *error);
 
+/* In the order of the protocol's keywords. */
+enum text_markup {
+	TEXT_PLAIN,
+	TEXT_MARKDOWN,
+	TEXT_ANSI,
+};
+
 struct text_style {
 	const char *family; /* NULL for the default. "monospace" and the like work too. */
 	double size;        /* Pixels to the em. */
 	int weight;         /* As in CSS; 0 means 400. */
 	bool tabular;       /* All digits have one width. */
 	bool mono;          /* Glyphs are fitted to whole pixels, each one on or off. */
+	bool italic;
+	enum text_markup markup;
 };
 
 /* In pixels, all positive. A line is ascent + descent high, which are whole numbers. */
@@ -71,11 +80,19 @@ const struct text_layout *text_layout_get(struct fonts *fonts, const struct text
                                           struct error *error);
 void text_layout_unref(const struct text_layout *layout);
 
+/* Whether a line may break somewhere in the text, as at a space or between ideographs. */
+bool text_can_wrap(struct fonts *fonts, const char *text);
+
+/* The colours of a terminal: black, red, green, yellow, blue, magenta, cyan, white; then bright. */
+#define TEXT_PALETTE_COLORS 16
+
 struct text_effects {
 	const struct paint *outline; /* Goes under the fill. May be NULL. */
 	struct stroke stroke;        /* As in SVG, so half of its thickness shows. */
 	double scroll;               /* Moves the glyphs right, and not the box that clips them. */
 	bool may_pause; /* Allows a pause after some milliseconds of rendering new glyphs. */
+	bool shadow;
+	const uint32_t *palette; /* For markup. With NULL, all spans take the pen's paint. */
 };
 
 /*
@@ -93,8 +110,9 @@ bool text_layout_draw(struct drawing *drawing, const struct pen *pen,
 struct label {
 	struct text_style style;
 	const char *text;
-	enum text_align align; /* Against the x that it is drawn at. */
-	double max_width;      /* Past this it ends with an ellipsis. 0 for no limit. */
+	enum text_align align;   /* Against the x that it is drawn at. */
+	double max_width;        /* Past this it ends with an ellipsis. 0 for no limit. */
+	const uint32_t *palette; /* As in text_effects. */
 };
 
 struct font_metrics label_metrics(struct fonts *fonts, const struct text_style *style);

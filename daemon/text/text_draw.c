@@ -1,6 +1,6 @@
 #include "protocol/limits.h"
 #include "text/glyph_trace.h"
-#include "text/layout.h"
+#include "text/span_draw.h"
 
 /* Past this size an outline is cheaper to keep than a mask, and no slower to paint. */
 #define LARGEST_MASK_SIZE 256
@@ -10,11 +10,19 @@
 
 #define STAMP_BATCH 64
 
+/* A shadow has no detail, so one small picture of each glyph is enlarged to any size. */
+#define SHADOW_PICTURE_SIZE 24
+#define SHADOW_DROP_EM 0.04
+#define SHADOW_OPACITY 0.7
+
 struct text_drawer {
 	struct drawing *drawing;
-	struct pen pen;
+	struct pen text_pen;
 	const struct layout *layout;
 	struct point anchor;
+	const struct text_effects *effects;
+	struct pen pen; /* That of `span`. */
+	int span;
 	struct rect origins; /* A glyph whose origin is outside this cannot show. */
 	/* The text's box, when it is tilted so that the pen's clip cannot follow it. */
 	const struct rect *cut;
@@ -34,8 +42,9 @@ static bool may_show(const struct text_drawer *drawer, struct point origin) {
 
 static struct glyph_request request_of(const struct layout *layout,
                                        const struct placed_glyph *glyph) {
-	return (struct glyph_request){layout->faces.faces[glyph->face], glyph->id, layout->public.size,
-	                              .mono = layout->mono};
+	return (struct glyph_request){layout->faces.faces[glyph->face], glyph->id,
+	                              layout_span_size(layout, glyph->span), .mono = layout->mono,
+	                              .synthesis = glyph->synthesis};
 }
 
 static bool is_picture(const struct glyph_request *request) {
@@ -48,6 +57,15 @@ static void flush_stamps(struct text_drawer *drawer) {
 	}
 	while (drawer->stamp_count) {
 		bitmap_unref(drawer->stamps[--drawer->stamp_count].mask);
+	}
+}
+
+static void select_span(struct text_drawer *drawer, int span) {
+	if (span != drawer->span) {
+		flush_stamps(drawer);
+		drawer->span = span;
+		drawer->pen =
+			span_pen(&drawer->layout->spans[span], &drawer->text_pen, drawer->effects->palette);
 	}
 }
 
@@ -102,12 +120,10 @@ static void add_upright(struct text_drawer *drawer, struct glyph_request *reques
 	cache_unref(&glyph->entry);
 }
 
-/* Draws a colour glyph under any transform, from pixels of about the size that it will have. */
-static void add_turned_picture(struct text_drawer *drawer, struct glyph_request *request,
-                               struct point origin) {
+/* Draws a colour glyph or a shadow under any transform, from a picture of the given size. */
+static void add_scaled_picture(struct text_drawer *drawer, struct glyph_request *request,
+                               double size, struct point origin) {
 	struct matrix m = drawer->pen.transform;
-	double size = request->size * fmax(hypot(m.a, m.b), hypot(m.c, m.d));
-	size = round(CLAMP(size, 1, LARGEST_MASK_SIZE));
 	double scale = request->size / size;
 	request->size = size;
 	struct glyph *glyph = get_glyph(drawer, request);
@@ -121,8 +137,31 @@ static void add_turned_picture(struct text_drawer *drawer, struct glyph_request 
 	cache_unref(&glyph->entry);
 }
 
-/* False if it stopped early because the fonts' rendering cost passed `cost_limit`. */
-static bool add_bitmaps(struct text_drawer *drawer, bool pictures_only, uint64_t cost_limit) {
+static void add_turned_picture(struct text_drawer *drawer, struct glyph_request *request,
+                               struct point origin) {
+	struct matrix m = drawer->pen.transform;
+	double size = request->size * fmax(hypot(m.a, m.b), hypot(m.c, m.d));
+	if (is_picture(request)) {
+		add_scaled_picture(drawer, request, round(CLAMP(size, 1, LARGEST_MASK_SIZE)), origin);
+	}
+}
+
+static void add_shadow(struct text_drawer *drawer, struct glyph_request *request,
+                       struct point origin) {
+	if (!is_picture(request)) {
+		double opacity = drawer->pen.opacity;
+		request->shadow = true;
+		request->mono = false;
+		origin.y += SHADOW_DROP_EM * request->size;
+		drawer->pen.opacity *= SHADOW_OPACITY;
+		add_scaled_picture(drawer, request, SHADOW_PICTURE_SIZE, origin);
+		drawer->pen.opacity = opacity;
+	}
+}
+
+/* Calls `add` for each glyph that may show. False if the rendering cost passed `cost_limit`. */
+static bool add_bitmaps(struct text_drawer *drawer, uint64_t cost_limit,
+                        void (*add)(struct text_drawer *, struct glyph_request *, struct point)) {
 	const struct layout *layout = drawer->layout;
 	for (size_t i = 0; i < layout->glyph_count && !drawer->drawing->fault; i++) {
 		struct point origin = origin_of(drawer, &layout->glyphs[i]);
@@ -133,33 +172,15 @@ static bool add_bitmaps(struct text_drawer *drawer, bool pictures_only, uint64_t
 			return false;
 		}
 		struct glyph_request request = request_of(layout, &layout->glyphs[i]);
-		if (!pictures_only) {
-			add_upright(drawer, &request, origin);
-		} else if (is_picture(&request)) {
-			add_turned_picture(drawer, &request, origin);
-		}
+		select_span(drawer, layout->glyphs[i].span);
+		add(drawer, &request, origin);
 	}
 	return true;
 }
 
-static bool add_some_bitmaps(struct text_drawer *drawer, bool pictures_only, bool may_pause) {
-	struct fonts *fonts = drawer->layout->fonts;
-	uint64_t bytes_before = fonts->rendered_bytes, hash = drawer->layout->entry.hash;
-	bool finished =
-		add_bitmaps(drawer, pictures_only,
-	                may_pause ? fonts->render_cost + fonts_cost_per_turn(fonts) : UINT64_MAX);
-	flush_stamps(drawer);
-	if (finished) {
-		fonts_note_drawn(fonts, hash);
-	} else {
-		fonts_note_pause(fonts, hash, fonts->rendered_bytes - bytes_before);
-	}
-	return finished;
-}
-
-static void trace(struct text_drawer *drawer, struct path *path) {
+static void trace(struct text_drawer *drawer, size_t first, size_t end, struct path *path) {
 	const struct layout *layout = drawer->layout;
-	for (size_t i = 0; i < layout->glyph_count && path->count <= LIMIT_POINTS; i++) {
+	for (size_t i = first; i < end && path->count <= LIMIT_POINTS; i++) {
 		struct point origin = origin_of(drawer, &layout->glyphs[i]);
 		struct glyph_request request = request_of(layout, &layout->glyphs[i]);
 		if (may_show(drawer, origin) && !is_picture(&request)) {
@@ -168,19 +189,74 @@ static void trace(struct text_drawer *drawer, struct path *path) {
 	}
 }
 
-static void add_outlines(struct text_drawer *drawer, const struct text_effects *effects) {
+/* Fills each stretch of one span as a shape. Together they may have as many points as one shape. */
+static void fill_outlines(struct text_drawer *drawer) {
+	const struct layout *layout = drawer->layout;
+	size_t points = 0;
+	for (size_t first = 0, end = 0; first < layout->glyph_count && !drawer->drawing->fault;
+	     first = end) {
+		while (end < layout->glyph_count &&
+		       layout->glyphs[end].span == layout->glyphs[first].span) {
+			end++;
+		}
+		struct path path;
+		path_init(&path, layout->fonts->budget);
+		trace(drawer, first, end, &path);
+		select_span(drawer, layout->glyphs[first].span);
+		struct pen pen = drawer->pen;
+		pen.aliased |= layout->mono;
+		drawing_add_fill(drawer->drawing, &pen, &path, FILL_NONZERO);
+		if ((points += path.count) > LIMIT_POINTS && !drawer->drawing->fault) {
+			drawer->drawing->fault = DRAWING_TOO_MANY_POINTS;
+		}
+		path_finish(&path);
+	}
+}
+
+static void stroke_outlines(struct text_drawer *drawer) {
 	struct path path;
 	path_init(&path, drawer->layout->fonts->budget);
-	trace(drawer, &path);
-	struct pen pen = drawer->pen;
+	trace(drawer, 0, drawer->layout->glyph_count, &path);
+	struct pen pen = drawer->text_pen;
 	pen.aliased |= drawer->layout->mono;
-	if (effects->outline) {
-		pen.paint = *effects->outline;
-		drawing_add_stroke(drawer->drawing, &pen, &path, &effects->stroke);
-		pen.paint = drawer->pen.paint;
-	}
-	drawing_add_fill(drawer->drawing, &pen, &path, FILL_NONZERO);
+	pen.paint = *drawer->effects->outline;
+	drawing_add_stroke(drawer->drawing, &pen, &path, &drawer->effects->stroke);
 	path_finish(&path);
+}
+
+/* Cached masks can be used when the transform only moves the text and scales it evenly. */
+static bool suits_masks(struct matrix m, double size) {
+	return m.b == 0 && m.c == 0 && m.a == m.d && m.a > 0 && size * m.a <= LARGEST_MASK_SIZE;
+}
+
+static bool add_glyphs(struct text_drawer *drawer, uint64_t cost_limit) {
+	const struct text_effects *effects = drawer->effects;
+	if (effects->shadow && !add_bitmaps(drawer, cost_limit, add_shadow)) {
+		return false;
+	}
+	if (!effects->outline && suits_masks(drawer->text_pen.transform, drawer->layout->public.size)) {
+		return add_bitmaps(drawer, cost_limit, add_upright);
+	}
+	if (effects->outline) {
+		stroke_outlines(drawer);
+	}
+	fill_outlines(drawer);
+	return add_bitmaps(drawer, cost_limit, add_turned_picture);
+}
+
+static bool add_glyphs_or_pause(struct text_drawer *drawer) {
+	struct fonts *fonts = drawer->layout->fonts;
+	uint64_t bytes_before = fonts->rendered_bytes, hash = drawer->layout->entry.hash;
+	bool finished = add_glyphs(drawer, drawer->effects->may_pause
+	                                       ? fonts->render_cost + fonts_cost_per_turn(fonts)
+	                                       : UINT64_MAX);
+	flush_stamps(drawer);
+	if (finished) {
+		fonts_note_drawn(fonts, hash);
+	} else {
+		fonts_note_pause(fonts, hash, fonts->rendered_bytes - bytes_before);
+	}
+	return finished;
 }
 
 /* Narrows `visible` to the box, along each axis where the box cuts the text. */
@@ -205,15 +281,15 @@ static bool cut_to_box(const struct layout *layout, struct point anchor, struct 
 /* Narrows the pen to the box. False if none of the text can show. */
 static bool clip_to_box(struct text_drawer *drawer, struct point anchor, double margin,
                         struct rect *visible) {
-	struct matrix m = drawer->pen.transform, inverse;
+	struct matrix m = drawer->text_pen.transform, inverse;
 	if (!matrix_invert(m, &inverse)) {
 		return false;
 	}
 	*visible =
 		rect_inflate(matrix_apply_rect(inverse, rect_from_box(drawer->drawing->screen)), margin);
 	if (cut_to_box(drawer->layout, anchor, visible)) {
-		drawer->pen.clip =
-			box_intersect(drawer->pen.clip, box_around(matrix_apply_rect(m, *visible)));
+		drawer->text_pen.clip =
+			box_intersect(drawer->text_pen.clip, box_around(matrix_apply_rect(m, *visible)));
 		bool square = (m.b == 0 && m.c == 0) || (m.a == 0 && m.d == 0);
 		drawer->cut = square ? NULL : visible;
 	}
@@ -221,26 +297,21 @@ static bool clip_to_box(struct text_drawer *drawer, struct point anchor, double 
 	return visible->w > 0 && visible->h > 0;
 }
 
-/* Cached masks can be used when the transform only moves the text and scales it evenly. */
-static bool suits_masks(struct matrix m, double size) {
-	return m.b == 0 && m.c == 0 && m.a == m.d && m.a > 0 && size * m.a <= LARGEST_MASK_SIZE;
-}
-
 bool text_layout_draw(struct drawing *drawing, const struct pen *pen,
-                      const struct text_layout *layout, struct point anchor,
+                      const struct text_layout *public, struct point anchor,
                       const struct text_effects *effects) {
 	static const struct text_effects none;
 	effects = effects ?: &none;
-	struct text_drawer drawer = {
-		drawing, *pen, layout_of(layout), {anchor.x + effects->scroll, anchor.y}};
+	const struct layout *layout = layout_of(public);
+	struct point scrolled = {anchor.x + effects->scroll, anchor.y};
+	struct text_drawer drawer = {drawing, *pen, layout, scrolled, effects, .span = -1};
 	struct rect visible;
 	if (!clip_to_box(&drawer, anchor, effects->outline ? 2 * effects->stroke.thickness : 0,
 	                 &visible)) {
 		return true;
 	}
-	bool as_outlines = effects->outline || !suits_masks(pen->transform, layout->size);
-	if (as_outlines) {
-		add_outlines(&drawer, effects);
-	}
-	return add_some_bitmaps(&drawer, as_outlines, effects->may_pause);
+	span_draw_backgrounds(drawing, &drawer.text_pen, layout, scrolled, visible, effects->palette);
+	bool finished = add_glyphs_or_pause(&drawer);
+	span_draw_lines(drawing, &drawer.text_pen, layout, scrolled, visible, effects->palette);
+	return finished;
 }

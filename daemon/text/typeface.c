@@ -13,6 +13,8 @@
 /* The cap height of a font that has no H to measure. */
 #define DEFAULT_CAP_HEIGHT_EM 0.7
 
+#define MIN_BOLD_WEIGHT 600
+
 void typeface_finish(void *entry) {
 	struct typeface *face = entry;
 	hb_font_destroy(face->harfbuzz);
@@ -75,6 +77,8 @@ static bool open_face(struct fonts *fonts, struct typeface *face, const char *pa
 		hb_font_set_var_named_instance(face->harfbuzz, (index >> 16) - 1);
 	}
 	face->serial = ++fonts->faces_opened;
+	face->bold = hb_style_get_value(face->harfbuzz, HB_STYLE_TAG_WEIGHT) >= MIN_BOLD_WEIGHT;
+	face->italic = face->freetype->style_flags & FT_STYLE_FLAG_ITALIC;
 	read_metrics(face);
 	face->digit = measure_cell(face, "0123456789");
 	face->point = measure_cell(face, ".,");

@@ -22,6 +22,7 @@ struct typeface {
 	                    the face. */
 	FT_Face freetype;
 	hb_font_t *harfbuzz;
+	bool bold, italic;
 	double em_per_unit;
 	double ascent_em, descent_em, cap_height_em;
 	struct figure_cell digit, point;

@@ -21,14 +21,15 @@ struct typesetter {
 	float *advances;
 	uint32_t *order;
 	double wrap_width;
+	double first_ascent, last_descent; /* Of the lines placed so far. */
 	bool no_memory;
 };
 
 /* A glyph's advance and the height of its ink, as hinting leaves them. */
 static bool measure_hinted(struct typesetter *setter, struct typeface *face, unsigned id,
-                           int *advance, int *height) {
+                           double size, int *advance, int *height) {
 	const struct layout *layout = setter->layout;
-	struct glyph_request request = {face, id, layout->public.size, .mono = layout->mono};
+	struct glyph_request request = {face, id, size, .mono = layout->mono};
 	struct glyph *glyph = glyph_get(layout->fonts, &request);
 	if (!glyph) {
 		setter->no_memory = true;
@@ -44,10 +45,10 @@ static bool measure_hinted(struct typesetter *setter, struct typeface *face, uns
 static double mono_advance(struct typesetter *setter, const struct shaped_glyph *glyph,
                            bool hinted) {
 	struct typeface *face = setter->layout->faces.faces[glyph->face];
-	double size = setter->layout->public.size;
+	double size = layout_span_size(setter->layout, glyph->span);
 	int advance, height;
-	if (!hinted || !glyph->alphabetic || glyph->advance == 0 ||
-	    !measure_hinted(setter, face, glyph->id, &advance, &height)) {
+	if (!hinted || size > GLYPH_SMALL_SIZE || !glyph->alphabetic || glyph->advance == 0 ||
+	    !measure_hinted(setter, face, glyph->id, size, &advance, &height)) {
 		return round(glyph->advance * size);
 	}
 	double plain = hb_font_get_glyph_h_advance(face->harfbuzz, glyph->id) * face->em_per_unit;
@@ -60,29 +61,45 @@ static double tightening_of(const struct shaped_glyph *glyph, double size) {
 	return glyph->slack * MAX_TIGHTENING * CLAMP(share, 0, 1);
 }
 
+static struct font_metrics metrics_at(const struct layout *layout, double size) {
+	const struct typeface *face = layout->faces.faces[0];
+	double ascent = fmax(round(face->ascent_em * size), 1),
+		   descent = round(face->descent_em * size);
+	return (struct font_metrics){ascent, descent, ascent + descent, face->cap_height_em * size};
+}
+
+/* A line is as high as its largest span. An empty one has the span of its line break. */
+static struct font_metrics line_metrics(const struct typesetter *setter, const struct line *line) {
+	double size = 0;
+	for (size_t i = line->first; i < MIN(MAX(line->end, line->first + 1), setter->run.count); i++) {
+		size = fmax(size, layout_span_size(setter->layout, setter->run.glyphs[i].span));
+	}
+	return metrics_at(setter->layout, size ?: setter->layout->public.size);
+}
+
+static double advance_of(struct typesetter *setter, const struct shaped_glyph *glyph, bool hinted) {
+	double size = layout_span_size(setter->layout, glyph->span);
+	double tightening = tightening_of(glyph, size) * size;
+	return setter->layout->mono ? mono_advance(setter, glyph, hinted) - floor(tightening)
+	                            : glyph->advance * size - tightening;
+}
+
 /* Without `exact` it estimates what hinting will do, and renders no glyph. */
 static void set_size(struct typesetter *setter, double size, bool exact) {
 	struct text_layout *public = &setter->layout->public;
 	struct typeface *face = setter->layout->faces.faces[0];
 	bool hinted = exact && size <= GLYPH_SMALL_SIZE;
-	double ascent = fmax(round(face->ascent_em * size), 1),
-		   descent = round(face->descent_em * size);
-	public->size = size;
-	public->metrics =
-		(struct font_metrics){ascent, descent, ascent + descent, face->cap_height_em * size};
+	public->size = setter->run.size = size;
+	public->metrics = metrics_at(setter->layout, size);
 
 	hb_codepoint_t capital;
 	int advance, height;
 	if (hinted && hb_font_get_nominal_glyph(face->harfbuzz, 'H', &capital) &&
-	    measure_hinted(setter, face, capital, &advance, &height) && height > 0) {
+	    measure_hinted(setter, face, capital, size, &advance, &height) && height > 0) {
 		public->metrics.cap_height = height;
 	}
 	for (size_t i = 0; i < setter->shaped->count; i++) {
-		const struct shaped_glyph *glyph = &setter->shaped->glyphs[i];
-		double tightening = tightening_of(glyph, size) * size;
-		setter->advances[i] = setter->layout->mono
-		                          ? mono_advance(setter, glyph, hinted) - floor(tightening)
-		                          : glyph->advance * size - tightening;
+		setter->advances[i] = advance_of(setter, &setter->shaped->glyphs[i], hinted);
 	}
 }
 
@@ -95,7 +112,7 @@ static bool fits(const struct typesetter *setter, bool may_split_words) {
 	double height = 0;
 	for (struct line line = {0}; line.next <= setter->run.count;) {
 		line = line_take(&setter->run, line.next, setter->wrap_width);
-		height += setter->layout->public.metrics.line_height;
+		height += line_metrics(setter, &line).line_height;
 		if (is_too_wide(box, &line) || (box->h > 0 && height > box->h) ||
 		    (line.splits_word && !may_split_words)) {
 			return false;
@@ -145,10 +162,14 @@ static double place_glyph(struct typesetter *setter, size_t index, struct point 
 	}
 	if (budget_reserve(layout->fonts->budget, &layout->glyphs, &layout->glyph_capacity,
 	                   layout->glyph_count + 1, sizeof *layout->glyphs)) {
-		double size = layout->public.size;
+		double size = layout_span_size(layout, glyph->span);
 		layout->glyphs[layout->glyph_count++] =
 			(struct placed_glyph){at.x + (glyph->dx - tightening_of(glyph, size) / 2) * size,
-		                          at.y + glyph->dy * size, glyph->id, glyph->face};
+		                          at.y + glyph->dy * size,
+		                          glyph->id,
+		                          glyph->face,
+		                          glyph->span,
+		                          glyph->synthesis};
 	} else {
 		setter->no_memory = true;
 	}
@@ -182,65 +203,118 @@ static double line_left(const struct layout *layout, const struct line *line) {
 	return layout->mono ? floor(left) : left;
 }
 
-static void place_line(struct typesetter *setter, const struct line *line, bool ellipsis) {
+static bool is_decorated(const struct span *span) {
+	return span->background.kind || span->flags & (SPAN_STRIKE | SPAN_UNDERLINE | SPAN_INVERSE);
+}
+
+/* Neighbouring glyphs of one span share a decoration. */
+static void decorate(struct typesetter *setter, struct decoration decoration) {
+	struct layout *layout = setter->layout;
+	struct decoration *last =
+		layout->decoration_count ? &layout->decorations[layout->decoration_count - 1] : NULL;
+	if (last && last->span == decoration.span && last->baseline == decoration.baseline &&
+	    fabs(last->rect.x + last->rect.w - decoration.rect.x) < 0.01) {
+		last->rect.w += decoration.rect.w;
+	} else if (budget_reserve(layout->fonts->budget, &layout->decorations,
+	                          &layout->decoration_capacity, layout->decoration_count + 1,
+	                          sizeof decoration)) {
+		layout->decorations[layout->decoration_count++] = decoration;
+	} else {
+		setter->no_memory = true;
+	}
+}
+
+/* Returns the x after the last one. */
+static double place_glyphs(struct typesetter *setter, const struct line *line, struct point at,
+                           const struct font_metrics *metrics) {
+	line_order(line, &setter->run, setter->order);
+	for (size_t i = 0; i < line->end - line->first; i++) {
+		size_t index = setter->order[i];
+		uint16_t span = setter->run.glyphs[index].span;
+		if (is_decorated(&setter->layout->spans[span])) {
+			struct rect rect = {at.x, at.y - metrics->ascent, setter->advances[index],
+			                    metrics->line_height};
+			decorate(setter, (struct decoration){rect, at.y, span});
+		}
+		at.x = place_glyph(setter, index, at);
+	}
+	return at.x;
+}
+
+/* Adds a line below those that the layout has. */
+static void place_line(struct typesetter *setter, const struct line *line,
+                       const struct font_metrics *metrics, bool ellipsis) {
 	struct text_layout *public = &setter->layout->public;
-	struct point at = {line_left(setter->layout, line),
-	                   public->lines++ * public->metrics.line_height + public->metrics.ascent};
+	struct point at = {line_left(setter->layout, line), public->bounds.h + metrics->ascent};
 	if (line->width >= public->bounds.w) {
 		public->bounds.x = at.x;
 		public->bounds.w = line->width;
 	}
+	if (!public->lines++) {
+		setter->first_ascent = metrics->ascent;
+	}
+	setter->last_descent = metrics->descent;
+	public->bounds.h += metrics->line_height;
+
 	bool backward = line->end > line->first && setter->run.glyphs[line->first].paragraph_level;
-	if (ellipsis && backward) {
+	if (!backward) {
+		at.x += line->indent;
+	} else if (ellipsis) {
 		at.x = place_ellipsis(setter, at);
 	}
-	line_order(line, &setter->run, setter->order);
-	for (size_t i = 0; i < line->end - line->first; i++) {
-		at.x = place_glyph(setter, setter->order[i], at);
-	}
+	at.x = place_glyphs(setter, line, at, metrics);
 	if (ellipsis && !backward) {
 		place_ellipsis(setter, at);
 	}
 }
 
+/* The first line is placed even if it is too high. */
 static void place_lines(struct typesetter *setter) {
 	const struct text_box *box = &setter->layout->box;
-	const struct text_layout *public = &setter->layout->public;
-	bool limited = box->h > 0 && box->overflow != TEXT_CLIP;
-	double room = limited ? fmax(floor(box->h / public->metrics.line_height), 1) : INFINITY;
-	for (struct line line = {0}; line.next <= setter->run.count && public->lines < room;) {
-		line = line_take(&setter->run, line.next, setter->wrap_width);
-		bool more = public->lines + 1 == room && line.next <= setter->run.count;
-		bool ellipsis = box->overflow == TEXT_ELLIPSIS && (more || is_too_wide(box, &line));
+	const struct glyph_run *run = &setter->run;
+	double room = box->h > 0 && box->overflow != TEXT_CLIP ? box->h : INFINITY;
+	struct line next = line_take(run, 0, setter->wrap_width);
+	for (bool last = false; !last;) {
+		struct line line = next;
+		struct font_metrics metrics = line_metrics(setter, &line);
+		bool more = line.next <= run->count;
+		room -= metrics.line_height;
+		next = more ? line_take(run, line.next, setter->wrap_width) : next;
+		last = !more || line_metrics(setter, &next).line_height > room;
+		bool ellipsis =
+			box->overflow == TEXT_ELLIPSIS && ((last && more) || is_too_wide(box, &line));
 		if (ellipsis) {
 			/* The last line shows all that it can, and not only whole words. */
-			line = more ? line_take(&setter->run, line.first, INFINITY) : line;
+			line = last && more ? line_take(run, line.first, INFINITY) : line;
 			ellipsis = cut_line(setter, &line);
 		}
-		place_line(setter, &line, ellipsis);
+		place_line(setter, &line, &metrics, ellipsis);
 	}
 }
 
-static double top_of(const struct text_box *box, const struct font_metrics *metrics,
-                     double height) {
+static double top_of(const struct typesetter *setter) {
+	const struct text_box *box = &setter->layout->box;
+	double spare = box->h - setter->layout->public.bounds.h;
 	switch (box->valign) {
 	case TEXT_MIDDLE:
-		return (box->h - height) / 2;
+		return spare / 2;
 	case TEXT_BASELINE:
-		return box->h > 0 ? box->h - height + metrics->descent : -metrics->ascent;
+		return box->h > 0 ? spare + setter->last_descent : -setter->first_ascent;
 	case TEXT_BOTTOM:
-		return box->h - height;
+		return spare;
 	default:
 		return 0;
 	}
 }
 
-static void align_vertically(struct layout *layout) {
-	struct text_layout *public = &layout->public;
-	public->bounds.h = public->lines * public->metrics.line_height;
-	public->bounds.y = top_of(&layout->box, &public->metrics, public->bounds.h);
+static void align_vertically(struct layout *layout, double top) {
+	layout->public.bounds.y = top;
 	for (size_t i = 0; i < layout->glyph_count; i++) {
-		layout->glyphs[i].y += public->bounds.y;
+		layout->glyphs[i].y += top;
+	}
+	for (size_t i = 0; i < layout->decoration_count; i++) {
+		layout->decorations[i].rect.y += top;
+		layout->decorations[i].baseline += top;
 	}
 }
 
@@ -259,7 +333,7 @@ bool typeset(struct layout *layout, const struct shaped_text *shaped, size_t tex
 		.order = budget_calloc(budget, text_glyphs, sizeof *setter.order),
 		.wrap_width = wraps(&layout->box) ? layout->box.w : INFINITY,
 	};
-	setter.run = (struct glyph_run){shaped->glyphs, setter.advances, text_glyphs};
+	setter.run = (struct glyph_run){shaped->glyphs, setter.advances, text_glyphs, layout->spans};
 	setter.no_memory = !setter.advances || !setter.order;
 	if (!setter.no_memory) {
 		if (layout->box.overflow == TEXT_SHRINK) {
@@ -268,7 +342,7 @@ bool typeset(struct layout *layout, const struct shaped_text *shaped, size_t tex
 			set_size(&setter, size, true);
 		}
 		place_lines(&setter);
-		align_vertically(layout);
+		align_vertically(layout, top_of(&setter));
 	}
 	budget_free(setter.advances);
 	budget_free(setter.order);

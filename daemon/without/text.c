@@ -1,4 +1,4 @@
-#include "text/text.h"
+#include "text/icon.h"
 #include "without/without.h"
 
 /* A caller takes NULL for a lack of memory, so there has to be something to point at. */
@@ -45,4 +45,16 @@ double label_width(struct fonts *fonts, const struct text_style *style, const ch
 double label_draw(struct drawing *drawing, const struct pen *pen, struct fonts *fonts,
                   const struct label *label, struct point at) {
 	return 0;
+}
+
+bool text_can_wrap(struct fonts *fonts, const char *text) {
+	return false;
+}
+
+bool icon_check(struct fonts *fonts, const char *name, const char *field, struct error *error) {
+	return fonts_check(fonts, error);
+}
+
+void icon_draw(struct drawing *drawing, const struct pen *pen, struct fonts *fonts,
+               const char *name, struct rect box) {
 }

@@ -112,21 +112,32 @@ def test_webp_alpha(daemon):
     assert difference(screen[:20, :30], over(rgba, TEAL)) <= 2
 
 
-def test_all_eight_orientations_come_out_upright(daemon):
+@pytest.mark.parametrize("kind, options", [
+    ("JPEG", {"quality": 95, "subsampling": 0}), ("PNG", {}), ("WEBP", {"lossless": True})])
+def test_all_eight_orientations_come_out_upright(daemon, kind, options):
     stored = np.array(Image.fromarray(noise(8, 6)).resize((96, 72), Image.BICUBIC))
     for tag in range(1, 9):
         exif = Image.Exif()
         exif[0x112] = tag
-        file = encode(stored, "JPEG", exif=exif.tobytes(), quality=95, subsampling=0)
+        file = encode(stored, kind, exif=exif.tobytes(), **options)
         upright = pillow_shows(file)
         height, width = upright.shape[:2]
         assert (width, height) == ((72, 96) if tag > 4 else (96, 72))
         assert difference(show(daemon, file)[:height, :width], upright) <= 1, tag
         # Halved, and far enough off the screen for a crop to be taken.
-        large = encode(stored.repeat(8, 0).repeat(8, 1), "JPEG", exif=exif.tobytes(), quality=95,
-                       subsampling=0)
+        large = encode(stored.repeat(8, 0).repeat(8, 1), kind, exif=exif.tobytes(), **options)
         screen = show(daemon, large, x=-40, y=-20, w=4 * width, h=4 * height)
         assert difference(screen, upright.repeat(4, 0).repeat(4, 1)[20:140, 40:200]) <= 8, tag
+
+
+def test_orientation_after_a_png_s_pixels_and_in_an_animation(daemon):
+    stored, exif = quadrants(40, 20), Image.Exif()
+    exif[0x112] = 6
+    png = encode(stored)
+    late = png[:-12] + png_chunk(b"eXIf", exif.tobytes()[6:]) + png[-12:]
+    moving = animation([stored, 255 - stored], "WEBP", exif=exif.tobytes(), lossless=True)
+    for file in late, moving:
+        assert np.array_equal(cropped(show(daemon, file)), np.rot90(stored, -1))
 
 
 @pytest.mark.parametrize("kind, options", [

@@ -9,20 +9,27 @@ import pytest
 from support.pictures import cropped, drawn, ink
 
 
-def scan(daemon, folder):
+def scan(daemon, folder, binary=True):
     path = folder / "screen.png"
     path.write_bytes(base64.b64decode(daemon.ok("screenshot")["data"]))
-    command = ["zbarimg", "--quiet", "--nodbus", "--raw", "--oneshot", "-Sbinary", path]
+    command = ["zbarimg", "--quiet", "--nodbus", "--raw", "--oneshot", *["-Sbinary"] * binary, path]
     return subprocess.run(command, capture_output=True, check=True).stdout.decode()
 
 
 @pytest.mark.parametrize("text", [
     "https://example.org/a?b=c&d=%20", "WIFI:T:WPA;S:Café ☕;P:two\nlines;;", "0123456789" * 30,
-    "x" * 2953], ids=["url", "utf8", "digits", "longest"])
+    "x" * 2953, "é" * 1476 + "x"], ids=["url", "utf8", "digits", "longest", "longest-utf8"])
 def test_it_reads_back(start, tmp_path, text):
     daemon = start(size="640x640")
     daemon.ok("qr", x=20.3, y=30.6, w=600, text=text)
     assert scan(daemon, tmp_path) == text
+
+
+@pytest.mark.parametrize("text", ["WIFI:T:WPA;S:Büro;P:secret123;;", "Café", "Привет", "天気"])
+def test_a_reader_need_not_guess_the_encoding(start, tmp_path, text):
+    daemon = start(size="320x320")
+    daemon.ok("qr", x=20, y=20, w=280, text=text)
+    assert scan(daemon, tmp_path, binary=False) == text
 
 
 @pytest.mark.parametrize("fields", [

@@ -115,6 +115,28 @@ def test_cjk_wraps_between_ideographs_but_not_before_a_full_stop(daemon):
     assert not np.array_equal(text(daemon, "天"), text(daemon, "地")), "these are empty boxes"
 
 
+def test_thai_wraps_between_words(daemon):
+    words = ["วันนี้", "อากาศ", "ดี", "มาก", "เรา", "จะ", "ไป", "เที่ยว", "ทะเล"]
+    assert not np.array_equal(text(daemon, "ก"), text(daemon, "ข")), "these are empty boxes"
+    for width in range(90, 200, 11):
+        assert np.array_equal(text(daemon, "".join(words), w=width),
+                              text(daemon, "\u200b".join(words), w=width)), width
+
+
+def test_private_characters_come_from_icon_fonts(daemon):
+    for icon, font in ("\uf001", "FontAwesome"), ("\ue0a0", "PowerlineSymbols"):
+        own = cropped(text(daemon, icon, font=font, size=60))
+        for style in {}, {"font": "monospace"}, {"weight": "bold"}:
+            assert np.array_equal(cropped(text(daemon, icon, size=60, **style)), own), style
+    # A family that is asked for by name keeps its own private glyphs.
+    assert not np.array_equal(text(daemon, "\uf001", font="DejaVu Sans"), text(daemon, "\uf001"))
+
+
+def test_escape_codes_are_not_drawn(daemon):
+    coded = "\033[1;32mok\033(B\033[m \033]8;;http://a\033\\link\033]8;;\033\\"
+    assert np.array_equal(text(daemon, coded), text(daemon, "ok link"))
+
+
 def test_emoji_are_in_colour(daemon):
     for emoji, strongest in ("🟥", 0), ("✅", 1), ("🔵", 2), ("❤\ufe0f", 0):
         for size in 12, 48, 160:
@@ -289,7 +311,7 @@ def test_transforms_and_origins(daemon):
 
 
 def test_the_longest_texts_at_the_most_extreme_sizes(daemon):
-    for unit in "word ", "W", "\n", "\u0301", "aא", "(א", "\u2067a":
+    for unit in "word ", "W", "\n", "\u0301", "aא", "(א", "\u2067a", "กา":
         words = unit * (65536 // len(unit.encode()))
         for fields in {"size": 10000}, {"size": 0.01}, {"w": 99, "h": 99, "overflow": "shrink"}:
             daemon.ok("text", text=words, **fields)
