@@ -17,8 +17,9 @@ static void add_line(struct sender *sender, struct script_line line, const char 
 	struct source source = {name, line.number};
 	struct command command;
 	struct fault fault;
-	if (!command_parse(&command, line.words + first, line.count - first, &fault) ||
-	    !check_fits_batch(&command, &fault) || !payload_attach(&command, &fault) ||
+	bool parsed = command_parse(&command, line.words + first, line.count - first, &fault);
+	command.link = sender->cli->flags[FLAG_PRINT] ? NULL : &sender->cli->link;
+	if (!parsed || !check_fits_batch(&command, &fault) || !payload_attach(&command, &fault) ||
 	    !command_close(&command, &fault)) {
 		sender_refuse(sender, &fault, source);
 	} else if (command.op != &ops[OP_QUIET]) {

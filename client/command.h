@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/link.h"
 #include "client/report.h"
 #include "client/table.h"
 #include "protocol/ops.h"
@@ -12,7 +13,8 @@ struct command {
 	const char *file;  /* What file= names. It has not been read. */
 	const char *query; /* A query's bare word: a result to pick, or a screenshot's file. */
 	struct table_options table;
-	char warning[256]; /* A doubt that reading the file raised, or "". */
+	const struct link *link; /* Where a picture's conversion asks for the screen's size, or NULL. */
+	char warning[256];       /* A doubt that reading the file raised, or "". */
 };
 
 /* Opens no file. The words must outlive the command, which needs finishing even on a fault. */

@@ -4,6 +4,7 @@
 
 #include "client/input.h"
 #include "client/json_text.h"
+#include "client/picture.h"
 #include "client/progress.h"
 #include "client/samples.h"
 #include "protocol/decode.h"
@@ -30,7 +31,9 @@ static bool check_takes_file(const struct command *command, struct fault *fault)
 }
 
 static bool read_file(const struct command *command, struct buffer *data, struct fault *fault) {
-	return check_takes_file(command, fault) && input_read_all(command->file, data, fault);
+	return check_takes_file(command, fault) &&
+	       (command->op->payload == F_DATA ? picture_read : input_read_all)(command->file, data,
+	                                                                        fault);
 }
 
 /* The start of as many lines as a widget can keep. */
@@ -152,8 +155,7 @@ bool payload_put(struct command *command, const char *data, size_t bytes, struct
 		return refuse_empty(fault);
 	}
 	if (field == F_DATA) {
-		json_put_base64(&command->json, fields[F_DATA].name, data, bytes);
-		return true;
+		return picture_put(command, data, bytes, fault);
 	}
 	if (field == F_POLYGONS) {
 		return put_mesh(command, data, bytes, fault);

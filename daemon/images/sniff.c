@@ -6,6 +6,7 @@
 
 #define KNOWN "PNG, JPEG, WebP or GIF"
 #define CONVERT "convert it to " KNOWN
+#define CLI_CONVERTS CONVERT ", as scanout image file= does"
 #define FAILED_DOWNLOAD "it may be a server's error page, so check the address, and use curl -fL"
 
 /* The start of a file, as a string. */
@@ -35,7 +36,7 @@ static const char *describe_text(const struct head *head) {
 		return "HTML: " FAILED_DOWNLOAD;
 	}
 	if (strstr(start, "<svg")) {
-		return "SVG: convert it with rsvg-convert, or draw its paths with the path op";
+		return "SVG: " CLI_CONVERTS;
 	}
 	if (*start == '<') {
 		return "HTML or XML: " FAILED_DOWNLOAD;
@@ -54,15 +55,15 @@ static const char *describe(const struct head *head) {
 		size_t offset;
 		const char *magic, *description;
 	} foreign[] = {
-		{4, "ftypavi", "AVIF: " CONVERT},
-		{4, "ftyphe", "HEIC: convert it to JPEG, as with heif-convert"},
-		{4, "ftypmif1", "HEIC: convert it to JPEG, as with heif-convert"},
+		{4, "ftypavi", "AVIF: " CLI_CONVERTS},
+		{4, "ftyphe", "HEIC: " CLI_CONVERTS},
+		{4, "ftypmif1", "HEIC: " CLI_CONVERTS},
 		{4, "ftyp", "a video: take a frame from it, as with ffmpeg"},
-		{4, "JXL ", "JPEG XL: " CONVERT},
-		{0, "\xff\x0a", "JPEG XL: " CONVERT},
-		{0, "II*", "TIFF: " CONVERT},
-		{0, "MM", "TIFF: " CONVERT},
-		{0, "BM", "BMP: " CONVERT},
+		{4, "JXL ", "JPEG XL: " CLI_CONVERTS},
+		{0, "\xff\x0a", "JPEG XL: " CLI_CONVERTS},
+		{0, "II*", "TIFF: " CLI_CONVERTS},
+		{0, "MM", "TIFF: " CLI_CONVERTS},
+		{0, "BM", "BMP: " CLI_CONVERTS},
 		{0, "P5\n", "PGM: " CONVERT ", or load its pixels with format=gray"},
 		{0, "P6\n", "PPM: " CONVERT ", or load its pixels with format=rgb"},
 		{0, "%PDF", "PDF: convert a page, as with pdftoppm -png"},
