@@ -3,6 +3,9 @@
 #include <string.h>
 
 const struct tool tools[TOOL_COUNT] = {
+	[TOOL_RUN] = {"run", "[--check] [--once] FILE",
+                  "Shows a screen file, runs its commands, and follows changes to it",
+                  "run wall.scanout"},
 	[TOOL_SEND] = {"send", "[--atomic] [FILE...]",
                    "Sends JSON in any layout, from files or as a pipe brings it",
                    "send scene.json"},
@@ -29,6 +32,9 @@ const struct flag flags[FLAG_COUNT] = {
                       "Gives up on a daemon that is silent that long (default 5m; 0 is never)",
                       "DURATION"},
 	[FLAG_PRINT] = {"--print", "Checks the command and prints its JSON, with no daemon"},
+	[FLAG_CHECK] = {"--check", "Looks for mistakes in the file, with no daemon, and runs nothing",
+                    .subcommand = "run"},
+	[FLAG_ONCE] = {"--once", "Runs each command once, draws, and exits", .subcommand = "run"},
 	[FLAG_ATOMIC] = {"--atomic", "Sends it all as one frame, or nothing if any is malformed",
                      .subcommand = "send"},
 	[FLAG_STEP] = {"--step", "Adds one polygon of the file each time Enter is pressed",

@@ -3,6 +3,7 @@
 /* The command line's grammar, for its parser, its help, completion and the manual. */
 
 enum tool_id {
+	TOOL_RUN,
 	TOOL_SEND,
 	TOOL_BATCH,
 	TOOL_FEED,
@@ -23,6 +24,8 @@ enum flag_id {
 	FLAG_WAIT,
 	FLAG_TIMEOUT,
 	FLAG_PRINT,
+	FLAG_CHECK,
+	FLAG_ONCE,
 	FLAG_ATOMIC,
 	FLAG_STEP,
 	FLAG_WATCH,

@@ -17,7 +17,7 @@ GENERATOR_SOURCES = $(wildcard client/manual/*.c) client/describe.c client/usage
 	$(addprefix protocol/,$(addsuffix .c,base64 buffer color encode error fields json_writer \
 		number op_table ops utf8 words))
 PAGES = scanout.1 scanout-protocol.7 scanoutd.8
-GENERATED = $(addprefix $(BUILD)/manual/,$(PAGES) schema.json reference.md)
+GENERATED = $(addprefix $(BUILD)/manual/,$(PAGES) schema.json reference.md ops.py)
 
 $(BUILD)/manual/generate: $(GENERATOR_SOURCES) $(wildcard client/*.h client/manual/*.h protocol/*.h)
 	@mkdir -p $(@D)
@@ -32,6 +32,10 @@ all: $(GENERATED)
 .PHONY: reference
 reference: $(BUILD)/manual/reference.md
 	cp $< docs/reference.md
+
+.PHONY: python-ops
+python-ops: $(BUILD)/manual/ops.py
+	cp $< client/python/scanout/_ops.py
 
 EXAMPLE_PROGRAMS = $(wildcard client/examples/*.sh client/examples/*.py)
 EXAMPLE_DATA = $(filter-out $(EXAMPLE_PROGRAMS),$(wildcard client/examples/*.*))
@@ -67,6 +71,20 @@ uninstall:
 	for folder in "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)"; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done
+
+# Debian's Python has one folder for all its versions under /usr, and one for each elsewhere.
+python_version = $(shell $(PYTHON) -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null)
+pythondir = $(prefix)/lib/python$(if $(filter /usr,$(prefix)),3,$(or $(python_version),3))/dist-packages
+PYTHON_MODULE = $(wildcard client/python/scanout/*.py) client/python/scanout/py.typed
+
+.PHONY: install-python uninstall-python
+install: install-python
+install-python:
+	$(INSTALL_DATA) -D -t "$(DESTDIR)$(pythondir)/scanout" $(PYTHON_MODULE)
+
+uninstall: uninstall-python
+uninstall-python:
+	rm -rf "$(DESTDIR)$(pythondir)/scanout"
 
 # The manual keeps the layout that it has here, so that its links work.
 DOC_FOLDERS = docs/images docs .

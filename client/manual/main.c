@@ -18,6 +18,7 @@ static const struct marker {
 	{"@TOOLS@\n", roff_print_tools},
 	{"@OPTIONS@\n", roff_print_options},
 	{"@TABLE_SETTINGS@\n", roff_print_table_settings},
+	{"@PYTHON_OPS@\n", python_print_ops},
 	{"@SCHEMA@\n", schema_print},
 };
 

@@ -12,3 +12,5 @@ void roff_print_options(void);
 void roff_print_table_settings(void);
 
 void schema_print(void);
+
+void python_print_ops(void);
