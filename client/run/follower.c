@@ -28,7 +28,7 @@ static int flush(struct job *job, double now) {
 	job->resume_seconds = now + PAUSE_SECONDS + updates * PAUSE_PER_UPDATE_SECONDS;
 	job->wake_seconds = can_send ? feeder_due(&job->feeder) : INFINITY;
 	if (updates && job->context->once) {
-		job->deadline_seconds = fmin(job->deadline_seconds, now + ONCE_REST_SECONDS);
+		job->deadline_seconds = MIN(job->deadline_seconds, now + ONCE_REST_SECONDS);
 	}
 	return updates;
 }

@@ -116,7 +116,7 @@ bool jobs_adopt(struct jobs *jobs, const struct screen_file *file, double now) {
 	jobs->items = items;
 	jobs->count = count;
 	jobs->context.file = file;
-	jobs->spacing_seconds = 1 / fmax(1 / SPACING_SECONDS, 2 * starts_per_second);
+	jobs->spacing_seconds = 1 / MAX(1 / SPACING_SECONDS, 2 * starts_per_second);
 	return true;
 }
 
@@ -147,7 +147,7 @@ static double start_time(const struct jobs *jobs, const struct job *job) {
 		return INFINITY;
 	}
 	return job->type == &action_job ? job->due_seconds
-	                                : fmax(job->due_seconds, jobs->next_start_seconds);
+	                                : MAX(job->due_seconds, jobs->next_start_seconds);
 }
 
 double jobs_prepare(const struct jobs *jobs, struct pollfd *ready, double now) {
@@ -155,8 +155,8 @@ double jobs_prepare(const struct jobs *jobs, struct pollfd *ready, double now) {
 	jobs_for_each(job, jobs) {
 		bool paused = job->resume_seconds > now;
 		*ready++ = (struct pollfd){paused ? -1 : job->process.output, POLLIN};
-		next = fmin(next, fmin(start_time(jobs, job), job->deadline_seconds));
-		next = fmin(next, paused ? job->resume_seconds : job->wake_seconds);
+		next = MIN(next, MIN(start_time(jobs, job), job->deadline_seconds));
+		next = MIN(next, paused ? job->resume_seconds : job->wake_seconds);
 	}
 	return next;
 }

@@ -1,6 +1,5 @@
 #include "client/run/line.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -253,7 +252,7 @@ static bool add_expiry(struct entry *entry) {
 		return true;
 	}
 	double longest_run = entry->exec ? entry->timeout_seconds : 0;
-	return add_number(entry, "ttl", ceil(fmax(3 * every, every + longest_run + 2))) &&
+	return add_number(entry, "ttl", (long)MAX(3 * every, every + longest_run + 2)) &&
 	       (entry->op->flags & OP_IS_WIDGET || line_add_default(entry, "expire", "stale"));
 }
 
@@ -265,7 +264,7 @@ static bool lacks_id(const struct entry *entry) {
 static bool add_defaults(struct entry *entry, struct line_context *context) {
 	const struct op *op = entry->op;
 	if (entry->exec && entry->every_seconds && !entry->timeout_seconds) {
-		entry->timeout_seconds = fmax(entry->every_seconds, MIN_TIMEOUT_SECONDS);
+		entry->timeout_seconds = MAX(entry->every_seconds, MIN_TIMEOUT_SECONDS);
 	}
 	if (op == &ops[OP_SET] || op == &ops[OP_REMOVE]) {
 		return true;
@@ -341,7 +340,7 @@ static bool parse_every(struct entry *entry, struct script_line line, const char
 	if (!take_duration(&entry->every_seconds, "every", line.words[1], fault)) {
 		return false;
 	}
-	entry->timeout_seconds = fmax(entry->every_seconds, MIN_TIMEOUT_SECONDS);
+	entry->timeout_seconds = MAX(entry->every_seconds, MIN_TIMEOUT_SECONDS);
 	entry->exec =
 		strdup(line.count == 3 ? line.words[2] : source + (line.words[2] - line.words[0]));
 	return entry->exec || fault_no_memory(fault);

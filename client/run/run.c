@@ -88,6 +88,11 @@ static double wall_seconds(void) {
 	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
+static double seconds_to_next_minute(void) {
+	double now = wall_seconds();
+	return (double)((time_t)now - (time_t)now % 60 + 60) - now;
+}
+
 static bool report_all(const struct screen_file *file, struct entry *entry, const cJSON *error) {
 	return true;
 }
@@ -192,10 +197,11 @@ static void wait_for_work(struct run *run, struct pollfd *ready) {
 	ready[SLOT_EVENTS] = (struct pollfd){run->session.events.fd, POLLIN};
 	ready[SLOT_WATCHER] = (struct pollfd){run->watcher.busy ? -1 : run->watcher.fd, POLLIN};
 	double next = jobs_prepare(&run->jobs, ready + SLOT_COUNT, now);
-	next = fmin(next, run->watch ? run->watcher.due_seconds : INFINITY);
-	next = fmin(next, session_is_open(&run->session) ? INFINITY : run->reconnect_seconds);
-	next = fmin(next, now + 60 - fmod(wall_seconds(), 60));
-	poll(ready, SLOT_COUNT + run->jobs.count, ceil(1000 * CLAMP(next - now, 0, MAX_SLEEP_SECONDS)));
+	next = MIN(next, run->watch ? run->watcher.due_seconds : INFINITY);
+	next = MIN(next, session_is_open(&run->session) ? INFINITY : run->reconnect_seconds);
+	next = MIN(next, now + seconds_to_next_minute());
+	poll(ready, SLOT_COUNT + run->jobs.count,
+	     link_milliseconds_until(MIN(next, now + MAX_SLEEP_SECONDS)));
 }
 
 static enum status loop(struct run *run) {

@@ -77,7 +77,7 @@ static time_t first_moment_showing(time_t shown) {
 }
 
 time_t schedule_latest(const struct schedule *schedule, time_t now) {
-	time_t today = floor((double)(now + zone_at(now)) / DAY_SECONDS);
+	time_t today = (now + zone_at(now)) / DAY_SECONDS;
 	for (time_t day = today;; day--) {
 		/* Day 0, the first of January 1970, was a Thursday. */
 		if (schedule->days & 1u << (day % 7 + 7 + 4) % 7) {
@@ -94,7 +94,7 @@ bool wall_clock_advance(struct wall_clock *clock, double wall_seconds, double st
 	double offset = wall_seconds - steady_seconds;
 	bool steady = fabs(offset - clock->offset_seconds) < JUMP_SECONDS &&
 	              zone_at(clock->now) == clock->zone_seconds;
-	time_t now = floor(wall_seconds);
+	time_t now = wall_seconds;
 	clock->now = steady ? MAX(now, clock->now) : now;
 	clock->offset_seconds = offset;
 	clock->zone_seconds = zone_at(clock->now);

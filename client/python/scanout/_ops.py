@@ -31,24 +31,24 @@ class Ops(ABC):
         return self._call("clear", locals())
 
     def pixel(self, id: v.Text = OMITTED, *, x: v.Number = OMITTED, y: v.Number = OMITTED,
-            **fields: v.Value) -> Reply:
+              **fields: v.Value) -> Reply:
         """One pixel."""
         return self._call("pixel", locals())
 
     def rect(self, id: v.Text = OMITTED, *, w: v.Number = OMITTED, h: v.Number = OMITTED,
-            x: v.Number = OMITTED, y: v.Number = OMITTED, radius: v.Number = OMITTED,
-            feather: v.Number = OMITTED, falloff: v.Cell = OMITTED, **fields: v.Value) -> Reply:
+             x: v.Number = OMITTED, y: v.Number = OMITTED, radius: v.Number = OMITTED,
+             feather: v.Number = OMITTED, falloff: v.Cell = OMITTED, **fields: v.Value) -> Reply:
         """A rectangle, with a corner at x y."""
         return self._call("rect", locals())
 
     def circle(self, id: v.Text = OMITTED, *, r: v.Number = OMITTED, x: v.Number = OMITTED,
-            y: v.Number = OMITTED, feather: v.Number = OMITTED, falloff: v.Cell = OMITTED,
-            **fields: v.Value) -> Reply:
+               y: v.Number = OMITTED, feather: v.Number = OMITTED, falloff: v.Cell = OMITTED,
+               **fields: v.Value) -> Reply:
         """A disc around x y."""
         return self._call("circle", locals())
 
     def ellipse(self, id: v.Text = OMITTED, *, rx: v.Number = OMITTED, ry: v.Number = OMITTED,
-            x: v.Number = OMITTED, y: v.Number = OMITTED, **fields: v.Value) -> Reply:
+                x: v.Number = OMITTED, y: v.Number = OMITTED, **fields: v.Value) -> Reply:
         """An ellipse around x y."""
         return self._call("ellipse", locals())
 
@@ -59,56 +59,56 @@ class Ops(ABC):
         return self._call("arc", locals())
 
     def line(self, id: v.Text = OMITTED, *, points: v.Items = OMITTED, snap: v.Boolean = OMITTED,
-            **fields: v.Value) -> Reply:
+             **fields: v.Value) -> Reply:
         """A line through two points or more."""
         return self._call("line", locals())
 
     def polygon(self, id: v.Text = OMITTED, *, points: v.Items = OMITTED, rule: v.Cell = OMITTED,
-            snap: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+                snap: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """A polygon, which may be concave or cross itself."""
         return self._call("polygon", locals())
 
     def path(self, id: v.Text = OMITTED, *, d: v.Text = OMITTED, rule: v.Cell = OMITTED,
-            viewbox: v.Items = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
-            w: v.Number = OMITTED, h: v.Number = OMITTED, **fields: v.Value) -> Reply:
+             viewbox: v.Items = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
+             w: v.Number = OMITTED, h: v.Number = OMITTED, **fields: v.Value) -> Reply:
         """An SVG path."""
         return self._call("path", locals())
 
     def flood(self, *, x: v.Number = OMITTED, y: v.Number = OMITTED, tolerance: v.Number = OMITTED,
-            connect: v.Cell = OMITTED, **fields: v.Value) -> Reply:
+              connect: v.Cell = OMITTED, **fields: v.Value) -> Reply:
         """Fills the canvas around x y, as far as that pixel's colour goes."""
         return self._call("flood", locals())
 
     def mesh(self, id: v.Text = OMITTED, *, polygons: v.Items = OMITTED,
-            wireframe: v.Boolean = OMITTED, viewbox: v.Items = OMITTED, x: v.Number = OMITTED,
-            y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
-            origin: v.Cell = OMITTED, color: v.Value = OMITTED, **fields: v.Value) -> Reply:
+             wireframe: v.Boolean = OMITTED, viewbox: v.Items = OMITTED, x: v.Number = OMITTED,
+             y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
+             origin: v.Cell = OMITTED, color: v.Value = OMITTED, **fields: v.Value) -> Reply:
         """3D polygons, of which each pixel shows the nearest."""
         return self._call("mesh", locals())
 
     def text(self, id: v.Text = OMITTED, *, text: v.Cell = OMITTED, x: v.Number = OMITTED,
-            y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
-            size: v.Number = OMITTED, font: v.Text = OMITTED, weight: v.Number = OMITTED,
-            align: v.Cell = OMITTED, valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED,
-            **fields: v.Value) -> Reply:
+             y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
+             size: v.Number = OMITTED, font: v.Text = OMITTED, weight: v.Number = OMITTED,
+             align: v.Cell = OMITTED, valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED,
+             **fields: v.Value) -> Reply:
         """Text at the anchor x y, or in the box x y w h."""
         return self._call("text", locals())
 
     def image(self, id: v.Text = OMITTED, *, data: v.Data = OMITTED, name: v.Text = OMITTED,
-            x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
-            h: v.Number = OMITTED, fit: v.Cell = OMITTED, filter: v.Cell = OMITTED,
-            **fields: v.Value) -> Reply:
+              x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
+              h: v.Number = OMITTED, fit: v.Cell = OMITTED, filter: v.Cell = OMITTED,
+              **fields: v.Value) -> Reply:
         """A picture, from data or by name."""
         return self._call("image", locals())
 
     def qr(self, id: v.Text = OMITTED, *, text: v.Cell = OMITTED, x: v.Number = OMITTED,
-            y: v.Number = OMITTED, w: v.Number = OMITTED, color: v.Value = OMITTED,
-            **fields: v.Value) -> Reply:
+           y: v.Number = OMITTED, w: v.Number = OMITTED, color: v.Value = OMITTED,
+           **fields: v.Value) -> Reply:
         """A QR code, in a square w wide."""
         return self._call("qr", locals())
 
     def load(self, *, name: v.Text = OMITTED, data: v.Data = OMITTED, format: v.Cell = OMITTED,
-            w: v.Number = OMITTED, h: v.Number = OMITTED, **fields: v.Value) -> Reply:
+             w: v.Number = OMITTED, h: v.Number = OMITTED, **fields: v.Value) -> Reply:
         """Keeps an image under a name, for image and for patterns."""
         return self._call("load", locals())
 
@@ -117,9 +117,9 @@ class Ops(ABC):
         return self._call("unload", locals())
 
     def stat(self, id: str, value: v.Cell = OMITTED, *, unit: v.Cell = OMITTED,
-            min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
-            crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
-            **fields: v.Value) -> Reply:
+             min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
+             crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
+             **fields: v.Value) -> Reply:
         """A big number or word."""
         return self._call("stat", locals())
 
@@ -131,17 +131,17 @@ class Ops(ABC):
         return self._call("bar", locals())
 
     def gauge(self, id: str, value: v.Cell = OMITTED, *, unit: v.Cell = OMITTED,
-            min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
-            crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
-            **fields: v.Value) -> Reply:
+              min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
+              crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
+              **fields: v.Value) -> Reply:
         """A level, as a dial."""
         return self._call("gauge", locals())
 
     def chart(self, id: str, value: v.Value = OMITTED, *, values: v.Items = OMITTED,
-            style: v.Cell = OMITTED, series: v.Items = OMITTED, history: v.Number = OMITTED,
-            interval: v.Duration = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
-            max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-            decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              style: v.Cell = OMITTED, series: v.Items = OMITTED, history: v.Number = OMITTED,
+              interval: v.Duration = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
+              max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+              decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """The history of one or more series."""
         return self._call("chart", locals())
 
@@ -153,23 +153,23 @@ class Ops(ABC):
         return self._call("log", locals())
 
     def table(self, id: str, *, rows: v.Items = OMITTED, columns: v.Items = OMITTED,
-            row_colors: v.Items = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
-            max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-            decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              row_colors: v.Items = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
+              max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+              decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """Rows under headings."""
         return self._call("table", locals())
 
     def clock(self, id: str, *, format: v.Text = OMITTED, date: v.Cell = OMITTED,
-            timezone: v.Text = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
-            max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-            decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              timezone: v.Text = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
+              max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+              decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """The time, which ticks by itself."""
         return self._call("clock", locals())
 
     def button(self, id: str, value: v.Cell = OMITTED, *, unit: v.Cell = OMITTED,
-            warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
-            si: v.Boolean = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
-            **fields: v.Value) -> Reply:
+               warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+               si: v.Boolean = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
+               **fields: v.Value) -> Reply:
         """A label that shows a press and sends tap."""
         return self._call("button", locals())
 
@@ -194,15 +194,15 @@ class Ops(ABC):
         return self._call("dump", locals())
 
     def show(self, *, page: v.Text = OMITTED, cycle: v.Duration = OMITTED,
-            **fields: v.Value) -> Reply:
+             **fields: v.Value) -> Reply:
         """Picks the page, or cycles through them all."""
         return self._call("show", locals())
 
     def theme(self, *, name: v.Cell = OMITTED, font: v.Text = OMITTED, area: v.Items = OMITTED,
-            columns: v.Number = OMITTED, background: v.Text = OMITTED, tile: v.Text = OMITTED,
-            text: v.Text = OMITTED, muted: v.Text = OMITTED, track: v.Text = OMITTED,
-            accent: v.Text = OMITTED, warn: v.Text = OMITTED, crit: v.Text = OMITTED,
-            **fields: v.Value) -> Reply:
+              columns: v.Number = OMITTED, background: v.Text = OMITTED, tile: v.Text = OMITTED,
+              text: v.Text = OMITTED, muted: v.Text = OMITTED, track: v.Text = OMITTED,
+              accent: v.Text = OMITTED, warn: v.Text = OMITTED, crit: v.Text = OMITTED,
+              **fields: v.Value) -> Reply:
         """Sets the widgets' colours and font, and the tiles' grid."""
         return self._call("theme", locals())
 
@@ -223,22 +223,22 @@ class Ops(ABC):
         return self._call("read", locals())
 
     def screenshot(self, *, format: v.Cell = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
-            w: v.Number = OMITTED, h: v.Number = OMITTED, scale: v.Number = OMITTED,
-            **fields: v.Value) -> Reply:
+                   w: v.Number = OMITTED, h: v.Number = OMITTED, scale: v.Number = OMITTED,
+                   **fields: v.Value) -> Reply:
         """Answers the screen, or the part at x y w h."""
         return self._call("screenshot", locals())
 
     def measure(self, *, text: v.Cell = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
-            w: v.Number = OMITTED, h: v.Number = OMITTED, size: v.Number = OMITTED,
-            font: v.Text = OMITTED, weight: v.Number = OMITTED, align: v.Cell = OMITTED,
-            valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED, aa: v.Boolean = OMITTED,
-            color: v.Value = OMITTED, stroke: v.Value = OMITTED, thickness: v.Number = OMITTED,
-            opacity: v.Number = OMITTED, **fields: v.Value) -> Reply:
+                w: v.Number = OMITTED, h: v.Number = OMITTED, size: v.Number = OMITTED,
+                font: v.Text = OMITTED, weight: v.Number = OMITTED, align: v.Cell = OMITTED,
+                valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED, aa: v.Boolean = OMITTED,
+                color: v.Value = OMITTED, stroke: v.Value = OMITTED, thickness: v.Number = OMITTED,
+                opacity: v.Number = OMITTED, **fields: v.Value) -> Reply:
         """Answers the w, h and lines that a text would take."""
         return self._call("measure", locals())
 
     def display(self, *, power: v.Boolean = OMITTED, brightness: v.Number = OMITTED,
-            **fields: v.Value) -> Reply:
+                **fields: v.Value) -> Reply:
         """Sets the display's power and brightness."""
         return self._call("display", locals())
 
