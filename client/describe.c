@@ -74,14 +74,14 @@ struct description describe_field(const struct op *op, enum field_id field) {
 
 const char *describe_group(enum field_group group) {
 	static const char *const names[GROUP_COUNT] = {
-		[GROUP_OWN] = "own",         [GROUP_PAINT] = "paint",   [GROUP_WIDGET] = "widget",
-		[GROUP_PLACING] = "placing", [GROUP_OBJECT] = "object",
+		[GROUP_OWN] = "own",   [GROUP_PAINT] = "paint",     [GROUP_WIDGET] = "widget",
+		[GROUP_TILE] = "tile", [GROUP_PLACING] = "placing", [GROUP_OBJECT] = "object",
 	};
 	return names[group];
 }
 
 const struct op *describe_group_op(enum field_group group) {
-	return &ops[group == GROUP_WIDGET ? OP_STAT : OP_FILL];
+	return &ops[group == GROUP_WIDGET || group == GROUP_TILE ? OP_STAT : OP_FILL];
 }
 
 /* An op with no fields of its own has just those that its flags bring. */
@@ -96,10 +96,13 @@ static enum field_group group_of(const struct op *op, enum field_id field) {
 	if (comes_with(OP_IS_OBJECT, field)) {
 		return GROUP_OBJECT;
 	}
+	if (comes_with(OP_CAN_TILE, field)) {
+		return GROUP_TILE;
+	}
 	if (!comes_with(OP_IS_WIDGET, field)) {
 		return GROUP_PAINT;
 	}
-	return comes_with(OP_DRAWS, field) ? GROUP_PLACING : GROUP_WIDGET;
+	return comes_with(OP_DRAWS | OP_IS_OBJECT, field) ? GROUP_PLACING : GROUP_WIDGET;
 }
 
 int describe_fields(const struct op *op, enum field_group group,

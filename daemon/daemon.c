@@ -10,6 +10,7 @@
 #include "child.h"
 #include "frames.h"
 #include "protocol/json_writer.h"
+#include "render/refresh.h"
 #include "render/screenshot.h"
 #include "scene/scene.h"
 #include "scene_file.h"
@@ -27,6 +28,7 @@ struct daemon {
 	struct event_base *loop;
 	struct budget budget;
 	struct scheduler scheduler;
+	struct scene_clock clock;
 	struct host host;
 	struct scene scene;
 	struct display *display;
@@ -108,7 +110,7 @@ static void take_turn(struct task *task, double deadline) {
 		}
 		return;
 	}
-	/* A stop in the middle of the scene file can leave this task queued for the floor. */
+	/* A stop in the middle of the scene file can leave this task queued for the scene lock. */
 	task_unlock_scene(task);
 	if (daemon->phase == DAEMON_SHOWING_LAST_FRAME && !waiter_is_waiting(&daemon->waiter)) {
 		event_base_loopbreak(daemon->loop);
@@ -198,6 +200,14 @@ static void handle_decoded(void *data) {
 	frames_plan(&daemon->frames);
 }
 
+static void handle_clock_jump(void *data) {
+	struct daemon *daemon = data;
+	scene_for_each_view(view, &daemon->scene) {
+		view_clock_jumped(view);
+	}
+	frames_plan(&daemon->frames);
+}
+
 static const struct display_listener display_listener = {handle_display_changed, handle_presented};
 static const struct scene_listener scene_listener = {handle_stale, handle_decoded};
 
@@ -238,10 +248,26 @@ static bool lacks_resources(void) {
 	return false;
 }
 
+static bool start_scene(struct daemon *daemon) {
+	struct scene *scene = &daemon->scene;
+	if (!scene_clock_init(&daemon->clock, daemon->loop, handle_clock_jump, daemon) ||
+	    !scene_init(scene, &daemon->budget, &daemon->clock, daemon->host.worker, &scene_listener,
+	                daemon) ||
+	    !scene_add_view(scene)) {
+		return false;
+	}
+	if (daemon->options->manual_clock) {
+		scene_clock_stop(&daemon->clock, daemon->options->clock_wall);
+	}
+	painting_init(&daemon->host.painting, scene, scene_first_view(scene));
+	return true;
+}
+
 static bool start_core(struct daemon *daemon) {
 	daemon->host = (struct host){
 		.interface = &host_interface,
 		.budget = &daemon->budget,
+		.clock = &daemon->clock,
 		.scene = &daemon->scene,
 		.can_save = daemon->options->state,
 		.direct = daemon->options->display.direct,
@@ -253,8 +279,7 @@ static bool start_core(struct daemon *daemon) {
 	list_init(&daemon->waiter.link);
 	return (daemon->loop = create_loop()) && scheduler_init(&daemon->scheduler, daemon->loop) &&
 	       watch_process(daemon) && (daemon->host.worker = worker_create(daemon->loop)) &&
-	       scene_init(&daemon->scene, &daemon->budget, daemon->host.worker, &scene_listener,
-	                  daemon);
+	       start_scene(daemon);
 }
 
 static bool start_screen(struct daemon *daemon) {
@@ -264,7 +289,7 @@ static bool start_screen(struct daemon *daemon) {
 		return false;
 	}
 	if (!frames_init(&daemon->frames, daemon->loop, &daemon->scheduler, &daemon->host,
-	                 daemon->display)) {
+	                 daemon->display, scene_first_view(&daemon->scene))) {
 		return lacks_resources();
 	}
 	frames_display_changed(&daemon->frames);
@@ -274,7 +299,7 @@ static bool start_screen(struct daemon *daemon) {
 	if (display_is_virtual(&options->display)) {
 		return true;
 	}
-	daemon->touch.server = &daemon->server;
+	daemon->touch = (struct touch){&daemon->server, scene_first_view(&daemon->scene)};
 	daemon->input =
 		input_create(daemon->loop, daemon->display, options->keys, touch_handle, &daemon->touch);
 	return daemon->input || lacks_resources();
@@ -299,7 +324,7 @@ static bool start(struct daemon *daemon) {
 	                 daemon->endpoint.fd)) {
 		return lacks_resources();
 	}
-	if (options->state && !state_init(&daemon->state, daemon->loop, &daemon->scheduler,
+	if (options->state && !state_init(&daemon->state, &daemon->clock, &daemon->scheduler,
 	                                  &daemon->scene, options->state, options->autosave_seconds)) {
 		return false;
 	}
@@ -322,7 +347,9 @@ static void finish(struct daemon *daemon) {
 	endpoint_close(&daemon->endpoint);
 	server_finish(&daemon->server);
 	scene_file_close(&daemon->scene_file);
+	painting_finish(&daemon->host.painting);
 	scene_finish(&daemon->scene);
+	scene_clock_finish(&daemon->clock);
 	worker_destroy(daemon->host.worker);
 	child_finish(&daemon->child);
 	for (size_t i = 0; i < ARRAY_LENGTH(daemon->signals); i++) {
@@ -344,7 +371,8 @@ int daemon_run(const struct options *options) {
 	bool succeeded = start(&daemon) && event_base_dispatch(daemon.loop) == 0;
 	succeeded &= state_finish(&daemon.state);
 	if (succeeded && options->screenshot) {
-		succeeded = screenshot_save(&daemon.scene, options->screenshot);
+		scene_expire(&daemon.scene);
+		succeeded = screenshot_save(scene_first_view(&daemon.scene), options->screenshot);
 	}
 	finish(&daemon);
 	if (daemon.child.status) {

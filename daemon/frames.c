@@ -1,12 +1,11 @@
 #include "frames.h"
 
 #include <event2/event.h>
-#include <sys/timerfd.h>
-#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/log.h"
-#include "scene/scene.h"
+#include "render/compose.h"
+#include "render/refresh.h"
+#include "scene/loading.h"
 
 #define RETRY_SECONDS 1
 
@@ -14,36 +13,46 @@ static bool is_visible(const struct frames *frames) {
 	return display_visible(display_info(frames->display));
 }
 
-static double next_due(const struct frames *frames) {
+/* When the scene next changes by itself, on its own clock. Motion can wait while nobody sees it. */
+static double next_change(const struct frames *frames) {
+	/* A manual clock stands still, and then so does all that moves. */
+	double motion = fmax(frames->view->next_motion, nextafter(frames->shown_time, NEVER));
+	return fmin(frames->host->scene->next_expiry, is_visible(frames) ? motion : NEVER);
+}
+
+/* When the next frame may begin, in real time. NEVER if there is nothing for one to do yet. */
+static double next_start(const struct frames *frames) {
 	const struct scene *scene = frames->host->scene;
+	double now = scene_now(scene);
 	if (frames->display_changed) {
 		return frames->rested_at;
 	}
 	if (!is_visible(frames)) {
-		return scene->next_expiry;
+		return scene->next_expiry <= now ? 0 : NEVER;
 	}
-	if (!list_empty(&frames->next_syncs) && !scene_is_decoding(scene)) {
+	if (!list_empty(&frames->next_syncs) && !view_is_decoding(frames->view)) {
 		return 0;
 	}
 	/* A little under the period, so that a flip paces us where there is one. */
 	double paced = frames->began_at + 0.95 / fmax(display_info(frames->display)->refresh_hz, 1);
-	if (scene_has_changed(scene)) {
+	if (view_has_changed(frames->view) || scene->next_expiry <= now) {
 		return paced;
 	}
-	return fmax(fmin(scene->next_expiry, fmax(scene->next_motion, frames->rested_at)), paced);
+	return next_change(frames) <= now ? fmax(frames->rested_at, paced) : NEVER;
 }
 
 void frames_plan(struct frames *frames) {
 	if (frames->phase != FRAMES_IDLE) {
 		return;
 	}
-	double delay = next_due(frames) - clock_now();
+	double delay = next_start(frames) - clock_now();
+	alarm_set(&frames->alarm, delay == NEVER ? next_change(frames) : NEVER);
 	if (delay > 0 && delay != NEVER) {
 		struct timeval timeout = clock_delay(delay);
-		evtimer_add(frames->timer, &timeout);
+		evtimer_add(frames->pace, &timeout);
 		return;
 	}
-	evtimer_del(frames->timer);
+	evtimer_del(frames->pace);
 	if (delay <= 0) {
 		task_wake(&frames->task);
 	}
@@ -52,7 +61,7 @@ void frames_plan(struct frames *frames) {
 static bool follow_display(struct frames *frames) {
 	const struct display_info *info = display_info(frames->display);
 	frames->display_changed =
-		!scene_resize(frames->host->scene, info->width, info->height, info->mono);
+		!scene_resize(frames->host->scene, frames->view, info->width, info->height, info->mono);
 	if (frames->display_changed) {
 		log_error("no memory for a screen of %dx%d; trying again", info->width, info->height);
 		frames->rested_at = clock_now() + RETRY_SECONDS;
@@ -62,29 +71,29 @@ static bool follow_display(struct frames *frames) {
 
 /* False if there is nothing to present. */
 static bool begin_frame(struct frames *frames) {
-	struct scene *scene = frames->host->scene;
-	if (!scene_is_decoding(scene)) {
+	struct view *view = frames->view;
+	if (!view_is_decoding(view)) {
 		list_take_all(&frames->these_syncs, &frames->next_syncs);
 	}
-	if (!scene->damage.count) {
+	if (!view->damage.count) {
 		return false;
 	}
-	display_begin_frame(frames->display, &scene->damage, &frames->repaint);
+	display_begin_frame(frames->display, &view->damage, &frames->repaint);
 	frames->bands = (struct bands){0};
 	frames->host->stats.frames++;
-	frames->host->stats.pixels_presented += region_area(&scene->damage);
-	scene->damage = (struct region){0};
+	frames->host->stats.pixels_presented += region_area(&view->damage);
+	view->damage = (struct region){0};
 	return true;
 }
 
 static enum progress compose(struct frames *frames, double deadline) {
-	struct scene *scene = frames->host->scene;
 	while (bands_left(&frames->bands) || frames->repaint.count) {
 		if (!bands_left(&frames->bands)) {
-			frames->bands = scene_bands(scene, frames->repaint.boxes[--frames->repaint.count]);
+			frames->bands =
+				view_bands(frames->view, frames->repaint.boxes[--frames->repaint.count]);
 			continue;
 		}
-		struct surface strip = scene_compose(scene, bands_take(&frames->bands));
+		struct surface strip = view_compose(frames->view, bands_take(&frames->bands));
 		display_write(frames->display, &strip);
 		if (bands_lap(&frames->bands) > deadline) {
 			return PROGRESS_MORE;
@@ -98,17 +107,20 @@ static enum progress advance(struct frames *frames, double deadline) {
 	struct scene *scene = frames->host->scene;
 	if (frames->phase == FRAMES_IDLE) {
 		bool ready = (!frames->display_changed || follow_display(frames)) && is_visible(frames);
-		scene_advance(scene, clock_now(), ready);
+		scene_expire(scene);
+		scene_sweep_images(scene);
 		if (!ready) {
 			waiters_release(&frames->next_syncs, NULL);
 			return PROGRESS_DONE;
 		}
-		frames->phase = FRAMES_SETTLING;
+		frames->shown_time = scene_now(scene);
+		view_advance(frames->view, frames->shown_time);
+		frames->phase = FRAMES_REFRESHING;
 		frames->began_at = clock_now();
 		frames->busy_seconds = 0;
 	}
-	if (frames->phase == FRAMES_SETTLING) {
-		if (scene_settle(scene, deadline) == PROGRESS_MORE) {
+	if (frames->phase == FRAMES_REFRESHING) {
+		if (view_refresh(frames->view, deadline) == PROGRESS_MORE) {
 			return PROGRESS_MORE;
 		}
 		if (!begin_frame(frames)) {
@@ -176,7 +188,7 @@ void frames_presented(struct frames *frames) {
 
 void frames_display_changed(struct frames *frames) {
 	if (frames->host->direct) {
-		scene_attach(frames->host->scene, display_direct_surface(frames->display));
+		painting_attach(frames->view, display_direct_surface(frames->display));
 	}
 	frames->phase = FRAMES_IDLE;
 	frames->display_changed = true;
@@ -190,37 +202,18 @@ static void handle_timer(evutil_socket_t fd, short what, void *data) {
 	task_wake(&frames->task);
 }
 
-/* A timer that never fires, and that the kernel cancels when the wall clock is set. */
-static bool watch_wall_clock(int fd) {
-	struct itimerspec never = {.it_value.tv_sec =
-	                               sizeof(time_t) > 4 ? (time_t)(INT64_MAX >> 24) : INT32_MAX};
-	return timerfd_settime(fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &never, NULL) == 0;
-}
-
-static void handle_clock_jump(evutil_socket_t fd, short what, void *data) {
-	struct frames *frames = data;
-	watch_wall_clock(fd);
-	scene_clock_jumped(frames->host->scene);
-	frames_plan(frames);
+static void handle_alarm(struct alarm *alarm) {
+	frames_plan(CONTAINER_OF(alarm, struct frames, alarm));
 }
 
 bool frames_init(struct frames *frames, struct event_base *loop, struct scheduler *scheduler,
-                 struct host *host, struct display *display) {
-	*frames = (struct frames){.host = host, .display = display};
+                 struct host *host, struct display *display, struct view *view) {
+	*frames = (struct frames){.host = host, .display = display, .view = view};
 	task_init(&frames->task, scheduler, take_turn);
 	list_init(&frames->next_syncs);
 	list_init(&frames->these_syncs);
-	frames->timer = evtimer_new(loop, handle_timer, frames);
-	int fd = timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC);
-	if (fd < 0 || !watch_wall_clock(fd) ||
-	    !(frames->clock_jump =
-	          event_new(loop, fd, EV_READ | EV_PERSIST, handle_clock_jump, frames))) {
-		if (fd >= 0) {
-			close(fd);
-		}
-		return false;
-	}
-	return frames->timer && event_add(frames->clock_jump, NULL) == 0;
+	frames->pace = evtimer_new(loop, handle_timer, frames);
+	return frames->pace && alarm_init(&frames->alarm, host->clock, handle_alarm);
 }
 
 void frames_finish(struct frames *frames) {
@@ -230,12 +223,8 @@ void frames_finish(struct frames *frames) {
 	waiters_release(&frames->next_syncs, NULL);
 	waiters_release(&frames->these_syncs, NULL);
 	task_finish(&frames->task);
-	if (frames->timer) {
-		event_free(frames->timer);
-	}
-	if (frames->clock_jump) {
-		int fd = event_get_fd(frames->clock_jump);
-		event_free(frames->clock_jump);
-		close(fd);
+	alarm_finish(&frames->alarm);
+	if (frames->pace) {
+		event_free(frames->pace);
 	}
 }

@@ -4,32 +4,36 @@
 #include "render/bands.h"
 
 /*
- * Turns the scene's damage into frames: one in flight at most, no faster than the display's
+ * Turns a view's damage into frames: one in flight at most, no faster than the display's
  * refresh unless a client waits, and with no timer running while nothing is due.
  */
 struct frames {
 	struct host *host;
 	struct display *display;
+	struct view *view;
 	struct task task;
-	struct event *timer, *clock_jump;
+	struct event *pace; /* Waits in real time, until a frame may begin. */
+	struct alarm alarm; /* Waits on the scene clock, until something changes by itself. */
 
 	enum frames_phase {
 		FRAMES_IDLE,
-		FRAMES_SETTLING,
+		FRAMES_REFRESHING,
 		FRAMES_COMPOSING,
 		FRAMES_IN_FLIGHT,
 	} phase;
 	bool display_changed;
 	struct region repaint; /* What is left of this frame, after `bands`. */
 	struct bands bands;
-	double began_at, busy_seconds, rested_at;
+	double began_at, busy_seconds;
+	double rested_at;  /* Motion waits until then, so that it takes half the time at most. */
+	double shown_time; /* The scene clock's time in the last frame. */
 
 	struct list next_syncs,
 		these_syncs; /* Of struct waiter: for the next frame, and for this one. */
 };
 
 bool frames_init(struct frames *frames, struct event_base *loop, struct scheduler *scheduler,
-                 struct host *host, struct display *display);
+                 struct host *host, struct display *display, struct view *view);
 
 /* Safe when all zeros. */
 void frames_finish(struct frames *frames);
@@ -40,6 +44,6 @@ void frames_plan(struct frames *frames);
 /* Releases the waiter once the scene as it is now is on the display; with none, at once. */
 void frames_sync(struct frames *frames, struct waiter *waiter);
 
-/* The display's news. */
+/* For the display's listener. */
 void frames_display_changed(struct frames *frames);
 void frames_presented(struct frames *frames);

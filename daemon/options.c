@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "base/memory_size.h"
 #include "protocol/number.h"
+#include "protocol/quantity.h"
 #include "protocol/words.h"
 #include "version.h"
 
@@ -41,6 +42,7 @@ static const char usage[] =
 	"  --state DIR        keep the scene there, and restore it at start\n"
 	"  --autosave TIME    how often changed values are saved (default 15m)\n"
 	"  --screenshot FILE  write a PNG on exit\n"
+	"  --clock TIME       for tests: stop the clock at that ISO 8601 time; `advance` moves it\n"
 	"  -- COMMAND...      run it with a private socket, and exit with its status\n"
 	"\n"
 	"  --verbose          log more\n"
@@ -64,6 +66,7 @@ enum option_id {
 	OPTION_STATE,
 	OPTION_AUTOSAVE,
 	OPTION_SCREENSHOT,
+	OPTION_CLOCK,
 	OPTION_VERBOSE,
 	OPTION_VERSION,
 };
@@ -86,6 +89,7 @@ static const struct option long_options[] = {
 	{"state", required_argument, NULL, OPTION_STATE},
 	{"autosave", required_argument, NULL, OPTION_AUTOSAVE},
 	{"screenshot", required_argument, NULL, OPTION_SCREENSHOT},
+	{"clock", required_argument, NULL, OPTION_CLOCK},
 	{"verbose", no_argument, NULL, OPTION_VERBOSE},
 	{"version", no_argument, NULL, OPTION_VERSION},
 	{"help", no_argument, NULL, 'h'},
@@ -189,6 +193,11 @@ static const char *apply_option(struct options *options, int option, const char 
 		return take_path(&options->state, text);
 	case OPTION_SCREENSHOT:
 		return take_path(&options->screenshot, text);
+	case OPTION_CLOCK:
+		options->manual_clock = true;
+		return quantity_parse_time(text, &options->clock_wall)
+		           ? NULL
+		           : "a time, as in 2026-01-31T12:00:00Z";
 	case OPTION_VERBOSE:
 		log_set_level(LEVEL_DEBUG);
 		return NULL;

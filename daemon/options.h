@@ -11,6 +11,8 @@ struct options {
 	double autosave_seconds;
 	size_t memory_bytes;
 	bool keys, probe;
+	bool manual_clock;
+	double clock_wall; /* Where a manual clock starts, in seconds since the epoch. */
 	char **command;
 };
 

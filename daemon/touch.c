@@ -1,21 +1,20 @@
 #include "touch.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "protocol/json_writer.h"
-#include "scene/scene.h"
+#include "render/hit.h"
 
 /* A touch that strays further than this share of the screen's shorter side is a drag. */
 #define TAP_SLOP 0.05
 
 static void send_at(struct touch *touch, enum event_kind kind, struct point at,
-                    const struct object *object) {
+                    const struct node *node) {
 	struct event_line line = server_open_event(touch->server, kind);
 	json_put_number(&line.json, "x", floor(at.x));
 	json_put_number(&line.json, "y", floor(at.y));
-	if (object) {
-		json_put_string(&line.json, "id", object->id);
+	if (node) {
+		json_put_string(&line.json, "id", node->id);
 	}
 	server_send_event(touch->server, &line);
 }
@@ -35,33 +34,51 @@ static void wake(struct touch *touch, struct point at) {
 	send_at(touch, EVENT_WAKE, at, NULL);
 }
 
-static void press(struct touch *touch, struct point at, const struct object *object) {
-	*touch = (struct touch){.server = touch->server, .phase = TOUCH_DOWN, .start = at};
-	if (object && record_op(object->record) == OP_BUTTON) {
-		snprintf(touch->button, sizeof touch->button, "%s", object->id);
+static void press(struct touch *touch, struct point at, const struct node *node) {
+	touch->phase = TOUCH_DOWN;
+	touch->start = at;
+	touch->wandered = false;
+	snprintf(touch->control, sizeof touch->control, "%s",
+	         node && node->type->input ? node->id : "");
+}
+
+/* A touch that came down on a control is that control's. Any other is a tap if it stays still. */
+static struct node_reaction react(const struct touch *touch, enum node_touch_kind kind,
+                                  const struct node *under) {
+	if (!*touch->control) {
+		bool on_control = under && under->type->input;
+		return (struct node_reaction){.tapped =
+		                                  kind == NODE_TOUCH_UP && !touch->wandered && !on_control};
 	}
+	const struct node *control = tree_find(touch->view->tree, touch->control);
+	return control && control->type->input
+	           ? control->type->input(&(struct node_touch){kind, control == under})
+	           : (struct node_reaction){0};
 }
 
 static void follow(struct touch *touch, const struct input_action *event, struct point at) {
-	static const enum event_kind kinds[] = {
-		[INPUT_DOWN] = EVENT_DOWN, [INPUT_MOVE] = EVENT_MOVE, [INPUT_UP] = EVENT_UP};
-	struct host *host = touch->server->host;
-	const struct object *object = scene_object_at(host->scene, (int)floor(at.x), (int)floor(at.y));
+	static const struct {
+		enum event_kind event;
+		enum node_touch_kind touch;
+	} kinds[] = {
+		[INPUT_DOWN] = {EVENT_DOWN, NODE_TOUCH_DOWN},
+		[INPUT_MOVE] = {EVENT_MOVE, NODE_TOUCH_MOVE},
+		[INPUT_UP] = {EVENT_UP, NODE_TOUCH_UP},
+	};
+	struct view *view = touch->view;
+	const struct node *node = view_node_at(view, (int)floor(at.x), (int)floor(at.y));
 	if (event->kind == INPUT_DOWN) {
-		press(touch, at, object);
+		press(touch, at, node);
 	}
-	int side = MIN(host->scene->resources.screen.x1, host->scene->resources.screen.y1);
-	touch->wandered |=
-		hypot(at.x - touch->start.x, at.y - touch->start.y) > fmax(side * TAP_SLOP, 8);
-	bool on_button = object && strcmp(object->id, touch->button) == 0;
-	bool on_other_button = object && !on_button && record_op(object->record) == OP_BUTTON;
-	send_at(touch, kinds[event->kind], at, object);
-	/* A button is tapped by a touch that ends on it, however it wandered. */
-	if (event->kind == INPUT_UP &&
-	    (*touch->button ? on_button : !touch->wandered && !on_other_button)) {
-		send_at(touch, EVENT_TAP, at, object);
+	double slop = fmax(MIN(view->screen.x1, view->screen.y1) * TAP_SLOP, 8);
+	touch->wandered |= hypot(at.x - touch->start.x, at.y - touch->start.y) > slop;
+	struct node_reaction reaction = react(touch, kinds[event->kind].touch, node);
+	send_at(touch, kinds[event->kind].event, at, node);
+	if (reaction.tapped) {
+		send_at(touch, EVENT_TAP, at, node);
 	}
-	scene_press(host->scene, on_button && event->kind != INPUT_UP ? touch->button : NULL);
+	view_press(view, reaction.pressed ? tree_find(view->tree, touch->control) : NULL);
+	struct host *host = touch->server->host;
 	host->interface->scene_changed(host);
 }
 
@@ -70,7 +87,7 @@ static void cancel(struct touch *touch, struct point at) {
 	struct host *host = touch->server->host;
 	if (touch->phase == TOUCH_DOWN) {
 		send_at(touch, EVENT_UP, at, NULL);
-		scene_press(host->scene, NULL);
+		view_press(touch->view, NULL);
 		host->interface->scene_changed(host);
 	}
 }

@@ -4,9 +4,10 @@
 #include "protocol/limits.h"
 #include "server/server.h"
 
-/* Gives input its meaning: taps, pressed buttons, and waking a dark screen. */
+/* Gives input its meaning: taps, pressed controls, and waking a dark screen. */
 struct touch {
 	struct server *server;
+	struct view *view;
 	enum touch_phase {
 		TOUCH_UP,
 		TOUCH_DOWN,
@@ -14,7 +15,7 @@ struct touch {
 	} phase;
 	struct point start;
 	bool wandered;
-	char button[LIMIT_NAME_BYTES + 1]; /* The one that it came down on, if any. */
+	char control[LIMIT_NAME_BYTES + 1]; /* The id of the one that it came down on, if any. */
 };
 
 /* For input_create, with a struct touch as its data. */

@@ -81,6 +81,9 @@ enum field_id {
 	F_AGE,
 	F_ANIMATE,
 	F_SPIN,
+	F_GROUP,
+	F_OWNER,
+	F_NOTE,
 
 	F_LABEL,
 	F_UNIT,
@@ -96,6 +99,13 @@ enum field_id {
 	F_WIDGET_COLOR,
 	F_ORDER,
 	F_SPAN,
+	F_GROW,
+	F_PLATE,
+	F_TILE,
+	F_LAYOUT,
+	F_WIDGET_SIZE,
+	F_WIDGET_WEIGHT,
+	F_WIDGET_ALIGN,
 	F_WORD,
 	F_LEVEL,
 	F_SAMPLE,
@@ -136,6 +146,7 @@ enum field_id {
 	F_THEME_WARN,
 	F_THEME_CRIT,
 	F_LOCALE,
+	F_THEME_SIZE,
 	F_AREA,
 	F_COLUMNS,
 
@@ -148,6 +159,9 @@ enum field_id {
 	F_BRIGHTNESS,
 	F_EVENTS,
 	F_KEEP,
+	F_WARNINGS,
+	F_BY,
+	F_WALL,
 
 	FIELD_COUNT
 };
@@ -192,12 +206,14 @@ enum axis {
 
 /* How an update of an object treats a field. */
 enum field_flags {
-	FIELD_NEEDS_ID = 1 << 0,  /* It means nothing on the canvas. */
-	FIELD_TRANSIENT = 1 << 1, /* It acts once, and the object's record does not keep it. */
-	FIELD_RENEWS = 1 << 2,    /* It brings a new value, so the object's ttl starts again. */
-	FIELD_ANNOTATES = 1 << 3, /* It is about the object, so by itself it renews nothing. */
-	FIELD_LAYOUT = 1 << 4,    /* A change to it can move, show or hide tiles. */
-	FIELD_JUMPS = 1 << 5,     /* `animate` never eases it. */
+	FIELD_NEEDS_ID = 1 << 0,    /* It means nothing on the canvas. */
+	FIELD_TRANSIENT = 1 << 1,   /* It acts once, and the object's record does not keep it. */
+	FIELD_RENEWS = 1 << 2,      /* It brings a new value, so the object's ttl starts again. */
+	FIELD_ANNOTATES = 1 << 3,   /* It is about the object, so by itself it renews nothing. */
+	FIELD_LAYOUT = 1 << 4,      /* A change to it can move, restack, show or hide nodes. */
+	FIELD_JUMPS = 1 << 5,       /* `animate` never eases it. */
+	FIELD_BOX = 1 << 6,         /* It is a side or a corner of a widget's or a tile's box. */
+	FIELD_NAMES_IMAGE = 1 << 7, /* It is the name of a loaded image. */
 };
 
 struct field {
@@ -250,6 +266,11 @@ enum look {
 	LOOK_WARN,
 	LOOK_CRIT,
 	LOOK_OFF
+};
+enum layout {
+	LAYOUT_GRID,
+	LAYOUT_ROW,
+	LAYOUT_COLUMN
 };
 enum chart_style {
 	CHART_LINE,

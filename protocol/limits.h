@@ -15,6 +15,10 @@
 #define LIMIT_MAPPINGS 256
 #define LIMIT_IMAGE_PIXELS 108000000
 #define LIMIT_OBJECTS 10000
+#define LIMIT_GROUP_DEPTH 8
 #define LIMIT_HISTORY 10000
 #define LIMIT_CLIENTS 512
 #define LIMIT_SCREENFULS 1000
+
+/* Past this many in one line, `get` answers where a tile is once the line has ended. */
+#define LIMIT_NODES_LAID_OUT 100000

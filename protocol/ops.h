@@ -36,6 +36,7 @@ enum op_id {
 	OP_TABLE,
 	OP_CLOCK,
 	OP_BUTTON,
+	OP_GROUP,
 
 	OP_SET,
 	OP_REMOVE,
@@ -56,6 +57,7 @@ enum op_id {
 	OP_SUBSCRIBE,
 	OP_SAVE,
 	OP_QUIT,
+	OP_ADVANCE,
 
 	OP_COUNT,
 
@@ -71,13 +73,15 @@ enum op_id {
 	OP_AND_PART_COUNT
 };
 
-/* What an op is. The first three also bring the fields that all such ops share. */
+/* What an op is. Some also bring the fields that all such ops share. */
 enum op_flags {
 	OP_DRAWS = 1 << 0,
 	OP_IS_OBJECT = 1 << 1, /* With an id. */
 	OP_IS_WIDGET = 1 << 2,
 	OP_IS_QUERY = 1 << 3,  /* Its reply has results. */
 	OP_HAS_VALUE = 1 << 4, /* Only a field with FIELD_RENEWS renews it, and not any update. */
+	OP_CAN_TILE = 1 << 5,
+	OP_HOLDS_MEMBERS = 1 << 6,
 };
 
 struct op {

@@ -17,11 +17,6 @@ static inline double clock_now(void) {
 	return clock_read(CLOCK_MONOTONIC);
 }
 
-/* Since the epoch. It can jump, as when a board without a battery first reaches a time server. */
-static inline double clock_wall(void) {
-	return clock_read(CLOCK_REALTIME);
-}
-
 /* A delay for libevent, rounded up so that a timer never fires early. */
 static inline struct timeval clock_delay(double seconds) {
 	long long microseconds = (long long)ceil(fmin(fmax(seconds, 0), 1e9) * 1e6);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/budget.h"
+#include "protocol/words.h"
 
 /* Things by name, in a sorted array. All zeros is empty. */
 struct index {
@@ -13,6 +14,23 @@ struct index {
 
 void index_finish(struct index *index);
 void *index_find(const struct index *index, const char *name);
+
+/* Where the name is among the entries, or would go. */
+size_t index_locate(const struct index *index, const char *name);
+
+/* The entries from `first` up to `end`. */
+struct index_range {
+	size_t first, end;
+};
+
+/* Those whose names start with these bytes. */
+struct index_range index_find_prefix(const struct index *index, const char *prefix, size_t bytes);
+
+/* Offers names to a suggestion, and returns its text, which is empty if none is near. */
+const char *index_suggest(const struct index *index, struct suggestion *suggestion);
+
+/* Makes room for `count` more, so that adding them cannot fail. False when out of memory. */
+bool index_reserve(struct index *index, struct budget *budget, size_t count);
 
 /* The name must be new. False when out of memory. */
 bool index_add(struct index *index, struct budget *budget, const char *name, void *item);

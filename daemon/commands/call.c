@@ -1,6 +1,6 @@
 #include "commands/call.h"
 
-#include "base/clock.h"
+#include "render/refresh.h"
 #include "render/screenshot.h"
 
 const struct handler *handler_for(const struct record *record) {
@@ -15,6 +15,7 @@ const struct handler *handler_for(const struct record *record) {
 		[OP_SYNC] = &sync_handler,           [OP_QUIET] = &quiet_handler,
 		[OP_SUBSCRIBE] = &subscribe_handler, [OP_DISPLAY] = &display_handler,
 		[OP_SAVE] = &save_handler,           [OP_QUIT] = &quit_handler,
+		[OP_ADVANCE] = &advance_handler,
 	};
 	const struct handler *handler = handlers[record_op(record)];
 	if (handler) {
@@ -29,11 +30,12 @@ void call_release(struct call *call) {
 	call->image = NULL;
 	call->screenshot = NULL;
 	call->begun = false;
+	call->warning.code = ERROR_NONE;
 	call->cursor = NULL;
 }
 
 bool call_add_work(struct call *call, int64_t pixels) {
-	if (call->work + pixels > LIMIT_SCREENFULS * box_area(call->scene->resources.screen)) {
+	if (call->work + pixels > LIMIT_SCREENFULS * box_area(call->view->screen)) {
 		return error_set(&call->error, ERROR_LIMIT, NULL,
 		                 "the line is past the limit of %d screenfuls of work; send it as several",
 		                 LIMIT_SCREENFULS);
@@ -57,13 +59,12 @@ bool call_open_image(struct call *call) {
 	return !data || call->image;
 }
 
-enum progress call_settle(struct call *call) {
-	struct scene *scene = call->scene;
-	double now = clock_now();
-	if (!call->begun && now >= fmin(scene->next_expiry, scene->next_motion)) {
-		scene_advance(scene, now, true);
+enum progress call_refresh(struct call *call) {
+	if (!call->begun) {
+		call->begun = true;
+		scene_expire(call->scene);
+		view_advance(call->view, scene_now(call->scene));
 	}
-	call->begun = true;
-	enum progress progress = scene_settle(scene, call->deadline);
-	return progress == PROGRESS_DONE && scene_is_decoding(scene) ? PROGRESS_WAIT : progress;
+	enum progress progress = view_refresh(call->view, call->deadline);
+	return progress == PROGRESS_DONE && view_is_decoding(call->view) ? PROGRESS_WAIT : progress;
 }

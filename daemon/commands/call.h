@@ -10,7 +10,8 @@ struct screenshot;
 /* What lasts from one command of a connection to the next. */
 struct preferences {
 	bool quiet;
-	unsigned events; /* A bit for each enum event_kind. */
+	bool wants_warnings; /* A quiet connection gets replies that have one. */
+	unsigned events;     /* A bit for each enum event_kind. */
 };
 
 /* What a line has put off until its end. */
@@ -23,19 +24,23 @@ struct deferred {
 struct call {
 	struct host *host;
 	struct scene *scene;
+	struct view *view; /* The screen that a query is about. */
 	struct preferences *preferences;
 	struct deferred deferred;
-	int64_t work; /* The pixels that the line has asked for so far. */
+	int64_t work;          /* The pixels that the line has asked for so far. */
+	size_t nodes_laid_out; /* For these two, see bounds.h. */
+	struct buffer late_bounds;
 
 	const struct record *record;
 	size_t index;           /* Its place in the line. */
 	struct buffer *results; /* For JSON members. */
 	struct error error;
+	struct error warning; /* For a command that succeeds, but cannot be what was meant. */
 	double deadline;
 
 	/* A command that takes several turns keeps these, which are freed for it. */
 	bool begun;
-	const struct list *cursor;
+	const struct node *cursor;
 	struct image *image;
 	struct screenshot *screenshot;
 };
@@ -44,7 +49,7 @@ struct handler {
 	/* Finds the faults that depend on no state, before any command of the line runs. Optional. */
 	bool (*check)(struct call *call);
 	enum progress (*run)(struct call *call);
-	/* A dearer check, for batches, of what `run` would find out before it changed anything. */
+	/* A costlier check, for batches, of what `run` would find out before it changed anything. */
 	bool (*dry_run)(struct call *call);
 	bool needs_no_lock;
 };
@@ -61,7 +66,7 @@ bool call_add_work(struct call *call, int64_t pixels);
 bool call_open_image(struct call *call);
 
 /* Brings the scene up to this moment, with all its images, for a query to look at. */
-enum progress call_settle(struct call *call);
+enum progress call_refresh(struct call *call);
 
 /* Fails if an `image` has both data and a name. */
 bool call_check_image(struct call *call);
@@ -72,4 +77,4 @@ extern const struct handler object_handler, set_handler, remove_handler, show_ha
 extern const struct handler get_handler, list_handler, dump_handler;
 extern const struct handler read_handler, screenshot_handler, info_handler;
 extern const struct handler ping_handler, sync_handler, quiet_handler, subscribe_handler;
-extern const struct handler display_handler, save_handler, quit_handler;
+extern const struct handler display_handler, advance_handler, save_handler, quit_handler;

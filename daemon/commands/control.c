@@ -13,6 +13,7 @@ static enum progress run_sync(struct call *call) {
 
 static enum progress run_quiet(struct call *call) {
 	call->preferences->quiet = true;
+	call->preferences->wants_warnings = record_boolean(call->record, F_WARNINGS);
 	return PROGRESS_DONE;
 }
 
@@ -46,6 +47,25 @@ static enum progress run_display(struct call *call) {
 	return PROGRESS_DONE;
 }
 
+static bool check_advance(struct call *call) {
+	if (!call->host->clock->manual) {
+		return error_set(&call->error, ERROR_UNSUPPORTED, NULL,
+		                 "only a manual clock can be advanced: start scanoutd with --clock TIME");
+	}
+	return record_find(call->record, F_BY) || record_find(call->record, F_WALL) ||
+	       error_set(&call->error, ERROR_MISSING_FIELD, "by", "advance needs by or wall");
+}
+
+static enum progress run_advance(struct call *call) {
+	const struct value *wall = record_find(call->record, F_WALL);
+	scene_clock_advance(call->host->clock, record_number(call->record, F_BY));
+	if (wall) {
+		scene_clock_set_wall(call->host->clock, wall->number);
+	}
+	scene_expire(call->scene);
+	return PROGRESS_DONE;
+}
+
 static bool check_save(struct call *call) {
 	return call->host->can_save ||
 	       error_set(&call->error, ERROR_UNSUPPORTED, NULL,
@@ -69,5 +89,6 @@ const struct handler sync_handler = {.run = run_sync, .needs_no_lock = true};
 const struct handler quiet_handler = {.run = run_quiet, .needs_no_lock = true};
 const struct handler subscribe_handler = {.run = run_subscribe, .needs_no_lock = true};
 const struct handler display_handler = {.check = check_display, .run = run_display};
+const struct handler advance_handler = {.check = check_advance, .run = run_advance};
 const struct handler save_handler = {.check = check_save, .run = run_save, .needs_no_lock = true};
 const struct handler quit_handler = {.run = run_quit, .needs_no_lock = true};

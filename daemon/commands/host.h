@@ -4,16 +4,16 @@
 #include "base/task.h"
 #include "base/worker.h"
 #include "output/display.h"
+#include "scene/painting.h"
 
 struct host;
-struct scene;
 
 /* How commands reach the parts of the daemon that are not the scene. */
 struct host_interface {
 	const struct display_info *(*display_info)(struct host *host);
 	void (*set_power)(struct host *host, bool on);
 	void (*set_brightness)(struct host *host, double brightness);
-	/* A task has had the floor, so the scene may have changed. */
+	/* A task has held the scene lock, so the scene may have changed. */
 	void (*scene_changed)(struct host *host);
 	/* These two put the waiter on a list, and release it when the work is done. */
 	void (*sync)(struct host *host, struct waiter *waiter);
@@ -25,7 +25,9 @@ struct host {
 	const struct host_interface *interface;
 	struct budget *budget;
 	struct worker *worker;
+	struct scene_clock *clock;
 	struct scene *scene;
+	struct painting painting;    /* Of the task that holds the scene lock. */
 	struct list awaiting_images; /* Of struct waiter: released when a decode ends. */
 	bool direct, can_save;
 	struct host_stats {

@@ -31,7 +31,7 @@ static void put_stats(struct buffer *out, const struct host *host) {
 	json_put_number(out, "commands", host->stats.commands);
 	json_put_number(out, "frames", host->stats.frames);
 	json_put_number(out, "pixels_presented", host->stats.pixels_presented);
-	json_put_number(out, "objects", host->scene->objects_by_id.count);
+	json_put_number(out, "objects", host->scene->tree.by_id.count);
 	json_put_number(out, "memory", host->budget->used_bytes);
 	json_close(out, '}');
 }
@@ -50,7 +50,7 @@ static enum progress run_info(struct call *call) {
 	json_put_boolean(out, "connected", display->connected);
 	json_put_boolean(out, "power", display->power);
 	json_put_number(out, "brightness", display->brightness);
-	const char *page = scene_page(call->scene);
+	const char *page = pages_current(&call->view->pages, &call->scene->tree);
 	if (page) {
 		json_put_string(out, "page", page);
 	} else {

@@ -1,77 +1,77 @@
 /* get, list and dump. */
 
-#include <fnmatch.h>
+#include <stdlib.h>
 
-#include "base/clock.h"
+#include "commands/bounds.h"
 #include "commands/call.h"
+#include "model/filter.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
-#include "scene/scene.h"
+#include "scene/loading.h"
 
 static double to_milliseconds(double seconds) {
 	return seconds < 1e12 ? ceil(seconds * 1000) / 1000 : seconds;
 }
 
-static void put_command(struct buffer *out, const char *key, const struct object *object,
-                        bool with_age, double now) {
+static void put_command(struct call *call, const char *key, const struct node *node,
+                        bool with_age) {
+	struct buffer *out = call->results;
+	double now = scene_now(call->scene);
 	json_open(out, key, '{');
-	object_encode_members(out, object, now);
-	if (object->image) {
-		json_put_base64(out, "data", object->image->bytes, object->image->length);
+	node_encode_members(out, node, now, scene_wall(call->scene));
+	if (node->image) {
+		json_put_base64(out, "data", node->image->bytes, node->image->length);
 	}
 	if (with_age) {
 		json_put_number(
 			out, "age",
-			fmax(to_milliseconds(object_age(object, now)), record_number(object->record, F_TTL)));
+			fmax(to_milliseconds(node_age(node, now)), record_number(node->record, F_TTL)));
 	}
 	json_close(out, '}');
 }
 
-static void put_bounds(struct buffer *out, struct box box) {
-	box = box_empty(box) ? (struct box){0} : box;
-	json_open(out, "bounds", '[');
-	json_put_number(out, NULL, box.x0);
-	json_put_number(out, NULL, box.y0);
-	json_put_number(out, NULL, box_width(box));
-	json_put_number(out, NULL, box_height(box));
-	json_close(out, ']');
-}
-
 static enum progress run_get(struct call *call) {
-	enum progress progress = call_settle(call);
-	if (progress != PROGRESS_DONE) {
-		return progress;
+	scene_expire(call->scene);
+	const struct node *node =
+		tree_require(&call->scene->tree, record_text(call->record, F_ID), &call->error);
+	enum progress progress = node ? bounds_prepare(call, node) : PROGRESS_FAILED;
+	if (progress == PROGRESS_DONE) {
+		put_command(call, "object", node, false);
+		json_put_boolean(call->results, "stale", node->stale);
+		json_put_number(call->results, "age",
+		                to_milliseconds(node_age(node, scene_now(call->scene))));
+		bounds_put(call, node);
 	}
-	const struct object *object =
-		scene_require(call->scene, record_text(call->record, F_ID), &call->error);
-	if (!object) {
-		return PROGRESS_FAILED;
-	}
-	double now = clock_now();
-	put_command(call->results, "object", object, false, now);
-	json_put_boolean(call->results, "stale", object->stale);
-	json_put_number(call->results, "age", to_milliseconds(object_age(object, now)));
-	put_bounds(call->results, box_empty(object->tile) ? object->drawing.bounds : object->tile);
-	return PROGRESS_DONE;
+	return progress;
 }
 
-static void catch_up_on_expiry(struct scene *scene) {
-	double now = clock_now();
-	if (now >= scene->next_expiry) {
-		scene_advance(scene, now, false);
-	}
+static int compare_serials(const void *left, const void *right) {
+	return (*(struct node *const *)left)->serial < (*(struct node *const *)right)->serial ? -1 : 1;
 }
 
 static enum progress run_list(struct call *call) {
-	catch_up_on_expiry(call->scene);
-	const char *glob = record_text(call->record, F_MATCH);
-	json_open(call->results, "ids", '[');
-	list_for_each(struct object, object, &call->scene->objects, link) {
-		if (!glob || fnmatch(glob, object->id, 0) == 0) {
-			json_put_string(call->results, NULL, object->id);
+	scene_expire(call->scene);
+	const struct tree *tree = &call->scene->tree;
+	struct node_filter filter = filter_from(call->record);
+	struct index_range range = filter_candidates(&filter, tree);
+	struct buffer found = budget_buffer_with_reserve(call->host->budget);
+	for (size_t i = range.first; i < range.end; i++) {
+		if (filter_passes(&filter, tree->by_id.entries[i].item)) {
+			buffer_append(&found, &tree->by_id.entries[i].item, sizeof(struct node *));
 		}
 	}
+	struct node **nodes = (struct node **)found.data;
+	size_t count = found.length / sizeof(struct node *);
+	if (count) {
+		qsort(nodes, count, sizeof(struct node *), compare_serials);
+	}
+	json_open(call->results, "ids", '[');
+	for (size_t i = 0; i < count; i++) {
+		json_put_string(call->results, NULL, nodes[i]->id);
+	}
 	json_close(call->results, ']');
+	call->results->failed |= found.failed;
+	buffer_finish(&found);
 	return PROGRESS_DONE;
 }
 
@@ -110,31 +110,31 @@ static void end_dump(struct call *call, const struct index *images) {
 			json_close(out, '}');
 		}
 	}
-	if (pages_were_chosen(&call->scene->pages)) {
-		pages_encode(out, NULL, &call->scene->pages);
+	if (pages_were_chosen(&call->view->pages, &call->scene->tree)) {
+		pages_encode(out, NULL, &call->view->pages, &call->scene->tree);
 	}
 	json_close(out, ']');
 }
 
-/* A long dump takes turns, and keeps the floor, so the object that it stopped at is still there. */
+/* A long dump takes turns, and keeps the scene lock, so the object that it stopped at is still
+ * there. */
 static enum progress run_dump(struct call *call) {
 	struct scene *scene = call->scene;
 	struct buffer *out = call->results;
 	const struct index *images = record_boolean(call->record, F_IMAGES)
 	                                 ? &scene->resources.named_images.by_name
 	                                 : &(struct index){0};
-	if (!call->cursor) {
-		catch_up_on_expiry(scene);
+	if (!call->begun) {
+		call->begun = true;
+		scene_expire(scene);
 		scene_sweep_images(scene);
 		begin_dump(call, images);
-		call->cursor = scene->objects.next;
+		call->cursor = node_next(&scene->tree.root);
 	}
-	while (call->cursor != &scene->objects && !out->failed) {
-		const struct object *object = CONTAINER_OF(call->cursor, struct object, link);
-		double now = clock_now();
-		put_command(out, NULL, object, object->stale, now);
-		call->cursor = call->cursor->next;
-		if (now > call->deadline) {
+	while (call->cursor && !out->failed) {
+		put_command(call, NULL, call->cursor, call->cursor->stale);
+		call->cursor = node_next(call->cursor);
+		if (clock_now() > call->deadline) {
 			return PROGRESS_MORE;
 		}
 	}

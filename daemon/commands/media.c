@@ -1,9 +1,9 @@
 /* load, unload and measure. */
 
 #include "commands/call.h"
-#include "nodes/shapes/ops.h"
+#include "nodes/shapes/text.h"
 #include "protocol/json_writer.h"
-#include "scene/scene.h"
+#include "scene/loading.h"
 
 static bool check_load(struct call *call) {
 	static const enum field_id raw[] = {F_RAW_FORMAT, F_RAW_W, F_RAW_H};
@@ -52,8 +52,9 @@ static enum progress run_unload(struct call *call) {
 }
 
 static enum progress run_measure(struct call *call) {
-	const struct text_layout *layout =
-		text_op_layout(&call->scene->resources, call->record, &call->error);
+	struct draw_context context =
+		view_context(call->view, &call->view->spare, NULL, call->record, &call->error);
+	const struct text_layout *layout = text_shape_layout(&context);
 	if (!layout) {
 		return PROGRESS_FAILED;
 	}

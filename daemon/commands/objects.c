@@ -1,10 +1,8 @@
 /* Commands that make, change and remove objects, and choose how they are shown. */
 
-#include <fnmatch.h>
-
-#include "base/clock.h"
 #include "commands/call.h"
-#include "scene/scene.h"
+#include "model/filter.h"
+#include "scene/update.h"
 
 static bool check_object(struct call *call) {
 	if (call->host->direct) {
@@ -19,7 +17,8 @@ static enum progress update(struct call *call, const struct record *record) {
 	if (!call_open_image(call)) {
 		return PROGRESS_FAILED;
 	}
-	return scene_update(call->scene, record, call->image, clock_now(), &call->error);
+	return scene_update(call->scene,
+	                    &(struct update){record, call->image, &call->error, &call->warning});
 }
 
 static enum progress run_object(struct call *call) {
@@ -27,11 +26,11 @@ static enum progress run_object(struct call *call) {
 }
 
 static enum progress run_set(struct call *call) {
-	const struct object *object =
-		scene_require(call->scene, record_text(call->record, F_ID), &call->error);
+	const struct node *node =
+		tree_require(&call->scene->tree, record_text(call->record, F_ID), &call->error);
 	struct buffer command = budget_buffer(call->host->budget);
 	bool valid =
-		object && record_from_set(&command, call->record, record_op(object->record), &call->error);
+		node && record_from_set(&command, call->record, record_op(node->record), &call->error);
 	enum progress progress = valid ? update(call, record_in(&command)) : PROGRESS_FAILED;
 	buffer_finish(&command);
 	return progress;
@@ -39,23 +38,37 @@ static enum progress run_set(struct call *call) {
 
 static bool check_remove(struct call *call) {
 	return record_find(call->record, F_ID) || record_find(call->record, F_MATCH) ||
+	       record_find(call->record, F_OWNER) ||
 	       error_set(&call->error, ERROR_MISSING_FIELD, "id",
-	                 "remove needs id or match; match=* removes every object");
+	                 "remove needs id, match or owner; match=* removes every object");
+}
+
+/* From the end, so that the index has little to move. A group takes its members out of it too. */
+static void remove_matching(struct scene *scene, const struct node_filter *filter) {
+	struct index_range left = filter_candidates(filter, &scene->tree);
+	while (left.end > left.first) {
+		struct node *node = scene->tree.by_id.entries[--left.end].item;
+		if (!filter_passes(filter, node)) {
+			continue;
+		}
+		bool had_members = !list_empty(&node->children);
+		scene_remove(scene, node);
+		if (had_members) {
+			struct index_range all = filter_candidates(filter, &scene->tree);
+			left = (struct index_range){all.first, MIN(left.end, all.end)};
+		}
+	}
 }
 
 static enum progress run_remove(struct call *call) {
-	struct scene *scene = call->scene;
-	const char *id = record_text(call->record, F_ID), *glob = record_text(call->record, F_MATCH);
-	struct object *named = id ? scene_find(scene, id) : NULL;
-	if (named) {
-		scene_remove(scene, named);
+	const char *id = record_text(call->record, F_ID);
+	struct node_filter filter = filter_from(call->record);
+	struct node *named = id ? tree_find(&call->scene->tree, id) : NULL;
+	if (named && filter_passes(&(struct node_filter){.owner = filter.owner}, named)) {
+		scene_remove(call->scene, named);
 	}
-	/* From the end, so that the index has little to move up. */
-	for (size_t i = glob ? scene->objects_by_id.count : 0; i-- > 0;) {
-		struct object *object = scene->objects_by_id.entries[i].item;
-		if (fnmatch(glob, object->id, 0) == 0) {
-			scene_remove(scene, object);
-		}
+	if (filter.glob || !id) {
+		remove_matching(call->scene, &filter);
 	}
 	return PROGRESS_DONE;
 }
@@ -66,7 +79,16 @@ static bool check_show(struct call *call) {
 }
 
 static enum progress run_show(struct call *call) {
-	scene_show(call->scene, call->record, clock_now());
+	const struct tree *tree = &call->scene->tree;
+	const char *page = record_text(call->record, F_PAGE);
+	if (page && !tree_has_page(tree, page)) {
+		struct suggestion suggestion = {.typed = page};
+		error_set(&call->warning, ERROR_NOT_FOUND, "page", "no object is on the page \"%s\"%s",
+		          page, index_suggest(&tree->pages, &suggestion));
+	}
+	scene_for_each_view(view, call->scene) {
+		scene_show(call->scene, view, call->record);
+	}
 	return PROGRESS_DONE;
 }
 

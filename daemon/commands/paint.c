@@ -1,7 +1,6 @@
 /* Drawing commands without an id, and clear. */
 
 #include "commands/call.h"
-#include "scene/scene.h"
 
 static bool check_paint(struct call *call) {
 	const struct record *record = call->record;
@@ -22,7 +21,7 @@ static bool check_paint(struct call *call) {
 
 static bool dry_run_paint(struct call *call) {
 	int64_t work;
-	return scene_dry_run(call->scene, call->record, &work, &call->error) &&
+	return painting_dry_run(&call->host->painting, call->record, &work, &call->error) &&
 	       call_add_work(call, work);
 }
 
@@ -32,14 +31,15 @@ static enum progress begin(struct call *call) {
 	}
 	int64_t work;
 	enum progress progress =
-		scene_prepare(call->scene, call->record, call->image, &work, &call->error);
+		painting_prepare(&call->host->painting, call->record, call->image, &work, &call->error);
 	return progress == PROGRESS_DONE ? progress_of(call_add_work(call, work)) : progress;
 }
 
 static enum progress run_paint(struct call *call) {
 	enum progress progress = call->begun ? PROGRESS_DONE : begin(call);
 	if (progress == PROGRESS_DONE) {
-		progress = scene_paint(call->scene, call->record, call->deadline, &call->error);
+		progress =
+			painting_advance(&call->host->painting, call->record, call->deadline, &call->error);
 	}
 	call->begun = progress == PROGRESS_MORE;
 	return progress;

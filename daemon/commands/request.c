@@ -12,8 +12,12 @@
 
 void request_init(struct request *request, struct budget *budget) {
 	struct buffer empty = budget_buffer_with_reserve(budget);
-	*request = (struct request){
-		.budget = budget, .records = empty, .seq = empty, .results = empty, .errors = empty};
+	*request = (struct request){.budget = budget,
+	                            .records = empty,
+	                            .seq = empty,
+	                            .results = empty,
+	                            .errors = empty,
+	                            .warnings = empty};
 }
 
 static void reset(struct request *request, size_t keep_bytes) {
@@ -21,8 +25,10 @@ static void reset(struct request *request, size_t keep_bytes) {
 	buffer_reset(&request->seq, keep_bytes);
 	buffer_reset(&request->results, keep_bytes);
 	buffer_reset(&request->errors, keep_bytes);
+	buffer_reset(&request->warnings, 0);
 	request->batch = request->has_query = request->must_reply = request->ran_out = false;
-	request->applied = request->error_count = request->first_error_bytes = 0;
+	request->applied = request->error_count = request->first_error_bytes = request->warning_count =
+		0;
 }
 
 void request_finish(struct request *request) {
@@ -60,6 +66,21 @@ void request_add_error(struct request *request, const struct error *error, size_
 	}
 	request->error_count++;
 	request->must_reply = true;
+}
+
+void request_add_warning(struct request *request, const struct error *warning, size_t index) {
+	struct buffer *out = &request->warnings;
+	size_t length = out->length;
+	if (request->warning_count++ == 0) {
+		request->first_warning = *warning;
+	}
+	if (request->batch && request->warning_count <= MAX_REFUSALS) {
+		json_open(out, NULL, '{');
+		json_put_string(out, "message", warning->message);
+		json_put_number(out, "index", index);
+		json_close(out, '}');
+		buffer_truncate(out, out->failed ? length : out->length);
+	}
 }
 
 static void note_seq(struct request *request, const cJSON *command) {
@@ -154,6 +175,14 @@ static void put_head(struct buffer *out, const struct request *request) {
 		json_put_raw(out, NULL, errors->data, errors->length);
 		json_close(out, ']');
 	}
+	if (request->warning_count) {
+		json_put_string(out, "warning", request->first_warning.message);
+	}
+	if (request->warnings.length) {
+		json_open(out, "warnings", '[');
+		json_put_raw(out, NULL, request->warnings.data, request->warnings.length);
+		json_close(out, ']');
+	}
 }
 
 /* Results can be megabytes, so the rest of the reply is built around them, where they lie. */
@@ -186,6 +215,7 @@ struct buffer *request_reply(struct request *request) {
 		error_no_memory(&error);
 		buffer_finish(&request->results);
 		buffer_finish(&request->errors);
+		buffer_finish(&request->warnings);
 		buffer_reset(&request->seq, BUDGET_RESERVE_BYTES / 4);
 		request_add_error(request, &error, NO_INDEX);
 		compose_reply(request);

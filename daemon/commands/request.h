@@ -3,22 +3,25 @@
 #include "base/budget.h"
 #include "protocol/record.h"
 
-/* One line: its commands once checked, and the makings of its reply. */
+/* One line: its commands once checked, and the parts of its reply. */
 struct request {
 	struct budget *budget;
 	struct buffer records; /* One after another. */
 	struct buffer seq;     /* The last one that the line gave, as a value. */
 	bool batch;
-	bool has_query;  /* So it has results. */
-	bool must_reply; /* So it is answered on a quiet connection too. */
+	bool has_query;  /* Its reply has results. */
+	bool must_reply; /* It is answered on a quiet connection too. */
 	bool ran_out;    /* It was refused for want of memory. */
 
 	size_t applied;
 	struct buffer results; /* JSON: a lone command's members, or a batch's slots. */
-	struct buffer errors;  /* JSON objects, parted by commas. */
+	struct buffer errors;  /* JSON objects, separated by commas. */
 	size_t error_count, first_error_bytes;
 	struct error first_error;
 	size_t first_error_index;
+	struct buffer warnings; /* JSON objects, as `errors` is. */
+	size_t warning_count;
+	struct error first_warning;
 };
 
 void request_init(struct request *request, struct budget *budget);
@@ -33,6 +36,9 @@ void request_parse(struct request *request, const char *line, size_t length);
 /* `index` is the command's place in a batch. A fault of the line as a whole has none. */
 #define NO_INDEX SIZE_MAX
 void request_add_error(struct request *request, const struct error *error, size_t index);
+
+/* The command at `index` was carried out, but cannot be what was meant. */
+void request_add_warning(struct request *request, const struct error *warning, size_t index);
 
 /* In a batch with a query, each command's results go between these. `error` may be NULL. */
 void request_open_slot(struct request *request, const struct record *record,

@@ -4,13 +4,13 @@
 #include "protocol/base64.h"
 #include "protocol/color.h"
 #include "protocol/json_writer.h"
+#include "render/compose.h"
 #include "render/screenshot.h"
 
 /* The pixels that x y w h name. With no w or h, they reach the screen's edge. */
 static bool find_box(struct call *call, struct box *box) {
-	const struct resources *resources = &call->scene->resources;
-	struct rect rect = resources_box(resources, call->record);
-	struct box screen = resources->screen;
+	struct box screen = call->view->screen;
+	struct rect rect = length_box(screen, call->record);
 	double x = floor(rect.x), y = floor(rect.y);
 	double right = record_find(call->record, F_W) ? x + round(rect.w) : screen.x1;
 	double bottom = record_find(call->record, F_H) ? y + round(rect.h) : screen.y1;
@@ -32,10 +32,10 @@ static bool find_box(struct call *call, struct box *box) {
 
 static enum progress run_read(struct call *call) {
 	struct box box;
-	enum progress progress = find_box(call, &box) ? call_settle(call) : PROGRESS_FAILED;
+	enum progress progress = find_box(call, &box) ? call_refresh(call) : PROGRESS_FAILED;
 	if (progress == PROGRESS_DONE) {
 		struct surface pixel =
-			scene_compose(call->scene, (struct box){box.x0, box.y0, box.x0 + 1, box.y0 + 1});
+			view_compose(call->view, (struct box){box.x0, box.y0, box.x0 + 1, box.y0 + 1});
 		json_put_string(call->results, "color",
 		                color_format((char[10]){0}, *pixel.pixels | OPAQUE_BLACK));
 	}
@@ -70,13 +70,13 @@ static bool begin_screenshot(struct call *call) {
 	if (out->failed) {
 		return error_no_memory(&call->error);
 	}
-	return (call->screenshot = screenshot_create(call->scene, box, scale, format, &call->error));
+	return (call->screenshot = screenshot_create(call->view, box, scale, format, &call->error));
 }
 
 /* The picture goes into the reply as it is made, so it is never held twice. */
 static enum progress run_screenshot(struct call *call) {
 	if (!call->screenshot) {
-		enum progress progress = call_settle(call);
+		enum progress progress = call_refresh(call);
 		if (progress != PROGRESS_DONE) {
 			return progress;
 		}

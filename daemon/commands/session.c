@@ -1,6 +1,7 @@
 #include "commands/session.h"
 
 #include "base/clock.h"
+#include "commands/bounds.h"
 
 /* About three milliseconds of parsing. */
 #define LONG_LINE_BYTES (256 << 10)
@@ -29,6 +30,8 @@ void session_init(struct session *session, struct host *host, struct task *task)
 		.task = task,
 		.call = {.host = host,
 	             .scene = host->scene,
+	             .view = scene_first_view(host->scene),
+	             .late_bounds = budget_buffer(host->budget),
 	             .preferences = &session->preferences,
 	             .results = &session->request.results},
 		.waiter = {.task = task},
@@ -41,6 +44,7 @@ void session_init(struct session *session, struct host *host, struct task *task)
 void session_finish(struct session *session) {
 	list_remove(&session->waiter.link);
 	call_release(&session->call);
+	buffer_finish(&session->call.late_bounds);
 	request_finish(&session->request);
 }
 
@@ -100,6 +104,9 @@ static void end_command(struct session *session, bool succeeded) {
 	if (succeeded) {
 		request->applied++;
 		call->host->stats.commands++;
+		if (call->warning.code) {
+			request_add_warning(request, &call->warning, call->index);
+		}
 	} else {
 		buffer_truncate(&request->results, session->results_mark);
 		request_add_error(request, &call->error, session->call.index);
@@ -204,6 +211,7 @@ enum progress session_run(struct session *session, double deadline) {
 		if (progress == PROGRESS_MORE || progress == PROGRESS_WAIT) {
 			return progress;
 		}
+		bounds_finish_line(&session->call);
 		enter_phase(session,
 		            checking && progress == PROGRESS_DONE ? SESSION_RUNNING : SESSION_ENDING);
 	}
@@ -211,7 +219,9 @@ enum progress session_run(struct session *session, double deadline) {
 }
 
 struct buffer *session_reply(struct session *session) {
-	bool owed = !session->preferences.quiet || session->request.must_reply;
+	const struct preferences *preferences = &session->preferences;
+	bool owed = !preferences->quiet || session->request.must_reply ||
+	            (preferences->wants_warnings && session->request.warning_count);
 	return owed ? request_reply(&session->request) : NULL;
 }
 

@@ -1,46 +1,46 @@
 #include "layout/cells.h"
 
 static uint64_t row_mask(int x0, int x1) {
-	return UINT64_MAX >> (GRID_MAX - (x1 - x0)) << x0;
+	return UINT64_MAX >> (CELLS_MAX - (x1 - x0)) << x0;
 }
 
-bool grid_take(struct grid *grid, struct box cells) {
-	if (!box_contains((struct box){0, 0, grid->columns, grid->rows}, cells)) {
+bool cells_take(struct cells *cells, struct box box) {
+	if (!box_contains((struct box){0, 0, cells->columns, cells->rows}, box)) {
 		return false;
 	}
-	uint64_t mask = row_mask(cells.x0, cells.x1);
-	for (int y = cells.y0; y < cells.y1; y++) {
-		if (grid->taken[y] & mask) {
+	uint64_t mask = row_mask(box.x0, box.x1);
+	for (int y = box.y0; y < box.y1; y++) {
+		if (cells->taken[y] & mask) {
 			return false;
 		}
 	}
-	for (int y = cells.y0; y < cells.y1; y++) {
-		grid->taken[y] |= mask;
+	for (int y = box.y0; y < box.y1; y++) {
+		cells->taken[y] |= mask;
 	}
 	return true;
 }
 
-struct box grid_place(struct grid *grid, int columns, int rows) {
-	uint64_t full = row_mask(0, grid->columns);
-	while (grid->first_open_row < grid->rows && grid->taken[grid->first_open_row] == full) {
-		grid->first_open_row++;
+struct box cells_place(struct cells *cells, int columns, int rows) {
+	uint64_t full = row_mask(0, cells->columns);
+	while (cells->first_open_row < cells->rows && cells->taken[cells->first_open_row] == full) {
+		cells->first_open_row++;
 	}
-	for (int y = grid->first_open_row; y + rows <= grid->rows; y++) {
-		for (uint64_t open = ~grid->taken[y] & full; open; open &= open - 1) {
+	for (int y = cells->first_open_row; y + rows <= cells->rows; y++) {
+		for (uint64_t open = ~cells->taken[y] & full; open; open &= open - 1) {
 			int x = __builtin_ctzll(open);
-			struct box cells = {x, y, x + columns, y + rows};
-			if (grid_take(grid, cells)) {
-				return cells;
+			struct box box = {x, y, x + columns, y + rows};
+			if (cells_take(cells, box)) {
+				return box;
 			}
 		}
 	}
 	return (struct box){0};
 }
 
-int grid_count_free(const struct grid *grid) {
-	int count = grid->columns * grid->rows;
-	for (int y = 0; y < grid->rows; y++) {
-		count -= __builtin_popcountll(grid->taken[y]);
+int cells_count_free(const struct cells *cells) {
+	int count = cells->columns * cells->rows;
+	for (int y = 0; y < cells->rows; y++) {
+		count -= __builtin_popcountll(cells->taken[y]);
 	}
 	return count;
 }

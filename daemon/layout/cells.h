@@ -2,19 +2,19 @@
 
 #include "raster/geometry.h"
 
-#define GRID_MAX 64
+#define CELLS_MAX 64
 
-/* Which cells are taken: a bit for each. Boxes here count cells, not pixels. */
-struct grid {
+/* Which cells of a grid are taken: a bit for each. Boxes here count cells, not pixels. */
+struct cells {
 	int columns, rows;
 	int first_open_row;
-	uint64_t taken[GRID_MAX];
+	uint64_t taken[CELLS_MAX];
 };
 
 /* Takes the first free place of this size, in reading order. An empty box if there is none. */
-struct box grid_place(struct grid *grid, int columns, int rows);
+struct box cells_place(struct cells *cells, int columns, int rows);
 
 /* Takes the cells if all of them are on the grid and free. */
-bool grid_take(struct grid *grid, struct box cells);
+bool cells_take(struct cells *cells, struct box box);
 
-int grid_count_free(const struct grid *grid);
+int cells_count_free(const struct cells *cells);

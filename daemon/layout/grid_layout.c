@@ -2,124 +2,118 @@
 
 #include <string.h>
 
-#include "layout/cells.h"
-
-/* The smallest legible tile, in pixels: a label over a number. */
-#define MIN_WIDTH 60
-#define MIN_HEIGHT 30
-/* In a single column, the label can go beside the number. */
-#define MIN_STRIP_HEIGHT 15
-/* Logs and tables need several words on several lines. */
-#define MIN_PROSE_WIDTH 104
-#define MIN_PROSE_HEIGHT 56
-
 #define BEST_ASPECT 1.3
 
 /* The tiles of one turn. Until they get their pixels, their boxes count cells. */
-struct layout {
+struct grid {
+	const struct container *container;
 	struct tile *tiles;
 	size_t count;
-	const struct theme *theme;
-	struct grid grid;
-	int row_width[GRID_MAX]; /* How many cells share each row's pixels. */
+	struct cells cells;
 };
 
-static struct grid finest_grid(const struct theme *theme) {
-	int columns = CLAMP(box_width(theme->area) / MIN_WIDTH, 1, GRID_MAX);
-	int rows = box_height(theme->area) / (theme->columns == 1 ? MIN_STRIP_HEIGHT : MIN_HEIGHT);
-	return (struct grid){.columns = theme->columns ? theme->columns : columns,
-	                     .rows = CLAMP(rows, 1, GRID_MAX)};
+/* The most columns and rows in which tiles stay legible. A gap is not counted against them. */
+static struct cells finest_cells(const struct container *container) {
+	int width = box_width(container->area) + 2 * container->gap;
+	int height = box_height(container->area) + 2 * container->gap;
+	int columns = container->columns ? container->columns : width / TILE_MIN_WIDTH;
+	int rows = height / (container->columns == 1 ? TILE_MIN_STRIP_HEIGHT : TILE_MIN_HEIGHT);
+	return (struct cells){.columns = CLAMP(columns, 1, CELLS_MAX),
+	                      .rows = CLAMP(rows, 1, CELLS_MAX)};
 }
 
-static int cells_for(int pixels, int all_pixels, int all_cells) {
-	return (pixels * all_cells + all_pixels - 1) / all_pixels;
+static int cells_for(double pixels, int all_pixels, int all_cells) {
+	return (int)fmin(ceil(pixels * all_cells / all_pixels), all_cells);
 }
 
-static struct box asked_span(const struct tile *tile) {
-	const struct value *span = record_find(tile->record, F_SPAN);
-	return span ? (struct box){0, 0, (int)span[1].number, (int)span[2].number}
-	            : (struct box){0, 0, 1, 1};
-}
-
-static struct box span_in(const struct grid *grid, const struct tile *tile, struct box area) {
-	struct box span = asked_span(tile);
-	if (record_op(tile->record) == OP_LOG || record_op(tile->record) == OP_TABLE) {
-		span.x1 = MAX(span.x1, cells_for(MIN_PROSE_WIDTH, box_width(area), grid->columns));
-		span.y1 = MAX(span.y1, cells_for(MIN_PROSE_HEIGHT, box_height(area), grid->rows));
-	}
-	return box_intersect(span, (struct box){0, 0, grid->columns, grid->rows});
+/* The span that a tile asks for, grown until it is legible and cut to the grid. */
+static struct box span_in(const struct grid *grid, const struct tile *tile) {
+	struct box area = grid->container->area;
+	int columns = cells_for(tile->least.x, box_width(area), grid->cells.columns);
+	int rows = cells_for(tile->least.y, box_height(area), grid->cells.rows);
+	return (struct box){0, 0, CLAMP(tile->columns, columns, grid->cells.columns),
+	                    CLAMP(tile->rows, rows, grid->cells.rows)};
 }
 
 /* Places tiles in an empty grid until one finds no room, or would pass `max_cells` in all. */
-static size_t pack(struct layout *layout, int max_cells) {
+static size_t pack(struct grid *grid, int max_cells) {
 	int cells = 0;
-	for (size_t i = 0; i < layout->count; i++) {
-		struct tile *tile = &layout->tiles[i];
-		struct box span = span_in(&layout->grid, tile, layout->theme->area);
+	for (size_t i = 0; i < grid->count; i++) {
+		struct tile *tile = &grid->tiles[i];
+		struct box span = span_in(grid, tile);
 		cells += (int)box_area(span);
-		tile->box = grid_place(&layout->grid, span.x1, span.y1);
+		tile->box = cells_place(&grid->cells, span.x1, span.y1);
 		if (box_empty(tile->box) || (cells > max_cells && i > 0)) {
 			return i;
 		}
 	}
-	return layout->count;
+	return grid->count;
 }
 
-static bool pack_all(struct layout *layout, int columns, int rows) {
-	layout->grid = (struct grid){.columns = columns, .rows = rows};
-	for (int y = 0; y < rows; y++) {
-		layout->row_width[y] = columns;
-	}
-	return pack(layout, GRID_MAX * GRID_MAX) == layout->count;
+static bool pack_all(struct grid *grid, int columns, int rows) {
+	grid->cells = (struct cells){.columns = columns, .rows = rows};
+	return pack(grid, GRID_LAYOUT_MAX_CELLS) == grid->count;
 }
 
 /* Last rows of single cells that would end under half full go 4, 3, 3, 3 and not 4, 4, 4, 1. */
-static void even_rows(struct layout *layout) {
-	struct grid *grid = &layout->grid;
+static void even_rows(struct grid *grid) {
+	struct cells *cells = &grid->cells;
 	int top = 0, count = 0;
-	for (size_t i = 0; i < layout->count; i++) {
-		struct box cells = layout->tiles[i].box;
-		top = box_area(cells) > 1 ? MAX(top, cells.y1) : top;
+	for (size_t i = 0; i < grid->count; i++) {
+		struct box box = grid->tiles[i].box;
+		top = box_area(box) > 1 ? MAX(top, box.y1) : top;
 	}
-	for (size_t i = 0; i < layout->count; i++) {
-		count += layout->tiles[i].box.y0 >= top;
+	for (size_t i = 0; i < grid->count; i++) {
+		count += grid->tiles[i].box.y0 >= top;
 	}
-	int rows = grid->rows - top;
-	if (count < rows || 2 * (rows * grid->columns - count) <= grid->columns) {
+	int rows = cells->rows - top;
+	if (count < rows || 2 * (rows * cells->columns - count) <= cells->columns) {
 		return;
 	}
-	memset(&grid->taken[top], 0, rows * sizeof *grid->taken);
+	memset(&cells->taken[top], 0, rows * sizeof *cells->taken);
 	int x = 0, row = 0;
-	for (size_t i = 0; i < layout->count; i++) {
-		struct box *cells = &layout->tiles[i].box;
-		if (cells->y0 >= top) {
-			*cells = (struct box){x, top + row, x + 1, top + row + 1};
-			grid_take(grid, *cells);
+	for (size_t i = 0; i < grid->count; i++) {
+		struct box *box = &grid->tiles[i].box;
+		if (box->y0 >= top) {
+			*box = (struct box){x, top + row, x + 1, top + row + 1};
+			cells_take(cells, *box);
 			x = (x + 1) % (count / rows + (row < count % rows));
 			row += x == 0;
 		}
 	}
 }
 
-/* A short row that no tall tile crosses is shared out among the tiles that it has. */
-static void stretch_rows(struct layout *layout) {
-	bool crossed[GRID_MAX] = {0};
-	for (size_t i = 0; i < layout->count; i++) {
-		struct box cells = layout->tiles[i].box;
-		for (int y = cells.y0; box_height(cells) > 1 && y < cells.y1; y++) {
-			crossed[y] = true;
+/*
+ * A short row that no tall tile crosses gives its spare cells to its tiles, the last ones first.
+ * They grow by whole cells, so that their edges stay in line with the other rows'.
+ */
+static void widen_rows(struct grid *grid) {
+	struct row {
+		int spare, tiles_left, shift;
+		bool crossed;
+	} rows[CELLS_MAX] = {0};
+	for (size_t i = 0; i < grid->count; i++) {
+		struct box box = grid->tiles[i].box;
+		for (int y = box.y0; y < box.y1; y++) {
+			rows[y].spare = grid->cells.columns - __builtin_popcountll(grid->cells.taken[y]);
+			rows[y].tiles_left++;
+			rows[y].crossed |= box_height(box) > 1;
 		}
 	}
-	for (int y = 0; y < layout->grid.rows; y++) {
-		int used = __builtin_popcountll(layout->grid.taken[y]);
-		if (!crossed[y] && used > 0 && used < layout->grid.columns) {
-			layout->row_width[y] = used;
-			grid_take(&layout->grid, (struct box){used, y, layout->grid.columns, y + 1});
+	for (size_t i = 0; i < grid->count; i++) {
+		struct box *box = &grid->tiles[i].box;
+		struct row *row = &rows[box->y0];
+		if (!row->crossed) {
+			int columns = grid->cells.columns;
+			cells_take(&grid->cells, (struct box){columns - row->spare, box->y0, columns, box->y1});
+			box->x0 += row->shift;
+			row->shift += (row->spare - row->shift) / row->tiles_left--;
+			box->x1 += row->shift;
 		}
 	}
 }
 
-static bool grow(struct layout *layout, struct box *cells) {
+static bool grow(struct grid *grid, struct box *cells) {
 	struct box b = *cells;
 	const struct box sides[] = {
 		{b.x0, b.y1, b.x1, b.y1 + 1},
@@ -127,8 +121,8 @@ static bool grow(struct layout *layout, struct box *cells) {
 		{b.x0 - 1, b.y0, b.x0, b.y1},
 		{b.x0, b.y0 - 1, b.x1, b.y0},
 	};
-	for (size_t i = 0; layout->row_width[b.y0] == layout->grid.columns && i < 4; i++) {
-		if (grid_take(&layout->grid, sides[i])) {
+	for (size_t i = 0; i < ARRAY_LENGTH(sides); i++) {
+		if (cells_take(&grid->cells, sides[i])) {
 			*cells = box_union(b, sides[i]);
 			return true;
 		}
@@ -136,27 +130,27 @@ static bool grow(struct layout *layout, struct box *cells) {
 	return false;
 }
 
-static void close_holes(struct layout *layout) {
-	even_rows(layout);
-	stretch_rows(layout);
-	for (bool grew = true; grew && grid_count_free(&layout->grid) > 0;) {
+static void close_holes(struct grid *grid) {
+	even_rows(grid);
+	widen_rows(grid);
+	for (bool grew = true; grew && cells_count_free(&grid->cells) > 0;) {
 		grew = false;
-		for (size_t i = layout->count; i-- > 0;) {
-			grew |= grow(layout, &layout->tiles[i].box);
+		for (size_t i = grid->count; i-- > 0;) {
+			grew |= grow(grid, &grid->tiles[i].box);
 		}
 	}
 }
 
 /* Packs into as few rows as it takes. A span is cut short only where the screen has no more. */
-static bool pack_columns(struct layout *layout, int columns, int max_rows) {
+static bool pack_columns(struct grid *grid, int columns, int max_rows) {
 	int cells = 0, tallest = 1;
-	for (size_t i = 0; i < layout->count; i++) {
-		struct box span = asked_span(&layout->tiles[i]);
-		cells += MIN(span.x1, columns) * MIN(span.y1, max_rows);
-		tallest = MAX(tallest, MIN(span.y1, max_rows));
+	for (size_t i = 0; i < grid->count; i++) {
+		const struct tile *tile = &grid->tiles[i];
+		cells += MIN(tile->columns, columns) * MIN(tile->rows, max_rows);
+		tallest = MAX(tallest, MIN(tile->rows, max_rows));
 	}
 	for (int rows = MAX(tallest, (cells + columns - 1) / columns); rows <= max_rows; rows++) {
-		if (pack_all(layout, columns, rows)) {
+		if (pack_all(grid, columns, rows)) {
 			return true;
 		}
 	}
@@ -164,31 +158,31 @@ static bool pack_columns(struct layout *layout, int columns, int max_rows) {
 }
 
 /* Large cells of a good shape are best, with few to spare and none left as holes. */
-static double judge(struct layout *layout) {
-	const struct grid *grid = &layout->grid;
-	double w = (double)box_width(layout->theme->area) / grid->columns;
-	double h = (double)box_height(layout->theme->area) / grid->rows;
-	double cells = grid->columns * grid->rows, spare = grid_count_free(grid);
-	close_holes(layout);
+static double score(struct grid *grid) {
+	const struct cells *cells = &grid->cells;
+	double w = (double)box_width(grid->container->area) / cells->columns;
+	double h = (double)box_height(grid->container->area) / cells->rows;
+	double spare = (double)cells_count_free(cells) / (cells->columns * cells->rows);
+	close_holes(grid);
 	double size = fmin(w / BEST_ASPECT, h);
-	return pow(size, 0.7) * pow(w * h, 0.15) * (1 - 0.6 * spare / cells) *
-	       (grid_count_free(grid) > 0 ? 0.5 : 1);
+	return pow(size, 0.7) * pow(w * h, 0.15) * (1 - 0.9 * spare) *
+	       (cells_count_free(cells) > 0 ? 0.5 : 1);
 }
 
-static int best_columns(struct layout *layout, struct grid finest) {
+static int best_columns(struct grid *grid, struct cells finest) {
 	int widest = 1, side_by_side = 0;
-	for (size_t i = 0; i < layout->count; i++) {
-		widest = MAX(widest, asked_span(&layout->tiles[i]).x1);
-		side_by_side += asked_span(&layout->tiles[i]).x1;
+	for (size_t i = 0; i < grid->count; i++) {
+		widest = MAX(widest, grid->tiles[i].columns);
+		side_by_side += grid->tiles[i].columns;
 	}
 	int best = finest.columns;
 	double best_score = 0;
 	for (int columns = MIN(widest, finest.columns); columns <= MIN(side_by_side, finest.columns);
 	     columns++) {
-		double score = pack_columns(layout, columns, finest.rows) ? judge(layout) : 0;
-		if (score > best_score) {
+		double points = pack_columns(grid, columns, finest.rows) ? score(grid) : 0;
+		if (points > best_score) {
 			best = columns;
-			best_score = score;
+			best_score = points;
 		}
 	}
 	return best;
@@ -199,93 +193,38 @@ static int edge(int start, int length, int gap, int index, int count) {
 	return start + (length + gap) * index / count;
 }
 
-static void give_pixels(struct layout *layout) {
-	struct box area = layout->theme->area;
-	int columns = layout->grid.columns, rows = layout->grid.rows;
-	int shorter = MIN(box_width(area), box_height(area));
-	int cell = MIN(box_width(area) / columns, box_height(area) / rows);
-	int gap = (int)lround(fmin(0.0195 * shorter, 0.07 * cell));
-	int margin = shorter < 100 ? 0 : gap;
-	int x = area.x0 + margin, w = box_width(area) - 2 * margin;
-	int y = area.y0 + margin, h = box_height(area) - 2 * margin;
-	for (size_t i = 0; i < layout->count; i++) {
-		struct tile *tile = &layout->tiles[i];
+static void give_pixels(struct grid *grid) {
+	struct box area = grid->container->area;
+	int columns = grid->cells.columns, rows = grid->cells.rows;
+	int w = box_width(area), h = box_height(area);
+	/* With many fixed columns, the usual gap could be wider than a cell. */
+	int gap = MIN(grid->container->gap, MIN(w / columns, h / rows) / 4);
+	for (size_t i = 0; i < grid->count; i++) {
+		struct tile *tile = &grid->tiles[i];
 		struct box cells = tile->box;
-		int across = layout->row_width[cells.y0];
 		tile->box = (struct box){
-			edge(x, w, gap, cells.x0, across),
-			edge(y, h, gap, cells.y0, rows),
-			edge(x, w, gap, cells.x1, across) - gap,
-			edge(y, h, gap, cells.y1, rows) - gap,
+			edge(area.x0, w, gap, cells.x0, columns),
+			edge(area.y0, h, gap, cells.y0, rows),
+			edge(area.x0, w, gap, cells.x1, columns) - gap,
+			edge(area.y0, h, gap, cells.y1, rows) - gap,
 		};
 		tile->cell.x = edge(-gap, w, gap, 1, columns);
 		tile->cell.y = edge(-gap, h, gap, 1, rows);
 	}
 }
 
-/* The tiles are known to fit in the finest grid. */
-static void arrange_turn(struct layout *layout) {
-	struct grid finest = finest_grid(layout->theme);
-	bool fixed = layout->theme->columns;
-	pack_columns(layout, fixed ? finest.columns : best_columns(layout, finest), finest.rows);
-	if (!fixed) {
-		close_holes(layout);
-	}
-	give_pixels(layout);
+size_t grid_layout_fill(const struct container *container, struct tile *tiles, size_t count,
+                        int max_cells) {
+	return pack(&(struct grid){container, tiles, count, finest_cells(container)}, max_cells);
 }
 
-/* The turn that starts with `tiles`. */
-static struct layout next_turn(struct tile *tiles, size_t count, const struct theme *theme,
-                               int max_cells) {
-	struct layout layout = {tiles, count, theme, finest_grid(theme)};
-	layout.count = pack(&layout, max_cells);
-	return layout;
-}
-
-static unsigned count_turns(struct tile *tiles, size_t count, const struct theme *theme,
-                            int max_cells) {
-	unsigned turns = 0;
-	for (size_t done = 0; done < count; turns++) {
-		done += next_turn(tiles + done, count - done, theme, max_cells).count;
+void grid_layout_place(const struct container *container, struct tile *tiles, size_t count) {
+	struct grid grid = {container, tiles, count};
+	struct cells finest = finest_cells(container);
+	pack_columns(&grid, container->columns ? finest.columns : best_columns(&grid, finest),
+	             finest.rows);
+	if (!container->columns) {
+		close_holes(&grid);
 	}
-	return turns;
-}
-
-/* The fewest cells a turn that add no turn, so that five tiles go as 3 and 2, not as 4 and 1. */
-static int even_share(struct tile *tiles, size_t count, const struct theme *theme, unsigned turns) {
-	struct grid finest = finest_grid(theme);
-	int low = 1, high = finest.columns * finest.rows;
-	while (turns > 1 && low < high) {
-		int middle = (low + high) / 2;
-		if (count_turns(tiles, count, theme, middle) == turns) {
-			high = middle;
-		} else {
-			low = middle + 1;
-		}
-	}
-	return high;
-}
-
-static void hide(struct tile *tiles, size_t count) {
-	for (size_t i = 0; i < count; i++) {
-		tiles[i] = (struct tile){.record = tiles[i].record};
-	}
-}
-
-unsigned tiles_arrange(struct tile *tiles, size_t count, const struct theme *theme, unsigned turn) {
-	if (count == 0 || box_empty(theme->area)) {
-		hide(tiles, count);
-		return 1;
-	}
-	unsigned turns = count_turns(tiles, count, theme, GRID_MAX * GRID_MAX);
-	int share = even_share(tiles, count, theme, turns);
-	struct layout layout = {0};
-	size_t first = 0;
-	for (unsigned i = 0; i <= turn % turns; i++) {
-		first += layout.count;
-		layout = next_turn(tiles + first, count - first, theme, share);
-	}
-	hide(tiles, count);
-	arrange_turn(&layout);
-	return turns;
+	give_pixels(&grid);
 }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "render/theme.h"
+#include "layout/cells.h"
+#include "layout/layout.h"
 
-struct tile {
-	const struct record *record; /* Given. */
-	struct box box;              /* Its place; empty while it waits for its turn. */
-	struct point cell;           /* The size of one cell of the grid, which sets its type's size. */
-};
+#define GRID_LAYOUT_MAX_CELLS (CELLS_MAX * CELLS_MAX)
 
 /*
- * Places tiles, which are in their order already, in the theme's area. Tiles that cannot all be
- * legible at once take turns, and `turn` is any count of those gone by.
- * Returns how many turns it takes to show them all, which is 1 or more.
+ * How many of the first tiles are legible in one grid, within `max_cells`: at least 1. It uses
+ * their boxes as scratch.
  */
-unsigned tiles_arrange(struct tile *tiles, size_t count, const struct theme *theme, unsigned turn);
+size_t grid_layout_fill(const struct container *container, struct tile *tiles, size_t count,
+                        int max_cells);
+
+/* Places tiles that grid_layout_fill accepted, in the grid that makes them largest. */
+void grid_layout_place(const struct container *container, struct tile *tiles, size_t count);

@@ -3,11 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "model/length.h"
 #include "protocol/number.h"
 
 struct blend {
 	struct buffer *out;
-	const struct resources *resources;
+	struct box frame;
 	double t;
 };
 
@@ -41,7 +42,7 @@ static bool blend_word(const struct blend *blend, const struct value *from,
 	}
 	double number = lerp(start, end, blend->t);
 	if (to->kind != VALUE_TEXT) {
-		value_put_number(blend->out, VALUE_NUMBER, F_WORD, number);
+		value_put_number(blend->out, VALUE_NUMBER, to->field, number);
 		return true;
 	}
 	const char *point = strchr(value_text(to), '.');
@@ -49,7 +50,7 @@ static bool blend_word(const struct blend *blend, const struct value *from,
 	char text[NUMBER_TEXT_BYTES];
 	int length = snprintf(text, sizeof text, "%.*f%s", decimals, number,
 	                      strchr(value_text(to), '%') ? "%" : "");
-	value_put_data(blend->out, VALUE_TEXT, F_WORD, text, length);
+	value_put_data(blend->out, VALUE_TEXT, to->field, text, length);
 	return true;
 }
 
@@ -59,8 +60,8 @@ static void blend_numbers(const struct blend *blend, const struct value *from,
 		value_put_number(blend->out, to->kind, field, lerp(from->number, to->number, blend->t));
 	} else {
 		value_put_number(blend->out, VALUE_NUMBER, field,
-		                 lerp(resources_length(blend->resources, from, axis),
-		                      resources_length(blend->resources, to, axis), blend->t));
+		                 lerp(length_pixels(blend->frame, from, axis),
+		                      length_pixels(blend->frame, to, axis), blend->t));
 	}
 }
 
@@ -70,10 +71,10 @@ static bool find_color(const struct value *value, uint32_t *color) {
 	return value->kind == VALUE_COLOR || value->kind == VALUE_NO_PAINT;
 }
 
-/* False, with nothing written, for values that have no way between them. */
+/* False, with nothing written, if there are no values between the two. */
 static bool blend_value(const struct blend *blend, const struct value *from, const struct value *to,
                         enum field_id field, enum axis axis) {
-	if (field == F_WORD) {
+	if (fields[field].type == TYPE_CELL) {
 		return blend_word(blend, from, to);
 	}
 	uint32_t colors[2];
@@ -103,8 +104,8 @@ static bool blend_value(const struct blend *blend, const struct value *from, con
 
 static bool eases(enum field_id field) {
 	enum field_type type = fields[field].type;
-	return field == F_WORD || (type != TYPE_INTEGER && type != TYPE_DURATION &&
-	                           type != TYPE_WEIGHT && type != TYPE_ROW && type != TYPE_CELL);
+	return !(fields[field].flags & FIELD_JUMPS) && type != TYPE_INTEGER && type != TYPE_DURATION &&
+	       type != TYPE_WEIGHT;
 }
 
 static const struct value identity_transform[] = {
@@ -146,34 +147,32 @@ void easing_finish(struct easing *easing) {
 	*easing = (struct easing){0};
 }
 
-double easing_progress(const struct easing *easing, double now) {
-	double t = easing->from ? CLAMP((now - easing->start) / easing->duration, 0, 1) : 1;
-	return t * t * (3 - 2 * t);
-}
-
-const struct record *easing_record(struct easing *easing, struct buffer *out,
-                                   const struct record *to, const struct resources *resources,
-                                   double now) {
-	double t = easing_progress(easing, now);
+const struct record *easing_record(const struct easing *easing, struct buffer *out,
+                                   const struct record *to, struct box frame, double now) {
+	double t = transition_progress(easing->transition, now);
 	if (t == 1) {
-		easing_finish(easing);
 		return to;
 	}
-	blend_record(&(struct blend){out, resources, t}, easing->from, to);
+	blend_record(&(struct blend){out, frame, t}, easing->from, to);
 	return out->failed ? to : record_in(out);
 }
 
-void easing_update(struct easing *easing, const struct record *old, const struct record *update,
-                   const struct resources *resources, double now) {
-	struct easing next = *easing;
-	struct buffer from = budget_buffer(resources->budget);
-	double duration = record_number(update, F_ANIMATE);
-	if (duration > 0) {
-		next = (struct easing){.start = now, .duration = duration};
-		if (easing_record(easing, &from, old, resources, now) == old) {
+double easing_number(const struct easing *easing, const struct record *to, enum field_id field,
+                     double now) {
+	double t = transition_progress(easing->transition, now), end = record_number(to, field);
+	return t == 1 ? end : lerp(record_number(easing->from, field), end, t);
+}
+
+void easing_update(struct easing *easing, struct budget *budget, const struct record *old,
+                   const struct record *update, struct box frame, double now) {
+	struct transition transition = {now, record_number(update, F_ANIMATE)};
+	struct buffer from = budget_buffer(budget);
+	if (transition.duration > 0) {
+		if (easing_record(easing, &from, old, frame, now) == old) {
 			value_put_copy(&from, &old->head);
 		}
-	} else if (easing->from) {
+	} else if (transition_progress(easing->transition, now) < 1) {
+		transition = easing->transition;
 		record_merge(&from, easing->from, update, FIELD_TRANSIENT | FIELD_JUMPS);
 	}
 	easing_finish(easing);
@@ -181,6 +180,5 @@ void easing_update(struct easing *easing, const struct record *old, const struct
 		buffer_finish(&from);
 		return;
 	}
-	*easing = next;
-	easing->from = (struct record *)from.data;
+	*easing = (struct easing){(struct record *)from.data, transition};
 }

@@ -3,15 +3,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/budget.h"
+
 static struct surface row_of(const struct surface *surface, int y) {
 	return surface_window(surface, (struct box){surface->area.x0, y, surface->area.x1, y + 1});
 }
 
-void canvas_finish(struct canvas *canvas) {
+static void free_pixels(struct canvas *canvas) {
 	if (!canvas->borrowed) {
 		free(canvas->surface.pixels);
 	}
 	free(canvas->real_rows);
+}
+
+void canvas_finish(struct canvas *canvas) {
+	free_pixels(canvas);
+	budget_free(canvas->base);
 }
 
 bool canvas_grow(struct canvas *canvas, struct box screen) {
@@ -19,14 +26,13 @@ bool canvas_grow(struct canvas *canvas, struct box screen) {
 		return true;
 	}
 	struct box area = box_union(canvas->surface.area, screen);
-	struct canvas grown = {
-		.surface = {reallocarray(NULL, box_area(area), sizeof(uint32_t)), area.x1, area},
-		.real_rows = calloc(area.y1, sizeof(bool)),
-		.color = canvas->color,
-		.revision = canvas->revision + 1,
-	};
+	struct canvas grown = *canvas;
+	grown.surface =
+		(struct surface){reallocarray(NULL, box_area(area), sizeof(uint32_t)), area.x1, area};
+	grown.real_rows = calloc(area.y1, sizeof(bool));
+	grown.revision++;
 	if (!grown.surface.pixels || !grown.real_rows) {
-		canvas_finish(&grown);
+		free_pixels(&grown);
 		return false;
 	}
 	for (int y = 0; y < canvas->surface.area.y1; y++) {
@@ -35,7 +41,7 @@ bool canvas_grow(struct canvas *canvas, struct box screen) {
 			surface_copy(&row, &canvas->surface);
 		}
 	}
-	canvas_finish(canvas);
+	free_pixels(canvas);
 	*canvas = grown;
 	return true;
 }

@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 
+#include "protocol/record.h"
 #include "raster/surface.h"
 
 #define OPAQUE_BLACK 0xff000000
@@ -16,8 +17,11 @@ struct canvas {
 	struct surface surface; /* Its area is all that is kept, from 0,0. */
 	bool *real_rows;
 	uint32_t color;
-	bool borrowed;     /* The surface is a scanout buffer, or empty while there is none. */
-	uint64_t revision; /* Counts changes. */
+	bool borrowed;       /* The surface is a scanout buffer, or empty while there is none. */
+	uint64_t revision;   /* Counts changes. */
+	struct record *base; /* The last opaque fill or clear, unless it was one colour. */
+	bool blank;          /* Nothing was painted, so the theme's background may show. */
+	bool used;           /* Something was painted, if only a clear. */
 };
 
 void canvas_finish(struct canvas *canvas);

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "base/progress.h"
+#include "layout/sizes.h"
+#include "model/length.h"
+#include "model/node_type.h"
 #include "render/resources.h"
+#include "render/theme.h"
 
 struct flood;
-struct widget_view;
 
 /* How far an object has come through an animated image. All zeros has not begun. */
 struct playback {
@@ -12,91 +15,94 @@ struct playback {
 	struct player *player;
 };
 
-/* One drawing command, while it is turned into shapes. */
-struct draw_context {
-	struct resources *resources;
-	struct drawing *drawing;
-	const struct record *record;
-	struct error *error;
+void playback_finish(struct playback *playback);
 
-	/* The rest of what is given may be zero. */
+/* One drawing command, while it is turned into shapes for one screen. */
+struct draw_context {
+	/* The screen. view_context fills these in. */
+	struct resources *resources;
+	struct box screen;
+	bool mono;
+	const struct theme *theme;
+	const struct sizes *sizes;
+	struct box frame; /* What x and y count from, and percentages are of: the screen or a group. */
+	double now, wall; /* The scene clock's two times. */
+	double opacity;   /* What its groups and its staleness leave of it. */
+
+	/* The command. */
+	const struct node_type *type;
+	const struct record *record; /* In an animation, with the numbers and colours of this moment. */
+	const struct record *target; /* The record that the animation ends at, or else `record`. */
 	struct image *image;         /* Its `data`. */
-	const struct record *keeper; /* As for named_images_find. */
-	bool dry_run;                /* Images are neither looked up nor decoded. */
 	struct flood *flood;         /* A flood's region, once it is known. */
-	struct widget_view *view;    /* Without it, a widget is only checked. */
+	struct drawing *drawing;
+	struct error *error;
+	bool dry_run;  /* Images are neither looked up nor decoded. */
+	bool checking; /* Only faults are wanted, since whatever fills a box has none yet. */
+
+	/* The node. For the canvas, these are zero. */
+	const void *state;
+	const struct record *user; /* As for named_images_find. */
 	struct playback *playback;
-	double seconds; /* Since the object was made. */
-	bool dimmed, moving;
+	double seconds; /* Since it was made. */
+	double age;     /* Seconds since it was renewed, or NAN. */
+	bool stale, pressed, moving, has_members;
+
+	/* For whatever fills a box. */
+	struct rect rect;          /* Its box, with y down, under the pen's transform. */
+	bool tile;                 /* A layout gave it that box, and not its own x y w h. */
+	bool natural;              /* The box has its content's size, because of grow=0. */
+	bool on_plate;             /* A group behind it has a background. */
+	struct point cell;         /* The size that its type is chosen for. */
+	struct rect glide_from;    /* The box on the screen that it is moving from, unless w is 0... */
+	double glide_progress;     /* ...and how far it has come, from 0 to 1. */
+	const struct paint *paint; /* A widget's `color`, laid over rect; NULL if it has none. */
+	double shared_size;        /* The size of its neighbours' values, or 0. */
 
 	/* Set by draw_place. */
 	struct pen pen;
 	struct point first; /* Where a pattern is anchored. */
 	bool upright;       /* The op has turned y around, so that it points down. */
 
-	/* What came of it. */
+	/* Results. */
 	int64_t work;
-	double redraw_in; /* Until it will look different by itself, or NEVER. */
-	bool pending;
-	bool opaque; /* So is every paint that it used. */
+	struct box area;    /* The pixels that its box covers. */
+	double redraw_in;   /* Seconds until it will look different by itself, or NEVER. */
+	double fitted_size; /* The size that its value would have if it had no neighbours, or 0. */
+	bool pending;       /* It failed only because an image is still being decoded. */
+	bool opaque;        /* Every paint that it used is opaque. */
 };
 
 /* Replaces the drawing's shapes. PROGRESS_WAIT means that an image is still being decoded. */
 enum progress draw_prepare(struct draw_context *context);
 
-/* The rest is for the ops. Whatever returns bool sets the error, or `pending`, when it fails. */
+/* The size of a tile's content, within the context's rect. It uses the drawing as scratch. */
+struct point draw_measure(struct draw_context *context);
+
+/* The rest is for node types. Whatever returns bool sets the error, or `pending`, when it fails. */
 
 static inline double draw_length(const struct draw_context *context, enum field_id field) {
-	return resources_field(context->resources, context->record, field);
+	return length_field(context->frame, context->record, field);
 }
 
 static inline struct point draw_position(const struct draw_context *context) {
 	return (struct point){draw_length(context, F_X), draw_length(context, F_Y)};
 }
 
+/* The record's x y w h. */
+static inline struct rect draw_box(const struct draw_context *context) {
+	return length_box(context->frame, context->record);
+}
+
+static inline void draw_changes_in(struct draw_context *context, double seconds) {
+	context->redraw_in = fmin(context->redraw_in, seconds);
+}
+
 /* Empty, and good until the next call. */
 struct path *draw_path(struct draw_context *context);
-
-bool draw_is_y_up(const struct draw_context *context);
-
-/* Where `origin` puts 0,0 on the screen. */
-struct point draw_origin(const struct draw_context *context);
-
-/* For an op that stays upright: its box or anchor with y down, for it to draw by. */
-struct rect draw_stand_upright(struct draw_context *context, struct rect box);
-
-/* Makes the pen, which spins about `center`. Every op calls one of these before it draws. */
-bool draw_place(struct draw_context *context, struct point center, struct point first);
-
-/* The same, for a shape that goes into x y w h by its viewbox. `bounds` is in its own space. */
-bool draw_place_in_box(struct draw_context *context, struct rect bounds, struct point first);
-
-/* Fails if the pen takes a point past the limit of coordinates. */
-bool draw_reaches(struct draw_context *context, struct point point);
-
-/* How many pixels of the screen a rectangle's bounds cover. */
-int64_t draw_pixels_in(const struct draw_context *context, struct rect rect);
-
-/* Screen pixels, in the shape's coordinates. */
-struct rect draw_unproject(const struct draw_context *context, struct box box);
-
-void draw_changes_in(struct draw_context *context, double seconds);
 
 struct image *draw_find_image(struct draw_context *context, const char *name, const char *field);
 bool draw_image_ready(struct draw_context *context, enum image_status status);
 
-/* Fills in thickness, cap, join and dash. `dashes` holds LIMIT_DASHES. */
-struct stroke draw_stroke_style(const struct draw_context *context, double *dashes);
-
-/* A line takes `color`, or `stroke` from those who are used to SVG. */
-const struct value *draw_line_paint(const struct draw_context *context);
-
-/* Add a path in a paint, which may be none, and is laid over `bounds`. */
-bool draw_fill(struct draw_context *context, const struct value *paint, struct rect bounds,
-               const struct path *path, enum fill_rule rule);
-bool draw_stroke(struct draw_context *context, const struct value *paint, struct rect bounds,
-                 const struct path *path);
-
-/* The same for `stroke`, if there is one. `bounds` are the path's. */
-bool draw_outline(struct draw_context *context, struct rect bounds, const struct path *path);
-bool draw_outline_rect(struct draw_context *context, struct rect rect, double radius);
+/* Turns a drawing's fault into an error. True if there is none. */
+bool draw_check_fault(enum drawing_fault fault, struct error *error);

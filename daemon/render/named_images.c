@@ -2,30 +2,8 @@
 
 #include <string.h>
 
+#include "model/image_names.h"
 #include "protocol/words.h"
-
-/* Visits each image's name that a value holds, until `visit` returns true. */
-static bool any_name(const struct value *parent, bool (*visit)(const char *name, const void *data),
-                     const void *data) {
-	value_for_each(value, parent) {
-		bool is_name = value->field == F_NAME || value->field == F_IMAGE;
-		bool may_hold_paint = value->kind == VALUE_RECORD ||
-		                      (value->kind == VALUE_LIST && value->field == F_POLYGONS);
-		if (is_name ? visit(value_text(value), data)
-		            : may_hold_paint && any_name(value, visit, data)) {
-			return true;
-		}
-	}
-	return false;
-}
-
-static bool is_same(const char *name, const void *other) {
-	return strcmp(name, other) == 0;
-}
-
-bool record_names_image(const struct record *record, const char *name) {
-	return any_name(&record->head, is_same, name);
-}
 
 static void entry_destroy(struct named_image *entry) {
 	image_unref(entry->image);
@@ -65,10 +43,9 @@ bool named_images_put(struct named_images *names, struct budget *budget, const c
 }
 
 struct image *named_images_find(const struct named_images *names, const char *name,
-                                const struct record *keeper, const char *field,
-                                struct error *error) {
+                                const struct record *user, const char *field, struct error *error) {
 	const struct named_image *entry = index_find(&names->by_name, name);
-	if (entry && (!entry->unloaded || (keeper && record_names_image(keeper, name)))) {
+	if (entry && (!entry->unloaded || (user && record_names_image(user, name)))) {
 		return entry->image;
 	}
 	struct suggestion suggestion = {.typed = name};
@@ -102,7 +79,7 @@ static bool mark(const char *name, const void *by_name) {
 }
 
 void named_images_mark(struct named_images *names, const struct record *record) {
-	any_name(&record->head, mark, &names->by_name);
+	record_visit_image_names(record, mark, &names->by_name);
 }
 
 void named_images_sweep(struct named_images *names) {

@@ -13,7 +13,7 @@ struct named_images {
 struct named_image {
 	struct image *image;
 	bool unloaded; /* It stays for the objects that show it, and nothing else finds it. */
-	bool wanted;   /* For a sweep. */
+	bool wanted;   /* A record named it since the last sweep. */
 	char name[];
 };
 
@@ -23,15 +23,12 @@ void named_images_finish(struct named_images *names);
 bool named_images_put(struct named_images *names, struct budget *budget, const char *name,
                       struct image *image);
 
-/* `keeper` is an object's record, which may go on using what was unloaded; or NULL. */
+/* `user` is an object's record, which may go on using what was unloaded; or NULL. */
 struct image *named_images_find(const struct named_images *names, const char *name,
-                                const struct record *keeper, const char *field,
-                                struct error *error);
+                                const struct record *user, const char *field, struct error *error);
 
 bool named_images_unload(struct named_images *names, const char *name, struct error *error);
 
 /* A sweep frees the unloaded images that no record marked since the last one. */
 void named_images_mark(struct named_images *names, const struct record *record);
 void named_images_sweep(struct named_images *names);
-
-bool record_names_image(const struct record *record, const char *name);

@@ -4,42 +4,36 @@
 #include <string.h>
 
 #include "protocol/json_writer.h"
-#include "scene/object.h"
 
-/* The first page whose name comes after this one, or NULL. */
-static const char *page_after(const struct list *objects, const char *name) {
-	const char *best = NULL;
-	list_for_each(struct object, object, objects, link) {
-		const char *page = object_page(object);
-		if (page && strcmp(page, name) > 0 && (!best || strcmp(page, best) < 0) &&
-		    record_boolean(object->record, F_VISIBLE)) {
-			best = page;
-		}
-	}
-	return best;
+static bool shows_chosen(const struct pages *pages, const struct tree *tree) {
+	return *pages->chosen && (!pages->may_yield || tree_has_page(tree, pages->chosen));
 }
 
-const char *pages_current(const struct pages *pages, const struct list *objects) {
-	return *pages->chosen ? pages->chosen : page_after(objects, "");
+const char *pages_current(const struct pages *pages, const struct tree *tree) {
+	return shows_chosen(pages, tree) ? pages->chosen : tree_page_after(tree, "");
+}
+
+void pages_note_departure(struct pages *pages, const struct node *node) {
+	pages->may_yield |= node->page && strcmp(node->page->name, pages->chosen) == 0;
 }
 
 /* NULL when there is no other. */
-static const char *next_page(const struct pages *pages, const struct list *objects) {
-	const char *current = pages_current(pages, objects);
+static const char *next_page(const struct pages *pages, const struct tree *tree) {
+	const char *current = pages_current(pages, tree);
 	if (!current) {
 		return NULL;
 	}
-	const char *next = page_after(objects, current);
-	next = next ? next : page_after(objects, "");
+	const char *next = tree_page_after(tree, current);
+	next = next ? next : tree_page_after(tree, "");
 	return next && strcmp(next, current) != 0 ? next : NULL;
 }
 
-bool pages_can_turn(const struct pages *pages, const struct list *objects) {
-	return pages->cycle_seconds > 0 && next_page(pages, objects);
+bool pages_can_turn(const struct pages *pages, const struct tree *tree) {
+	return pages->cycle_seconds > 0 && next_page(pages, tree);
 }
 
-void pages_turn(struct pages *pages, const struct list *objects, double now) {
-	const char *next = next_page(pages, objects);
+void pages_turn(struct pages *pages, const struct tree *tree, double now) {
+	const char *next = next_page(pages, tree);
 	if (next) {
 		snprintf(pages->chosen, sizeof pages->chosen, "%s", next);
 	}
@@ -55,16 +49,22 @@ void pages_show(struct pages *pages, const struct record *show, double now) {
 	}
 	if (record_mentions(show, F_PAGE)) {
 		snprintf(pages->chosen, sizeof pages->chosen, "%s", page ? page : "");
+		pages->may_yield = false;
 	}
 	memcpy(pages->start, pages->chosen, sizeof pages->start);
 	pages->cycle_seconds = cycle;
 	pages->turn_at = now + cycle;
 }
 
-void pages_encode(struct buffer *out, const char *key, const struct pages *pages) {
+bool pages_were_chosen(const struct pages *pages, const struct tree *tree) {
+	return shows_chosen(pages, tree) || pages->cycle_seconds > 0;
+}
+
+void pages_encode(struct buffer *out, const char *key, const struct pages *pages,
+                  const struct tree *tree) {
 	json_open(out, key, '{');
 	json_put_string(out, "op", "show");
-	if (*pages->chosen) {
+	if (shows_chosen(pages, tree)) {
 		json_put_string(out, "page", pages->chosen);
 	}
 	if (pages->cycle_seconds > 0) {

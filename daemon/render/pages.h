@@ -1,30 +1,35 @@
 #pragma once
 
-#include "base/list.h"
+#include "model/tree.h"
 #include "protocol/limits.h"
-#include "protocol/record.h"
 
-/* Which page shows. Pages exist by being named in objects, so these take the list of them all. */
+/* Which page one screen shows. */
 struct pages {
 	char chosen[LIMIT_NAME_BYTES + 1]; /* Empty for the first in name order. */
 	char start[LIMIT_NAME_BYTES + 1];  /* What `show` asked for. */
-	double cycle_seconds;              /* 0 without a carousel. */
+	/*
+	 * The chosen page has had objects, or the scene was cleared since it was chosen. Whenever it
+	 * has none now, the first page shows in its place, so that the screen is not left blank.
+	 */
+	bool may_yield;
+	double cycle_seconds; /* 0 without a carousel. */
 	double turn_at;
 };
 
 /* NULL when there is none. It lasts until an object or the page changes. */
-const char *pages_current(const struct pages *pages, const struct list *objects);
+const char *pages_current(const struct pages *pages, const struct tree *tree);
+
+/* Call it before a node leaves its page. */
+void pages_note_departure(struct pages *pages, const struct node *node);
 
 /* Whether the carousel has anywhere to go. */
-bool pages_can_turn(const struct pages *pages, const struct list *objects);
-void pages_turn(struct pages *pages, const struct list *objects, double now);
+bool pages_can_turn(const struct pages *pages, const struct tree *tree);
+void pages_turn(struct pages *pages, const struct tree *tree, double now);
 
 /* Carries out a `show`. */
 void pages_show(struct pages *pages, const struct record *show, double now);
 
-static inline bool pages_were_chosen(const struct pages *pages) {
-	return *pages->chosen || pages->cycle_seconds > 0;
-}
-
-/* Writes the `show` that leads here. */
-void pages_encode(struct buffer *out, const char *key, const struct pages *pages);
+/* Whether it takes a `show` to get here. pages_encode writes that command. */
+bool pages_were_chosen(const struct pages *pages, const struct tree *tree);
+void pages_encode(struct buffer *out, const char *key, const struct pages *pages,
+                  const struct tree *tree);

@@ -5,7 +5,7 @@
 /* A point of a paint, in the space that the op draws in. */
 static struct point paint_point(const struct draw_context *context, const struct record *part,
                                 enum field_id field) {
-	struct point point = resources_point(context->resources, record_get(part, field));
+	struct point point = length_point(context->frame, record_get(part, field));
 	return (struct point){point.x, context->upright ? -point.y : point.y};
 }
 
@@ -34,7 +34,7 @@ static struct paint make_gradient(struct draw_paint *source, const struct draw_c
 		return (struct paint){PAINT_LINEAR, .gradient = gradient};
 	}
 	if (record_op(part) == PART_RADIAL) {
-		gradient.radii.x = gradient.radii.y = resources_field(context->resources, part, F_R);
+		gradient.radii.x = gradient.radii.y = length_field(context->frame, part, F_R);
 		return (struct paint){PAINT_RADIAL, .gradient = gradient};
 	}
 	gradient.degrees = fmod(record_number(part, F_ANGLE), 360);

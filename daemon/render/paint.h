@@ -2,8 +2,7 @@
 
 #include "render/draw.h"
 
-/* The context's pen, holding one of the command's paints. It must not move while the pen is used.
- */
+/* The context's pen with one of the command's paints. The pen points into it, so do not copy it. */
 struct draw_paint {
 	struct pen pen;
 	bool shows; /* Its paint is not none. */

@@ -7,9 +7,11 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "images/png_encoder.h"
+#include "render/compose.h"
+#include "render/refresh.h"
 
 struct screenshot {
-	struct scene *scene;
+	struct view *view;
 	int scale;
 	struct bands bands;
 	struct surface strip;    /* Its rows are taken from the top, one by one. */
@@ -20,21 +22,21 @@ struct screenshot {
 	uint8_t row[];
 };
 
-struct screenshot *screenshot_create(struct scene *scene, struct box box, int scale,
+struct screenshot *screenshot_create(struct view *view, struct box box, int scale,
                                      enum shot_format format, struct error *error) {
 	size_t row_bytes = (size_t)box_width(box) * scale * 3;
-	struct screenshot *shot = budget_alloc(scene->resources.budget, sizeof *shot + row_bytes);
+	struct screenshot *shot = budget_alloc(view->resources->budget, sizeof *shot + row_bytes);
 	if (!shot) {
 		error_no_memory(error);
 		return NULL;
 	}
-	*shot = (struct screenshot){.scene = scene,
+	*shot = (struct screenshot){.view = view,
 	                            .scale = scale,
-	                            .bands = scene_bands(scene, box),
-	                            .bytes = budget_buffer(scene->resources.budget),
+	                            .bands = view_bands(view, box),
+	                            .bytes = budget_buffer(view->resources->budget),
 	                            .row_bytes = row_bytes};
 	if (format == SHOT_PNG &&
-	    !(shot->png = png_encoder_create(scene->resources.budget, &shot->bytes,
+	    !(shot->png = png_encoder_create(view->resources->budget, &shot->bytes,
 	                                     box_width(box) * scale, box_height(box) * scale, error))) {
 		screenshot_destroy(shot);
 		return NULL;
@@ -57,7 +59,7 @@ static bool next_row(struct screenshot *shot) {
 		if (!bands_left(&shot->bands)) {
 			return false;
 		}
-		*strip = scene_compose(shot->scene, bands_take(&shot->bands));
+		*strip = view_compose(shot->view, bands_take(&shot->bands));
 		bands_lap(&shot->bands);
 	}
 	uint8_t *out = shot->row;
@@ -109,12 +111,11 @@ static bool write_file(const char *path, const struct buffer *bytes) {
 	return fclose(file) == 0 && written;
 }
 
-bool screenshot_save(struct scene *scene, const char *path) {
-	scene_advance(scene, clock_now(), true);
-	scene_settle(scene, NEVER);
+bool screenshot_save(struct view *view, const char *path) {
+	view_advance(view, scene_clock_now(view->resources->clock));
+	view_refresh(view, NEVER);
 	struct error error;
-	struct screenshot *shot =
-		screenshot_create(scene, scene->resources.screen, 1, SHOT_PNG, &error);
+	struct screenshot *shot = screenshot_create(view, view->screen, 1, SHOT_PNG, &error);
 	errno = ENOMEM;
 	bool saved =
 		shot && screenshot_advance(shot, NEVER) == PROGRESS_DONE && write_file(path, &shot->bytes);

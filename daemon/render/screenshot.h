@@ -1,12 +1,12 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "render/view.h"
 
-/* A picture of part of a settled scene, which must not change while it is being taken. */
+/* A picture of part of a refreshed view, which must not change while it is being taken. */
 struct screenshot;
 
 /* `box` is on the screen, and not empty. NULL, with the error set. */
-struct screenshot *screenshot_create(struct scene *scene, struct box box, int scale,
+struct screenshot *screenshot_create(struct view *view, struct box box, int scale,
                                      enum shot_format format, struct error *error);
 
 /* Takes NULL. */
@@ -19,4 +19,4 @@ enum progress screenshot_advance(struct screenshot *screenshot, double deadline)
 struct buffer *screenshot_bytes(struct screenshot *screenshot);
 
 /* Writes the whole screen to a PNG file, in one go. Logs why it fails. */
-bool screenshot_save(struct scene *scene, const char *path);
+bool screenshot_save(struct view *view, const char *path);

@@ -1,5 +1,7 @@
 #include "render/theme.h"
 
+#include "model/length.h"
+
 #define BLACK 0xff000000
 #define WHITE 0xffffffff
 
@@ -20,10 +22,8 @@ static void override(uint32_t *color, const struct record *record, enum field_id
 }
 
 static struct box resolve_area(const struct value *list, struct box screen) {
-	const struct value *item = value_first(list);
-	double w = box_width(screen), h = box_height(screen);
-	struct rect rect = {round(value_length(&item[0], w)), round(value_length(&item[1], h)),
-	                    round(value_length(&item[2], w)), round(value_length(&item[3], h))};
+	struct rect rect = length_rect(screen, list);
+	rect = (struct rect){round(rect.x), round(rect.y), round(rect.w), round(rect.h)};
 	return box_intersect(box_around(rect), screen);
 }
 
@@ -44,6 +44,9 @@ void theme_resolve(struct theme *theme, const struct record *record, struct box 
 	override(&theme->warn, record, F_THEME_WARN);
 	override(&theme->crit, record, F_THEME_CRIT);
 	theme->font = record_text(record, F_FONT);
+	theme->font_size = length_field(screen, record, F_THEME_SIZE);
+	theme->covers_canvas = record_find(record, F_THEME_BACKGROUND);
+	theme->layout = record_keyword(record, F_LAYOUT);
 	theme->columns = (int)record_number(record, F_COLUMNS);
 	const struct value *area = record_find(record, F_AREA);
 	if (area) {

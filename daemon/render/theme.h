@@ -6,10 +6,13 @@
 /* How widgets look. Colours are 0xAARRGGBB. */
 struct theme {
 	uint32_t background, tile, text, muted, track, accent, warn, crit;
-	bool mono;        /* Black and white alone: states are marked, not coloured. */
-	const char *font; /* NULL for the default. It points into the record. */
-	struct box area;  /* What the tiles share. */
-	int columns;      /* 0 for what fits best. */
+	bool mono;          /* Black and white alone: states are marked, not coloured. */
+	const char *font;   /* NULL for the default. It points into the record. */
+	double font_size;   /* Of labels; 0 for what suits the tiles. */
+	bool covers_canvas; /* The background was asked for, so it hides what scripts painted. */
+	struct box area;    /* What the tiles share. */
+	enum layout layout;
+	int columns; /* 0 for what fits best. */
 };
 
 /* `record` holds the `theme` commands so far, merged; it is NULL before the first. */
@@ -22,5 +25,5 @@ uint32_t theme_series_color(const struct theme *theme, size_t series);
 /* Goes `share` of the way from one colour to another. */
 uint32_t theme_mix(uint32_t from, uint32_t to, double share);
 
-/* Whether dark ink shows better on this colour than light ink. */
+/* Whether dark text shows better on this colour than light text. */
 bool theme_is_light(uint32_t color);

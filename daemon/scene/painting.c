@@ -1,19 +1,19 @@
-/* Commands without an id, which paint the canvas and are forgotten. */
+#include "scene/painting.h"
 
 #include <limits.h>
 #include <string.h>
 
-#include "base/clock.h"
-#include "nodes/shapes/ops.h"
+#include "nodes/types.h"
 #include "raster/flood.h"
-#include "scene/scene.h"
 
-static struct draw_context context_for(struct scene *scene, const struct record *record,
-                                       struct error *error) {
-	return (struct draw_context){.resources = &scene->resources,
-	                             .drawing = &scene->painting.drawing,
-	                             .record = record,
-	                             .error = error};
+static struct draw_context context_for(struct view *view, struct drawing *drawing,
+                                       const struct record *record, struct error *error) {
+	return view_context(view, drawing, node_type_of(record_op(record)), record, error);
+}
+
+void painting_init(struct painting *painting, struct scene *scene, struct view *view) {
+	*painting = (struct painting){.scene = scene, .view = view};
+	drawing_init(&painting->drawing, scene->resources.rasterizer, view->screen);
 }
 
 static void end_painting(struct painting *painting) {
@@ -25,37 +25,49 @@ static void end_painting(struct painting *painting) {
 	painting->step = PAINTING_NOTHING;
 }
 
-bool scene_dry_run(struct scene *scene, const struct record *record, int64_t *work,
-                   struct error *error) {
-	struct draw_context context = context_for(scene, record, error);
+void painting_finish(struct painting *painting) {
+	if (painting->scene) {
+		end_painting(painting);
+		drawing_finish(&painting->drawing);
+	}
+}
+
+bool painting_dry_run(struct painting *painting, const struct record *record, int64_t *work,
+                      struct error *error) {
+	struct draw_context context = context_for(painting->view, &painting->drawing, record, error);
 	context.dry_run = true;
 	bool sound = draw_prepare(&context) == PROGRESS_DONE;
 	*work = context.work;
 	return sound;
 }
 
-static bool start_flood(struct scene *scene, const struct draw_context *context) {
-	struct painting *painting = &scene->painting;
-	struct box room = box_intersect(scene->resources.screen, scene->canvas.surface.area);
-	struct point seed = flood_op_seed(context);
+/* The screen pixel that a placed `flood` starts from. */
+static struct point flood_seed(const struct draw_context *context) {
+	struct point center = {floor(context->first.x) + 0.5, floor(context->first.y) + 0.5};
+	center = matrix_apply(context->pen.transform, center);
+	return (struct point){floor(center.x), floor(center.y)};
+}
+
+static bool start_flood(struct painting *painting, const struct draw_context *context) {
+	struct box room = box_intersect(painting->view->screen, painting->view->canvas.surface.area);
+	struct point seed = flood_seed(context);
 	if (!box_has_pixel(room, (int)CLAMP(seed.x, -1, room.x1), (int)CLAMP(seed.y, -1, room.y1))) {
 		end_painting(painting);
 		return true;
 	}
-	painting->flooded = canvas_open(&scene->canvas, room);
+	painting->flooded = canvas_open(&painting->view->canvas, room);
 	painting->flood =
-		flood_create(scene->resources.budget, &painting->flooded, context->pen.clip, (int)seed.x,
-	                 (int)seed.y, (int)record_number(context->record, F_TOLERANCE),
+		flood_create(painting->view->resources->budget, &painting->flooded, context->pen.clip,
+	                 (int)seed.x, (int)seed.y, (int)record_number(context->record, F_TOLERANCE),
 	                 record_keyword(context->record, F_CONNECT) == CONNECT_8);
 	painting->step = PAINTING_FLOOD;
 	return painting->flood || error_no_memory(context->error);
 }
 
-enum progress scene_prepare(struct scene *scene, const struct record *record, struct image *image,
-                            int64_t *work, struct error *error) {
-	struct painting *painting = &scene->painting;
+enum progress painting_prepare(struct painting *painting, const struct record *record,
+                               struct image *image, int64_t *work, struct error *error) {
 	end_painting(painting);
-	struct draw_context context = context_for(scene, record, error);
+	struct draw_context context = context_for(painting->view, &painting->drawing, record, error);
 	context.image = image;
 	enum progress progress = draw_prepare(&context);
 	if (progress != PROGRESS_DONE) {
@@ -64,59 +76,61 @@ enum progress scene_prepare(struct scene *scene, const struct record *record, st
 	*work = context.work;
 	painting->step = PAINTING_PREPARED;
 	painting->covers = record_op(record) == OP_FILL && context.opaque && context.pen.opacity == 1 &&
-	                   box_equal(painting->drawing.bounds, scene->resources.screen);
-	return progress_of(record_op(record) != OP_FLOOD || start_flood(scene, &context));
+	                   box_equal(painting->drawing.bounds, painting->view->screen);
+	return progress_of(record_op(record) != OP_FLOOD || start_flood(painting, &context));
 }
 
-static void set_blank(struct scene *scene, bool blank) {
-	scene->needs_layout |= blank != scene->blank;
-	scene->blank = blank;
-	scene->used = true;
+static void set_blank(struct view *view, bool blank) {
+	view->needs_layout |= blank != view->canvas.blank;
+	view->canvas.blank = blank;
+	view->canvas.used = true;
 }
 
-/* Without the memory to keep it, new area gets the canvas's colour. */
-static void set_base(struct scene *scene, const struct record *record) {
-	budget_free(scene->base);
-	scene->base = record ? budget_alloc(scene->resources.budget, record->head.bytes) : NULL;
-	if (scene->base) {
-		memcpy(scene->base, record, record->head.bytes);
+/* If there is no memory to keep the record, a larger screen gets the canvas's plain colour. */
+static void set_base(struct view *view, const struct record *record) {
+	struct canvas *canvas = &view->canvas;
+	budget_free(canvas->base);
+	canvas->base = record ? budget_alloc(view->resources->budget, record->head.bytes) : NULL;
+	if (canvas->base) {
+		memcpy(canvas->base, record, record->head.bytes);
 	}
 }
 
 /* A clear, or a fill that hides all before it. One colour takes no painting at all. */
-static void start_afresh(struct scene *scene, const struct record *record) {
+static void start_afresh(struct painting *painting, const struct record *record) {
 	bool clear = record_op(record) == OP_CLEAR;
 	const struct value *paint = record_get(record, clear ? F_CLEAR_COLOR : F_COLOR);
 	bool plain = value_is_opaque_color(paint);
 	if (clear || plain) {
-		canvas_reset(&scene->canvas, scene->resources.screen, plain ? paint->color : OPAQUE_BLACK);
+		canvas_reset(&painting->view->canvas, painting->view->screen,
+		             plain ? paint->color : OPAQUE_BLACK);
 	} else {
-		canvas_crop(&scene->canvas, scene->resources.screen);
+		canvas_crop(&painting->view->canvas, painting->view->screen);
 	}
 	if (plain) {
-		drawing_reset(&scene->painting.drawing);
+		drawing_reset(&painting->drawing);
 	}
 	if (clear) {
-		scene_remove_all(scene);
+		scene_remove_all(painting->scene);
 	}
-	set_base(scene, plain ? NULL : record);
-	set_blank(scene, clear && !record_find(record, F_CLEAR_COLOR));
-	region_add(&scene->damage, scene->resources.screen);
+	set_base(painting->view, plain ? NULL : record);
+	set_blank(painting->view, clear && !record_find(record, F_CLEAR_COLOR));
+	region_add(&painting->view->damage, painting->view->screen);
 }
 
 /* With room beside a shape, the kernels can end each row with a whole vector. */
-static void paint_rows(struct scene *scene, struct box box) {
-	box = box_intersect((struct box){0, box.y0, INT_MAX, box.y1}, scene->canvas.surface.area);
+static void paint_rows(struct painting *painting, struct box box) {
+	box = box_intersect((struct box){0, box.y0, INT_MAX, box.y1},
+	                    painting->view->canvas.surface.area);
 	if (!box_empty(box)) {
-		struct surface window = canvas_open(&scene->canvas, box);
-		drawing_paint(&scene->painting.drawing, &window);
+		struct surface window = canvas_open(&painting->view->canvas, box);
+		drawing_paint(&painting->drawing, &window);
 	}
 }
 
-static void start_bands(struct scene *scene, const struct record *record) {
-	struct painting *painting = &scene->painting;
+static void start_bands(struct painting *painting, const struct record *record) {
 	if (record_op(record) == OP_CLEAR || painting->covers) {
-		start_afresh(scene, record);
+		start_afresh(painting, record);
 	}
 	struct box bounds = painting->drawing.bounds;
 	painting->step = PAINTING_BANDS;
@@ -124,22 +138,21 @@ static void start_bands(struct scene *scene, const struct record *record) {
 	if (box_empty(bounds)) {
 		return;
 	}
-	set_blank(scene, false);
-	region_add(&scene->damage, bounds);
+	set_blank(painting->view, false);
+	region_add(&painting->view->damage, bounds);
 	if (painting->drawing.work <= UNBANDED_PIXELS) {
-		paint_rows(scene, bounds);
+		paint_rows(painting, bounds);
 	} else {
 		painting->bands =
 			bands_start(bounds, (double)painting->drawing.work / (double)box_area(bounds));
 	}
 }
 
-static enum progress find_flood(struct scene *scene, const struct record *record, double deadline,
-                                struct error *error) {
-	struct painting *painting = &scene->painting;
+static enum progress find_flood(struct painting *painting, const struct record *record,
+                                double deadline, struct error *error) {
 	/* With --direct, the pixels can go away between two turns. */
-	if (painting->flooded.pixels != scene->canvas.surface.pixels ||
-	    !box_contains(scene->canvas.surface.area, painting->flooded.area)) {
+	if (painting->flooded.pixels != painting->view->canvas.surface.pixels ||
+	    !box_contains(painting->view->canvas.surface.area, painting->flooded.area)) {
 		return progress_of(error_set(error, ERROR_IO, NULL, "the display went away"));
 	}
 	while (!flood_advance(painting->flood)) {
@@ -147,24 +160,23 @@ static enum progress find_flood(struct scene *scene, const struct record *record
 			return PROGRESS_MORE;
 		}
 	}
-	struct draw_context context = context_for(scene, record, error);
+	struct draw_context context = context_for(painting->view, &painting->drawing, record, error);
 	context.flood = painting->flood;
 	painting->step = PAINTING_PREPARED;
 	return draw_prepare(&context);
 }
 
-enum progress scene_paint(struct scene *scene, const struct record *record, double deadline,
-                          struct error *error) {
-	struct painting *painting = &scene->painting;
+enum progress painting_advance(struct painting *painting, const struct record *record,
+                               double deadline, struct error *error) {
 	enum progress progress = painting->step == PAINTING_FLOOD
-	                             ? find_flood(scene, record, deadline, error)
+	                             ? find_flood(painting, record, deadline, error)
 	                             : PROGRESS_DONE;
 	if (progress == PROGRESS_DONE && painting->step == PAINTING_PREPARED) {
-		start_bands(scene, record);
+		start_bands(painting, record);
 	}
 	while (progress == PROGRESS_DONE && painting->step == PAINTING_BANDS &&
 	       bands_left(&painting->bands)) {
-		paint_rows(scene, bands_take(&painting->bands));
+		paint_rows(painting, bands_take(&painting->bands));
 		if (bands_lap(&painting->bands) > deadline) {
 			progress = PROGRESS_MORE;
 		}
@@ -175,34 +187,47 @@ enum progress scene_paint(struct scene *scene, const struct record *record, doub
 	return progress;
 }
 
-void scene_paint_base(struct scene *scene, struct box box) {
-	box = box_intersect(box_intersect(box, scene->resources.screen), scene->canvas.surface.area);
-	struct draw_context context = {.resources = &scene->resources,
-	                               .drawing = &scene->spare,
-	                               .record = scene->base,
-	                               .error = &(struct error){0}};
-	if (scene->base && !box_empty(box) && draw_prepare(&context) == PROGRESS_DONE) {
-		struct surface window = canvas_open(&scene->canvas, box);
+void painting_extend_base(struct view *view, struct box box) {
+	struct canvas *canvas = &view->canvas;
+	box = box_intersect(box_intersect(box, view->screen), canvas->surface.area);
+	if (!canvas->base || box_empty(box)) {
+		return;
+	}
+	struct error ignored; /* It was drawn once, so only memory can be lacking. */
+	struct draw_context context = context_for(view, &view->spare, canvas->base, &ignored);
+	if (draw_prepare(&context) == PROGRESS_DONE) {
+		struct surface window = canvas_open(canvas, box);
 		surface_fill(&window, OPAQUE_BLACK);
-		drawing_paint(&scene->spare, &window);
-		drawing_reset(&scene->spare);
+		drawing_paint(&view->spare, &window);
+		drawing_reset(&view->spare);
 	}
 }
 
-void scene_start_canvas(struct scene *scene, uint32_t color, const struct record *base,
-                        bool blank) {
-	canvas_reset(&scene->canvas, scene->resources.screen, color);
-	set_base(scene, base);
-	set_blank(scene, blank);
-	scene_paint_base(scene, scene->resources.screen);
-	region_add(&scene->damage, scene->resources.screen);
+void painting_attach(struct view *view, const struct surface *surface) {
+	struct canvas *canvas = &view->canvas;
+	bool same = surface && surface->pixels == canvas->surface.pixels &&
+	            box_equal(surface->area, canvas->surface.area);
+	canvas_borrow(canvas, surface);
+	if (surface && !same) {
+		canvas_reset(canvas, surface->area, canvas->color);
+		painting_extend_base(view, surface->area);
+	}
 }
 
-bool scene_place_pixels(struct scene *scene, const struct surface *pixels) {
-	if (!canvas_grow(&scene->canvas, pixels->area)) {
+void painting_restore_base(struct view *view, uint32_t color, const struct record *base,
+                           bool blank) {
+	canvas_reset(&view->canvas, view->screen, color);
+	set_base(view, base);
+	set_blank(view, blank);
+	painting_extend_base(view, view->screen);
+	region_add(&view->damage, view->screen);
+}
+
+bool painting_restore_pixels(struct view *view, const struct surface *pixels) {
+	if (!canvas_grow(&view->canvas, pixels->area)) {
 		return false;
 	}
-	struct surface window = canvas_open(&scene->canvas, pixels->area);
+	struct surface window = canvas_open(&view->canvas, pixels->area);
 	surface_copy(&window, pixels);
 	return true;
 }

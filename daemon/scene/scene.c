@@ -2,36 +2,25 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "raster/flood.h"
+#include "render/refresh.h"
+#include "render/view_layout.h"
+#include "scene/loading.h"
+#include "scene/painting.h"
 
 static void handle_decoded(void *data) {
 	struct scene *scene = data;
-	list_take_all(&scene->dirty, &scene->decoding);
-	list_take_all(&scene->dirty, &scene->buffering);
+	scene_for_each_view(view, scene) {
+		view_resume(view);
+	}
 	scene->listener->decoded(scene->listener_data);
 }
 
-bool scene_init(struct scene *scene, struct budget *budget, struct worker *worker,
-                const struct scene_listener *listener, void *data) {
-	*scene = (struct scene){
-		.listener = listener,
-		.listener_data = data,
-		.canvas.color = OPAQUE_BLACK,
-		.blank = true,
-		.rearrange_at = NEVER,
-		.next_expiry = NEVER,
-		.next_motion = NEVER,
-	};
-	list_init(&scene->objects);
-	list_init(&scene->dirty);
-	list_init(&scene->decoding);
-	list_init(&scene->buffering);
-	bool ready = resources_init(&scene->resources, budget, worker, handle_decoded, scene);
-	drawing_init(&scene->painting.drawing, scene->resources.rasterizer, (struct box){0});
-	drawing_init(&scene->spare, scene->resources.rasterizer, (struct box){0});
-	drawing_init(&scene->backdrop, scene->resources.rasterizer, (struct box){0});
-	return ready;
+bool scene_init(struct scene *scene, struct budget *budget, const struct scene_clock *clock,
+                struct worker *worker, const struct scene_listener *listener, void *data) {
+	*scene = (struct scene){.listener = listener, .listener_data = data, .next_expiry = NEVER};
+	tree_init(&scene->tree, budget);
+	list_init(&scene->views);
+	return resources_init(&scene->resources, budget, clock, worker, handle_decoded, scene);
 }
 
 void scene_finish(struct scene *scene) {
@@ -39,67 +28,37 @@ void scene_finish(struct scene *scene) {
 		return;
 	}
 	scene_remove_all(scene);
-	drawing_finish(&scene->painting.drawing);
-	drawing_finish(&scene->spare);
-	drawing_finish(&scene->backdrop);
-	if (scene->painting.flood) {
-		flood_destroy(scene->painting.flood);
+	scene_for_each_view(view, scene) {
+		view_finish(view);
+		free(view);
 	}
 	budget_free(scene->theme);
-	budget_free(scene->base);
 	resources_finish(&scene->resources);
-	canvas_finish(&scene->canvas);
-	free(scene->strips);
 }
 
-static void apply_theme(struct scene *scene) {
-	struct resources *resources = &scene->resources;
-	theme_resolve(&resources->theme, scene->theme, resources->screen, resources->mono);
-	scene_invalidate_all(scene);
-	scene->needs_layout = true;
-}
-
-static bool change_screen(struct scene *scene, struct box screen, bool mono) {
-	uint32_t *strips = reallocarray(NULL, screen.x1, sizeof *strips * 2 * BAND_MAX_ROWS);
-	struct box kept = scene->canvas.surface.area;
-	if (!strips || !canvas_grow(&scene->canvas, screen)) {
-		free(strips);
-		return false;
+struct view *scene_add_view(struct scene *scene) {
+	struct view *view = malloc(sizeof *view);
+	if (view) {
+		view_init(view, &scene->resources, &scene->tree);
+		list_append(&scene->views, &view->link);
 	}
-	free(scene->strips);
-	scene->strips = strips;
-	scene->resources.screen = screen;
-	scene->resources.mono = mono;
-	apply_theme(scene);
-	if (scene->canvas.borrowed) {
-		scene_paint_base(scene, screen);
-	} else {
-		scene_paint_base(scene, (struct box){kept.x1, 0, screen.x1, kept.y1});
-		scene_paint_base(scene, (struct box){0, kept.y1, screen.x1, screen.y1});
-	}
-	return true;
+	return view;
 }
 
-bool scene_resize(struct scene *scene, int width, int height, bool mono) {
+bool scene_resize(struct scene *scene, struct view *view, int width, int height, bool mono) {
 	struct box screen = {0, 0, width, height};
-	bool same = box_equal(screen, scene->resources.screen) && mono == scene->resources.mono;
-	if (!same && !change_screen(scene, screen, mono)) {
-		return false;
+	struct box kept = view->canvas.borrowed ? (struct box){0} : view->canvas.surface.area;
+	if (!box_equal(screen, view->screen) || mono != view->mono) {
+		if (!view_resize(view, screen, mono)) {
+			return false;
+		}
+		view_set_theme(view, scene->theme);
+		painting_extend_base(view, (struct box){kept.x1, 0, screen.x1, kept.y1});
+		painting_extend_base(view, (struct box){0, kept.y1, screen.x1, screen.y1});
 	}
-	scene->damage = (struct region){0};
-	region_add(&scene->damage, screen);
+	view->damage = (struct region){0};
+	region_add(&view->damage, screen);
 	return true;
-}
-
-void scene_attach(struct scene *scene, const struct surface *surface) {
-	struct canvas *canvas = &scene->canvas;
-	bool same = surface && surface->pixels == canvas->surface.pixels &&
-	            box_equal(surface->area, canvas->surface.area);
-	canvas_borrow(canvas, surface);
-	if (surface && !same) {
-		canvas_reset(canvas, surface->area, canvas->color);
-		scene_paint_base(scene, surface->area);
-	}
 }
 
 bool scene_set_theme(struct scene *scene, const struct record *update, struct error *error) {
@@ -113,45 +72,72 @@ bool scene_set_theme(struct scene *scene, const struct record *update, struct er
 	budget_free(scene->theme);
 	scene->theme = (struct record *)merged.data;
 	scene->revision++;
-	apply_theme(scene);
+	scene_for_each_view(view, scene) {
+		view_set_theme(view, scene->theme);
+	}
 	return true;
 }
 
-void scene_show(struct scene *scene, const struct record *show, double now) {
-	pages_show(&scene->pages, show, now);
-	scene->pages_turn &= scene->pages.cycle_seconds > 0;
-	scene->needs_layout = true;
+void scene_show(struct scene *scene, struct view *view, const struct record *show) {
+	view_show(view, show);
 	scene->revision++;
 }
 
-bool scene_load(struct scene *scene, const char *name, struct image *image, struct error *error) {
-	if (!named_images_put(&scene->resources.named_images, scene->resources.budget, name, image)) {
-		return error_no_memory(error);
+void scene_invalidate(struct scene *scene, struct node *node) {
+	list_for_each(struct view_node, view_node, &node->attachments, node_link) {
+		view_invalidate(view_node->view, view_node);
+		view_node->view->needs_layout |= view_node->place.natural;
 	}
-	list_for_each(struct object, object, &scene->objects, link) {
-		if (record_names_image(object->record, name)) {
-			scene_invalidate(scene, object);
-		}
-	}
-	scene->revision++;
-	return true;
 }
 
-bool scene_unload(struct scene *scene, const char *name, struct error *error) {
-	if (!named_images_unload(&scene->resources.named_images, name, error)) {
-		return false;
+void scene_remove(struct scene *scene, struct node *node) {
+	node_for_each_child(member, node) {
+		scene_remove(scene, member);
+	}
+	scene_for_each_view(view, scene) {
+		view_layout_remove(view, node);
+		view_detach(view, node);
+	}
+	tree_remove(&scene->tree, node);
+	node_destroy(node);
+}
+
+void scene_remove_all(struct scene *scene) {
+	/* From the end of the index, so that nothing in it has to move. */
+	const struct index *by_id = &scene->tree.by_id;
+	while (by_id->count) {
+		scene_remove(scene, by_id->entries[by_id->count - 1].item);
+	}
+	tree_trim(&scene->tree);
+	scene_for_each_view(view, scene) {
+		view_trim(view);
+		view->pages.may_yield = true;
+		view->needs_layout = true;
 	}
 	scene_sweep_images(scene);
-	scene->revision++;
-	return true;
 }
 
-void scene_sweep_images(struct scene *scene) {
-	struct named_images *names = &scene->resources.named_images;
-	if (names->unloaded_count) {
-		list_for_each(struct object, object, &scene->objects, link) {
-			named_images_mark(names, object->record);
+static void expire_members(struct scene *scene, struct node *group, double now) {
+	node_for_each_child(node, group) {
+		if (node->expires_at <= now && node_expires_by_removal(node)) {
+			scene_remove(scene, node);
+			continue;
 		}
-		named_images_sweep(names);
+		if (node->expires_at <= now) {
+			node->stale = true;
+			node->expires_at = NEVER;
+			scene_invalidate(scene, node);
+			scene->listener->stale(scene->listener_data, node->id);
+		}
+		scene->next_expiry = fmin(scene->next_expiry, node->expires_at);
+		expire_members(scene, node, now);
+	}
+}
+
+void scene_expire(struct scene *scene) {
+	double now = scene_now(scene);
+	if (now >= scene->next_expiry) {
+		scene->next_expiry = NEVER;
+		expire_members(scene, &scene->tree.root, now);
 	}
 }

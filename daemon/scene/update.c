@@ -1,255 +1,354 @@
-/* Commands with an id, which make an object or change it. */
+#include "scene/update.h"
 
-#include "base/clock.h"
-#include "nodes/shapes/ops.h"
-#include "nodes/widgets/history.h"
-#include "scene/scene.h"
+#include <string.h>
+
+#include "nodes/types.h"
+#include "render/view_layout.h"
 
 /* An update while it is checked. Nothing is changed until all that can fail has been done. */
 struct change {
 	struct scene *scene;
-	const struct record *update;
-	struct object *object;       /* NULL when it is new, or takes the place of another op. */
-	const struct record *keeper; /* As for named_images_find. */
-	double now;
-	struct error *error;
-
+	const struct node_type *type;
+	struct node_change seen; /* What the type sees of it. */
 	struct buffer merged;
 	struct image *image;
+	bool restoring;
+
+	struct node *old;  /* The node that has its id now. */
+	struct node *node; /* `old` if the update merges into that, and otherwise a new node. */
 	double screenfuls;
-	bool still; /* It looks the same at any time, so the shapes in `spare` are the ones to show. */
+	bool still; /* The first view's spare holds the node's drawing, which time will not change. */
+
+	/* What has been made for it, and is not in the tree yet. */
+	struct node *new_group;
+	struct page *page;
 };
 
-static bool has_history(const struct record *record) {
-	return record_op(record) == OP_CHART || record_op(record) == OP_LOG;
+static bool merges(const struct change *change) {
+	return change->old && change->node == change->old;
 }
 
-static bool renews(const struct record *update) {
-	return !record_is(update, OP_HAS_VALUE) || record_mentions_any(update, FIELD_RENEWS);
-}
-
-/* An image's `data` and `name` each take the other's place. */
 static bool merge(struct change *change) {
-	const struct object *object = change->object;
-	record_merge(&change->merged, object ? object->record : NULL, change->update, FIELD_TRANSIENT);
-	if (object && !record_mentions(change->update, F_DATA) &&
-	    !record_find(change->update, F_NAME)) {
-		change->image = object->image;
+	const struct record *update = change->seen.update;
+	const struct record *base = merges(change) && !change->restoring ? change->old->record : NULL;
+	record_merge(&change->merged, base, update, FIELD_TRANSIENT);
+	if (change->merged.failed) {
+		return error_no_memory(change->seen.error);
 	}
-	return change->merged.failed ? error_no_memory(change->error)
-	                             : record_check_required(record_in(&change->merged), change->error);
+	change->seen.record = record_in(&change->merged);
+	/* An image's `name` takes the place of its `data`, which the record does not hold. */
+	if (base && !record_mentions(update, F_DATA) && !record_find(update, F_NAME)) {
+		change->image = change->old->image;
+	}
+	return record_check_required(change->seen.record, change->seen.error);
 }
 
-static bool changes_nothing(const struct change *change) {
-	const struct object *object = change->object;
-	return object && !has_history(change->update) && object->image == change->image &&
-	       value_equal(&object->record->head, &record_in(&change->merged)->head);
+static bool check_box(const struct record *record, struct error *error) {
+	static const enum field_id sides[] = {F_X, F_Y, F_W, F_H};
+	bool placed = record_has_box(record) && !record_is_tile(record);
+	for (size_t i = 0; placed && i < ARRAY_LENGTH(sides); i++) {
+		if (!record_find(record, sides[i])) {
+			const char *missing = fields[sides[i]].name;
+			return error_set(error, ERROR_MISSING_FIELD, missing,
+			                 "%s has %s, so it needs %s: give all of x, y, w and h, or no x and y "
+			                 "for a tile",
+			                 ops[record_op(record)].name, record_find(record, F_X) ? "x" : "y",
+			                 missing);
+		}
+	}
+	return true;
 }
 
+static bool check(const struct change *change) {
+	const struct node_change *seen = &change->seen;
+	return check_box(seen->record, seen->error) &&
+	       tree_check_nesting(&change->scene->tree, change->old, seen->record, seen->error) &&
+	       (!change->type->check || change->type->check(seen));
+}
+
+static bool changes_record(const struct change *change) {
+	return !merges(change) || change->old->image != change->image ||
+	       !value_equal(&change->old->record->head, &change->seen.record->head);
+}
+
+/* Draws it for the first screen, to find its faults and its cost. */
 static enum progress try_drawing(struct change *change) {
-	struct scene *scene = change->scene;
-	struct draw_context context = {
-		.resources = &scene->resources,
-		.drawing = &scene->spare,
-		.record = record_in(&change->merged),
-		.error = change->error,
-		.image = change->image,
-		.keeper = change->keeper,
-	};
+	struct view *view = scene_first_view(change->scene);
+	const struct record *record = change->seen.record;
+	struct draw_context context =
+		view_context(view, &view->spare, change->type, record, change->seen.error);
+	context.image = change->image;
+	context.user = change->restoring ? record : merges(change) ? change->old->record : NULL;
+	context.checking = true;
+	context.tile = record_is_tile(record);
+	context.rect = context.tile ? rect_from_box(view->theme.area) : (struct rect){0};
 	enum progress progress = draw_prepare(&context);
-	change->screenfuls = resources_screenfuls(&scene->resources, context.work);
-	change->still = context.redraw_in == NEVER && !record_is(change->update, OP_IS_WIDGET);
+	/* Tiles never overlap, so all of them together cost one screenful, however many they are. */
+	double screenfuls = (double)context.work / (double)box_area(view->screen);
+	change->screenfuls = context.tile ? fmax(screenfuls - 2, 0) : screenfuls;
+	change->still =
+		context.redraw_in == NEVER && !record_has_box(record) && !record_find(record, F_GROUP);
 	return progress;
+}
+
+/* The group that the record names: the root if it names none, and NULL if that is missing. */
+static struct node *find_group(const struct change *change) {
+	const char *name = record_text(change->seen.record, F_GROUP);
+	return name ? tree_find(&change->scene->tree, name) : &change->scene->tree.root;
 }
 
 static bool check_limits(const struct change *change) {
 	const struct scene *scene = change->scene;
-	const struct object *old = scene_find(scene, record_text(change->update, F_ID));
-	if (!old && scene->objects_by_id.count >= LIMIT_OBJECTS) {
-		return error_set(change->error, ERROR_LIMIT, "id",
+	if (scene->tree.by_id.count + !change->old + !find_group(change) > LIMIT_OBJECTS) {
+		return error_set(change->seen.error, ERROR_LIMIT, "id",
 		                 "the scene is at the limit of %d objects; remove some first",
 		                 LIMIT_OBJECTS);
 	}
-	double more = change->screenfuls - (old ? old->screenfuls : 0);
-	return more <= 0 || scene->screenfuls + more <= LIMIT_SCREENFULS + 1e-6 ||
-	       error_set(change->error, ERROR_LIMIT, NULL,
+	double more = change->screenfuls - (change->old ? change->old->screenfuls : 0);
+	return more <= 0 || scene->tree.screenfuls + more <= LIMIT_SCREENFULS + 1e-6 ||
+	       error_set(change->seen.error, ERROR_LIMIT, NULL,
 	                 "repainting the objects would be past the limit of %d screenfuls of work",
 	                 LIMIT_SCREENFULS);
 }
 
-static bool update_history(const struct change *change, struct object *object) {
-	return !has_history(change->update) ||
-	       history_update(&object->history, change->scene->resources.budget,
-	                      record_in(&change->merged), change->update, change->now, change->error);
+/* For a node that never joined the tree. Takes NULL. */
+static void discard_node(struct scene *scene, struct node *node) {
+	if (node) {
+		scene_for_each_view(view, scene) {
+			view_detach(view, node);
+		}
+		node_destroy(node);
+	}
 }
 
-/* The last step that can fail. */
-static struct object *obtain_object(const struct change *change) {
-	if (change->object) {
-		return update_history(change, change->object) ? change->object : NULL;
+static struct node *create_node(struct scene *scene, const struct node_type *type, const char *id) {
+	struct node *node = node_create(scene->resources.budget, type, id);
+	scene_for_each_view(view, scene) {
+		if (node && !view_attach(view, node)) {
+			discard_node(scene, node);
+			return NULL;
+		}
 	}
-	struct object *object =
-		object_create(&change->scene->resources, record_text(change->update, F_ID));
-	if (!object) {
-		error_no_memory(change->error);
-	} else if (!update_history(change, object) ||
-	           !(scene_add(change->scene, object, change->now) || error_no_memory(change->error))) {
-		object_destroy(object);
-		return NULL;
-	}
-	return object;
+	return node;
 }
 
-static bool moves_in_layout(const struct record *before, const struct record *after) {
-	static const enum field_id placing[] = {F_Z, F_VISIBLE, F_PAGE, F_ORDER, F_SPAN};
-	for (size_t i = 0; i < ARRAY_LENGTH(placing); i++) {
-		if (!value_equal(record_find(before, placing[i]), record_find(after, placing[i]))) {
+/* A group as the command `group ID` makes it. */
+static struct node *create_group(struct scene *scene, const char *id) {
+	struct buffer record = budget_buffer(scene->resources.budget);
+	size_t offset = value_open_record(&record, OP_GROUP, FIELD_NONE);
+	value_put_data(&record, VALUE_TEXT, F_ID, id, strlen(id));
+	value_close(&record, offset);
+	struct node *group = record.failed ? NULL : create_node(scene, node_type_of(OP_GROUP), id);
+	if (group) {
+		group->record = (struct record *)record.data;
+	} else {
+		buffer_finish(&record);
+	}
+	return group;
+}
+
+static bool allocate(struct change *change) {
+	struct scene *scene = change->scene;
+	const struct record *record = change->seen.record;
+	const char *page = record_text(record, F_PAGE);
+	if (!change->node) {
+		change->node = create_node(scene, change->type, record_text(record, F_ID));
+	}
+	bool needs_group = !find_group(change);
+	if (needs_group) {
+		change->new_group = create_group(scene, record_text(record, F_GROUP));
+	}
+	return (change->node && (!needs_group || change->new_group) &&
+	        tree_reserve(&scene->tree, !merges(change) + needs_group) &&
+	        (!page || (change->page = tree_hold_page(&scene->tree, page)))) ||
+	       error_no_memory(change->seen.error);
+}
+
+static struct transition animation_of(const struct change *change) {
+	return (struct transition){change->seen.now, record_number(change->seen.update, F_ANIMATE)};
+}
+
+static void announce_node(const struct change *change, struct node *node) {
+	node->created_at = node->renewed_at = change->seen.now;
+	scene_for_each_view(view, change->scene) {
+		view_layout_add(view, node, animation_of(change));
+	}
+}
+
+static void start_animation(const struct change *change) {
+	struct node *node = change->node;
+	const struct record *record = change->seen.record;
+	/* Between a tile's box and x y w h there are no numbers to ease, so the box alone glides. */
+	if (record_is_tile(node->record) != record_is_tile(record)) {
+		easing_finish(&node->easing);
+		return;
+	}
+	easing_update(&node->easing, change->seen.budget, node->record, change->seen.update,
+	              scene_first_view(change->scene)->screen, change->seen.now);
+	bool new_image = node->image != change->image ||
+	                 !value_equal(record_find(node->record, F_NAME), record_find(record, F_NAME));
+	if (new_image && node->easing.from && animation_of(change).duration > 0) {
+		list_for_each(struct view_node, view_node, &node->attachments, node_link) {
+			view_node_start_fade(view_node);
+		}
+	}
+}
+
+static void take_record(struct change *change) {
+	struct scene *scene = change->scene;
+	struct node *node = change->node;
+	tree_set_record(&scene->tree, node, (struct record *)change->merged.data, change->page);
+	change->merged = budget_buffer(scene->resources.budget);
+	change->page = NULL;
+	if (node->image != change->image) {
+		image_unref(node->image);
+		node->image = image_ref(change->image);
+	}
+	scene->tree.screenfuls += change->screenfuls - node->screenfuls;
+	node->screenfuls = change->screenfuls;
+}
+
+static void commit(struct change *change) {
+	struct scene *scene = change->scene;
+	struct node *node = change->node;
+	if (change->new_group) {
+		tree_add(&scene->tree, change->new_group, &scene->tree.root);
+		announce_node(change, change->new_group);
+		change->new_group = NULL;
+	}
+	if (merges(change)) {
+		scene_for_each_view(view, scene) {
+			view_layout_change(view, node, change->seen.record, animation_of(change));
+		}
+		start_animation(change);
+		take_record(change);
+		tree_move(node, find_group(change));
+		return;
+	}
+	if (change->old) {
+		scene_remove(scene, change->old);
+	}
+	take_record(change);
+	tree_add(&scene->tree, node, find_group(change));
+	announce_node(change, node);
+	change->old = node;
+}
+
+/* Drawing it a second time is spared where the first drawing is the one to show. */
+static void show_change(const struct change *change) {
+	struct node *node = change->node;
+	struct view_node *first = view_find(scene_first_view(change->scene), node);
+	scene_invalidate(change->scene, node);
+	if (change->still && !node->easing.from && !node->stale && box_empty(first->outgoing.bounds)) {
+		view_node_take_still(first);
+	}
+}
+
+/* An update that only annotates a node, as with `note`, does not show that its script is alive. */
+static bool renews(const struct record *update) {
+	if (record_is(update, OP_HAS_VALUE)) {
+		return record_mentions_any(update, FIELD_RENEWS);
+	}
+	value_for_each(value, &update->head) {
+		if (value->field != F_ID && value->field != F_SEQ &&
+		    !(fields[value->field].flags & FIELD_ANNOTATES)) {
 			return true;
 		}
 	}
-	return record_is(after, OP_IS_WIDGET) && widget_is_tile(before) != widget_is_tile(after);
+	return !record_mentions_any(update, FIELD_ANNOTATES);
 }
 
-static bool shows_another_image(const struct change *change) {
-	const struct object *object = change->object;
-	return object->image != change->image ||
-	       !value_equal(record_find(object->record, F_NAME),
-	                    record_find(record_in(&change->merged), F_NAME));
-}
-
-/* What it shows now becomes what it fades from, with the new picture ready above it. */
-static void start_fade(struct scene *scene, struct object *object) {
-	if (object->shown) {
-		region_add(&scene->damage, object_bounds(object));
-	}
-	struct drawing current = object->drawing;
-	object->drawing = object->outgoing;
-	object->outgoing = current;
-	object_adopt(object, &scene->spare, &scene->damage);
-}
-
-/* What must be done while the old record is still there. */
-static void leave_old_record(struct change *change, struct object *object) {
+static void update_expiry(const struct change *change) {
 	struct scene *scene = change->scene;
-	const struct record *merged = record_in(&change->merged);
-	scene->needs_layout |= moves_in_layout(object->record, merged);
-	if (object->shown && object->z != record_number(merged, F_Z)) {
-		region_add(&scene->damage, object_bounds(object));
+	struct node *node = change->node;
+	if (renews(change->seen.update)) {
+		node->renewed_at = change->seen.now - record_number(change->seen.update, F_AGE);
+		node->restored = false;
 	}
-	if (!value_equal(&object->record->head, &merged->head) || object->image != change->image) {
-		easing_update(&object->easing, object->record, change->update, &scene->resources,
-		              change->now);
+	const struct value *ttl = record_find(node->record, F_TTL);
+	node->expires_at = ttl ? node->renewed_at + ttl->number : NEVER;
+	if (node->stale) {
+		scene_invalidate(scene, node);
+		node->stale = ttl && (node->restored || node->expires_at <= change->seen.now);
 	}
-	if (record_number(change->update, F_ANIMATE) > 0 && object->easing.from &&
-	    shows_another_image(change)) {
-		start_fade(scene, object);
+	if (node->stale && !node_expires_by_removal(node)) {
+		node->expires_at = NEVER;
 	}
+	scene->next_expiry = fmin(scene->next_expiry, node->expires_at);
 }
 
-static void take_record(struct change *change, struct object *object) {
-	struct scene *scene = change->scene;
-	if (change->object) {
-		leave_old_record(change, object);
-	}
-	budget_free(object->record);
-	object->record = (struct record *)change->merged.data;
-	change->merged = budget_buffer(scene->resources.budget);
-	if (object->image != change->image) {
-		playback_finish(&object->playback);
-		image_unref(object->image);
-		object->image = image_ref(change->image);
-	}
-	object->z = record_number(object->record, F_Z);
-	scene->screenfuls += change->screenfuls - object->screenfuls;
-	object->screenfuls = change->screenfuls;
-
-	if (change->still && !object->easing.from && !object->stale &&
-	    box_empty(object->outgoing.bounds)) {
-		object_adopt(object, &scene->spare, &scene->damage);
-		playback_finish(&object->playback);
-		list_remove(&object->work_link);
-		object->redraw_at = NEVER;
-	} else {
-		scene_invalidate(scene, object);
-	}
-}
-
-static void renew(const struct change *change, struct object *object) {
-	struct scene *scene = change->scene;
-	if (!change->object || renews(change->update)) {
-		object->renewed_at = change->now - record_number(change->update, F_AGE);
-		object->restored = false;
-	}
-	const struct value *ttl = record_find(object->record, F_TTL);
-	object->expires_at = ttl ? object->renewed_at + ttl->number : NEVER;
-	if (object->stale) {
-		scene_invalidate(scene, object);
-		object->stale = ttl && (object->restored || object->expires_at <= change->now);
-	}
-	if (object->stale && !object_vanishes(object)) {
-		object->expires_at = NEVER;
-	}
-	scene->next_expiry = fmin(scene->next_expiry, object->expires_at);
-	scene->revision++;
+static bool update_state(const struct change *change) {
+	return !change->type->update || change->type->update(&change->node->state, &change->seen);
 }
 
 static enum progress try_change(struct change *change) {
-	if (!merge(change)) {
+	if (!merge(change) || !check(change)) {
 		return PROGRESS_FAILED;
 	}
-	struct object *object = change->object;
-	if (!changes_nothing(change)) {
+	if (changes_record(change)) {
 		enum progress progress = try_drawing(change);
 		if (progress != PROGRESS_DONE) {
 			return progress;
 		}
-		if (!check_limits(change) || !(object = obtain_object(change))) {
+		if (!check_limits(change) || !allocate(change) || !update_state(change)) {
 			return PROGRESS_FAILED;
 		}
-		take_record(change, object);
+		commit(change);
+		show_change(change);
+	} else if (change->type->update) {
+		if (!update_state(change)) {
+			return PROGRESS_FAILED;
+		}
+		scene_invalidate(change->scene, change->node);
 	}
-	renew(change, object);
+	update_expiry(change);
+	change->scene->revision++;
 	return PROGRESS_DONE;
 }
 
-static enum progress apply(struct change change) {
-	change.merged = budget_buffer(change.scene->resources.budget);
+static enum progress apply(struct scene *scene, const struct update *update, double now,
+                           bool restoring) {
+	struct budget *budget = scene->resources.budget;
+	double wall = scene_wall(scene) - (restoring ? scene_now(scene) - now : 0);
+	struct change change = {
+		.scene = scene,
+		.type = node_type_of(record_op(update->record)),
+		.seen = {NULL, update->record, budget, now, wall, update->error, update->warning},
+		.merged = budget_buffer(budget),
+		.image = update->image,
+		.restoring = restoring,
+		.old = tree_find(&scene->tree, record_text(update->record, F_ID)),
+	};
+	/* A group that is restored keeps the members that it has already. */
+	if (change.old && change.old->type == change.type && (!restoring || change.type->arrange)) {
+		change.node = change.old;
+	}
 	enum progress progress = try_change(&change);
+	discard_node(scene, merges(&change) ? NULL : change.node);
+	discard_node(scene, change.new_group);
+	tree_release_page(&scene->tree, change.page);
 	buffer_finish(&change.merged);
-	drawing_reset(&change.scene->spare);
+	drawing_reset(&scene_first_view(scene)->spare);
 	return progress;
 }
 
-enum progress scene_update(struct scene *scene, const struct record *update, struct image *image,
-                           double now, struct error *error) {
-	struct change change = {
-		.scene = scene, .update = update, .now = now, .error = error, .image = image};
-	struct object *object = scene_find(scene, record_text(update, F_ID));
-	if (object && record_op(object->record) == record_op(update)) {
-		change.object = object;
-		change.keeper = object->record;
-	}
-	return apply(change);
+enum progress scene_update(struct scene *scene, const struct update *update) {
+	return apply(scene, update, scene_now(scene), false);
 }
 
-enum progress scene_revive(struct scene *scene, const struct record *record, struct image *image,
-                           double then, double renewed_at, struct error *error) {
-	enum progress progress = apply((struct change){.scene = scene,
-	                                               .update = record,
-	                                               .keeper = record,
-	                                               .now = then,
-	                                               .error = error,
-	                                               .image = image});
+enum progress scene_restore_node(struct scene *scene, const struct update *update, double then,
+                                 double renewed_at) {
+	enum progress progress = apply(scene, update, then, true);
 	if (progress != PROGRESS_DONE) {
 		return progress;
 	}
-	struct object *object = scene_find(scene, record_text(record, F_ID));
-	object->renewed_at = renewed_at;
-	object->restored = true;
-	if (record_find(record, F_TTL)) {
-		object->stale = true;
-		object->expires_at = NEVER;
-		scene_invalidate(scene, object);
+	struct node *node = tree_find(&scene->tree, record_text(update->record, F_ID));
+	node->renewed_at = renewed_at;
+	node->restored = true;
+	if (record_find(node->record, F_TTL)) {
+		node->stale = true;
+		node->expires_at = NEVER;
+		scene_invalidate(scene, node);
 	}
 	return PROGRESS_DONE;
 }

@@ -4,17 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/json_arena.h"
 #include "base/log.h"
 #include "protocol/color.h"
 #include "protocol/decode.h"
 #include "protocol/json.h"
+#include "scene/loading.h"
+#include "scene/painting.h"
+#include "scene/update.h"
 #include "state/canvas_png.h"
 #include "state/manifest.h"
 
 struct restore {
 	struct scene *scene;
+	struct view *view;
 	struct worker *decoder;
 	int folder;
 	struct manifest manifest;
@@ -68,9 +71,10 @@ static bool restore_named_image(struct restore *restore, const cJSON *line) {
 
 static bool decode_pixels(struct restore *restore, const struct buffer *bytes) {
 	struct surface pixels;
-	bool placed = canvas_png_decode(&pixels, bytes, &restore->error) &&
-	              (scene_place_pixels(restore->scene, &pixels) || error_no_memory(&restore->error));
-	if (placed && box_equal(pixels.area, restore->scene->canvas.surface.area)) {
+	bool placed =
+		canvas_png_decode(&pixels, bytes, &restore->error) &&
+		(painting_restore_pixels(restore->view, &pixels) || error_no_memory(&restore->error));
+	if (placed && box_equal(pixels.area, restore->view->canvas.surface.area)) {
 		*restore->canvas = restore->manifest.canvas;
 	}
 	free(pixels.pixels);
@@ -91,14 +95,14 @@ static bool restore_canvas(struct restore *restore, const cJSON *canvas, struct 
 	    record_op(record_in(scratch)) != OP_CLEAR) {
 		return malformed(restore, "base");
 	}
-	scene_start_canvas(restore->scene, color | OPAQUE_BLACK, base ? record_in(scratch) : NULL,
-	                   cJSON_IsTrue(json_member(canvas, "blank")));
+	painting_restore_base(restore->view, color | OPAQUE_BLACK, base ? record_in(scratch) : NULL,
+	                      cJSON_IsTrue(json_member(canvas, "blank")));
 	buffer_truncate(scratch, 0);
 	const struct part *part = &restore->manifest.canvas;
 	return !*part->name || (read_part(restore, part, scratch) && decode_pixels(restore, scratch));
 }
 
-/* A time on the wall clock, on clock_now's scale. A board with no battery may be behind it. */
+/* A time on the wall clock, as a steady time. A board with no battery may be behind it. */
 static double past(const struct restore *restore, double wall_time, double unknown) {
 	double ago = restore->wall_time - wall_time;
 	return ago > -1 && ago < restore->wall_time ? restore->now - fmax(ago, 0) : unknown;
@@ -115,9 +119,9 @@ static bool restore_object(struct restore *restore, const struct record *record,
 	/* As of the save, so that a chart shows the time since as a gap. */
 	double then = past(restore, restore->manifest.saved_at, restore->now);
 	double renewed_at = past(restore, json_number(line, "renewed"), -INFINITY);
+	struct update update = {record, image, &restore->error, &(struct error){0}};
 	enum progress progress;
-	while ((progress = scene_revive(scene, record, image, then, renewed_at, &restore->error)) ==
-	       PROGRESS_WAIT) {
+	while ((progress = scene_restore_node(scene, &update, then, renewed_at)) == PROGRESS_WAIT) {
 		worker_drain(restore->decoder);
 	}
 	image_unref(image);
@@ -133,7 +137,7 @@ static bool restore_command(struct restore *restore, const cJSON *line, struct b
 		return scene_set_theme(restore->scene, record, &restore->error);
 	}
 	if (record_op(record) == OP_SHOW) {
-		scene_show(restore->scene, record, restore->now);
+		scene_show(restore->scene, restore->view, record);
 		return true;
 	}
 	return record_is(record, OP_IS_OBJECT) && record_find(record, F_ID)
@@ -191,11 +195,12 @@ static bool check_parts(struct restore *restore, struct buffer *lines) {
 enum restore_outcome restore_scene(struct scene *scene, struct worker *decoder, int folder,
                                    struct part *canvas, struct error *error) {
 	struct restore restore = {.scene = scene,
+	                          .view = scene_first_view(scene),
 	                          .decoder = decoder,
 	                          .folder = folder,
 	                          .canvas = canvas,
-	                          .wall_time = clock_wall(),
-	                          .now = clock_now()};
+	                          .wall_time = scene_wall(scene),
+	                          .now = scene_now(scene)};
 	struct buffer lines = {0};
 	enum restore_outcome outcome = RESTORED_NOTHING;
 	if (!manifest_read(&restore.manifest, folder, scene->resources.budget, &restore.error)) {

@@ -9,11 +9,14 @@
 #include "protocol/color.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
+#include "scene/loading.h"
 #include "state/canvas_png.h"
 
-void snapshot_init(struct snapshot *snapshot, struct budget *budget, const struct part *canvas) {
-	*snapshot = (struct snapshot){
-		.manifest.saved_at = clock_wall(), .now = clock_now(), .lines = budget_buffer(budget)};
+void snapshot_init(struct snapshot *snapshot, const struct scene *scene,
+                   const struct part *canvas) {
+	*snapshot = (struct snapshot){.manifest.saved_at = scene_wall(scene),
+	                              .now = scene_now(scene),
+	                              .lines = budget_buffer(scene->resources.budget)};
 	if (canvas) {
 		memcpy(snapshot->manifest.canvas.name, canvas->name, sizeof canvas->name);
 	}
@@ -66,62 +69,67 @@ static bool copy_pixels(struct snapshot *snapshot, const struct canvas *canvas) 
 	return snapshot->pixels.pixels;
 }
 
-static void take_canvas(struct snapshot *snapshot, const struct scene *scene) {
+static void take_canvas(struct snapshot *snapshot, const struct canvas *canvas) {
 	struct buffer *out = open_line(snapshot);
 	json_open(out, "canvas", '{');
-	json_put_string(out, "color", color_format((char[10]){0}, scene->canvas.color));
-	json_put_boolean(out, "blank", scene->blank);
-	if (scene->base) {
-		record_encode(out, "base", scene->base);
+	json_put_string(out, "color", color_format((char[10]){0}, canvas->color));
+	json_put_boolean(out, "blank", canvas->blank);
+	if (canvas->base) {
+		record_encode(out, "base", canvas->base);
 	}
 	json_close(out, '}');
 	close_line(snapshot);
-	out->failed |= !copy_pixels(snapshot, &scene->canvas);
+	out->failed |= !copy_pixels(snapshot, canvas);
 }
 
 static void begin(struct snapshot *snapshot, struct scene *scene) {
+	const struct view *view = scene_first_view(scene);
 	scene_sweep_images(scene);
 	if (scene->theme) {
 		record_encode(open_line(snapshot), "command", scene->theme);
 		close_line(snapshot);
 	}
-	if (pages_were_chosen(&scene->pages)) {
-		pages_encode(open_line(snapshot), "command", &scene->pages);
+	if (pages_were_chosen(&view->pages, &scene->tree)) {
+		pages_encode(open_line(snapshot), "command", &view->pages, &scene->tree);
 		close_line(snapshot);
 	}
 	take_named_images(snapshot, &scene->resources);
-	if (scene->used) {
-		take_canvas(snapshot, scene);
+	if (view->canvas.used) {
+		take_canvas(snapshot, &view->canvas);
 	}
-	snapshot->next_object = scene->objects.next;
+	snapshot->begun = true;
+	snapshot->next_node = node_next(&scene->tree.root);
 }
 
-static void take_object(struct snapshot *snapshot, struct budget *budget,
-                        const struct object *object) {
-	/* It would start expired. */
-	if (record_find(object->record, F_TTL) && object_vanishes(object)) {
-		return;
-	}
+/* A restored node starts expired, so one that expires by removal is gone, with all its members. */
+static bool survives_restart(const struct node *node) {
+	return node_is_root(node) ||
+	       (!(record_find(node->record, F_TTL) && node_expires_by_removal(node)) &&
+	        survives_restart(node->parent));
+}
+
+static void take_node(struct snapshot *snapshot, struct budget *budget, const struct node *node) {
 	struct buffer *out = open_line(snapshot);
 	json_open(out, "command", '{');
-	object_encode_members(out, object, snapshot->now);
+	node_encode_members(out, node, snapshot->now, snapshot->manifest.saved_at);
 	json_close(out, '}');
-	if (object->image) {
-		put_image(snapshot, budget, object->image);
+	if (node->image) {
+		put_image(snapshot, budget, node->image);
 	}
 	json_put_number(out, "renewed",
-	                round(snapshot->manifest.saved_at - object_age(object, snapshot->now)));
+	                round(snapshot->manifest.saved_at - node_age(node, snapshot->now)));
 	close_line(snapshot);
 }
 
 enum progress snapshot_take(struct snapshot *snapshot, struct scene *scene, double deadline) {
-	if (!snapshot->next_object) {
+	if (!snapshot->begun) {
 		begin(snapshot, scene);
 	}
-	while (snapshot->next_object != &scene->objects && !snapshot->lines.failed) {
-		take_object(snapshot, scene->resources.budget,
-		            CONTAINER_OF(snapshot->next_object, struct object, link));
-		snapshot->next_object = snapshot->next_object->next;
+	while (snapshot->next_node && !snapshot->lines.failed) {
+		if (survives_restart(snapshot->next_node)) {
+			take_node(snapshot, scene->resources.budget, snapshot->next_node);
+		}
+		snapshot->next_node = node_next(snapshot->next_node);
 		if (clock_now() > deadline) {
 			return PROGRESS_MORE;
 		}

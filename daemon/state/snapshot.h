@@ -8,12 +8,13 @@ struct snapshot {
 	double now;
 	struct manifest manifest;
 	struct buffer lines;
-	const struct list *next_object; /* NULL before it is begun. */
+	bool begun;
+	const struct node *next_node;
 	struct surface pixels; /* A copy of the canvas, unless the manifest names one already. */
 };
 
 /* `canvas` is the part that holds the canvas as it is now, or NULL. */
-void snapshot_init(struct snapshot *snapshot, struct budget *budget, const struct part *canvas);
+void snapshot_init(struct snapshot *snapshot, const struct scene *scene, const struct part *canvas);
 void snapshot_finish(struct snapshot *snapshot);
 
 /* The scene must not change between turns. It fails only for want of memory. */

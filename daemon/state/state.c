@@ -1,12 +1,13 @@
 #include "state/state.h"
 
 #include <errno.h>
-#include <event2/event.h>
+
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/log.h"
+#include "render/compose.h"
+#include "render/refresh.h"
 #include "state/crash_guard.h"
 #include "state/restore.h"
 
@@ -15,8 +16,8 @@
 #define REST_SECONDS 60
 
 static struct scene_marks marks_of(const struct scene *scene) {
-	return (struct scene_marks){scene->revision, scene->canvas.revision,
-	                            scene->membership_revision};
+	return (struct scene_marks){scene->revision, scene_first_view(scene)->canvas.revision,
+	                            scene->tree.membership_revision};
 }
 
 static bool has_changed(const struct state *state) {
@@ -28,15 +29,11 @@ void state_plan(struct state *state) {
 	if (!state->restored || state->read_only || state->phase != STATE_IDLE || !has_changed(state)) {
 		return;
 	}
-	double now = clock_now(), due_at = now + state->autosave_seconds;
-	if (state->scene->membership_revision != state->saved.membership_revision) {
+	double now = scene_now(state->scene), due_at = now + state->autosave_seconds;
+	if (state->scene->tree.membership_revision != state->saved.membership_revision) {
 		due_at = fmin(due_at, fmax(now + SOON_SECONDS, state->rested_at));
 	}
-	if (due_at < state->due_at) {
-		state->due_at = due_at;
-		struct timeval delay = clock_delay(due_at - now);
-		evtimer_add(state->timer, &delay);
-	}
+	alarm_set(&state->alarm, fmin(due_at, state->alarm.at));
 }
 
 static bool set_aside(struct state *state) {
@@ -63,7 +60,7 @@ static void write_snapshot(struct job *job) {
 static void end_save(struct state *state, const struct error *error) {
 	if (error) {
 		log_error("%s", error->message);
-		state->rested_at = clock_now() + REST_SECONDS;
+		state->rested_at = scene_now(state->scene) + REST_SECONDS;
 	} else {
 		state->read_only = false;
 		state->saved = state->saving;
@@ -87,15 +84,13 @@ static void finish_writing(struct job *job) {
 }
 
 static void begin_save(struct state *state) {
-	evtimer_del(state->timer);
-	state->due_at = NEVER;
+	alarm_set(&state->alarm, NEVER);
 	state->phase = STATE_TAKING;
 	state->saving = marks_of(state->scene);
 	list_take_all(&state->these_saves, &state->next_saves);
 	bool same_canvas = state->saving.canvas_revision == state->saved.canvas_revision &&
 	                   faccessat(state->folder, state->canvas.name, F_OK, 0) == 0;
-	snapshot_init(&state->snapshot, state->scene->resources.budget,
-	              same_canvas ? &state->canvas : NULL);
+	snapshot_init(&state->snapshot, state->scene, same_canvas ? &state->canvas : NULL);
 }
 
 static enum progress take_snapshot(struct state *state, double deadline) {
@@ -128,9 +123,9 @@ static void take_turn(struct task *task, double deadline) {
 	}
 }
 
-static void handle_timer(evutil_socket_t fd, short what, void *data) {
-	struct state *state = data;
-	state->rested_at = clock_now() + REST_SECONDS;
+static void handle_alarm(struct alarm *alarm) {
+	struct state *state = CONTAINER_OF(alarm, struct state, alarm);
+	state->rested_at = scene_now(state->scene) + REST_SECONDS;
 	task_wake(&state->task);
 }
 
@@ -144,11 +139,14 @@ void state_save(struct state *state, struct waiter *waiter) {
 	}
 }
 
-/* A first frame that goes nowhere, so that it is on probation even with no display. */
+/* Composes a frame that goes nowhere, so that the crash guard covers drawing with no display too.
+ */
 static void try_frame(struct scene *scene) {
-	scene_settle(scene, NEVER);
-	for (struct bands bands = scene_bands(scene, scene->resources.screen); bands_left(&bands);) {
-		scene_compose(scene, bands_take(&bands));
+	scene_for_each_view(view, scene) {
+		view_refresh(view, NEVER);
+		for (struct bands bands = view_bands(view, view->screen); bands_left(&bands);) {
+			view_compose(view, bands_take(&bands));
+		}
 	}
 }
 
@@ -182,7 +180,7 @@ void state_restore(struct state *state, struct worker *decoder) {
 	}
 }
 
-bool state_init(struct state *state, struct event_base *loop, struct scheduler *scheduler,
+bool state_init(struct state *state, struct scene_clock *clock, struct scheduler *scheduler,
                 struct scene *scene, const char *path, double autosave_seconds) {
 	int folder;
 	bool read_only;
@@ -198,18 +196,17 @@ bool state_init(struct state *state, struct event_base *loop, struct scheduler *
 		.read_only = read_only,
 		.scene = scene,
 		.autosave_seconds = autosave_seconds,
-		.timer = evtimer_new(loop, handle_timer, state),
-		.writer = worker_create(loop),
+		.writer = worker_create(clock->loop),
 		.writing = {.run = write_snapshot, .done = finish_writing},
-		.due_at = NEVER,
 	};
 	task_init(&state->task, scheduler, take_turn);
 	list_init(&state->next_saves);
 	list_init(&state->these_saves);
-	if (!state->timer || !state->writer) {
+	bool ready = state->writer && alarm_init(&state->alarm, clock, handle_alarm);
+	if (!ready) {
 		log_error("cannot keep state: out of memory or of file descriptors");
 	}
-	return state->timer && state->writer;
+	return ready;
 }
 
 static bool save_now(struct state *state) {
@@ -232,9 +229,7 @@ bool state_finish(struct state *state) {
 	waiters_release(&state->next_saves, NULL);
 	task_finish(&state->task);
 	worker_destroy(state->writer);
-	if (state->timer) {
-		event_free(state->timer);
-	}
+	alarm_finish(&state->alarm);
 	if (state->folder >= 0) {
 		close(state->folder);
 	}

@@ -20,7 +20,7 @@ struct state {
 	bool must_set_aside; /* What is in the folder could not be used, nor yet be moved. */
 
 	struct task task;
-	struct event *timer;
+	struct alarm alarm;
 	struct worker *writer; /* Its own, so that a slow disk holds up no image. */
 	struct job writing;
 
@@ -32,13 +32,13 @@ struct state {
 	struct snapshot snapshot;
 	int write_errno;
 	struct scene_marks saved, saving;
-	struct part canvas; /* The part that holds the canvas as of `saved`. */
-	double due_at, rested_at;
+	struct part canvas;                  /* The part that holds the canvas as of `saved`. */
+	double rested_at;                    /* Objects that come or go cause no save before this. */
 	struct list next_saves, these_saves; /* Of struct waiter. */
 };
 
 /* Logs why it fails. */
-bool state_init(struct state *state, struct event_base *loop, struct scheduler *scheduler,
+bool state_init(struct state *state, struct scene_clock *clock, struct scheduler *scheduler,
                 struct scene *scene, const char *path, double autosave_seconds);
 
 /* Blocks until what has changed is saved. False if that failed. Safe when all zeros. */

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "without/without.h"
 
-bool state_init(struct state *state, struct event_base *loop, struct scheduler *scheduler,
+bool state_init(struct state *state, struct scene_clock *clock, struct scheduler *scheduler,
                 struct scene *scene, const char *path, double autosave_seconds) {
 	struct error error;
 	error_left_out(&error, NULL, "--state", "WITH_STATE");

@@ -96,7 +96,8 @@ def test_every_ops_example_works(daemon, tmp_path, monkeypatch):
     overview = daemon.cli("help").stdout.decode()
     assert len(examples) > 40 and all(f"\n  {words[0]} " in overview for words in examples)
     for words in examples:
-        daemon.cli(*["--print"] * (words[0] in ("subscribe", "save", "quit")), *words)
+        daemon.cli(*["--print"] * (words[0] in ("subscribe", "save", "quit", "advance")),
+                   *words)
     assert stored(daemon, "cpu")["value"] == 57
 
 

@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 	}
 	rig_frame(&rig, 0);
 	rig_frame(&rig, 100);
-	REQUIRE(scene_resize(&rig.scene, 21, 70, true));
+	REQUIRE(scene_resize(&rig.scene, rig.view, 21, 70, true));
 	rig_frame(&rig, 0);
 	rig_finish(&rig);
 	return 0;

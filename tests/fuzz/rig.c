@@ -4,12 +4,13 @@
 #include <sanitizer/lsan_interface.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/json_arena.h"
 #include "base/log.h"
 #include "protocol/json.h"
 #include "protocol/json_writer.h"
 #include "raster/kernels.h"
+#include "render/compose.h"
+#include "render/refresh.h"
 
 /* Odd, so that every kernel has a tail. */
 #define WIDTH 67
@@ -56,6 +57,10 @@ static void carry_on(struct host *host, bool keep) {
 static void handle_stale(void *data, const char *id) {
 }
 
+static void handle_clock_jump(void *data) {
+	view_clock_jumped(((struct rig *)data)->view);
+}
+
 static void handle_decoded(void *data) {
 	waiters_release(&((struct rig *)data)->host.awaiting_images, NULL);
 }
@@ -89,15 +94,19 @@ void rig_init(struct rig *rig) {
 	}
 	lasting.budget.limit_bytes = MEMORY_BYTES;
 	*rig = (struct rig){
-		.host = {&interface, &lasting.budget, lasting.worker, &rig->scene},
+		.host = {&interface, &lasting.budget, lasting.worker, &rig->clock, &rig->scene},
 		.display = {WIDTH, HEIGHT, .output = "headless", .format = "xrgb8888"},
 	};
 	list_init(&rig->host.awaiting_images);
 	REQUIRE(scheduler_init(&rig->scheduler, lasting.loop));
-	REQUIRE(scene_init(&rig->scene, &lasting.budget, lasting.worker, &listener, rig));
+	REQUIRE(scene_clock_init(&rig->clock, lasting.loop, handle_clock_jump, rig));
+	scene_clock_stop(&rig->clock, 1.8e9);
+	REQUIRE(scene_init(&rig->scene, &lasting.budget, &rig->clock, lasting.worker, &listener, rig));
+	REQUIRE((rig->view = scene_add_view(&rig->scene)));
+	painting_init(&rig->host.painting, &rig->scene, rig->view);
 	rig->own_fonts = rig->scene.resources.fonts;
 	rig->scene.resources.fonts = lasting.fonts;
-	REQUIRE(scene_resize(&rig->scene, WIDTH, HEIGHT, false));
+	REQUIRE(scene_resize(&rig->scene, rig->view, WIDTH, HEIGHT, false));
 	task_init(&rig->task, &rig->scheduler, NULL);
 	session_init(&rig->session, &rig->host, &rig->task);
 }
@@ -107,7 +116,9 @@ void rig_finish(struct rig *rig) {
 	session_finish(&rig->session);
 	task_finish(&rig->task);
 	rig->scene.resources.fonts = rig->own_fonts;
+	painting_finish(&rig->host.painting);
 	scene_finish(&rig->scene);
+	scene_clock_finish(&rig->clock);
 	scheduler_finish(&rig->scheduler);
 }
 
@@ -156,15 +167,17 @@ void rig_run_with(struct rig *rig, const char *before, const char *text, const c
 }
 
 void rig_frame(struct rig *rig, double seconds) {
-	struct scene *scene = &rig->scene;
-	scene_advance(scene, clock_now() + seconds, true);
-	while (scene_settle(scene, 0) == PROGRESS_MORE || scene_is_decoding(scene)) {
+	struct view *view = rig->view;
+	scene_clock_advance(&rig->clock, seconds);
+	scene_expire(&rig->scene);
+	view_advance(view, scene_now(&rig->scene));
+	while (view_refresh(view, 0) == PROGRESS_MORE || view_is_decoding(view)) {
 		worker_drain(lasting.worker);
 	}
-	while (scene->damage.count) {
-		struct bands bands = scene_bands(scene, scene->damage.boxes[--scene->damage.count]);
+	while (view->damage.count) {
+		struct bands bands = view_bands(view, view->damage.boxes[--view->damage.count]);
 		while (bands_left(&bands)) {
-			scene_compose(scene, bands_take(&bands));
+			view_compose(view, bands_take(&bands));
 		}
 	}
 }

@@ -17,7 +17,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* The daemon from a line to its pixels, without the socket and the display. */
 struct rig {
 	struct host host;
+	struct scene_clock clock;
 	struct scene scene;
+	struct view *view;
 	struct scheduler scheduler;
 	struct task task;
 	struct session session;

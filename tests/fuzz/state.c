@@ -67,7 +67,7 @@ static enum restore_outcome restore(struct rig *rig) {
 
 static bool save(struct rig *rig) {
 	struct snapshot snapshot;
-	snapshot_init(&snapshot, rig->host.budget, NULL);
+	snapshot_init(&snapshot, &rig->scene, NULL);
 	bool saved = snapshot_take(&snapshot, &rig->scene, INFINITY) == PROGRESS_DONE &&
 	             snapshot_write(&snapshot, folder);
 	snapshot_finish(&snapshot);

@@ -9,7 +9,8 @@
 static bool update(struct history **history, struct budget *budget, double now, const char *json) {
 	struct record *record = command_parse("%s", json);
 	struct error error;
-	bool done = history_update(history, budget, record, record, now, &error);
+	bool done = history_update((void **)history,
+	                           &(struct node_change){record, record, budget, now, .error = &error});
 	CHECK(done || error_is_no_memory(&error));
 	free(record);
 	return done;
@@ -17,7 +18,7 @@ static bool update(struct history **history, struct budget *budget, double now, 
 
 static void expect(const struct history *history, double now, const char *json) {
 	struct buffer out = {0};
-	history_encode(&out, history, now);
+	history_encode(&out, history, now, 0);
 	buffer_append(&out, "", 1);
 	CHECK_THAT(strcmp(out.data + (*json ? strlen("\"values\":") : 0), json) == 0, "%s", out.data);
 	buffer_finish(&out);

@@ -70,7 +70,8 @@ class Ops(ABC):
 
     def path(self, id: v.Text = OMITTED, *, d: v.Text = OMITTED, rule: v.Cell = OMITTED,
              viewbox: v.Items = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
-             w: v.Number = OMITTED, h: v.Number = OMITTED, **fields: v.Value) -> Reply:
+             w: v.Number = OMITTED, h: v.Number = OMITTED, tile: v.Boolean = OMITTED,
+             **fields: v.Value) -> Reply:
         """An SVG path."""
         return self._call("path", locals())
 
@@ -90,21 +91,21 @@ class Ops(ABC):
              y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
              size: v.Number = OMITTED, font: v.Text = OMITTED, weight: v.Number = OMITTED,
              align: v.Cell = OMITTED, valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED,
-             **fields: v.Value) -> Reply:
+             tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """Text at the anchor x y, or in the box x y w h."""
         return self._call("text", locals())
 
     def image(self, id: v.Text = OMITTED, *, data: v.Data = OMITTED, name: v.Text = OMITTED,
               x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
               h: v.Number = OMITTED, fit: v.Cell = OMITTED, filter: v.Cell = OMITTED,
-              **fields: v.Value) -> Reply:
+              tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """A picture, from data or by name."""
         return self._call("image", locals())
 
     def qr(self, id: v.Text = OMITTED, *, text: v.Cell = OMITTED, x: v.Number = OMITTED,
-           y: v.Number = OMITTED, w: v.Number = OMITTED, color: v.Value = OMITTED,
-           **fields: v.Value) -> Reply:
-        """A QR code, in a square w wide."""
+           y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
+           color: v.Value = OMITTED, tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+        """A QR code, in a square w or h wide."""
         return self._call("qr", locals())
 
     def load(self, *, name: v.Text = OMITTED, data: v.Data = OMITTED, format: v.Cell = OMITTED,
@@ -173,11 +174,19 @@ class Ops(ABC):
         """A label that shows a press and sends tap."""
         return self._call("button", locals())
 
+    def group(self, id: str, *, layout: v.Cell = OMITTED, columns: v.Number = OMITTED,
+              size: v.Number = OMITTED, weight: v.Number = OMITTED, align: v.Cell = OMITTED,
+              x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
+              h: v.Number = OMITTED, opacity: v.Number = OMITTED, **fields: v.Value) -> Reply:
+        """A tile that holds tiles, under a heading."""
+        return self._call("group", locals())
+
     def set(self, id: str, value: v.Value = OMITTED, **fields: v.Value) -> Reply:
         """Changes any fields of an object."""
         return self._call("set", locals())
 
-    def remove(self, id: v.Text = OMITTED, *, match: v.Text = OMITTED, **fields: v.Value) -> Reply:
+    def remove(self, id: v.Text = OMITTED, *, match: v.Text = OMITTED, owner: v.Cell = OMITTED,
+               **fields: v.Value) -> Reply:
         """Removes an object, or all that match."""
         return self._call("remove", locals())
 
@@ -185,7 +194,8 @@ class Ops(ABC):
         """Answers an object's command, and its stale, age and bounds."""
         return self._call("get", locals())
 
-    def list(self, *, match: v.Text = OMITTED, **fields: v.Value) -> Reply:
+    def list(self, *, match: v.Text = OMITTED, owner: v.Cell = OMITTED,
+             **fields: v.Value) -> Reply:
         """Answers the objects' ids."""
         return self._call("list", locals())
 
@@ -198,12 +208,13 @@ class Ops(ABC):
         """Picks the page, or cycles through them all."""
         return self._call("show", locals())
 
-    def theme(self, *, name: v.Cell = OMITTED, font: v.Text = OMITTED, area: v.Items = OMITTED,
-              columns: v.Number = OMITTED, background: v.Text = OMITTED, tile: v.Text = OMITTED,
-              text: v.Text = OMITTED, muted: v.Text = OMITTED, track: v.Text = OMITTED,
-              accent: v.Text = OMITTED, warn: v.Text = OMITTED, crit: v.Text = OMITTED,
+    def theme(self, *, name: v.Cell = OMITTED, font: v.Text = OMITTED, size: v.Number = OMITTED,
+              layout: v.Cell = OMITTED, area: v.Items = OMITTED, columns: v.Number = OMITTED,
+              background: v.Text = OMITTED, tile: v.Text = OMITTED, text: v.Text = OMITTED,
+              muted: v.Text = OMITTED, track: v.Text = OMITTED, accent: v.Text = OMITTED,
+              warn: v.Text = OMITTED, crit: v.Text = OMITTED, owner: v.Cell = OMITTED,
               **fields: v.Value) -> Reply:
-        """Sets the widgets' colours and font, and the tiles' grid."""
+        """Sets the widgets' colours and font, and the tiles' layout."""
         return self._call("theme", locals())
 
     def ping(self, **fields: v.Value) -> Reply:
@@ -249,3 +260,8 @@ class Ops(ABC):
     def quit(self, *, keep: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """Releases the display and ends the daemon."""
         return self._call("quit", locals())
+
+    def advance(self, *, by: v.Duration = OMITTED, wall: v.Number = OMITTED,
+                **fields: v.Value) -> Reply:
+        """Moves the clock of a daemon that was started with --clock."""
+        return self._call("advance", locals())

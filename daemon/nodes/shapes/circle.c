@@ -1,13 +1,12 @@
 /* circle, ellipse and arc. */
 
-#include "nodes/shapes/ops.h"
-#include "render/paint.h"
+#include "nodes/shapes/shape.h"
 
 static struct rect around(struct point center, struct point radii) {
 	return (struct rect){center.x - radii.x, center.y - radii.y, 2 * radii.x, 2 * radii.y};
 }
 
-bool prepare_circle(struct draw_context *context) {
+static bool prepare_circle(struct draw_context *context) {
 	struct point center = draw_position(context);
 	double r = draw_length(context, F_R), feather = draw_length(context, F_FEATHER);
 	if (feather > r) {
@@ -33,7 +32,7 @@ bool prepare_circle(struct draw_context *context) {
 	return draw_outline(context, bounds, path);
 }
 
-bool prepare_ellipse(struct draw_context *context) {
+static bool prepare_ellipse(struct draw_context *context) {
 	struct point center = draw_position(context),
 				 radii = {draw_length(context, F_RX), draw_length(context, F_RY)};
 	struct rect bounds = around(center, radii);
@@ -50,7 +49,7 @@ static double sweep_between(double start, double end) {
 	return sweep == 0 && start != end ? 360 : sweep;
 }
 
-bool prepare_arc(struct draw_context *context) {
+static bool prepare_arc(struct draw_context *context) {
 	const struct record *record = context->record;
 	struct point center = draw_position(context);
 	if (!draw_place(context, center, center)) {
@@ -77,3 +76,7 @@ bool prepare_arc(struct draw_context *context) {
 	return draw_stroke(context, draw_line_paint(context),
 	                   rect_inflate(bounds, draw_length(context, F_THICKNESS) / 2), path);
 }
+
+const struct node_type circle_type = {.draw = prepare_circle};
+const struct node_type ellipse_type = {.draw = prepare_ellipse};
+const struct node_type arc_type = {.draw = prepare_arc};

@@ -1,47 +1,49 @@
 /* fill, clear and flood: paint with no outline of its own. */
 
-#include "nodes/shapes/ops.h"
+#include "nodes/shapes/shape.h"
 #include "raster/flood.h"
-#include "render/paint.h"
 
-static bool cover(struct draw_context *context, struct box region) {
-	const struct value *paint = record_get(
-		context->record, record_op(context->record) == OP_CLEAR ? F_CLEAR_COLOR : F_COLOR);
-	struct draw_paint source;
-	if (!draw_paint_init(&source, context, paint, draw_unproject(context, region))) {
+static bool cover(struct draw_context *context, enum field_id field, struct box region) {
+	struct draw_paint paint;
+	if (!draw_paint_init(&paint, context, record_get(context->record, field),
+	                     draw_unproject(context, region))) {
 		return false;
 	}
-	if (source.shows && context->flood) {
-		drawing_add_flood(context->drawing, &source.pen, context->flood);
-	} else if (source.shows) {
-		drawing_add_cover(context->drawing, &source.pen);
+	if (paint.shows && context->flood) {
+		drawing_add_flood(context->drawing, &paint.pen, context->flood);
+	} else if (paint.shows) {
+		paint.pen.clip = box_intersect(paint.pen.clip, context->frame);
+		drawing_add_cover(context->drawing, &paint.pen);
 	}
-	draw_paint_finish(&source);
+	draw_paint_finish(&paint);
 	return true;
 }
 
-bool prepare_fill(struct draw_context *context) {
-	struct box screen = context->resources->screen;
-	/* The canvas does this by itself. With no shape to keep, it works when memory is full. */
-	if (record_op(context->record) == OP_CLEAR &&
-	    value_is_opaque_color(record_get(context->record, F_CLEAR_COLOR))) {
-		context->work = box_area(screen);
-		return true;
+static bool cover_frame(struct draw_context *context, enum field_id field) {
+	struct point center = {box_width(context->frame) / 2.0, box_height(context->frame) / 2.0};
+	return draw_place(context, center, (struct point){0}) && cover(context, field, context->frame);
+}
+
+static bool prepare_fill(struct draw_context *context) {
+	return cover_frame(context, F_COLOR);
+}
+
+/* The canvas takes one colour by itself. That needs no shape, so it works when memory is full. */
+static bool prepare_clear(struct draw_context *context) {
+	if (!value_is_opaque_color(record_get(context->record, F_CLEAR_COLOR))) {
+		return cover_frame(context, F_CLEAR_COLOR);
 	}
-	return draw_place(context, rect_center(rect_from_box(screen)), (struct point){0}) &&
-	       cover(context, screen);
+	context->work = box_area(context->screen);
+	return true;
 }
 
 /* Until its region is known, it stands for the most that it could paint. */
-bool prepare_flood(struct draw_context *context) {
+static bool prepare_flood(struct draw_context *context) {
 	struct point seed = draw_position(context);
 	return draw_place(context, seed, seed) &&
-	       cover(context,
-	             context->flood ? flood_bounds(context->flood) : context->resources->screen);
+	       cover(context, F_COLOR, context->flood ? flood_bounds(context->flood) : context->screen);
 }
 
-struct point flood_op_seed(const struct draw_context *context) {
-	struct point center = {floor(context->first.x) + 0.5, floor(context->first.y) + 0.5};
-	center = matrix_apply(context->pen.transform, center);
-	return (struct point){floor(center.x), floor(center.y)};
-}
+const struct node_type fill_type = {.draw = prepare_fill};
+const struct node_type clear_type = {.draw = prepare_clear};
+const struct node_type flood_type = {.draw = prepare_flood};

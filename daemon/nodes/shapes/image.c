@@ -1,8 +1,9 @@
-#include "nodes/shapes/ops.h"
+#include "nodes/card.h"
+#include "nodes/shapes/shape.h"
 
 /* A side that is not given follows from the other, or is the image's own. */
 static struct rect box_for(const struct draw_context *context, double width, double height) {
-	struct rect box = resources_box(context->resources, context->record);
+	struct rect box = draw_box(context);
 	bool has_w = record_find(context->record, F_W), has_h = record_find(context->record, F_H);
 	double scale = has_w ? box.w / width : has_h ? box.h / height : 1;
 	return (struct rect){box.x, box.y, has_w ? box.w : width * scale,
@@ -28,11 +29,6 @@ static bool play(struct draw_context *context, struct image *image,
 	}
 	draw_changes_in(context, next - context->seconds);
 	return true;
-}
-
-void playback_finish(struct playback *playback) {
-	player_destroy(playback->player);
-	*playback = (struct playback){0};
 }
 
 static bool add_image(struct draw_context *context, struct image *image, struct rect box) {
@@ -62,7 +58,7 @@ static struct image *find_image(struct draw_context *context) {
 	return name ? draw_find_image(context, name, "name") : context->image;
 }
 
-bool prepare_image(struct draw_context *context) {
+static bool prepare_placed(struct draw_context *context) {
 	struct image *image = context->dry_run ? NULL : find_image(context);
 	if (!image && !context->dry_run) {
 		return false;
@@ -73,9 +69,38 @@ bool prepare_image(struct draw_context *context) {
 		return false;
 	}
 	if (!image) {
-		context->work = draw_pixels_in(context, box);
+		context->work = box_area(draw_project(context, box));
 	} else if (!add_image(context, image, box)) {
 		return false;
 	}
 	return draw_outline_rect(context, box, 0);
 }
+
+/* A tile's size is not known while it is checked, so its image is read but not decoded. */
+static bool prepare_tile(struct draw_context *context) {
+	struct image *image = find_image(context);
+	if (!image || context->checking) {
+		return image && draw_image_ready(context, image_verify(image, context->error));
+	}
+	struct card card;
+	card_open(&card, context, NAN);
+	return add_image(context, image, card.body) && draw_outline_rect(context, card.body, 0);
+}
+
+static bool prepare_image(struct draw_context *context) {
+	return context->tile ? prepare_tile(context) : prepare_placed(context);
+}
+
+/* Its own size, or less to fit the room. */
+static struct point measure_image(struct draw_context *context) {
+	struct card card;
+	card_open(&card, context, NAN);
+	const struct image *image = find_image(context);
+	if (!image) {
+		return card_size_around(&card, (struct point){0});
+	}
+	double scale = fmin(fmin(card.body.w / image->width, card.body.h / image->height), 1);
+	return card_size_around(&card, (struct point){image->width * scale, image->height * scale});
+}
+
+const struct node_type image_type = {.measure = measure_image, .draw = prepare_image};

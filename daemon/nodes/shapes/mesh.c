@@ -1,8 +1,7 @@
 #include <string.h>
 
-#include "nodes/shapes/ops.h"
+#include "nodes/shapes/shape.h"
 #include "protocol/limits.h"
-#include "render/paint.h"
 
 static const uint32_t palette[] = {
 	0xffe5484d, 0xff30a46c, 0xff3e63dd, 0xfff5d90a, 0xffc04ad6, 0xff05b8d4, 0xfff76b15,
@@ -46,10 +45,9 @@ static bool mesh_init(struct mesh *mesh, struct draw_context *context,
 		const struct value *points = record_get(record_from_value(polygon), F_VERTICES);
 		mesh->faces[mesh->face_count++] = (struct face){vertex, points->count};
 		value_for_each(point, points) {
-			struct point at = resources_point(context->resources, point);
+			struct point at = length_point(context->frame, point);
 			*vertex++ = (struct vertex){
-				at.x, at.y,
-				resources_length(context->resources, value_first(point) + 2, AXIS_SHORTER)};
+				at.x, at.y, length_pixels(context->frame, value_first(point) + 2, AXIS_SHORTER)};
 		}
 	}
 	return true;
@@ -131,7 +129,7 @@ static bool add_mesh(struct mesh *mesh, struct draw_context *context,
 	return true;
 }
 
-bool prepare_mesh(struct draw_context *context) {
+static bool prepare_mesh(struct draw_context *context) {
 	const struct value *polygons = record_get(context->record, F_POLYGONS);
 	struct mesh mesh = {0};
 	value_for_each(polygon, polygons) {
@@ -150,3 +148,5 @@ bool prepare_mesh(struct draw_context *context) {
 	mesh_finish(&mesh);
 	return added;
 }
+
+const struct node_type mesh_type = {.draw = prepare_mesh};

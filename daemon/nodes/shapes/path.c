@@ -1,4 +1,5 @@
-#include "nodes/shapes/ops.h"
+#include "nodes/card.h"
+#include "nodes/shapes/shape.h"
 #include "protocol/svg_path.h"
 
 struct tracer {
@@ -41,13 +42,26 @@ static void trace(void *data, const struct svg_segment *segment) {
 	}
 }
 
-bool prepare_path(struct draw_context *context) {
+static bool prepare_path(struct draw_context *context) {
+	struct card card;
+	if (context->tile) {
+		card_open(&card, context, NAN);
+	}
 	const struct record *record = context->record;
 	struct tracer tracer = {draw_path(context)};
 	svg_path_parse(record_text(record, F_D), trace, &tracer, &(struct syntax_error){0});
 	struct rect bounds = path_bounds(tracer.path);
-	return draw_place_in_box(context, bounds, tracer.first) &&
-	       draw_fill(context, record_get(record, F_COLOR), bounds, tracer.path,
+	bool placed = context->tile ? draw_place_in_room(context, card.body, bounds, tracer.first)
+	                            : draw_place_in_box(context, bounds, tracer.first);
+	if (context->tile) {
+		/* A stroke, or a path that leaves its viewbox, must not reach a neighbour. */
+		context->pen.clip = box_intersect(context->pen.clip, context->area);
+	}
+	struct value themed;
+	return placed &&
+	       draw_fill(context, card_shape_paint(context, &themed), bounds, tracer.path,
 	                 record_keyword(record, F_PATH_RULE)) &&
 	       draw_outline(context, bounds, tracer.path);
 }
+
+const struct node_type path_type = {.measure = card_measure_square, .draw = prepare_path};

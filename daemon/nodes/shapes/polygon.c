@@ -1,12 +1,12 @@
 /* polygon and line. */
 
-#include "nodes/shapes/ops.h"
+#include "nodes/shapes/shape.h"
 
 static struct path *trace_points(struct draw_context *context) {
 	const struct value *points = record_get(context->record, F_POINTS);
 	struct path *path = draw_path(context);
 	value_for_each(point, points) {
-		struct point at = resources_point(context->resources, point);
+		struct point at = length_point(context->frame, point);
 		if (point == value_first(points)) {
 			path_move_to(path, at);
 		} else {
@@ -16,7 +16,7 @@ static struct path *trace_points(struct draw_context *context) {
 	return path;
 }
 
-bool prepare_polygon(struct draw_context *context) {
+static bool prepare_polygon(struct draw_context *context) {
 	struct path *path = trace_points(context);
 	path_close(path);
 	struct rect bounds = path_bounds(path);
@@ -37,9 +37,12 @@ static struct rect with_thickness(const struct draw_context *context, struct rec
 	return (struct rect){bounds.x - x, bounds.y - y, bounds.w + 2 * x, bounds.h + 2 * y};
 }
 
-bool prepare_line(struct draw_context *context) {
+static bool prepare_line(struct draw_context *context) {
 	struct path *path = trace_points(context);
 	struct rect bounds = path_bounds(path);
 	return draw_place(context, rect_center(bounds), path->start) &&
 	       draw_stroke(context, draw_line_paint(context), with_thickness(context, bounds), path);
 }
+
+const struct node_type polygon_type = {.draw = prepare_polygon};
+const struct node_type line_type = {.draw = prepare_line};

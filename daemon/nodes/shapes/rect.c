@@ -1,7 +1,6 @@
 /* rect and pixel. */
 
-#include "nodes/shapes/ops.h"
-#include "render/paint.h"
+#include "nodes/shapes/shape.h"
 
 static bool add_rect(struct draw_context *context, struct rect rect) {
 	struct draw_paint paint;
@@ -18,13 +17,13 @@ static bool add_rect(struct draw_context *context, struct rect rect) {
 	return draw_outline_rect(context, rect, radius);
 }
 
-bool prepare_rect(struct draw_context *context) {
-	struct rect rect = resources_box(context->resources, context->record);
+static bool prepare_rect(struct draw_context *context) {
+	struct rect rect = draw_box(context);
 	return draw_place(context, rect_center(rect), (struct point){rect.x, rect.y}) &&
 	       add_rect(context, rect);
 }
 
-bool prepare_pixel(struct draw_context *context) {
+static bool prepare_pixel(struct draw_context *context) {
 	struct point at = draw_position(context);
 	struct rect rect = {floor(at.x), floor(at.y), 1, 1};
 	if (!draw_place(context, rect_center(rect), (struct point){rect.x, rect.y})) {
@@ -34,3 +33,6 @@ bool prepare_pixel(struct draw_context *context) {
 	context->pen.aliased |= !record_find(context->record, F_TRANSFORM);
 	return add_rect(context, rect);
 }
+
+const struct node_type rect_type = {.draw = prepare_rect};
+const struct node_type pixel_type = {.draw = prepare_pixel};

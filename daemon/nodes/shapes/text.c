@@ -1,40 +1,83 @@
-#include "nodes/shapes/ops.h"
+#include "nodes/shapes/text.h"
+
+#include "nodes/card.h"
+#include "nodes/shapes/shape.h"
 #include "protocol/limits.h"
-#include "render/paint.h"
 
 #define SCROLL_EMS_A_SECOND 3
 #define SCROLL_GAP_EMS 2
 
-/* With no w, text scrolls across the rest of the screen. */
-static struct rect box_of(const struct resources *resources, const struct record *record) {
-	struct rect box = resources_box(resources, record);
+/* With no w, text scrolls across the rest of the frame. */
+static struct rect box_of(const struct draw_context *context) {
+	const struct record *record = context->record;
+	struct rect box = draw_box(context);
 	if (box.w == 0 && record_keyword(record, F_OVERFLOW) == TEXT_SCROLL &&
 	    record_keyword(record, F_ALIGN) == TEXT_LEFT) {
-		double zero =
-			record_keyword(record, F_ORIGIN) == ORIGIN_CENTER ? resources->screen.x1 / 2.0 : 0;
-		box.w = fmax(resources->screen.x1 - zero - box.x, 0);
+		box.w = fmax(context->frame.x1 - draw_origin(context).x - box.x, 0);
 	}
 	return box;
 }
 
-const struct text_layout *text_op_layout(struct resources *resources, const struct record *record,
-                                         struct error *error) {
-	const char *font = record_text(record, F_FONT);
-	struct text_style style = {
-		.family = font ? font : resources->theme.font,
-		.size = resources_field(resources, record, F_SIZE),
-		.weight = (int)record_number(record, F_WEIGHT),
-		.mono = resources->mono || !record_boolean(record, F_AA),
+static struct text_style style_of(const struct draw_context *context) {
+	const char *font = record_text(context->record, F_FONT);
+	return (struct text_style){
+		.family = font ? font : context->theme->font,
+		.size = draw_length(context, F_SIZE),
+		.weight = (int)record_number(context->record, F_WEIGHT),
+		.mono = context->mono || !record_boolean(context->record, F_AA),
 	};
-	struct rect rect = box_of(resources, record);
-	struct text_box box = {
+}
+
+static struct text_box text_box_of(const struct record *record, struct rect rect) {
+	return (struct text_box){
 		.w = rect.w,
 		.h = rect.h,
 		.align = record_keyword(record, F_ALIGN),
 		.valign = record_keyword(record, F_VALIGN),
 		.overflow = record_keyword(record, F_OVERFLOW),
 	};
-	return text_layout_get(resources->fonts, &style, &box, record_text(record, F_TEXT), error);
+}
+
+static const struct text_layout *lay_out(const struct draw_context *context,
+                                         struct text_style style, struct text_box box) {
+	return text_layout_get(context->resources->fonts, &style, &box,
+	                       record_text(context->record, F_TEXT), context->error);
+}
+
+const struct text_layout *text_shape_layout(const struct draw_context *context) {
+	return lay_out(context, style_of(context), text_box_of(context->record, box_of(context)));
+}
+
+/* A tile's text is as large as a stat's value at most, or a title's size if it has its own size. */
+static struct text_style tile_style(const struct card *card) {
+	const struct draw_context *context = card->context;
+	struct text_style style = style_of(context);
+	if (!record_find(context->record, F_SIZE)) {
+		style.size = floor(context->natural ? card_title_size(card)
+		                                    : fmax(0.345 * card->unit, card->font_size));
+	}
+	return style;
+}
+
+/* Without a `size` or an `overflow`, it shrinks to fit for as long as it is legible, and is then
+ * cut. */
+static const struct text_layout *tile_layout(const struct card *card) {
+	const struct record *record = card->record;
+	struct text_style style = tile_style(card);
+	struct text_box box = text_box_of(record, card->body);
+	box.valign = record_find(record, F_VALIGN) ? box.valign : TEXT_MIDDLE;
+	if (record_find(record, F_OVERFLOW)) {
+		return lay_out(card->context, style, box);
+	}
+	box.overflow = record_find(record, F_SIZE) ? TEXT_ELLIPSIS : TEXT_SHRINK;
+	const struct text_layout *layout = lay_out(card->context, style, box);
+	if (!layout || layout->size >= fmin(style.size, MIN_FONT_SIZE)) {
+		return layout;
+	}
+	text_layout_unref(layout);
+	style.size = MIN_FONT_SIZE;
+	box.overflow = TEXT_ELLIPSIS;
+	return lay_out(card->context, style, box);
 }
 
 /* Text that is too long goes round, a whole pixel at a time, with its start after its end. */
@@ -54,7 +97,7 @@ static bool draw_scrolled(struct draw_context *context, const struct pen *pen,
 	       text_layout_draw(context->drawing, pen, layout, corner, effects);
 }
 
-/* A text with thousands of new glyphs takes several turns. A rehearsal makes do with the first. */
+/* A text with thousands of new glyphs takes several turns. A dry run makes do with the first. */
 static bool draw(struct draw_context *context, const struct pen *pen,
                  const struct text_layout *layout, struct rect box, struct text_effects *effects) {
 	bool scrolls = record_keyword(context->record, F_OVERFLOW) == TEXT_SCROLL && box.w > 0 &&
@@ -68,13 +111,14 @@ static bool draw(struct draw_context *context, const struct pen *pen,
 	return !context->pending;
 }
 
-static bool add_layout(struct draw_context *context, const struct text_layout *layout) {
-	struct rect box = draw_stand_upright(context, box_of(context->resources, context->record));
+static bool add_layout(struct draw_context *context, const struct text_layout *layout,
+                       struct rect box) {
 	struct rect bounds = {box.x + layout->bounds.x, box.y + layout->bounds.y, layout->bounds.w,
 	                      layout->bounds.h};
 	struct draw_paint fill, outline;
+	struct value themed;
 	if (!draw_place(context, rect_center(bounds), (struct point){box.x, box.y}) ||
-	    !draw_paint_init(&fill, context, record_get(context->record, F_COLOR), bounds)) {
+	    !draw_paint_init(&fill, context, card_shape_paint(context, &themed), bounds)) {
 		return false;
 	}
 	bool added = draw_paint_init(&outline, context, record_get(context->record, F_STROKE), bounds);
@@ -89,13 +133,36 @@ static bool add_layout(struct draw_context *context, const struct text_layout *l
 	return added;
 }
 
-bool prepare_text(struct draw_context *context) {
+static bool prepare_text(struct draw_context *context) {
+	struct card card;
+	if (context->tile) {
+		card_open(&card, context, NAN);
+		if (card.body.w < 1 || card.body.h < 1) {
+			return true;
+		}
+	}
 	const struct text_layout *layout =
-		text_op_layout(context->resources, context->record, context->error);
+		context->tile ? tile_layout(&card) : text_shape_layout(context);
 	if (!layout) {
 		return false;
 	}
-	bool added = add_layout(context, layout);
+	struct rect box = context->tile ? card.body : draw_stand_upright(context, box_of(context));
+	bool added = add_layout(context, layout, box);
 	text_layout_unref(layout);
 	return added;
 }
+
+static struct point measure_text(struct draw_context *context) {
+	struct card card;
+	card_open(&card, context, NAN);
+	struct text_box box = text_box_of(context->record, (struct rect){.w = fmax(card.body.w, 1)});
+	const struct text_layout *layout = lay_out(context, tile_style(&card), box);
+	struct point size = {0};
+	if (layout) {
+		size = (struct point){fmin(ceil(layout->bounds.w) + 1, box.w), ceil(layout->bounds.h)};
+		text_layout_unref(layout);
+	}
+	return card_size_around(&card, size);
+}
+
+const struct node_type text_type = {.measure = measure_text, .draw = prepare_text};

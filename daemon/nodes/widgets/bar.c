@@ -1,4 +1,5 @@
-#include "nodes/widgets/kinds.h"
+#include "nodes/widgets/bar.h"
+
 #include "nodes/widgets/readout.h"
 
 static void draw_level(const struct card *card, struct rect track, double number) {
@@ -18,6 +19,10 @@ static void draw_level(const struct card *card, struct rect track, double number
 	}
 }
 
+static double track_height(const struct card *card) {
+	return 0.063 * card->unit + 2;
+}
+
 void bar_draw_body(const struct card *card, struct reading reading) {
 	struct readout readout = readout_in_body(card, reading);
 	struct rect body = card->body, track = body;
@@ -32,7 +37,7 @@ void bar_draw_body(const struct card *card, struct reading reading) {
 		track.h = fmin(round(0.65 * card->font_size), body.h);
 		track.y += floor((body.h - track.h) / 2);
 	} else {
-		track.h = fmax(3, round(fmin(0.063 * card->unit + 2, 0.2 * body.h)));
+		track.h = fmax(3, round(fmin(track_height(card), 0.2 * body.h)));
 		track.y += body.h - track.h;
 		readout_keep_clear(&readout, track.h + fmax(2, card->padding));
 	}
@@ -40,14 +45,31 @@ void bar_draw_body(const struct card *card, struct reading reading) {
 	readout_draw(card, &readout);
 }
 
-void bar_draw(struct card *card, struct drawing *drawing, const struct widget_view *view) {
-	struct reading reading = widget_reading(view, F_LEVEL);
-	card_init(card, drawing, view, reading.number);
+static bool draw_bar(struct draw_context *context) {
+	struct card card;
+	struct reading reading = card_reading(context, F_LEVEL);
+	card_init(&card, context, reading.number);
 	/* With no room for words, or a strip that has none, it is a plain progress bar. */
-	if (!view->tile && card->strip && (view->rect.h < 11 || !*card_label(card))) {
-		draw_level(card, view->rect, reading.number);
-		return;
+	if (!context->tile && card.strip && (context->rect.h < 11 || !*card_label(&card))) {
+		draw_level(&card, context->rect, reading.number);
+		return true;
 	}
-	card_open(card, drawing, view, reading.number);
-	bar_draw_body(card, reading);
+	card_open(&card, context, reading.number);
+	bar_draw_body(&card, reading);
+	return true;
 }
+
+static struct point measure_bar(struct draw_context *context) {
+	struct card card;
+	card_open(&card, context, NAN);
+	struct readout readout = readout_in_body(&card, card_reading(context, F_LEVEL));
+	struct point size = readout_measure(&card, &readout);
+	return card_size_around(&card, (struct point){fmax(size.x, card.unit),
+	                                              size.y + card.padding + track_height(&card)});
+}
+
+const struct node_type bar_type = {
+	.check = reading_check_level,
+	.measure = measure_bar,
+	.draw = draw_bar,
+};

@@ -1,63 +1,92 @@
-#include "nodes/widgets/kinds.h"
+#include "nodes/card.h"
 #include "nodes/widgets/readout.h"
 
 /* A button with a colour of its own is filled with it; any other only hints at the accent. */
 static struct paint face_paint(const struct card *card) {
 	const struct theme *colors = &card->colors;
-	bool pressed = card->view->pressed;
+	bool pressed = card->context->pressed;
 	if (colors->mono) {
-		return paint_solid(pressed != (card->severity == SEVERITY_CRIT) ? card->view->theme->text
-		                                                                : card->view->theme->tile);
+		return paint_solid(pressed != (card->severity == SEVERITY_CRIT)
+		                       ? card->context->theme->text
+		                       : card->context->theme->tile);
 	}
 	return card_value_paint(card, pressed ? colors->accent
 	                                      : theme_mix(colors->tile, colors->accent, 0.2));
 }
 
 /* The theme's text where it stands out from the face, or else its opposite. */
-static uint32_t ink_on(const struct card *card, struct paint face) {
-	uint32_t text = card->view->stale ? card->colors.muted : card->view->theme->text;
+static uint32_t text_color_on(const struct card *card, struct paint face) {
+	uint32_t text = card->context->stale ? card->colors.muted : card->context->theme->text;
 	if (face.type != PAINT_SOLID || face.color >> 24 < 0x80 ||
-	    theme_is_light(face.color) != theme_is_light(card->view->theme->text)) {
+	    theme_is_light(face.color) != theme_is_light(card->context->theme->text)) {
 		return text;
 	}
-	return card->view->theme->tile | 0xff000000;
+	return card->context->theme->tile | 0xff000000;
 }
 
 static void draw_face(struct card *card) {
 	struct paint face = face_paint(card);
 	card_draw_plate(card, face);
 	if (card->colors.mono) {
-		card_outline(card, card->view->rect, fmax(card->radius, 3), card->view->theme->track);
-	} else if (card->view->pressed && (card->view->paint || card->severity != SEVERITY_NONE)) {
+		card_outline(card, card->context->rect, fmax(card->radius, 3), card->context->theme->track);
+	} else if (card->context->pressed &&
+	           (card->context->paint || card->severity != SEVERITY_NONE)) {
 		card_draw_plate(card, paint_solid(0x59000000));
 	}
-	card->colors.text = card->colors.muted = ink_on(card, face);
+	card->colors.text = card->colors.muted = text_color_on(card, face);
 }
 
-void button_draw(struct card *card, struct drawing *drawing, const struct widget_view *view) {
-	struct reading state = widget_reading(view, F_WORD);
-	card_init(card, drawing, view, state.number);
-	draw_face(card);
-	card_draw_heading(card, "");
+static bool draw_button(struct draw_context *context) {
+	struct card card;
+	struct reading state = card_reading(context, F_WORD);
+	card_init(&card, context, state.number);
+	/* Its face shows that it can be pressed, so it has one on a group's plate too. */
+	card.plated |= context->pressed || !record_find(context->record, F_PLATE);
+	draw_face(&card);
+	card_draw_heading(&card, "");
 
-	struct rect body = card->body;
+	struct rect body = card.body;
 	struct readout label = {
-		.reading = {NAN, card_label(card), ""},
+		.reading = {NAN, card_label(&card), ""},
 		.room = body,
-		.size = fmax(1.7 * card->font_size, fmin(0.16 * card->unit, 0.4 * body.h)),
-		.align = TEXT_CENTER,
-		.paint = paint_solid(card->colors.text),
+		.size = fmax(1.7 * card.font_size, fmin(0.16 * card.unit, 0.4 * body.h)),
+		.align = card_align(&card, TEXT_CENTER),
+		.paint = paint_solid(card.colors.text),
 	};
-	label.size = fmin(label.size, fmax(0.5 * body.h, card->font_size));
-	if (record_find(view->record, F_WORD) && body.h >= 2.2 * CARD_MIN_FONT_SIZE) {
+	label.size = card_value_size(&card, fmin(label.size, fmax(0.5 * body.h, card.font_size)));
+	if (record_find(context->record, F_WORD) && body.h >= 2.2 * MIN_FONT_SIZE) {
 		double line = fmin(1.3 * label.size, body.h / 2);
 		label.size = fmin(label.size, 0.9 * line);
 		struct readout below = label;
 		below.reading = state;
-		below.size = fmax(0.65 * label.size, card->font_size);
+		below.size = fmax(0.65 * label.size, card.font_size);
 		below.room = (struct rect){body.x, body.y + body.h / 2, body.w, line};
-		readout_draw(card, &below);
+		readout_draw(&card, &below);
 		label.room = (struct rect){body.x, body.y + body.h / 2 - line, body.w, line};
 	}
-	readout_draw(card, &label);
+	label.shared = true;
+	readout_draw(&card, &label);
+	return true;
 }
+
+static struct point measure_button(struct draw_context *context) {
+	struct card card;
+	card_init(&card, context, NAN);
+	struct text_style style =
+		card_value_style(&card, card_value_size(&card, card_title_size(&card)), CARD_BOLD);
+	double width = card_text_width(&card, &style, card_label(&card)) + 2 * card.padding;
+	return card_size_around(&card, (struct point){width, 2 * style.size});
+}
+
+/* A touch that ends on it is a tap, however far the finger strayed meanwhile. */
+static struct node_reaction touch_button(const struct node_touch *touch) {
+	bool lifted = touch->kind == NODE_TOUCH_UP;
+	return (struct node_reaction){.pressed = touch->inside && !lifted,
+	                              .tapped = touch->inside && lifted};
+}
+
+const struct node_type button_type = {
+	.measure = measure_button,
+	.input = touch_button,
+	.draw = draw_button,
+};

@@ -1,5 +1,5 @@
+#include "nodes/card.h"
 #include "nodes/widgets/axis.h"
-#include "nodes/widgets/kinds.h"
 #include "nodes/widgets/legend.h"
 
 /* Until it has this many samples, a chart of bars keeps room for them. */
@@ -61,10 +61,10 @@ static void draw_rule(const struct plot *plot, double number, uint32_t color, bo
 	                   fmax(4 * thickness, floor(plot->rect.w / 1000))};
 	struct pen pen = card_pen(card, paint_solid(color));
 	struct path path;
-	path_init(&path, card->view->budget);
+	path_init(&path, card->context->resources->budget);
 	path_move_to(&path, (struct point){plot->rect.x, y});
 	path_line_to(&path, (struct point){plot->rect.x + plot->rect.w, y});
-	drawing_add_stroke(card->drawing, &pen, &path,
+	drawing_add_stroke(card->context->drawing, &pen, &path,
 	                   &(struct stroke){thickness, .dashes = dashes,
 	                                    .dash_count = dashed || card->colors.mono ? 2 : 0});
 	path_finish(&path);
@@ -113,35 +113,45 @@ static void draw_empty(struct plot *plot) {
 	card_draw_nothing(plot->card);
 }
 
-void chart_draw(struct card *card, struct drawing *drawing, const struct widget_view *view) {
-	const struct record *record = view->record;
-	struct plot plot = {card, history_window(view->history, view->now),
+static bool draw_chart(struct draw_context *context) {
+	struct card card;
+	const struct record *record = context->record;
+	struct plot plot = {&card, history_window(context->state, context->now),
 	                    .style = record_keyword(record, F_STYLE)};
 	struct axis_request request = survey(&plot, record);
-	plot.slots = count_slots(&plot, view->target);
-	card_open(card, drawing, view, worst_reading(&plot, record));
-	card->redraw_in = fmin(card->redraw_in, plot.window.redraw_in);
+	plot.slots = count_slots(&plot, context->target);
+	card_open(&card, context, worst_reading(&plot, record));
+	draw_changes_in(context, plot.window.redraw_in);
 	if (!isnan(request.low) || record_find(record, F_SERIES)) {
-		legend_draw(card, &plot);
+		legend_draw(&card, &plot);
 	}
-	plot.rect = card->body;
+	plot.rect = card.body;
 	if (plot.rect.w < 2 || plot.rect.h < 2) {
-		return;
+		return true;
 	}
 	if (isnan(request.low)) {
 		draw_empty(&plot);
-		return;
+		return true;
 	}
 
-	struct text_style style = card_style(card, fmax(0.77 * card->font_size, CARD_MIN_FONT_SIZE), 0);
-	double spacing = (card->padding > 5 ? 2.2 : 1.5) * style.size;
+	struct text_style style = card_style(&card, fmax(0.77 * card.font_size, MIN_FONT_SIZE), 0);
+	double spacing = (card.padding > 5 ? 2.2 : 1.5) * style.size;
 	request.steps = (int)CLAMP(plot.rect.h / spacing, 2, 6);
 	struct axis_scale axis;
 	axis_choose(&axis, request);
 	plot.min = axis.min;
 	plot.max = axis.max;
 	draw_axis(&plot, &axis, style);
-	draw_threshold(&plot, F_WARN, card->colors.warn);
-	draw_threshold(&plot, F_CRIT, card->colors.crit);
+	draw_threshold(&plot, F_WARN, card.colors.warn);
+	draw_threshold(&plot, F_CRIT, card.colors.crit);
 	plot_draw(&plot);
+	return true;
 }
+
+const struct node_type chart_type = {
+	.check = reading_check_scale,
+	.update = history_update,
+	.encode = history_encode,
+	.destroy = history_destroy,
+	.draw = draw_chart,
+};

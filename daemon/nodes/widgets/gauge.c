@@ -1,4 +1,4 @@
-#include "nodes/widgets/kinds.h"
+#include "nodes/widgets/bar.h"
 #include "nodes/widgets/readout.h"
 
 #define SWEEP_DEGREES 270.0
@@ -17,9 +17,9 @@ static void draw_arc(const struct card *card, struct dial dial, double share, do
                      struct paint paint) {
 	struct pen pen = card_pen(card, paint);
 	struct path path;
-	path_init(&path, card->view->budget);
+	path_init(&path, card->context->resources->budget);
 	path_add_arc(&path, dial.center, dial.radius, -SWEEP_DEGREES / 2, share * SWEEP_DEGREES);
-	drawing_add_stroke(card->drawing, &pen, &path,
+	drawing_add_stroke(card->context->drawing, &pen, &path,
 	                   &(struct stroke){thickness, CAP_ROUND, JOIN_ROUND});
 	path_finish(&path);
 }
@@ -30,42 +30,50 @@ static double outer_radius(struct rect room) {
 
 /* A dial with no neighbours to line up with rises into the heading, if that leaves it room. */
 static struct rect dial_room(const struct card *card) {
-	struct rect body = card->body, note = card->note;
-	struct rect tall = {body.x, note.y, body.w, body.y + body.h - note.y};
+	struct rect body = card->body, aside = card->aside;
+	struct rect tall = {body.x, aside.y, body.w, body.y + body.h - aside.y};
 	double middle = body.x + body.w / 2, reach = 0.7 * outer_radius(tall);
-	bool clear = note.w > 0 && note.x <= middle - reach && note.x + note.w >= middle + reach;
+	bool clear = aside.w > 0 && aside.x <= middle - reach && aside.x + aside.w >= middle + reach;
 	return card->alone && clear ? tall : body;
 }
 
-void gauge_draw(struct card *card, struct drawing *drawing, const struct widget_view *view) {
-	struct reading reading = widget_reading(view, F_LEVEL);
-	card_open(card, drawing, view, reading.number);
-	struct rect body = dial_room(card);
+static bool draw_gauge(struct draw_context *context) {
+	struct card card;
+	struct reading reading = card_reading(context, F_LEVEL);
+	card_open(&card, context, reading.number);
+	struct rect body = dial_room(&card);
 	double outer = outer_radius(body);
-	if (outer < MIN_RADIUS || card->strip) {
-		bar_draw_body(card, reading);
-		return;
+	if (outer < MIN_RADIUS || card.strip) {
+		bar_draw_body(&card, reading);
+		return true;
 	}
 	double thickness = THICKNESS * outer, inner = outer - thickness;
 	struct dial dial = {
 		{body.x + body.w / 2, body.y + (body.h - HEIGHT * outer) / 2 + outer},
 		outer - thickness / 2,
 	};
-	draw_arc(card, dial, 1, card->colors.mono ? fmax(1, thickness / 8) : thickness,
-	         paint_solid(card->colors.track));
-	double share = reading_level(card->record, reading.number);
+	draw_arc(&card, dial, 1, card.colors.mono ? fmax(1, thickness / 8) : thickness,
+	         paint_solid(card.colors.track));
+	double share = reading_level(card.record, reading.number);
 	if (share > 0) {
-		draw_arc(card, dial, share, thickness, card_value_paint(card, card->colors.accent));
+		draw_arc(&card, dial, share, thickness, card_value_paint(&card, card.colors.accent));
 	}
 
 	struct readout readout = {
 		.reading = reading,
 		.room = {dial.center.x - 0.82 * inner, dial.center.y - inner / 2, 1.64 * inner, inner},
-		.size = fmax(0.58 * outer, fmin(0.75 * outer, 20)),
+		.size = card_value_size(&card, fmax(0.58 * outer, fmin(0.75 * outer, 20))),
 		.align = TEXT_CENTER,
-		.paint = card->severity == SEVERITY_NONE ? paint_solid(card->colors.text)
-	                                             : card_value_paint(card, card->colors.text),
+		.paint = card.severity == SEVERITY_NONE ? paint_solid(card.colors.text)
+	                                            : card_value_paint(&card, card.colors.text),
 		.unit_below = true,
+		.shared = true,
 	};
-	readout_draw(card, &readout);
+	readout_draw(&card, &readout);
+	return true;
 }
+
+const struct node_type gauge_type = {
+	.check = reading_check_level,
+	.draw = draw_gauge,
+};

@@ -31,7 +31,8 @@ static struct history *history_create(struct budget *budget, size_t capacity) {
 	return history;
 }
 
-void history_destroy(struct history *history) {
+void history_destroy(void *state) {
+	struct history *history = state;
 	for (size_t i = 0; history && i < history->count; i++) {
 		budget_free(history->entries[slot(history, i)]);
 	}
@@ -148,18 +149,21 @@ static void empty(struct history *history) {
 	}
 }
 
-bool history_update(struct history **place, struct budget *budget, const struct record *merged,
-                    const struct record *update, double now, struct error *error) {
+bool history_update(void **state, const struct node_change *change) {
+	const struct record *merged = change->record, *update = change->update;
+	struct budget *budget = change->budget;
+	struct history *history = *state;
+	double now = change->now;
 	bool chart = record_op(merged) == OP_CHART;
 	enum field_id field = chart ? F_SAMPLES : F_LINES;
 	const struct value *one = record_find(update, chart ? F_SAMPLE : F_LINE);
 	size_t capacity = (size_t)record_number(merged, F_HISTORY);
 	struct history *added = collect(budget, chart, one, record_find(update, field), capacity);
-	if (!added || !resize(place, budget, capacity)) {
+	if (!added || !resize(&history, budget, capacity)) {
 		history_destroy(added);
-		return error_no_memory(error);
+		return error_no_memory(change->error);
 	}
-	struct history *history = *place;
+	*state = history;
 	history->field = field;
 	history->interval = record_number(merged, F_INTERVAL);
 	if (record_mentions(update, field)) {
@@ -195,7 +199,8 @@ const struct value *history_entry(const struct history_window *window, size_t in
 	return index < history->count ? history->entries[slot(history, index)] : NULL;
 }
 
-void history_encode(struct buffer *out, const struct history *history, double now) {
+void history_encode(struct buffer *out, const void *state, double now, double wall) {
+	const struct history *history = state;
 	struct history_window window = history_window(history, now);
 	if (window.count == 0) {
 		return;

@@ -1,25 +1,16 @@
 #pragma once
 
-#include "protocol/record.h"
+#include "model/node_type.h"
 
 struct budget;
 
 /* A chart's samples or a log's lines. They stay out of its record, so that adding one is cheap. */
 struct history;
 
-/*
- * Applies a chart's or a log's `update`: its `values` and `value`, and the `history` and `interval`
- * of `merged`, which is the object after the update, without those two. `*place` starts as NULL.
- * On failure nothing has changed.
- */
-bool history_update(struct history **place, struct budget *budget, const struct record *merged,
-                    const struct record *update, double now, struct error *error);
-
-/* Takes NULL. */
-void history_destroy(struct history *history);
-
-/* Writes the member "values", which brings it back as it looks now. Takes NULL. */
-void history_encode(struct buffer *out, const struct history *history, double now);
+/* A node type's `update`, `destroy` and `encode`, with a struct history as the state. */
+bool history_update(void **state, const struct node_change *change);
+void history_destroy(void *state);
+void history_encode(struct buffer *out, const void *state, double now, double wall);
 
 /* The entries at one moment, oldest first. Those that an `interval` has missed count too. */
 struct history_window {

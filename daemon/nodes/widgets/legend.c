@@ -87,10 +87,10 @@ static void draw_key(const struct legend *legend, size_t series, struct point at
 		struct stroke stroke = plot_stroke(legend->plot, series, dashes);
 		struct pen pen = card_pen(card, paint);
 		struct path path;
-		path_init(&path, card->view->budget);
+		path_init(&path, card->context->resources->budget);
 		path_move_to(&path, (struct point){at.x, dot.y + size / 2});
 		path_line_to(&path, (struct point){at.x + 0.8 * key_width(legend), dot.y + size / 2});
-		drawing_add_stroke(card->drawing, &pen, &path, &stroke);
+		drawing_add_stroke(card->context->drawing, &pen, &path, &stroke);
 		path_finish(&path);
 	} else if (card->colors.mono && series % 2) {
 		card_outline(card, dot, 0, card->colors.text);
@@ -114,8 +114,8 @@ static void draw_entry(const struct legend *legend, size_t series, struct point 
 	if (legend->readings) {
 		uint32_t inks[] = {colors->text, colors->warn, colors->crit};
 		card_text(card,
-		          (struct label){legend->style, entry->reading, TEXT_LEFT, card->view->rect.w}, at,
-		          paint_solid(card_tint(card, inks[entry->severity])));
+		          (struct label){legend->style, entry->reading, TEXT_LEFT, card->context->rect.w},
+		          at, paint_solid(card_tint(card, inks[entry->severity])));
 	}
 }
 
@@ -142,7 +142,7 @@ static int flow(const struct legend *legend, struct rect room, double pitch, boo
 }
 
 static bool draw_in_heading(const struct legend *legend) {
-	struct rect room = legend->card->note;
+	struct rect room = legend->card->aside;
 	double width = round(0.8 * legend->style.size) * (double)(legend->count - 1);
 	for (size_t i = 0; i < legend->count; i++) {
 		width += entry_width(legend, &legend->entries[i]);
@@ -195,7 +195,7 @@ void legend_draw(struct card *card, const struct plot *plot) {
 	if (draw_in_heading(&legend)) {
 		return;
 	}
-	legend.style = card_style(card, fmax(0.8 * card->font_size, CARD_MIN_FONT_SIZE), 0);
+	legend.style = card_style(card, fmax(0.8 * card->font_size, MIN_FONT_SIZE), 0);
 	if (draw_anywhere(&legend, card)) {
 		return;
 	}

@@ -125,7 +125,7 @@ static void draw_area(const struct plot *plot, struct path *path, size_t series)
 	}
 	pen.opacity *= plot->series_count > 2 ? 0.15 : 0.36;
 	trace(plot, path, series, true);
-	drawing_add_fill(plot->card->drawing, &pen, path, FILL_NONZERO);
+	drawing_add_fill(plot->card->context->drawing, &pen, path, FILL_NONZERO);
 }
 
 static void draw_line(const struct plot *plot, struct path *path, size_t series) {
@@ -140,7 +140,7 @@ static void draw_line(const struct plot *plot, struct path *path, size_t series)
 		stroke.thickness = fmax(1, 0.7 * stroke.thickness);
 	}
 	trace(plot, path, series, false);
-	drawing_add_stroke(plot->card->drawing, &pen, path, &stroke);
+	drawing_add_stroke(plot->card->context->drawing, &pen, path, &stroke);
 }
 
 /* Bars stand on whole pixels. Each one of a lone series takes the colour of its own severity. */
@@ -162,7 +162,7 @@ static void draw_bars(const struct plot *plot, size_t series) {
 		double y = round(plot_y(plot, number)), height = fmax(fabs(y - zero), 1);
 		struct rect bar = {floor(left), y > zero ? zero : zero - height,
 		                   fmax(floor(left + width) - floor(left), 1), height};
-		card.severity = card.view->stale ? SEVERITY_NONE : reading_severity(card.record, number);
+		card.severity = card.context->stale ? SEVERITY_NONE : reading_severity(card.record, number);
 		if (card.colors.mono && series % 2 && fmin(bar.w, bar.h) > 2) {
 			card_outline(&card, bar, 0, card.colors.text);
 		} else {
@@ -174,7 +174,7 @@ static void draw_bars(const struct plot *plot, size_t series) {
 
 void plot_draw(const struct plot *plot) {
 	struct path path;
-	path_init(&path, plot->card->view->budget);
+	path_init(&path, plot->card->context->resources->budget);
 	bool areas = plot->style == CHART_AREA && !plot->card->colors.mono;
 	for (size_t series = 0; areas && series < plot->series_count; series++) {
 		draw_area(plot, &path, series);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "nodes/widgets/card.h"
+#include "nodes/card.h"
+#include "nodes/widgets/history.h"
 
 /* The part of a chart where its samples are drawn. */
 struct plot {

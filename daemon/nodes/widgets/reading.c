@@ -164,3 +164,20 @@ double reading_limit(const struct record *record, enum field_id field, double fa
 	double limit = value_reading(record_find(record, field));
 	return isnan(limit) ? fallback : limit;
 }
+
+static bool check_ends(const struct node_change *change, double min, double max) {
+	const struct record *record = change->record;
+	min = reading_limit(record, F_MIN, min);
+	max = reading_limit(record, F_MAX, max);
+	return min < max ||
+	       error_set(change->error, ERROR_BAD_VALUE, record_find(record, F_MAX) ? "max" : "min",
+	                 "max must be more than min, got min %.15g and max %.15g", min, max);
+}
+
+bool reading_check_scale(const struct node_change *change) {
+	return check_ends(change, -INFINITY, INFINITY);
+}
+
+bool reading_check_level(const struct node_change *change) {
+	return check_ends(change, 0, 100);
+}

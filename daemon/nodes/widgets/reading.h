@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/node_type.h"
 #include "protocol/number.h"
 #include "protocol/record.h"
 
@@ -57,3 +58,9 @@ static inline double reading_level(const struct record *record, double number) {
 	return reading_share(number, reading_limit(record, F_MIN, 0),
 	                     reading_limit(record, F_MAX, 100));
 }
+
+/* A node type's `check`: refuses a scale that ends no higher than it starts. */
+bool reading_check_scale(const struct node_change *change);
+
+/* The same for a bar or a gauge, whose scale is from 0 to 100 unless it says otherwise. */
+bool reading_check_level(const struct node_change *change);

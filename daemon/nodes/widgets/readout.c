@@ -8,32 +8,35 @@
 /* The room that digits need, and words with their descenders, in ems. */
 #define DIGIT_HEIGHT 0.78
 #define WORD_HEIGHT 0.95
+#define SHRINK_STEP 0.95
 
 /* A readout as it is set at one size. */
 struct setting {
 	struct numeral numeral;
 	char unit[128];
 	const char *word;
+	bool beside; /* The unit is beside the number, and not below it. */
 	struct text_style style, unit_style;
 	double width, space, unit_width;
 };
 
 struct readout readout_in_body(const struct card *card, struct reading reading) {
-	struct rect rect = card->view->rect;
+	struct rect rect = card->context->rect;
 	/* A tile that spans cells both ways, or has the screen to itself, is meant to stand out. */
 	double unit = fmin(rect.h, rect.w / 1.25);
 
-	if (card->view->tile && unit < 1.9 * card->unit) {
+	if (card->context->natural || (card->context->tile && unit < 1.9 * card->unit)) {
 		unit = card->unit;
 	}
-	double size = fmax((card->alone ? 0.5 : 0.345) * unit, fmin(0.6 * unit, 30));
+	double size = fmax((card->alone ? 0.5 : 0.335) * unit, fmin(0.6 * unit, 30));
 	return (struct readout){
 		.reading = reading,
 		.room = card->body,
-		.size = card->strip ? 0.75 * rect.h : size,
-		.align = card->strip   ? TEXT_RIGHT
-	             : card->alone ? TEXT_CENTER
-	                           : TEXT_LEFT,
+		.size = card_value_size(card, card->strip ? 0.75 * rect.h : size),
+		.align = card_align(card, card->strip   ? TEXT_RIGHT
+	                              : card->alone ? TEXT_CENTER
+	                                            : TEXT_LEFT),
+		.shared = true,
 		.paint = card_value_paint(card, card->colors.text),
 	};
 }
@@ -55,12 +58,13 @@ static bool is_symbol(const char *unit) {
 	return strcmp(unit, "%") == 0 || strcmp(unit, "°") == 0;
 }
 
-static void set_at(struct setting *setting, const struct card *card, double size, bool beside) {
-	setting->style = card_style(card, size, CARD_BOLD);
+static void set_at(struct setting *setting, const struct card *card, double size) {
+	setting->style = card_value_style(card, size, CARD_BOLD);
 	setting->style.tabular = strpbrk(text_of(setting), "0123456789");
 	setting->unit_style = card_style(card, fmax(0.4 * size, fmin(size, card->font_size)), 0);
 	setting->width = card_text_width(card, &setting->style, text_of(setting));
-	setting->unit_width = beside ? card_text_width(card, &setting->unit_style, setting->unit) : 0;
+	setting->unit_width =
+		setting->beside ? card_text_width(card, &setting->unit_style, setting->unit) : 0;
 	setting->space =
 		setting->unit_width > 0 ? ceil(size * (is_symbol(setting->unit) ? 0.04 : 0.12)) : 0;
 }
@@ -73,14 +77,16 @@ static struct setting fit(const struct card *card, const struct readout *readout
 		snprintf(setting.unit, sizeof setting.unit, "%s%s", setting.numeral.prefix, reading->unit);
 		setting.unit[utf8_valid_length(setting.unit, strlen(setting.unit))] = '\0';
 	}
-	bool beside = !readout->unit_below || is_symbol(setting.unit) || !*reading->unit;
+	setting.beside = !readout->unit_below || is_symbol(setting.unit) || !*reading->unit;
 	double size =
 		fmin(readout->size, readout->room.h / (reading->word ? WORD_HEIGHT : DIGIT_HEIGHT));
 	double least = fmin(size, card->font_size);
-	set_at(&setting, card, size, beside);
+	set_at(&setting, card, size);
 	while (total_width(&setting) > readout->room.w && size > least) {
-		size = fmax(fmin(size * readout->room.w / total_width(&setting), size - 1), least);
-		set_at(&setting, card, size, beside);
+		/* Coarse steps keep the size, and so the neighbours' too, from following each new value. */
+		double steps = ceil(log(readout->room.w / total_width(&setting)) / log(SHRINK_STEP));
+		size = fmax(fmin(size * pow(SHRINK_STEP, steps), size - 1), least);
+		set_at(&setting, card, size);
 	}
 	return setting;
 }
@@ -116,6 +122,11 @@ static bool should_wrap(const struct card *card, const struct readout *readout,
 	       readout->room.h >= 2.6 * card->font_size;
 }
 
+struct point readout_measure(const struct card *card, const struct readout *readout) {
+	struct setting setting = fit_whole(card, readout);
+	return (struct point){total_width(&setting), readout->size};
+}
+
 struct rect readout_draw(const struct card *card, const struct readout *readout) {
 	struct rect room = readout->room;
 	if (room.h < 5) {
@@ -124,11 +135,14 @@ struct rect readout_draw(const struct card *card, const struct readout *readout)
 	struct setting setting = fit_whole(card, readout);
 	if (should_wrap(card, readout, &setting)) {
 		struct text_style style =
-			card_style(card, fmax(0.55 * readout->size, 1.5 * card->font_size), CARD_BOLD);
+			card_value_style(card, fmax(0.55 * readout->size, 1.5 * card->font_size), CARD_BOLD);
 		style.tabular = setting.style.tabular;
 		card_paragraph(card, (struct label){style, setting.word, readout->align}, room,
 		               readout->paint);
 		return room;
+	}
+	if (readout->shared) {
+		set_at(&setting, card, card_share_size(card, setting.style.size));
 	}
 	double width = fmin(total_width(&setting), room.w), cap = card_cap_height(card, &setting.style);
 	struct rect box = {round(room.x + (room.w - width) * readout->align / 2),
@@ -138,7 +152,7 @@ struct rect readout_draw(const struct card *card, const struct readout *readout)
 	bool missing = !setting.word && isnan(readout->reading.number);
 	width = card_text(card, (struct label){setting.style, text_of(&setting), TEXT_LEFT, room.w}, at,
 	                  missing ? muted : readout->paint);
-	if (card->colors.mono && card->view->stale && !missing) {
+	if (card->colors.mono && card->context->stale && !missing) {
 		strike_out(card, (struct rect){box.x, box.y, width, cap});
 	}
 

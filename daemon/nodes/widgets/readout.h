@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nodes/widgets/card.h"
+#include "nodes/card.h"
 
 /* The big number or word of a widget, with its unit. */
 struct readout {
@@ -10,6 +10,7 @@ struct readout {
 	enum text_align align;
 	struct paint paint;
 	bool unit_below; /* A word of a unit may go under the number, outside the room. */
+	bool shared;     /* It has the size of its neighbours' values. A card can have one such. */
 };
 
 /* As a stat shows it: in the whole body, at the size that the card's neighbours have too. */
@@ -17,6 +18,9 @@ struct readout readout_in_body(const struct card *card, struct reading reading);
 
 /* Frees so many pixels under it. It stays level with its neighbours' numbers as far as it can. */
 void readout_keep_clear(struct readout *readout, double pixels);
+
+/* The room that it needs for its full size. */
+struct point readout_measure(const struct card *card, const struct readout *readout);
 
 /* Returns the box of its capitals and digits, with the unit beside them. */
 struct rect readout_draw(const struct card *card, const struct readout *readout);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "nodes/widgets/kinds.h"
+#include "nodes/card.h"
 #include "protocol/limits.h"
 #include "protocol/number.h"
 #include "protocol/utf8.h"
@@ -88,8 +88,8 @@ static size_t count_rows(const struct table *table) {
 static void set_at(struct table *table, double size) {
 	const struct card *card = table->card;
 	bool roomy = card->padding > 5;
-	table->style = card_style(card, fmax(size, CARD_MIN_FONT_SIZE), 0);
-	table->heading_style = card_style(card, fmax(0.82 * size, CARD_MIN_FONT_SIZE), 0);
+	table->style = card_style(card, fmax(size, MIN_FONT_SIZE), 0);
+	table->heading_style = card_style(card, fmax(0.82 * size, MIN_FONT_SIZE), 0);
 	size = table->style.size;
 	double cap = card_cap_height(card, table->headings ? &table->heading_style : &table->style);
 	double first = cap + (roomy ? round(0.35 * size) : 0), room = card->body.h - first;
@@ -128,7 +128,8 @@ static double total_width(const struct table *table, double limit) {
 static void choose_size(struct table *table) {
 	static const double scales[] = {1.4, 1.15, 0.95, 0.85, 0.75};
 	const struct card *card = table->card;
-	bool large = !card->view->tile || card->view->rect.h > 0.6 * box_height(card->colors.area);
+	bool large =
+		!card->context->tile || card->context->rect.h > 0.6 * box_height(card->colors.area);
 	for (size_t i = large ? 0 : 2; i < ARRAY_LENGTH(scales); i++) {
 		set_at(table, scales[i] * card->font_size);
 		if (table->shown < count_rows(table) && i + 1 < ARRAY_LENGTH(scales)) {
@@ -214,10 +215,10 @@ static void draw_hidden_count(const struct table *table) {
 	const struct card *card = table->card;
 	char text[32];
 	snprintf(text, sizeof text, "+%zu", count_rows(table) - table->shown);
-	struct label label = {table->heading_style, text, TEXT_RIGHT, card->note.w};
-	if (card_text_width(card, &label.style, text) <= card->note.w) {
+	struct label label = {table->heading_style, text, TEXT_RIGHT, card->aside.w};
+	if (card_text_width(card, &label.style, text) <= card->aside.w) {
 		card_text(card, label,
-		          (struct point){card->note.x + card->note.w, card->note.y + card->note.h},
+		          (struct point){card->aside.x + card->aside.w, card->aside.y + card->aside.h},
 		          paint_solid(card->colors.muted));
 	}
 }
@@ -227,26 +228,33 @@ static const struct value *find_list(const struct record *record, enum field_id 
 	return list && list->count ? list : NULL;
 }
 
-void table_draw(struct card *card, struct drawing *drawing, const struct widget_view *view) {
-	card_open(card, drawing, view, NAN);
+static bool draw_table(struct draw_context *context) {
+	struct card card;
+	card_open(&card, context, NAN);
 	/* Cells are verbatim, so they never ease. */
-	struct table table = {card, find_list(view->target, F_HEADINGS),
-	                      find_list(view->target, F_ROWS)};
-	if (card->body.h < 2.8 * CARD_MIN_FONT_SIZE) {
+	struct table table = {&card, find_list(context->target, F_HEADINGS),
+	                      find_list(context->target, F_ROWS)};
+	if (card.body.h < 2.8 * MIN_FONT_SIZE) {
 		table.headings = NULL;
 	}
 	choose_size(&table);
 	place_columns(&table);
 	if (table.headings) {
 		draw_row(&table, table.headings, table.heading_style, table.top,
-		         paint_solid(card->colors.muted));
+		         paint_solid(card.colors.muted));
 	}
 	if (!table.rows) {
-		card_draw_nothing(card);
-		return;
+		card_draw_nothing(&card);
+		return true;
 	}
 	draw_rows(&table, table.top + (table.headings ? table.pitch : 0));
 	if (table.shown < count_rows(&table)) {
 		draw_hidden_count(&table);
 	}
+	return true;
 }
+
+const struct node_type table_type = {
+
+	.draw = draw_table, .least_size = {104, 56}, /* Several words on several lines. */
+};

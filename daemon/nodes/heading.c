@@ -1,8 +1,10 @@
-/* The line at the top of a card: its label, the mark of a severity, and a stale value's age. */
+/* The line at the top of a card: its label, a severity's mark, a note, and a stale value's age. */
 
 #include <stdio.h>
 
-#include "nodes/widgets/card.h"
+#include "nodes/card.h"
+
+#define LABEL_WEIGHT 500
 
 struct age_text {
 	char full[32], brief[16];
@@ -28,15 +30,24 @@ static double describe_age(struct age_text *text, double age) {
 	return (count + 1) * units[i].seconds - age;
 }
 
-/* These two draw at the right of the line, and return the width that they took. */
+/* These three draw at the right of the line, and return the width that they took. */
 static double draw_age(struct card *card, struct rect line, double label_width) {
 	struct text_style style = card_style(card, card->font_size, 0);
 	struct age_text text;
-	card->redraw_in = fmin(card->redraw_in, describe_age(&text, card->view->age));
+	draw_changes_in(card->context, describe_age(&text, card->context->age));
 	bool roomy = label_width + card->font_size + card_text_width(card, &style, text.full) <= line.w;
 	return card_text(
 		card, (struct label){style, roomy ? text.full : text.brief, TEXT_RIGHT, line.w},
 		(struct point){line.x + line.w, line.y + line.h}, paint_solid(card->colors.warn));
+}
+
+static double draw_note(const struct card *card, struct rect line, double label_width) {
+	double room = fmax(line.w - label_width - card->font_size, line.w / 2);
+	struct label note = {card_style(card, card->font_size, 0), record_text(card->record, F_NOTE),
+	                     TEXT_RIGHT, room};
+	note.style.tabular = false;
+	return card_text(card, note, (struct point){line.x + line.w, line.y + line.h},
+	                 paint_solid(card->colors.warn));
 }
 
 /* A triangle with an exclamation mark, in whole pixels so that it is crisp at any size. */
@@ -45,7 +56,7 @@ static double draw_mark(const struct card *card, struct rect line) {
 	double x = line.x + line.w - w, y = line.y, stem_x = x + (w - stem) / 2;
 	struct pen pen = card_pen(card, paint_solid(card->colors.text));
 	struct path path;
-	path_init(&path, card->view->budget);
+	path_init(&path, card->context->resources->budget);
 	path_move_to(&path, (struct point){x + w / 2, y - 1});
 	path_line_to(&path, (struct point){x + w, y + h});
 	path_line_to(&path, (struct point){x, y + h});
@@ -53,7 +64,7 @@ static double draw_mark(const struct card *card, struct rect line) {
 	double dot_y = y + h - stem - ceil(stem / 2), top = y + round(0.27 * h);
 	path_add_rect(&path, (struct rect){stem_x, top, stem, dot_y - ceil(stem / 2) - top}, 0);
 	path_add_rect(&path, (struct rect){stem_x, dot_y, stem, stem}, 0);
-	drawing_add_fill(card->drawing, &pen, &path, FILL_EVEN_ODD);
+	drawing_add_fill(card->context->drawing, &pen, &path, FILL_EVEN_ODD);
 	path_finish(&path);
 	return w;
 }
@@ -61,17 +72,21 @@ static double draw_mark(const struct card *card, struct rect line) {
 void card_draw_heading(struct card *card, const char *label) {
 	struct rect *body = &card->body;
 	bool marked = card->colors.mono && card->severity != SEVERITY_NONE;
-	if ((!*label && !marked && !card->view->stale) || card->view->rect.h < CARD_MIN_FONT_SIZE) {
+	const char *note = record_text(card->record, F_NOTE);
+	bool noted = note && *note;
+	if ((!*label && !marked && !noted && !card->context->stale) ||
+	    card->context->rect.h < MIN_FONT_SIZE) {
 		return;
 	}
-	struct text_style style = card_style(card, card->font_size, 0);
+	struct text_style style =
+		card_style(card, card->font_size, card->colors.mono ? 0 : LABEL_WEIGHT);
 	style.tabular = false;
 	double cap = card_cap_height(card, &style), space = round(0.4 * card->font_size);
 	double width = card_text_width(card, &style, label);
 	struct rect line = {body->x, body->y, body->w, cap};
 	if (card->strip) {
 		/* A fixed share where it is enough, so that the bars of a column line up. */
-		double extra = card->view->stale || marked ? 2.5 * card->font_size : 0;
+		double extra = card->context->stale || marked || noted ? 2.5 * card->font_size : 0;
 		line.w = round(CLAMP(width + extra, 0.25 * body->w, 0.55 * body->w));
 		line.y += round((body->h - cap) / 2);
 		body->x += line.w + space;
@@ -81,17 +96,25 @@ void card_draw_heading(struct card *card, const char *label) {
 		body->y += height;
 		body->h -= height;
 	}
-	if (card->view->stale || marked) {
+	if (card->context->stale || marked) {
 		line.w -= space + (marked ? draw_mark(card, line) : draw_age(card, line, width));
+	}
+	if (noted) {
+		line.w -= space + draw_note(card, line, width);
 	}
 	/* A label a little too long is better smaller than cut. */
 	if (width > line.w) {
-		style.size = fmax(floor(style.size * fmax(line.w / width, 0.85)), CARD_MIN_FONT_SIZE);
+		style.size = fmax(floor(style.size * fmax(line.w / width, 0.85)), MIN_FONT_SIZE);
 	}
+	/* The label follows the widget's `align`, but stays centred on the tile beside a mark or an
+	 * age. */
+	enum text_align align = card->strip ? TEXT_LEFT : card_align(card, TEXT_LEFT);
+	width = fmin(card_text_width(card, &style, label), line.w);
+	double x = fmin(line.x + (body->w - width) * align / 2, line.x + line.w - width);
 	width = card_text(card, (struct label){style, label, TEXT_LEFT, line.w},
-	                  (struct point){line.x, line.y + cap}, paint_solid(card->colors.muted));
-	if (!card->strip && !card->view->stale) {
-		card->note =
-			(struct rect){line.x + width + 2 * space, line.y, line.w - width - 2 * space, cap};
+	                  (struct point){x, line.y + cap}, paint_solid(card->colors.muted));
+	if (!card->strip && !card->context->stale) {
+		x += width + 2 * space;
+		card->aside = (struct rect){x, line.y, line.x + line.w - x, cap};
 	}
 }

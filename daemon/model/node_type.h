@@ -1,0 +1,66 @@
+#pragma once
+
+#include "protocol/record.h"
+#include "raster/geometry.h"
+
+struct budget;
+struct container;
+struct draw_context;
+
+/* One update of a node, as its type sees it. */
+struct node_change {
+	const struct record *record; /* The node's record after the update. */
+	const struct record *update; /* The command alone, with its transient fields. */
+	struct budget *budget;
+	double now, wall; /* The scene clock's two times. */
+	struct error *error;
+	struct error
+		*warning; /* Set it to accept the update, but say that it cannot be what was meant. */
+};
+
+/* A finger that came down on a node. */
+struct node_touch {
+	enum node_touch_kind {
+		NODE_TOUCH_DOWN,
+		NODE_TOUCH_MOVE,
+		NODE_TOUCH_UP,
+	} kind;
+	bool inside; /* It is over the node now. */
+};
+
+struct node_reaction {
+	bool pressed; /* The node is drawn as pressed. */
+	bool tapped;
+};
+
+/* What one op does as an object. Only `draw` is required. */
+struct node_type {
+	/* Refuses what the table of fields cannot know to be wrong, such as a missing timezone. */
+	bool (*check)(const struct node_change *change);
+
+	/*
+	 * These three keep what is not in the record, such as a chart's samples. `*state` starts as
+	 * NULL. `update` is the last step that can fail, and then leaves the state as it was. `encode`
+	 * writes the JSON members of a command that brings the state back.
+	 */
+	bool (*update)(void **state, const struct node_change *change);
+	void (*encode)(struct buffer *out, const void *state, double now, double wall);
+	void (*destroy)(void *state);
+
+	/* The size of its content, for grow=0, within the context's rect. By default, a usual tile's.
+	 */
+	struct point (*measure)(struct draw_context *context);
+
+	/* Makes it a container: says where its members go, when its own box is the context's rect. */
+	void (*arrange)(struct draw_context *context, struct container *container);
+
+	/* Adds its shapes to the context's drawing. On failure it sets the error, or `pending`. */
+	bool (*draw)(struct draw_context *context);
+
+	/* Makes it a control, which follows a finger from when it comes down. */
+	struct node_reaction (*input)(const struct node_touch *touch);
+
+	/* The fewest pixels in which its tile is legible, if that is more than a label over a number.
+	 */
+	struct point least_size;
+};

@@ -1,0 +1,265 @@
+#include "nodes/card.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "protocol/utf8.h"
+
+/* More than fits on any line. The rest of a longer text is never shaped. */
+#define MAX_TEXT_BYTES 1024
+#define MAX_BYTES_PER_EM 24
+#define STRIP_HEIGHT 28
+
+/* The screen's sizes, made smaller only in a box that has no room for them. */
+static void choose_sizes(struct card *card) {
+	const struct draw_context *context = card->context;
+	const struct sizes *sizes = context->sizes;
+	struct rect rect = context->rect;
+	card->unit = sizes_tile_height(context->cell);
+	card->strip =
+		!context->natural &&
+		(rect.h < STRIP_HEIGHT || (rect.h < 2 * STRIP_HEIGHT && context->cell.x > 6 * rect.h));
+	card->alone = context->tile ? rect.w * rect.h > 0.75 * (double)box_area(context->theme->area)
+	                            : !*card_label(card);
+	card->font_size = fmin(sizes->font_size, round(fmax(7.2 + card->unit / 7, MIN_FONT_SIZE)));
+	if (card->strip) {
+		card->font_size = round(fmax(card->font_size, 0.4 * rect.h));
+	}
+	card->padding = fmin(sizes->padding, fmax(round(0.15 * card->unit), 2));
+	card->radius = sizes->radius;
+}
+
+/*
+ * With no plate, contents line up with the edges of other tiles. On a group's plate, the tile has
+ * half the padding and the group the other half.
+ */
+static struct rect find_body(const struct card *card) {
+	struct rect rect = card->context->rect;
+	double across = card->strip ? fmax(2, round(0.25 * rect.h)) : card->padding;
+	double down = card->padding;
+	if (!card->plated) {
+		across = card->context->on_plate ? ceil(across / 2) : 0;
+		down = card->context->on_plate ? ceil(down / 2) : ceil(down / 5);
+	}
+	across = fmin(across, rect.w / 2);
+	down = fmin(down, rect.h / 2);
+	return (struct rect){rect.x + across, rect.y + down, rect.w - 2 * across, rect.h - 2 * down};
+}
+
+static bool has_plate(const struct draw_context *context) {
+	const struct value *plate = record_find(context->record, F_PLATE);
+	return plate ? plate->boolean : !context->on_plate && !context->type->arrange;
+}
+
+static void choose_colors(struct card *card) {
+	struct theme *colors = &card->colors;
+	if (colors->mono && card->severity == SEVERITY_CRIT) {
+		uint32_t inverse = colors->tile | 0xff000000;
+		colors->tile = colors->text;
+		colors->text = colors->muted = colors->track = colors->accent = colors->crit = inverse;
+		card->plated = true;
+	} else if (card->context->stale) {
+		colors->text = colors->accent = card_tint(card, colors->text);
+	}
+}
+
+void card_init(struct card *card, struct draw_context *context, double number) {
+	*card = (struct card){
+		.context = context,
+		.record = context->record,
+		.colors = *context->theme,
+		.severity = context->stale ? SEVERITY_NONE : reading_severity(context->record, number),
+		.plated = has_plate(context),
+	};
+	choose_sizes(card);
+	card->body = find_body(card);
+	choose_colors(card);
+}
+
+void card_draw_plate(const struct card *card, struct paint paint) {
+	if (!card->plated) {
+		return;
+	}
+	card_fill(card, card->context->rect, card->radius, paint);
+	if (card->colors.mono && card->padding > 2) {
+		card_outline(card, card->context->rect, card->radius, card->context->theme->track);
+	}
+}
+
+void card_open(struct card *card, struct draw_context *context, double number) {
+	card_init(card, context, number);
+	card_draw_plate(card, paint_solid(card->colors.tile));
+	card_draw_heading(card, card_label(card));
+}
+
+const char *card_label(const struct card *card) {
+	const char *label = record_text(card->record, F_LABEL);
+	return label ? label : record_is(card->record, OP_DRAWS) ? "" : record_text(card->record, F_ID);
+}
+
+uint32_t card_tint(const struct card *card, uint32_t color) {
+	const struct theme *colors = &card->colors;
+	if (colors->mono) {
+		return colors->text;
+	}
+	return card->context->stale ? theme_mix(colors->muted, colors->tile, 0.42) : color;
+}
+
+struct paint card_own_paint(const struct card *card, uint32_t plain) {
+	bool own = card->context->paint && !card->context->stale && !card->colors.mono;
+	return own ? *card->context->paint : paint_solid(plain);
+}
+
+struct paint card_value_paint(const struct card *card, uint32_t plain) {
+	if (card->severity != SEVERITY_NONE) {
+		return paint_solid(card->severity == SEVERITY_CRIT ? card->colors.crit : card->colors.warn);
+	}
+	return card_own_paint(card, plain);
+}
+
+struct pen card_pen(const struct card *card, struct paint paint) {
+	struct pen pen = card->context->pen;
+	pen.paint = paint;
+	pen.aliased |= card->colors.mono;
+	/* Tall scripts and stacked accents must not reach a neighbour. */
+	pen.clip = card->context->area;
+	return pen;
+}
+
+void card_fill(const struct card *card, struct rect rect, double radius, struct paint paint) {
+	if (rect.w > 0 && rect.h > 0) {
+		struct pen pen = card_pen(card, paint);
+		drawing_add_rect(card->context->drawing, &pen, rect, fmin(radius, fmin(rect.w, rect.h) / 2),
+		                 0, FALLOFF_LINEAR);
+	}
+}
+
+void card_outline(const struct card *card, struct rect rect, double radius, uint32_t color) {
+	if (rect.w < 2 || rect.h < 2) {
+		return;
+	}
+	struct pen pen = card_pen(card, paint_solid(color));
+	struct path path;
+	path_init(&path, card->context->resources->budget);
+	path_add_rect(&path, (struct rect){rect.x + 0.5, rect.y + 0.5, rect.w - 1, rect.h - 1},
+	              fmax(radius - 0.5, 0));
+	drawing_add_stroke(card->context->drawing, &pen, &path, &(struct stroke){.thickness = 1});
+	path_finish(&path);
+}
+
+struct text_style card_style(const struct card *card, double size, int weight) {
+	return (struct text_style){
+		.family = card->colors.font,
+		.size = CLAMP(floor(size), 1, 10000),
+		/* At one bit a pixel, small bold letters run together. */
+		.weight = card->colors.mono && size < 12 ? 0 : weight,
+		.tabular = true,
+		.mono = card->colors.mono || card->context->pen.aliased,
+	};
+}
+
+double card_value_size(const struct card *card, double usual) {
+	return record_find(card->record, F_WIDGET_SIZE)
+	           ? length_field(card->context->screen, card->record, F_WIDGET_SIZE)
+	           : usual;
+}
+
+struct text_style card_value_style(const struct card *card, double size, int usual_weight) {
+	const struct value *weight = record_find(card->record, F_WIDGET_WEIGHT);
+	return card_style(card, size, weight ? (int)weight->number : usual_weight);
+}
+
+enum text_align card_align(const struct card *card, enum text_align usual) {
+	const struct value *align = record_find(card->record, F_WIDGET_ALIGN);
+	return align ? (enum text_align)align->keyword : usual;
+}
+
+double card_share_size(const struct card *card, double fitted) {
+	struct draw_context *context = card->context;
+	if (!context->tile || record_find(card->record, F_WIDGET_SIZE)) {
+		return fitted;
+	}
+	context->fitted_size = fitted;
+	return context->shared_size > 0 ? fmin(context->shared_size, fitted) : fitted;
+}
+
+struct point card_measure_square(struct draw_context *context) {
+	struct card card;
+	card_open(&card, context, NAN);
+	double side = fmin(fmin(card.body.w, card.body.h), sizes_natural_cell(context->sizes).y);
+	return card_size_around(&card, (struct point){side, side});
+}
+
+const struct value *card_shape_paint(const struct draw_context *context, struct value *themed) {
+	if (!context->tile || record_find(context->record, F_COLOR)) {
+		return record_get(context->record, F_COLOR);
+	}
+	*themed = (struct value){sizeof *themed, VALUE_COLOR, F_COLOR, .color = context->theme->text};
+	return themed;
+}
+
+double card_cap_height(const struct card *card, const struct text_style *style) {
+	return round(label_metrics(card->context->resources->fonts, style).cap_height);
+}
+
+/* The text itself, or a copy that ends with an ellipsis after so many bytes. */
+static const char *shorten(char copy[MAX_TEXT_BYTES], const char *text, double most_bytes) {
+	size_t bytes = (size_t)CLAMP(most_bytes, 0, MAX_TEXT_BYTES - sizeof "…");
+	if (strnlen(text, bytes + 1) <= bytes) {
+		return text;
+	}
+	snprintf(copy, MAX_TEXT_BYTES, "%.*s…", (int)utf8_valid_length(text, bytes), text);
+	return copy;
+}
+
+double card_text_width(const struct card *card, const struct text_style *style, const char *text) {
+	char copy[MAX_TEXT_BYTES];
+	return *text ? ceil(label_width(card->context->resources->fonts, style,
+	                                shorten(copy, text, INFINITY)))
+	             : 0;
+}
+
+double card_text(const struct card *card, struct label label, struct point at, struct paint paint) {
+	char copy[MAX_TEXT_BYTES];
+	if (!*label.text || (label.max_width < label.style.size &&
+	                     label.max_width < card_text_width(card, &label.style, label.text))) {
+		return 0;
+	}
+	label.text =
+		shorten(copy, label.text, MAX_BYTES_PER_EM * (label.max_width / label.style.size + 2));
+	struct pen pen = card_pen(card, paint);
+	return ceil(label_draw(card->context->drawing, &pen, card->context->resources->fonts, &label,
+	                       (struct point){round(at.x), round(at.y)}));
+}
+
+void card_paragraph(const struct card *card, struct label label, struct rect room,
+                    struct paint paint) {
+	char copy[MAX_TEXT_BYTES];
+	const char *text = shorten(copy, label.text, INFINITY);
+	struct fonts *fonts = card->context->resources->fonts;
+	struct text_box box = {room.w, room.h, label.align, TEXT_MIDDLE, TEXT_SHRINK};
+	struct error error;
+	const struct text_layout *layout = text_layout_get(fonts, &label.style, &box, text, &error);
+	if (layout && layout->size < card->font_size) {
+		text_layout_unref(layout);
+		label.style.size = card->font_size;
+		box.overflow = TEXT_ELLIPSIS;
+		layout = text_layout_get(fonts, &label.style, &box, text, &error);
+	}
+	if (layout) {
+		struct pen pen = card_pen(card, paint);
+		text_layout_draw(card->context->drawing, &pen, layout, (struct point){room.x, room.y},
+		                 NULL);
+		text_layout_unref(layout);
+	} else if (error_is_no_memory(&error)) {
+		card->context->drawing->fault = DRAWING_NO_MEMORY;
+	}
+}
+
+void card_draw_nothing(const struct card *card) {
+	struct rect body = card->body;
+	struct text_style style = card_style(card, fmin(2 * card->font_size, body.h), 0);
+	struct point at = {body.x + body.w / 2, body.y + (body.h + card_cap_height(card, &style)) / 2};
+	card_text(card, (struct label){style, READING_DASH, TEXT_CENTER, body.w}, at,
+	          paint_solid(card->colors.muted));
+}

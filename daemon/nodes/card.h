@@ -1,0 +1,100 @@
+#pragma once
+
+#include "nodes/widgets/reading.h"
+#include "render/draw.h"
+
+#define CARD_BOLD 600
+
+/* What all tiles and widgets share: a rounded plate, a heading, and the sizes and colours to draw
+ * with. */
+struct card {
+	struct draw_context *context;
+	const struct record *record;
+	struct theme colors; /* The theme, as staleness and severity have changed it. */
+	enum severity severity;
+
+	double unit;      /* The height of a well-shaped tile that fits in one cell. */
+	double font_size; /* The label's size. */
+	double padding, radius;
+	bool plated; /* It has a background. */
+	bool alone;  /* The only tile in sight, or placed by hand with no label. */
+	bool strip;  /* Too low for two lines, so the label is beside the body. */
+
+	struct rect body;  /* What is left for the widget. */
+	struct rect aside; /* What the heading leaves free, standing on its baseline. */
+};
+
+/* Works out sizes and colours, and draws nothing. `number` decides the severity. */
+void card_init(struct card *card, struct draw_context *context, double number);
+
+/* Draws nothing unless it is plated. */
+void card_draw_plate(const struct card *card, struct paint paint);
+
+/* Draws the label, any mark, any note and any age, and takes their room from the body. */
+void card_draw_heading(struct card *card, const char *label);
+
+/* All three of those, as most widgets want them. */
+void card_open(struct card *card, struct draw_context *context, double number);
+
+/* The `label`; or else the id, unless it is a shape. */
+const char *card_label(const struct card *card);
+
+/* Its `color`, unless it has none, is stale or is mono: then `plain`. */
+struct paint card_own_paint(const struct card *card, uint32_t plain);
+
+/* The same, but the colour of its severity comes first. */
+struct paint card_value_paint(const struct card *card, uint32_t plain);
+
+/* A colour of the widget's own, as it shows when the widget is stale or the theme is mono. */
+uint32_t card_tint(const struct card *card, uint32_t color);
+
+struct pen card_pen(const struct card *card, struct paint paint);
+void card_fill(const struct card *card, struct rect rect, double radius, struct paint paint);
+
+/* A line one pixel wide, just inside the rectangle. */
+void card_outline(const struct card *card, struct rect rect, double radius, uint32_t color);
+
+/* The theme's font, with digits of one width. */
+struct text_style card_style(const struct card *card, double size, int weight);
+/* The widget's `size`, `weight` and `align`, or else what it would usually take. */
+double card_value_size(const struct card *card, double usual);
+struct text_style card_value_style(const struct card *card, double size, int usual_weight);
+enum text_align card_align(const struct card *card, enum text_align usual);
+
+/* The size of a title or a clock that takes only the room that it needs. */
+static inline double card_title_size(const struct card *card) {
+	return 1.45 * card->font_size;
+}
+
+/* Reports the size at which its value fits, and returns the size that it shares with neighbours. */
+double card_share_size(const struct card *card, double fitted);
+
+/* For `measure`: the size of an open card whose body is just large enough for its content. */
+static inline struct point card_size_around(const struct card *card, struct point content) {
+	struct rect rect = card->context->rect;
+	return (struct point){content.x + rect.w - card->body.w, content.y + rect.h - card->body.h};
+}
+
+/* A `measure` for a picture that has no size of its own. */
+struct point card_measure_square(struct draw_context *context);
+
+/* A shape's `color`. A tile with none takes the theme's text colour, which is put in `themed`. */
+const struct value *card_shape_paint(const struct draw_context *context, struct value *themed);
+
+static inline struct reading card_reading(const struct draw_context *context, enum field_id field) {
+	return reading_from(context->record, record_find(context->record, field),
+	                    record_find(context->target, field));
+}
+
+double card_cap_height(const struct card *card, const struct text_style *style);
+double card_text_width(const struct card *card, const struct text_style *style, const char *text);
+
+/* `at` is on the baseline. Draws nothing unless max_width has room. Returns the width drawn. */
+double card_text(const struct card *card, struct label label, struct point at, struct paint paint);
+
+/* Wraps within the room. It shrinks to fit, as far as the label's size, and then is cut. */
+void card_paragraph(const struct card *card, struct label label, struct rect room,
+                    struct paint paint);
+
+/* A dash in the middle of the body, for a widget with nothing to show. */
+void card_draw_nothing(const struct card *card);

@@ -1,0 +1,62 @@
+#include "layout/layout.h"
+#include "nodes/card.h"
+
+/* A heading over tiles stands out more than their labels do. */
+#define HEADING_SCALE 1.1
+
+static struct text_style heading_style(const struct card *card) {
+	return card_value_style(card, card_value_size(card, HEADING_SCALE * card->font_size),
+	                        CARD_BOLD);
+}
+
+/* In a room too low for both, the members matter more than the heading. */
+static double heading_height(const struct card *card) {
+	double size = heading_style(card).size,
+		   height = round(card->padding > 5 ? 1.5 * size : size + 1);
+	return *card_label(card) && card->context->rect.h >= height + TILE_MIN_HEIGHT ? height : 0;
+}
+
+/* Members have half the padding on a plate, and the group has the other half. */
+static struct rect inner_rect(const struct card *card) {
+	return rect_inflate(card->context->rect, card->plated ? -floor(card->padding / 2) : 0);
+}
+
+static void arrange_group(struct draw_context *context, struct container *container) {
+	struct card card;
+	card_init(&card, context, NAN);
+	struct rect inner = inner_rect(&card);
+	double heading = heading_height(&card);
+	bool plated = card.plated || context->on_plate;
+	*container = (struct container){
+		.layout = record_keyword(context->record, F_LAYOUT),
+		.area = box_around((struct rect){inner.x, inner.y + heading, inner.w, inner.h - heading}),
+		.gap = plated ? 0 : (int)context->sizes->gap,
+		.columns = (int)record_number(context->record, F_COLUMNS),
+		.plated = plated,
+	};
+}
+
+static void draw_heading(const struct card *card) {
+	struct draw_context *context = card->context;
+	struct rect line = inner_rect(card);
+	double inset = card->plated || context->on_plate ? ceil(card->padding / 2) : 0;
+	enum text_align align = card_align(card, TEXT_LEFT);
+	struct label label = {heading_style(card), card_label(card), align, line.w - 2 * inset};
+	double cap = card_cap_height(card, &label.style);
+	double top = card->plated ? inset : round(0.35 * (heading_height(card) - cap));
+	card_text(card, label,
+	          (struct point){line.x + inset + label.max_width * align / 2, line.y + top + cap},
+	          paint_solid(card->colors.text));
+}
+
+static bool draw_group(struct draw_context *context) {
+	struct card card;
+	card_init(&card, context, NAN);
+	card_draw_plate(&card, paint_solid(card.colors.tile));
+	if (context->has_members && heading_height(&card) > 0) {
+		draw_heading(&card);
+	}
+	return true;
+}
+
+const struct node_type group_type = {.arrange = arrange_group, .draw = draw_group};

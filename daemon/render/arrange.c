@@ -1,0 +1,240 @@
+#include "render/arrange.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "layout/layout.h"
+
+/* A widget lower than this is a strip, whose type follows its own height. */
+#define MAX_STRIP_HEIGHT 56
+/* Tiles on one plate have no gaps between them, so each bears a label as large as this many do. */
+#define ON_PLATE_SCALE 1.5
+
+struct pass {
+	struct view *view;
+	const char *page;
+	double now;
+	struct arrangement found;
+};
+
+/* A container's tiles, in their order. Each one's `data` is its view node. */
+struct tiles {
+	struct tile *items;
+	size_t count;
+};
+
+bool node_is_on_page(const struct node *node, const char *page) {
+	return record_boolean(node->record, F_VISIBLE) &&
+	       (!node->page || (page && strcmp(node->page->name, page) == 0));
+}
+
+static bool is_tile_on_page(const struct pass *pass, const struct node *node) {
+	return record_is_tile(node->record) && node_is_on_page(node, pass->page);
+}
+
+static int compare_tiles(const void *left, const void *right) {
+	const struct view_node *a = ((const struct tile *)left)->data;
+	const struct view_node *b = ((const struct tile *)right)->data;
+	double first = record_number(a->node->record, F_ORDER);
+	double second = record_number(b->node->record, F_ORDER);
+	return first != second ? (first < second ? -1 : 1)
+	                       : layout_compare_ids(a->node->id, b->node->id);
+}
+
+static struct tile describe_tile(struct view_node *view_node, struct box area) {
+	const struct record *record = view_node->node->record;
+	const struct value *span = record_find(record, F_SPAN);
+	return (struct tile){
+		.columns = span ? (int)value_first(span)[0].number : 1,
+		.rows = span ? (int)value_first(span)[1].number : 1,
+		.grow = record_number(record, F_GROW),
+		.fixed = {length_field(area, record, F_W), length_field(area, record, F_H)},
+		.least = view_node->node->type->least_size,
+		.data = view_node,
+	};
+}
+
+/* With no memory there are none, and the pass is incomplete. The caller frees `items`. */
+static struct tiles list_tiles(struct pass *pass, const struct node *group, struct box area) {
+	struct tiles tiles = {0};
+	size_t count = 0;
+	node_for_each_child(member, group) {
+		count += is_tile_on_page(pass, member);
+	}
+	if (count &&
+	    !(tiles.items = budget_calloc(pass->view->resources->budget, count, sizeof *tiles.items))) {
+		pass->found.incomplete = true;
+		return tiles;
+	}
+	node_for_each_child(member, group) {
+		if (tiles.count < count && is_tile_on_page(pass, member)) {
+			tiles.items[tiles.count++] = describe_tile(view_find(pass->view, member), area);
+		}
+	}
+	return tiles;
+}
+
+static struct container describe_container(const struct pass *pass, struct view_node *group,
+                                           const struct place *place) {
+	struct draw_context context = view_node_context(group, place, pass->now, &(struct error){0});
+	struct container container;
+	group->node->type->arrange(&context, &container);
+	return container;
+}
+
+/* The place that a tile is measured in: all of the container's area, or its even share of a row. */
+static struct place trial_place(const struct pass *pass, const struct container *container,
+                                const struct tile *tile, size_t count) {
+	struct box box = container->area;
+	if (tile->fixed.x > 0) {
+		box.x1 = box.x0 + (int)fmin(tile->fixed.x, box_width(box));
+	} else if (container->layout == LAYOUT_ROW && tile->grow > 0) {
+		box.x1 = box.x0 + box_width(box) / (int)count;
+	}
+	return (struct place){.box = box,
+	                      .cell = sizes_natural_cell(&pass->view->sizes),
+	                      .natural = true,
+	                      .on_plate = container->plated};
+}
+
+static void measure_tiles(struct pass *pass, const struct container *container,
+                          const struct tiles *tiles, bool all);
+
+/* A group needs what its members do, and room for its own heading and padding. */
+static void measure_group(struct pass *pass, struct tile *tile, const struct place *place,
+                          bool natural) {
+	struct view_node *group = tile->data;
+	struct container container = describe_container(pass, group, place);
+	struct tiles members = list_tiles(pass, group->node, container.area);
+	measure_tiles(pass, &container, &members, natural);
+	struct point frame = {box_width(place->box) - box_width(container.area),
+	                      box_height(place->box) - box_height(container.area)};
+	for (size_t i = 0; i < members.count; i++) {
+		struct point least = members.items[i].least;
+		double height = container.layout == LAYOUT_COLUMN ? TILE_MIN_STRIP_HEIGHT : TILE_MIN_HEIGHT;
+		tile->least.x = fmax(tile->least.x, frame.x + least.x);
+		tile->least.y = fmax(tile->least.y, frame.y + fmax(least.y, height));
+	}
+	if (natural && members.count) {
+		struct point content = layout_measure(&container, members.items, members.count);
+		tile->natural = (struct point){frame.x + content.x, frame.y + content.y};
+	}
+	budget_free(members.items);
+}
+
+static bool takes_natural_size(const struct container *container, const struct tile *tile) {
+	return tile->grow == 0 && container->layout != LAYOUT_GRID;
+}
+
+/* Finds each group's least size, and the natural size of `all` tiles or of those that take it. */
+static void measure_tiles(struct pass *pass, const struct container *container,
+                          const struct tiles *tiles, bool all) {
+	for (struct tile *tile = tiles->items; tile < tiles->items + tiles->count; tile++) {
+		struct view_node *view_node = tile->data;
+		bool natural = all || takes_natural_size(container, tile);
+		struct place place = trial_place(pass, container, tile, tiles->count);
+		if (view_node->node->type->arrange) {
+			measure_group(pass, tile, &place, natural);
+		} else if (natural) {
+			struct error ignored; /* Drawing the node reports it. */
+			struct draw_context context = view_node_context(view_node, &place, pass->now, &ignored);
+			tile->natural = draw_measure(&context);
+		}
+	}
+}
+
+static void arrange_members(struct pass *pass, struct node *group, const struct place *place,
+                            const struct container *container, unsigned turn);
+
+static void give_place(struct pass *pass, struct view_node *view_node, struct place place,
+                       unsigned turn) {
+	view_node->next_place = place;
+	if (place.shown && view_node->node->type->arrange) {
+		struct container container = describe_container(pass, view_node, &place);
+		arrange_members(pass, view_node->node, &place, &container, turn);
+	}
+}
+
+static void place_tile(struct pass *pass, const struct container *container,
+                       const struct tile *tile, bool in_natural_group, unsigned turn) {
+	struct view_node *view_node = tile->data;
+	bool natural = in_natural_group || takes_natural_size(container, tile);
+	bool fixed = tile->fixed.x > 0 || tile->fixed.y > 0;
+	if (!natural && !fixed && !view_node->node->type->arrange) {
+		double height = sizes_tile_height(tile->cell) * (container->plated ? ON_PLATE_SCALE : 1);
+		pass->found.smallest_tile = fmin(pass->found.smallest_tile, height);
+	}
+	struct point cell = natural ? sizes_natural_cell(&pass->view->sizes) : tile->cell;
+	give_place(pass, view_node, (struct place){true, tile->box, cell, natural, container->plated},
+	           turn);
+}
+
+/* For a member that has its own x and y, or is no kind of tile. */
+static void place_by_position(struct pass *pass, struct view_node *view_node, struct box frame,
+                              bool on_plate, unsigned turn) {
+	const struct node *node = view_node->node;
+	struct place place = {.shown = true, .on_plate = on_plate};
+	if (record_has_box(node->record)) {
+		struct rect rect = length_box(frame, node->record);
+		place.cell = (struct point){rect.w, rect.h};
+		if (node->type->arrange) {
+			place.box = box_around((struct rect){frame.x0 + round(rect.x), frame.y0 + round(rect.y),
+			                                     round(rect.w), round(rect.h)});
+		} else if (rect.h >= MAX_STRIP_HEIGHT) {
+			pass->found.smallest_widget =
+				fmin(pass->found.smallest_widget, sizes_tile_height(place.cell));
+		}
+	}
+	give_place(pass, view_node, place, turn);
+}
+
+static void arrange_members(struct pass *pass, struct node *group, const struct place *place,
+                            const struct container *container, unsigned turn) {
+	struct tiles tiles = list_tiles(pass, group, container->area);
+	if (tiles.count) {
+		qsort(tiles.items, tiles.count, sizeof *tiles.items, compare_tiles);
+		measure_tiles(pass, container, &tiles, false);
+		unsigned turns = layout_arrange(container, tiles.items, tiles.count, turn);
+		pass->found.takes_turns |= turns > 1;
+		for (size_t i = 0; i < tiles.count; i++) {
+			/* A group's own turns go on each time that it comes round, so that all are seen. */
+			if (!box_empty(tiles.items[i].box)) {
+				place_tile(pass, container, &tiles.items[i], place->natural, turn / turns);
+			}
+		}
+	}
+	node_for_each_child(member, group) {
+		struct view_node *view_node = view_find(pass->view, member);
+		if (!node_is_on_page(member, pass->page)) {
+			continue;
+		}
+		if (!record_is_tile(member->record)) {
+			place_by_position(pass, view_node, place->box, container->plated, turn);
+			continue;
+		}
+		pass->found.has_tiles |= node_is_root(group);
+		/* With no memory for a layout, a tile stays where it was. */
+		if (!tiles.count) {
+			give_place(pass, view_node, view_node->place, turn);
+		}
+	}
+	budget_free(tiles.items);
+}
+
+struct arrangement view_arrange(struct view *view, unsigned turn, double now) {
+	struct pass pass = {view, pages_current(&view->pages, view->tree), now, {INFINITY, INFINITY}};
+	tree_for_each(node, view->tree) {
+		view_find(view, node)->next_place = (struct place){0};
+	}
+	struct box area = view->theme.area;
+	int margin = (int)fmin(view->sizes.margin, MIN(box_width(area), box_height(area)) / 20.0);
+	struct container top = {
+		.layout = view->theme.layout,
+		.area = {area.x0 + margin, area.y0 + margin, area.x1 - margin, area.y1 - margin},
+		.gap = (int)view->sizes.gap,
+		.columns = view->theme.columns,
+	};
+	arrange_members(&pass, &view->tree->root, &(struct place){.box = view->screen}, &top, turn);
+	drawing_reset(&view->spare);
+	return pass.found;
+}

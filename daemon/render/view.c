@@ -1,0 +1,139 @@
+#include "render/view.h"
+
+#include <stdlib.h>
+
+#include "render/bands.h"
+
+void view_init(struct view *view, struct resources *resources, struct tree *tree) {
+	*view = (struct view){
+		.resources = resources,
+		.tree = tree,
+		.canvas = {.color = OPAQUE_BLACK, .blank = true},
+		.next_turn_at = NEVER,
+		.next_motion = NEVER,
+	};
+	list_init(&view->dirty);
+	list_init(&view->decoding);
+	list_init(&view->buffering);
+	drawing_init(&view->spare, resources->rasterizer, view->screen);
+	drawing_init(&view->backdrop, resources->rasterizer, view->screen);
+}
+
+void view_finish(struct view *view) {
+	view_trim(view);
+	drawing_finish(&view->spare);
+	drawing_finish(&view->backdrop);
+	canvas_finish(&view->canvas);
+	free(view->strips);
+}
+
+bool view_resize(struct view *view, struct box screen, bool mono) {
+	uint32_t *strips = reallocarray(NULL, screen.x1, sizeof *strips * 2 * BAND_MAX_ROWS);
+	if (!strips || !canvas_grow(&view->canvas, screen)) {
+		free(strips);
+		return false;
+	}
+	free(view->strips);
+	view->strips = strips;
+	view->screen = screen;
+	view->mono = mono;
+	return true;
+}
+
+void view_set_theme(struct view *view, const struct record *theme) {
+	theme_resolve(&view->theme, theme, view->screen, view->mono);
+	view->sizes =
+		sizes_choose(view->screen, sizes_usual_height(view->screen), view->theme.font_size);
+	view->style_revision++;
+	view->needs_layout = true;
+}
+
+void view_show(struct view *view, const struct record *show) {
+	pages_show(&view->pages, show, scene_clock_now(view->resources->clock));
+	view->pages_turn &= view->pages.cycle_seconds > 0;
+	view->needs_layout = true;
+}
+
+void view_reuse_drawing(const struct view *view, struct drawing *drawing) {
+	if (box_equal(drawing->screen, view->screen)) {
+		drawing_reset(drawing);
+	} else {
+		drawing_finish(drawing);
+		drawing_init(drawing, view->resources->rasterizer, view->screen);
+	}
+}
+
+struct draw_context view_context(const struct view *view, struct drawing *drawing,
+                                 const struct node_type *type, const struct record *record,
+                                 struct error *error) {
+	view_reuse_drawing(view, drawing);
+	return (struct draw_context){
+		.resources = view->resources,
+		.screen = view->screen,
+		.mono = view->mono,
+		.theme = &view->theme,
+		.sizes = &view->sizes,
+		.frame = view->screen,
+		.opacity = 1,
+		.type = type,
+		.record = record,
+		.target = record,
+		.drawing = drawing,
+		.error = error,
+	};
+}
+
+bool view_attach(struct view *view, struct node *node) {
+	/* A node can bring a new group with it, so there must be room for two. */
+	return budget_reserve(view->resources->budget, &view->stack, &view->stack_capacity,
+	                      view->tree->by_id.count + 2, sizeof(struct view_node *)) &&
+	       view_node_create(view, node);
+}
+
+void view_detach(struct view *view, struct node *node) {
+	struct view_node *view_node = view_find(view, node);
+	if (!view_node) {
+		return;
+	}
+	if (view_node->place.shown) {
+		region_add(&view->damage, view_node_bounds(view_node));
+		view->stack[view_node->stack_index] = NULL;
+	}
+	if (view->pressed == view_node) {
+		view->pressed = NULL;
+	}
+	view_node_destroy(view_node);
+}
+
+void view_trim(struct view *view) {
+	budget_free(view->stack);
+	view->stack = NULL;
+	view->stack_count = view->stack_capacity = 0;
+}
+
+struct view_node *view_find(const struct view *view, const struct node *node) {
+	list_for_each(struct view_node, view_node, &node->attachments, node_link) {
+		if (view_node->view == view) {
+			return view_node;
+		}
+	}
+	return NULL;
+}
+
+void view_invalidate(struct view *view, struct view_node *view_node) {
+	list_remove(&view_node->work_link);
+	list_append(&view->dirty, &view_node->work_link);
+}
+
+void view_press(struct view *view, const struct node *node) {
+	struct view_node *view_node = node ? view_find(view, node) : NULL;
+	if (view_node == view->pressed) {
+		return;
+	}
+	if (view->pressed) {
+		view_invalidate(view, view->pressed);
+	}
+	if ((view->pressed = view_node)) {
+		view_invalidate(view, view_node);
+	}
+}

@@ -1,0 +1,206 @@
+#include "render/view_layout.h"
+
+#include <stdlib.h>
+
+#include "render/arrange.h"
+
+#define TILE_TURN_SECONDS 5
+#define RETRY_SECONDS 1
+
+static bool sizes_equal(const struct sizes *a, const struct sizes *b) {
+	return a->font_size == b->font_size && a->padding == b->padding && a->radius == b->radius &&
+	       a->gap == b->gap && a->margin == b->margin;
+}
+
+/*
+ * Sizes follow the smallest tile, and tiles depend a little on the sizes. So a first pass with the
+ * screen's usual sizes finds the tiles, and the result never depends on an earlier layout.
+ */
+static struct arrangement arrange_and_size(struct view *view, unsigned turn, double now) {
+	double height = sizes_usual_height(view->screen);
+	view->sizes = sizes_choose(view->screen, height, view->theme.font_size);
+	struct arrangement found = view_arrange(view, turn, now);
+	double smallest = isinf(found.smallest_tile) ? found.smallest_widget : found.smallest_tile;
+	struct sizes sizes =
+		sizes_choose(view->screen, isinf(smallest) ? height : smallest, view->theme.font_size);
+	if (sizes_equal(&sizes, &view->sizes)) {
+		return found;
+	}
+	view->sizes = sizes;
+	return view_arrange(view, turn, now);
+}
+
+static bool looks_alike(const struct place *a, const struct place *b) {
+	return box_equal(a->box, b->box) && a->cell.x == b->cell.x && a->cell.y == b->cell.y &&
+	       a->natural == b->natural && a->on_plate == b->on_plate;
+}
+
+static void take_next_place(struct view *view, struct view_node *view_node, bool new_sizes) {
+	const struct place *old = &view_node->place, *next = &view_node->next_place;
+	if (!box_equal(old->box, next->box)) {
+		view_node_invalidate_members(view_node);
+		if (!old->shown || !next->shown) {
+			view_node->glide = (struct transition){0};
+		} else if (view->glide.duration > 0 && view_node->rect.w > 0) {
+			view_node->glide_from = view_node->rect;
+			view_node->glide = view->glide;
+		}
+	}
+	if (old->shown != next->shown) {
+		region_add(&view->damage, view_node_bounds(view_node));
+	}
+	/* What moves by itself has stood still while it was hidden. */
+	bool wakes = next->shown && !old->shown && view_node->redraw_at != NEVER;
+	if (wakes || !looks_alike(old, next) ||
+	    (new_sizes && record_has_box(view_node->node->record))) {
+		view_invalidate(view, view_node);
+	}
+	view_node->place = *next;
+}
+
+/* While the stack is sorted, `stack_index` holds the order among a node's siblings. */
+static int compare_layers(const void *left, const void *right) {
+	const struct view_node *a = *(struct view_node *const *)left;
+	const struct view_node *b = *(struct view_node *const *)right;
+	return (a->node->z != b->node->z ? a->node->z < b->node->z : a->stack_index < b->stack_index)
+	           ? -1
+	           : 1;
+}
+
+/*
+ * Stacks a group's members by z, each with its own members right above it. They are sorted in the
+ * unused end of the stack, below `end`, which has room since no node is in both parts at once.
+ */
+static void stack_members(struct view *view, const struct node *group, size_t end) {
+	size_t start = end, rank = 0;
+	node_for_each_child(member, group) {
+		struct view_node *view_node = view_find(view, member);
+		if (view_node->place.shown) {
+			view_node->stack_index = rank++;
+			view->stack[--start] = view_node;
+		}
+	}
+	if (rank > 1) {
+		qsort(view->stack + start, rank, sizeof(struct view_node *), compare_layers);
+	}
+	while (start < end) {
+		struct view_node *view_node = view->stack[start++];
+		view_node->stack_index = view->stack_count;
+		view->stack[view->stack_count++] = view_node;
+		stack_members(view, view_node->node, start);
+	}
+}
+
+/* The theme's background never hides what a script painted, unless the script asked for it. */
+static void prepare_backdrop(struct view *view, bool has_tiles) {
+	view_reuse_drawing(view, &view->spare);
+	if (has_tiles && (view->canvas.blank || view->theme.covers_canvas)) {
+		struct pen pen = drawing_pen(&view->spare, view->theme.background);
+		pen.clip = box_intersect(view->theme.area, view->screen);
+		drawing_add_cover(&view->spare, &pen);
+	}
+	if (view->spare.fault) {
+		drawing_reset(&view->spare);
+		return;
+	}
+	drawing_compare(&view->backdrop, &view->spare, &view->damage);
+	struct drawing old = view->backdrop;
+	view->backdrop = view->spare;
+	view->spare = old;
+}
+
+static void plan_page_turn(struct view *view, double now) {
+	bool could_turn = view->pages_turn;
+	view->pages_turn = pages_can_turn(&view->pages, view->tree);
+	if (view->pages_turn && !could_turn && view->pages.turn_at < now) {
+		view->pages.turn_at = now + view->pages.cycle_seconds;
+	}
+}
+
+void view_layout(struct view *view, double now) {
+	struct sizes old_sizes = view->sizes;
+	double turn = floor(now / TILE_TURN_SECONDS);
+	struct arrangement found = arrange_and_size(view, (unsigned)fmod(turn, UINT32_MAX), now);
+	bool new_sizes = !sizes_equal(&old_sizes, &view->sizes);
+	tree_for_each(node, view->tree) {
+		take_next_place(view, view_find(view, node), new_sizes);
+	}
+	view->stack_count = 0;
+	stack_members(view, &view->tree->root, view->stack_capacity);
+	prepare_backdrop(view, found.has_tiles);
+	plan_page_turn(view, now);
+
+	view->next_turn_at = found.incomplete    ? now + RETRY_SECONDS
+	                     : found.takes_turns ? (turn + 1) * TILE_TURN_SECONDS
+	                                         : NEVER;
+	view->next_motion = fmin(view->next_motion, view_next_turn(view));
+	view->glide = (struct transition){0};
+	view->needs_layout = false;
+	view->needs_sharing = true;
+}
+
+static void ask_for_layout(struct view *view, struct transition animate) {
+	view->needs_layout = true;
+	if (animate.duration > 0) {
+		view->glide = animate;
+	}
+}
+
+/* A shape at the top level and on every page changes nothing but the stack by coming or going. */
+static bool stands_alone(const struct node *node) {
+	return node_is_top_level(node) && !node->page && !record_has_box(node->record);
+}
+
+static bool fits_on_top(const struct view *view, const struct node *node) {
+	if (view->needs_layout || view->stack_count == view->stack_capacity) {
+		return false;
+	}
+	const struct view_node *top = view->stack_count ? view->stack[view->stack_count - 1] : NULL;
+	return !view->stack_count || (top && node_is_top_level(top->node) && top->node->z <= node->z);
+}
+
+void view_layout_add(struct view *view, struct node *node, struct transition animate) {
+	if (!stands_alone(node) || !fits_on_top(view, node)) {
+		ask_for_layout(view, animate);
+	} else if (record_boolean(node->record, F_VISIBLE)) {
+		struct view_node *view_node = view_find(view, node);
+		view_node->place.shown = true;
+		view_node->stack_index = view->stack_count;
+		view->stack[view->stack_count++] = view_node;
+	}
+}
+
+void view_layout_remove(struct view *view, struct node *node) {
+	pages_note_departure(&view->pages, node);
+	view->needs_layout |= !stands_alone(node);
+}
+
+static bool differ_in(const struct record *a, const struct record *b, unsigned flags) {
+	value_for_each(value, &a->head) {
+		if (fields[value->field].flags & flags &&
+		    !value_equal(value, record_find(b, value->field))) {
+			return true;
+		}
+	}
+	return false;
+}
+
+void view_layout_change(struct view *view, struct node *node, const struct record *record,
+                        struct transition animate) {
+	const struct record *old = node->record;
+	struct view_node *view_node = view_find(view, node);
+	unsigned flags = FIELD_LAYOUT | (record_has_box(old) || record_has_box(record) ? FIELD_BOX : 0);
+	if (node->type->arrange || view_node->place.natural || differ_in(old, record, flags) ||
+	    differ_in(record, old, flags)) {
+		pages_note_departure(&view->pages, node);
+		ask_for_layout(view, animate);
+	}
+	/* What it covers, or is covered by, may be about to change. */
+	if (node->z != record_number(record, F_Z) ||
+	    !value_equal(record_find(old, F_GROUP), record_find(record, F_GROUP))) {
+		for (struct node *moved = node; moved && node_is_within(moved, node);
+		     moved = node_next(moved)) {
+			view_node_damage(view_find(view, moved));
+		}
+	}
+}

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "model/node.h"
+#include "render/draw.h"
+
+struct view;
+
+/* What a layout decided for a node. All zeros does not show. */
+struct place {
+	bool shown;        /* Visible, on the page, and if a tile, in its turn. */
+	struct box box;    /* Of a tile or a group; empty for any other node. */
+	struct point cell; /* These three are as in struct draw_context. */
+	bool natural, on_plate;
+};
+
+/* A node as one view shows it. */
+struct view_node {
+	struct view *view;
+	struct node *node;
+	struct list node_link; /* In the node's attachments. */
+	struct list work_link; /* While its drawing is out of date. */
+	size_t stack_index;    /* While it shows. */
+
+	struct place place, next_place;
+	struct rect glide_from;
+	struct transition glide;
+	double fitted_size, shared_size; /* As in struct draw_context. */
+
+	/* How it was last drawn. */
+	struct drawing drawing;
+	struct rect rect; /* The box that it filled on the screen, before any transform. */
+	struct box area;  /* The pixels that this box covered. */
+	double opacity;   /* What it passed on to its members. */
+	uint64_t style_revision;
+	double redraw_at;
+	struct playback playback;
+
+	struct drawing outgoing; /* The drawing that it is cross-fading from. */
+	double faded;            /* How far that has come, from 0 to 1. */
+};
+
+/* It joins the node's attachments. NULL when out of memory. */
+struct view_node *view_node_create(struct view *view, struct node *node);
+void view_node_destroy(struct view_node *view_node);
+
+/* The pixels that it can touch. */
+static inline struct box view_node_bounds(const struct view_node *view_node) {
+	return box_union(view_node->drawing.bounds, view_node->outgoing.bounds);
+}
+
+/* The pixels that count as its own: for a widget with no plate, that is more than it draws. */
+static inline struct box view_node_extent(const struct view_node *view_node) {
+	return box_union(view_node->drawing.bounds, view_node->area);
+}
+
+/* Damages what it covers, if it shows. */
+void view_node_damage(struct view_node *view_node);
+
+/* A context for its node as it is now, at this place, that draws into the view's spare. */
+struct draw_context view_node_context(struct view_node *view_node, const struct place *place,
+                                      double now, struct error *error);
+
+/* Prepares it as it looks now, and damages what differs. After PROGRESS_WAIT it looks as it did. */
+enum progress view_node_redraw(struct view_node *view_node, double now);
+
+/* Takes the view's spare as its drawing, which will stay the same until the node changes. */
+void view_node_take_still(struct view_node *view_node);
+
+/* What it shows now becomes what it fades from. */
+void view_node_start_fade(struct view_node *view_node);
+
+/* Has the members of a group drawn again, since they are placed and dimmed by it. */
+void view_node_invalidate_members(struct view_node *view_node);
