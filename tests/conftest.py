@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.cli import Cli
-from support.daemon import Daemon
+from support.daemon import STOPPED_CLOCK, Daemon
 
 
 def pytest_addoption(parser):
@@ -55,6 +55,12 @@ def start_plain(plain_build, tmp_path_factory):
 @pytest.fixture
 def daemon(start):
     return start()
+
+
+@pytest.fixture
+def timed(start):
+    """A daemon whose clock stands still until `advance` moves it."""
+    return start(*STOPPED_CLOCK)
 
 
 @pytest.fixture

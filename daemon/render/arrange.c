@@ -23,9 +23,18 @@ struct tiles {
 	size_t count;
 };
 
-bool node_is_on_page(const struct node *node, const char *page) {
-	return record_boolean(node->record, F_VISIBLE) &&
-	       (!node->page || (page && strcmp(node->page->name, page) == 0));
+/* A group with no member in sight would be a heading over a hole, so it hides with them. */
+static bool node_is_on_page(const struct node *node, const char *page) {
+	if (!record_boolean(node->record, F_VISIBLE) ||
+	    (node->page && (!page || strcmp(node->page->name, page) != 0))) {
+		return false;
+	}
+	node_for_each_child(member, node) {
+		if (node_is_on_page(member, page)) {
+			return true;
+		}
+	}
+	return list_empty(&node->children);
 }
 
 static bool is_tile_on_page(const struct pass *pass, const struct node *node) {
@@ -148,6 +157,7 @@ static void arrange_members(struct pass *pass, struct node *group, const struct 
 
 static void give_place(struct pass *pass, struct view_node *view_node, struct place place,
                        unsigned turn) {
+	place.has_members = !list_empty(&view_node->node->children);
 	view_node->next_place = place;
 	if (place.shown && view_node->node->type->arrange) {
 		struct container container = describe_container(pass, view_node, &place);

@@ -16,6 +16,3 @@ struct arrangement {
  * layout_arrange.
  */
 struct arrangement view_arrange(struct view *view, unsigned turn, double now);
-
-/* Whether a node is visible and on this page, whatever its groups are. */
-bool node_is_on_page(const struct node *node, const char *page);

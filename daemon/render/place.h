@@ -31,7 +31,8 @@ struct rect draw_unproject(const struct draw_context *context, struct box box);
 
 /* The box that lies so far on the way from one to the other, in whole pixels. */
 static inline struct rect rect_between(struct rect from, struct rect to, double progress) {
-	return (struct rect){
-		round(from.x + (to.x - from.x) * progress), round(from.y + (to.y - from.y) * progress),
-		round(from.w + (to.w - from.w) * progress), round(from.h + (to.h - from.h) * progress)};
+	/* Each edge is rounded by itself, so that one that stays where it is does not tremble. */
+	double x = from.x + (to.x - from.x) * progress, y = from.y + (to.y - from.y) * progress;
+	double w = from.w + (to.w - from.w) * progress, h = from.h + (to.h - from.h) * progress;
+	return (struct rect){round(x), round(y), round(x + w) - round(x), round(y + h) - round(y)};
 }

@@ -32,7 +32,8 @@ static struct arrangement arrange_and_size(struct view *view, unsigned turn, dou
 
 static bool looks_alike(const struct place *a, const struct place *b) {
 	return box_equal(a->box, b->box) && a->cell.x == b->cell.x && a->cell.y == b->cell.y &&
-	       a->natural == b->natural && a->on_plate == b->on_plate;
+	       a->natural == b->natural && a->on_plate == b->on_plate &&
+	       a->has_members == b->has_members;
 }
 
 static void take_next_place(struct view *view, struct view_node *view_node, bool new_sizes) {

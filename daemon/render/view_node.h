@@ -9,8 +9,8 @@ struct view;
 struct place {
 	bool shown;        /* Visible, on the page, and if a tile, in its turn. */
 	struct box box;    /* Of a tile or a group; empty for any other node. */
-	struct point cell; /* These three are as in struct draw_context. */
-	bool natural, on_plate;
+	struct point cell; /* The rest is as in struct draw_context. */
+	bool natural, on_plate, has_members;
 };
 
 /* A node as one view shows it. */

@@ -39,6 +39,38 @@ def tiles(daemon, count):
     send_each(daemon, [{"op": "gauge", "id": f"g{n}", "value": n % 100} for n in range(count)])
 
 
+def made_and_asked_for(command):
+    def work(daemon, count):
+        daemon.batch(each for n in range(count)
+                     for each in ({**command, "id": f"o{n}"}, {"op": "get", "id": f"o{n}"}))
+        daemon.ok("sync")
+    return work
+
+
+def scattered(count, **command):
+    return [{**command, "id": f"o{n}-", "x": n % 100 * 19, "y": n // 100 * 10}
+            for n in range(count)]
+
+
+def removed_by_match(daemon, count):
+    daemon.batch(scattered(count, op="rect", w=9, h=9))
+    daemon.batch({"op": "remove", "match": f"o{n}-*"} for n in range(count))
+    daemon.ok("sync")
+
+
+def themes_over_texts(daemon, count):
+    daemon.batch(scattered(count, op="text", text="Hi", size=9))
+    daemon.batch({"op": "theme", "accent": f"#{n:06x}"} for n in range(count))
+    daemon.ok("sync")
+
+
+def moved_between_groups(daemon, count):
+    for turn in range(2):
+        daemon.batch({"op": "stat", "id": f"s{n}", "value": n, "group": f"g{(n + turn) % 9}"}
+                     for n in range(count - 10))
+        daemon.ok("sync")
+
+
 def ring(count):
     turns = [2 * math.pi * number / count for number in range(count)]
     return [[round(960 + (480 + 20 * math.sin(turn * count / 9)) * math.cos(turn), 2),
@@ -72,6 +104,11 @@ CASES = [
     ("objects, made", shapes, 1000),
     ("objects, changed and removed", shapes_changed_and_removed, 1000),
     ("tiles", tiles, 1000),
+    ("rect and get, in a batch", made_and_asked_for({"op": "rect", "w": 9, "h": 9}), 1000),
+    ("stat and get, in a batch", made_and_asked_for({"op": "stat", "value": 1}), 1000),
+    ("remove match, in a batch", removed_by_match, 1000),
+    ("themes over as many texts", themes_over_texts, 1000),
+    ("tiles moved between groups", moved_between_groups, 1000),
     ("points of a polygon", polygon, 10_000),
     ("points of a line", stroke, 10_000),
     ("bytes of text", text, 6500),

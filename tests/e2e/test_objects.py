@@ -1,12 +1,8 @@
 """Objects: merging, stacking, pages, and damage that misses nothing."""
 
-import random
-
 import numpy as np
-import pytest
 
-from support.daemon import b64, wait_for
-from support.random_scene import random_command
+from support.daemon import b64
 
 
 def color(daemon, x=0, y=0):
@@ -71,6 +67,46 @@ def test_pages(daemon):
         assert (color(daemon), color(daemon, 20)) == (paint, "#00ff00")
 
 
+def test_a_page_that_was_emptied_gives_way_to_one_that_has_objects(daemon):
+    for empty in [{"op": "clear"}, {"op": "remove", "id": "a"},
+                  {"op": "set", "id": "a", "page": "b"}]:
+        daemon.ok("clear")
+        square(daemon, "a", "red", page="a")
+        daemon.batch([{"op": "show", "page": "a"}, empty])
+        square(daemon, "b", "blue", page="b")
+        assert (daemon.ok("info")["page"], color(daemon)) == ("b", "#0000ff")
+        square(daemon, "again", "lime", page="a")
+        assert color(daemon) == "#00ff00"
+
+
+def test_showing_a_page_that_has_no_object_warns(daemon):
+    square(daemon, "a", "red", page="alarms")
+    assert "warning" not in daemon.ok("show", page="alarms")
+    assert '"alarms"' in daemon.ok("show", page="alrms")["warning"]
+    reply = daemon.batch([{"op": "ping"}, {"op": "show", "page": "x"}])
+    assert [warning["index"] for warning in reply["warnings"]] == [1]
+    assert b"no object is on the page" in daemon.cli("show", "page=alrms").stderr
+
+
+def test_list_and_remove_take_an_owner(daemon):
+    for name, owner in ("a", "one"), ("b", "two"), ("c", "one"), ("d", None):
+        square(daemon, name, "red", owner=owner)
+    assert daemon.ok("list", owner="one")["ids"] == ["a", "c"]
+    daemon.ok("remove", id="b", owner="one")
+    daemon.ok("remove", owner="one")
+    assert daemon.ok("list")["ids"] == ["b", "d"]
+
+
+def test_a_note_shows_and_renews_nothing(timed):
+    timed.ok("stat", id="s", value=1, ttl="1m")
+    plain = timed.pixels()
+    timed.advance(50)
+    timed.ok("set", id="s", note="exit 7")
+    assert (timed.pixels() != plain).any()
+    timed.advance(20)
+    assert timed.ok("get", id="s")["stale"]
+
+
 def test_loading_a_name_again_updates_its_users_and_unloading_spares_them(start):
     daemon = start()
     load(daemon, "flag", [255, 0, 0])
@@ -115,27 +151,6 @@ def test_an_update_presents_what_changed_and_no_more(daemon):
     assert daemon.stats()["pixels_presented"] == before["pixels_presented"] + 100
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 2])
-def test_partial_repaints_equal_a_full_one_and_dump_rebuilds_it(start, tmp_path, seed):
-    """The output has had nothing but damage; a screenshot and the twin paint it all afresh."""
-    rng, path = random.Random(seed), tmp_path / "panel"
-    daemon, twin = start(output=f"file:{path}", size="320x240"), start(size="320x240")
-    backdrop = {"op": "clear", "color": "linear-gradient(#234, #000)"}
-    daemon.ok(**backdrop)
-    panel, applied = np.memmap(path, np.uint8, "r", shape=(240, 320, 4))[:, :, 2::-1], 0
-    for step in range(1200):
-        command = random_command(rng)
-        applied += daemon.ask(command)["ok"]
-        daemon.ok("sync")
-        assert (panel == daemon.pixels()).all(), (step, command)
-        plain = {"op": "theme", "name": None, "accent": None, "columns": None}
-        twin.batch([backdrop, plain, {"op": "show", "page": None},
-                    *daemon.ok("dump", images=True)["commands"]])
-        assert (panel == twin.pixels()).all(), (step, command)
-    assert applied > 900
-
-
 def test_direct_draws_the_same_pixels_and_refuses_objects(start, tmp_path):
     direct, usual = start("--direct", output=f"file:{tmp_path / 'panel'}"), start()
     for daemon in direct, usual:
@@ -147,10 +162,12 @@ def test_direct_draws_the_same_pixels_and_refuses_objects(start, tmp_path):
     assert direct.refused("pixel", id="a")["code"] == "unsupported"
 
 
-def test_an_object_expires_even_while_the_display_is_off(daemon):
-    daemon.ok("display", power=False)
-    daemon.ok("subscribe", events="stale")
-    daemon.ok("stat", id="s", value=1, ttl="20ms")
-    assert daemon.read() == {"event": "stale", "id": "s"}
-    square(daemon, "a", "red", ttl="20ms")
-    wait_for(lambda: daemon.ok("info")["stats"]["objects"] == 1)
+def test_an_object_expires_even_while_the_display_is_off(timed):
+    timed.ok("display", power=False)
+    listener = timed.connect()
+    listener.ok("subscribe", events="stale")
+    timed.ok("stat", id="s", value=1, ttl="1m")
+    square(timed, "a", "red", ttl="1m")
+    timed.advance(60)
+    assert listener.read() == {"event": "stale", "id": "s"}
+    assert timed.ok("info")["stats"]["objects"] == 1

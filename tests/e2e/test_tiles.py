@@ -2,12 +2,11 @@
 
 import itertools
 import random
-import time
 
 import numpy as np
 import pytest
 
-from support.daemon import wait_for
+from support.daemon import STOPPED_CLOCK
 from support.tiles import WIDGETS, bounds, dashboard, where
 
 
@@ -62,13 +61,15 @@ def test_one_gauge_of_twelve_repaints_little(start_plain):
         assert presented(value) == 0
 
 
-@pytest.mark.slow
-def test_tiles_that_do_not_fit_take_turns(start_plain):
-    daemon = start_plain("--mono", size="128x64")
-    # Only the last tile is critical, which turns it white.
-    daemon.batch({"op": "stat", "id": f"s{i}", "value": i, "crit": 4} for i in range(5))
-    inverted = daemon.pixels().mean() > 80
-    wait_for(lambda: time.sleep(0.2) or (daemon.pixels().mean() > 80) != inverted)
+def test_tiles_that_do_not_fit_take_turns(start):
+    daemon = start("--mono", *STOPPED_CLOCK, size="128x64")
+    daemon.batch({"op": "stat", "id": f"s{i}", "value": i} for i in range(9))
+    turns = []
+    for _ in range(9):
+        turns.append({i for i in range(9) if bounds(daemon, f"s{i}")[2]})
+        daemon.advance(5)
+    assert 0 < len(turns[0]) < 9 and not turns[0] & turns[1]
+    assert set().union(*turns) == set(range(9))
 
 
 AWKWARD = [

@@ -10,6 +10,7 @@ import time
 import numpy as np
 
 TIMEOUT = 120
+STOPPED_CLOCK = ("--clock", "2026-01-15T12:00:00Z")
 
 
 def wait_for(condition, timeout=30):
@@ -72,6 +73,10 @@ class Client:
         shot = self.ok("screenshot", format="rgb", **fields)
         data = np.frombuffer(base64.b64decode(shot["data"]), np.uint8)
         return data.reshape(shot["height"], shot["width"], 3)
+
+    def advance(self, seconds):
+        """Moves a stopped clock on, and waits for the frame."""
+        self.batch([{"op": "advance", "by": seconds}, {"op": "sync"}])
 
     def stats(self):
         """The counters, once all that came before is on the display."""

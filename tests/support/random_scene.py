@@ -1,8 +1,9 @@
-"""Seeded commands that make, change and remove objects of every kind, none of which moves."""
+"""Seeded commands that make, change and remove objects of every kind, in nested groups."""
 
 from support.daemon import b64
 
 IDS = [f"o{number}" for number in range(10)]
+GROUPS = [f"g{number}" for number in range(4)]
 WORDS = ["CPU", "42", "-3.5", "N/A", "a rather long line of words", "שלום 12", "🙂"]
 
 
@@ -56,12 +57,24 @@ def widget(rng):
     ]) | box
 
 
+def group(rng):
+    box = dict(zip("xywh", rng.choice([[None] * 4] * 3 + [[*point(rng), 200, 150]])))
+    return {"op": "group", "layout": rng.choice(["grid", "row", "column"]),
+            "label": rng.choice([None, ""]), "plate": rng.choice([None, True]), **box}
+
+
+def move(rng):
+    return {"op": "set", "group": rng.choice([None, *GROUPS])}
+
+
 def change(rng):
     name, values = rng.choice([
         ("z", [None, -1, 1]), ("visible", [False, True, True]), ("page", [None, None, "a", "b"]),
         ("opacity", [None, 0.4]), ("aa", [None, False]), ("x", point(rng)), ("y", point(rng)),
         ("clip", [None, [*point(rng), 150, 150]]), ("color", [None, paint(rng)]),
         ("transform", [None, [0.9, 0.3, -0.3, 0.9, 9, 0]]), ("origin", [None, "bottom-left"]),
+        ("grow", [None, 0, 2]), ("order", [None, -1, 1]), ("plate", [None, False, True]),
+        ("tile", [None, True]), ("span", [None, [2, 1]]), ("w", [60, "40%"]),
     ])
     return {"op": "set", name: rng.choice(values)}
 
@@ -69,17 +82,22 @@ def change(rng):
 def setting(rng):
     return rng.choice([
         {"op": "show", "page": rng.choice([None, "a", "b"])},
-        {"op": "theme", "name": rng.choice(["dark", "light"]), "accent": color(rng)},
+        {"op": "theme", "name": rng.choice(["dark", "light"]), "accent": color(rng),
+         "layout": rng.choice([None, "row", "column"])},
         {"op": "load", "name": "tile", "format": "rgba", "w": 3, "h": 2,
          "data": b64(rng.randbytes(24))},
     ])
 
 
 def random_command(rng):
-    kind = rng.choices([shape, widget, change, setting, None], [8, 4, 8, 2, 2])[0]
+    kinds = {shape: 6, widget: 6, group: 2, move: 5, change: 8, setting: 2, None: 1}
+    kind = rng.choices(list(kinds), kinds.values())[0]
     if kind is setting:
         return setting(rng)
-    if kind is widget:
-        # So few tiles never have to take turns.
-        return {**widget(rng), "id": rng.choice(IDS[:4])}
-    return {**(kind(rng) if kind else {"op": "remove"}), "id": rng.choice(IDS)}
+    names = {shape: IDS, widget: IDS, group: GROUPS}.get(kind, IDS + GROUPS)
+    command = {**(kind(rng) if kind else {"op": "remove"}), "id": rng.choice(names)}
+    if kind in (shape, widget, group) and rng.random() < 0.5:
+        command["group"] = rng.choice(GROUPS)
+    if command["op"] in ("text", "image", "qr", "path") and rng.random() < 0.5:
+        command |= dict.fromkeys("xywh")
+    return command
