@@ -17,8 +17,8 @@ void action_request(struct job *job, const char *value, double now) {
 static void start(struct job *job, double now) {
 	double timeout = job->entry->timeout_seconds;
 	job->due_seconds = INFINITY;
-	job_run_command(job, job->entry->on, job->latest, timeout ? timeout : DEFAULT_TIMEOUT_SECONDS,
-	                now);
+	job_run(job, (struct process_options){.command = job->entry->on, .value = job->latest},
+	        timeout ? timeout : DEFAULT_TIMEOUT_SECONDS, now);
 }
 
 static void finish(struct job *job, const char *failure, double now) {

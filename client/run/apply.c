@@ -57,6 +57,10 @@ static bool has_unmatched(const struct entry_list *list, const char *key) {
 	return false;
 }
 
+static bool has_changed_at_lines(const struct change *change, const char *key) {
+	return has_unmatched(&change->file->entries, key) || has_unmatched(change->previous, key);
+}
+
 /* Whether the lines with this key, `at` lines too, must be sent. */
 static bool is_outdated(const struct change *change, const char *key) {
 	const struct entry *now = entry_list_find(&change->file->entries, key);
@@ -65,7 +69,7 @@ static bool is_outdated(const struct change *change, const char *key) {
 		return true;
 	}
 	return (now && now->kind == ENTRY_OBJECT && !find_present(change, now)) ||
-	       has_unmatched(&change->file->entries, key) || has_unmatched(change->previous, key);
+	       has_changed_at_lines(change, key);
 }
 
 static bool is_replayed(const struct entry *entry, const void *change) {
@@ -127,12 +131,15 @@ static void keep_supplied(cJSON *resets, const struct entry *entry) {
 	}
 }
 
+/* The entry's line in the previous version, or else what the daemon has. May be NULL. */
+static const struct entry *find_before(const struct change *change, const struct entry *entry) {
+	const struct entry *before = entry_list_find(change->previous, entry->key);
+	return before && before->op == entry->op ? before : find_present(change, entry);
+}
+
 static cJSON *find_resets(const struct change *change, const struct entry *entry) {
 	cJSON *resets = cJSON_CreateObject();
-	const struct entry *before = entry_list_find(change->previous, entry->key);
-	if (!before || before->op != entry->op) {
-		before = find_present(change, entry);
-	}
+	const struct entry *before = find_before(change, entry);
 	if (before) {
 		add_resets(resets, entry->op, before, entry->fields);
 	}
@@ -152,8 +159,9 @@ static cJSON *find_resets(const struct change *change, const struct entry *entry
 /* A file that cannot be read is left to its job, which says so on the tile. */
 static bool open_with_file(struct change *change, struct entry *entry, struct command *command) {
 	struct fault fault;
-	entry->file_sent = entry_open_command(entry, command, &fault) && entry->file &&
-	                   entry_attach_file(command, entry->file, &fault) &&
+	bool opened = entry_open_command(entry, command, &fault);
+	command->link = change->file->link;
+	entry->file_sent = opened && entry->file && entry_attach_file(command, entry->file, &fault) &&
 	                   change->frame.json.length + command->json.length < FRAME_FILE_BYTES;
 	if (entry->file_sent) {
 		return true;
@@ -173,9 +181,51 @@ static bool stand_in_for_data(const struct change *change, const struct entry *e
 	return entry->op == &ops[OP_TEXT];
 }
 
-static void add_entry(struct change *change, struct entry *entry) {
+/* The daemon merges a field such as `column` member by member, so a deleted member would stay. */
+static void reset_changed_objects(struct change *change, struct entry *entry) {
+	const struct entry *before = find_before(change, entry);
+	const cJSON *member;
+	cJSON_ArrayForEach(member, entry->fields) {
+		const cJSON *old = before ? json_member(before->fields, member->string) : NULL;
+		if (entry->kind == ENTRY_OBJECT && cJSON_IsObject(old) && find_present(change, entry) &&
+		    !cJSON_Compare(old, member, true)) {
+			frame_add_reset(&change->frame, entry, member->string);
+		}
+	}
+}
+
+/*
+ * Adds only the fields that an edit changed, so that a new label or rank neither appends a sample
+ * again nor undoes what a finger or a script has set. False if the whole line must be sent.
+ */
+static bool add_changed_fields(struct change *change, struct entry *entry, const cJSON *resets) {
+	const struct entry *before = entry_list_find(change->previous, entry->key);
+	if (entry->kind != ENTRY_OBJECT || !before || !entry_has_same_source(before, entry) ||
+	    !find_present(change, entry) || has_changed_at_lines(change, entry->key)) {
+		return false;
+	}
+	cJSON *command = cJSON_Duplicate(resets, true);
+	bool only_moves = !cJSON_GetArraySize(resets);
+	const cJSON *member;
+	cJSON_ArrayForEach(member, entry->fields) {
+		enum field_id field = command_field(entry->op, member->string);
+		bool changed = !cJSON_Compare(member, json_member(before->fields, member->string), true);
+		only_moves &= !changed || field == F_ORDER || field == F_Z;
+		if (changed || field == F_ID || strcmp(member->string, "op") == 0) {
+			cJSON_AddItemToObject(command, member->string, cJSON_Duplicate(member, true));
+		}
+	}
+	/* How a file is read can depend on other fields, as a picture's size does. */
+	bool suffices = only_moves || !entry->file;
+	if (suffices) {
+		frame_add_json(&change->frame, entry, command);
+	}
+	cJSON_Delete(command);
+	return suffices;
+}
+
+static void add_whole_line(struct change *change, struct entry *entry, cJSON *resets) {
 	struct command command;
-	cJSON *resets = find_resets(change, entry);
 	entry->lacks_data = entry->file || !find_present(change, entry);
 	if (entry->file) {
 		reset_field(resets, entry, "note");
@@ -188,6 +238,14 @@ static void add_entry(struct change *change, struct entry *entry) {
 		frame_add_command(&change->frame, entry, &command);
 	}
 	command_finish(&command);
+}
+
+static void add_entry(struct change *change, struct entry *entry) {
+	cJSON *resets = find_resets(change, entry);
+	reset_changed_objects(change, entry);
+	if (!add_changed_fields(change, entry, resets)) {
+		add_whole_line(change, entry, resets);
+	}
 	cJSON_Delete(resets);
 }
 
@@ -202,10 +260,7 @@ static void detach_moved_groups(struct change *change) {
 		const cJSON *parent = present ? json_member(present->fields, "group") : NULL;
 		if (parent && is_owned(change, present) && is_outdated(change, entry->key) &&
 		    !cJSON_Compare(parent, json_member(entry->fields, "group"), true)) {
-			cJSON *command = cJSON_Parse("{\"op\":\"set\",\"group\":null}");
-			cJSON_AddStringToObject(command, "id", entry_id(entry));
-			frame_add_json(&change->frame, entry, command);
-			cJSON_Delete(command);
+			frame_add_reset(&change->frame, entry, "group");
 		}
 	}
 }

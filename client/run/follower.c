@@ -17,8 +17,8 @@
 
 static void start(struct job *job, double now) {
 	job->due_seconds = INFINITY;
-	job_run_command(job, job->entry->exec, NULL, job->context->once ? ONCE_FIRST_SECONDS : INFINITY,
-	                now);
+	job_run(job, (struct process_options){.command = job->entry->exec},
+	        job->context->once ? ONCE_FIRST_SECONDS : INFINITY, now);
 }
 
 /* While the daemon is away, the lines wait in the feeder. */

@@ -38,6 +38,15 @@ void frame_add_simple(struct frame *frame, enum op_id op, const char *name, cons
 	cJSON_Delete(command);
 }
 
+void frame_add_reset(struct frame *frame, struct entry *entry, const char *name) {
+	cJSON *command = cJSON_CreateObject();
+	cJSON_AddStringToObject(command, "op", ops[OP_SET].name);
+	cJSON_AddStringToObject(command, "id", entry_id(entry));
+	cJSON_AddNullToObject(command, name);
+	frame_add_json(frame, entry, command);
+	cJSON_Delete(command);
+}
+
 static bool report_refusal(const struct frame *frame, const cJSON *error, frame_filter_fn *filter) {
 	double index = json_number(error, "index");
 	size_t count = frame->entries.length / sizeof(void *);

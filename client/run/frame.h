@@ -22,6 +22,9 @@ void frame_add_command(struct frame *frame, struct entry *entry, struct command 
 /* Adds a command that has one field of text. */
 void frame_add_simple(struct frame *frame, enum op_id op, const char *name, const char *text);
 
+/* Adds a command that gives one field of the entry's object its default. */
+void frame_add_reset(struct frame *frame, struct entry *entry, const char *name);
+
 /*
  * Sends the commands and frees them. Reports the refusals that pass the filter, with their lines,
  * and returns STATUS_REFUSED if there was one.

@@ -78,6 +78,9 @@ static _Noreturn void become_shell(const struct process_options *options, int ou
 	dup2(errors, STDERR_FILENO);
 	set_variable("SCANOUT_ID", options->id);
 	set_variable("SCANOUT_VALUE", options->value);
+	if (options->function) {
+		_exit(options->function(options->data));
+	}
 	bool entered = chdir(options->folder) == 0;
 	if (entered) {
 		execl("/bin/sh", "sh", "-c", options->command, (char *)NULL);

@@ -29,6 +29,8 @@ struct job {
 	double resume_seconds;   /* Its output is not read until then. */
 	struct process process;
 	struct buffer output;
+	bool converting; /* Its process is the converter. */
+	int slides_skipped;
 	struct watch *watch;
 	char note[JOB_NOTE_BYTES]; /* Why it last failed, or "". */
 
@@ -57,9 +59,11 @@ extern const struct job_type follower_job; /* exec= alone. */
 extern const struct job_type action_job;   /* on=. */
 extern const struct job_type file_job;     /* file=. */
 
-/* Starts a shell. On failure, calls the type's `finish`. `value` may be NULL. */
-void job_run_command(struct job *job, const char *command, const char *value,
-                     double timeout_seconds, double now);
+/* Starts the options' command or function. On failure, calls the type's `finish`. */
+void job_run(struct job *job, struct process_options options, double timeout_seconds, double now);
+
+/* A `take_output` that keeps it all in `output`, and stops a process that prints too much. */
+void job_collect_output(struct job *job, const char *data, size_t bytes, double now);
 
 /* Reads some of what its process has printed. False if there was nothing. */
 bool job_read_output(struct job *job, double now);

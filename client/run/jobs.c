@@ -181,6 +181,7 @@ static void collect(struct jobs *jobs, struct job *job, double now) {
 	for (int reads = 0; reads < 32 && job_read_output(job, now); reads++) {
 	}
 	process_close_output(&job->process);
+	job->process.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 	char failure[32];
 	snprintf(failure, sizeof failure, WIFEXITED(status) ? "exit %d" : "signal %d",
 	         WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));

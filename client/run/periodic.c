@@ -1,28 +1,14 @@
 /* A command that runs at intervals, whose whole output is one update. */
 
 #include <ctype.h>
-#include <stdio.h>
 
+#include "client/run/converter.h"
 #include "client/run/tile.h"
-
-#define MAX_TEXT_MIB 4
-#define MAX_PICTURE_MIB 16
 
 static void start(struct job *job, double now) {
 	job_repeat(job, now);
-	job_run_command(job, job->entry->exec, NULL, job->entry->timeout_seconds, now);
-}
-
-static void take_output(struct job *job, const char *data, size_t bytes, double now) {
-	unsigned limit = job->entry->op->payload == F_DATA ? MAX_PICTURE_MIB : MAX_TEXT_MIB;
-	buffer_append(&job->output, data, bytes);
-	if (job->output.length > limit << 20 || job->output.failed) {
-		char reason[48];
-		snprintf(reason, sizeof reason, "over %u MiB of output", limit);
-		tile_fail(job, job->output.failed ? "out of memory" : reason);
-		process_stop(&job->process);
-		buffer_finish(&job->output);
-	}
+	job_run(job, (struct process_options){.command = job->entry->exec}, job->entry->timeout_seconds,
+	        now);
 }
 
 static void deliver(struct job *job, double now) {
@@ -39,13 +25,17 @@ static void deliver(struct job *job, double now) {
 		tile_fail(job, "no output");
 	} else if (is_fed) {
 		tile_send_lines(job, data, text_bytes, now, now);
+	} else if (converter_is_needed(entry)) {
+		converter_start(job, NULL, now);
 	} else {
 		tile_send_output(job, data, job->output.length);
 	}
 }
 
 static void finish(struct job *job, const char *failure, double now) {
-	if (failure) {
+	if (job->converting) {
+		converter_finish(job, failure);
+	} else if (failure) {
 		tile_fail(job, failure);
 	} else if (!job->process.stopped && job->entry->op) {
 		deliver(job, now);
@@ -58,6 +48,6 @@ static void finish(struct job *job, const char *failure, double now) {
 const struct job_type periodic_job = {
 	.start = start,
 	.read_bytes = JOB_READ_BYTES,
-	.take_output = take_output,
+	.take_output = job_collect_output,
 	.finish = finish,
 };

@@ -12,12 +12,16 @@ struct process {
 	pid_t guard; /* 0 when there is none to wait for. */
 	int output;  /* The command's standard output, which never blocks, or -1. */
 	bool stopped;
+	int exit_status; /* Once it has been waited for. -1 if a signal ended the guard. */
 };
 
 #define PROCESS_NONE ((struct process){.output = -1})
 
 struct process_options {
 	const char *command, *folder;
+	/* Runs in place of a shell if there is no command, and returns the status to exit with. */
+	int (*function)(const void *data);
+	const void *data;
 	const char *label;      /* Goes before each line of its standard error. */
 	const char *id, *value; /* For $SCANOUT_ID and $SCANOUT_VALUE. Either may be NULL. */
 	bool capture;           /* Without it, standard output goes with standard error. */

@@ -35,6 +35,7 @@ struct run {
 	const char *path; /* As it was given. */
 	char *absolute, *owner;
 	struct screen_file files[2], *file; /* One is shown, and the other is the next version. */
+	struct link *link;
 	struct session session;
 	double reconnect_seconds;
 	struct watcher watcher;
@@ -78,7 +79,7 @@ static char *normalize_path(const char *absolute) {
 
 static struct screen_file *spare_file(struct run *run) {
 	struct screen_file *spare = &run->files[run->file == &run->files[0]];
-	*spare = (struct screen_file){.name = run->path, .owner = run->owner};
+	*spare = (struct screen_file){.name = run->path, .owner = run->owner, .link = run->link};
 	return spare;
 }
 
@@ -248,7 +249,8 @@ static void export_socket(const struct link *link) {
 	free(path);
 }
 
-static enum status connect_and_loop(struct run *run, struct link *link, struct screen_file *first) {
+static enum status connect_and_loop(struct run *run, struct screen_file *first) {
+	struct link *link = run->link;
 	enum status status = link_open(link);
 	if (status) {
 		return status;
@@ -311,14 +313,14 @@ static enum status start(struct run *run, struct cli *cli) {
 		return cli->flags[FLAG_PRINT] ? print_fields(first) : STATUS_DONE;
 	}
 	run->jobs = (struct jobs){{.session = &run->session, .once = !run->watch}, &run->watcher};
-	return connect_and_loop(run, &cli->link, first);
+	return connect_and_loop(run, first);
 }
 
 enum status run_screen_file(struct cli *cli) {
 	if (cli->word_count != 2 || strcmp(cli->words[1], "-") == 0) {
 		return report(STATUS_USAGE, "run takes one file, as in scanout run wall.scanout");
 	}
-	struct run run = {.path = cli->words[1], .watcher = {.fd = -1}};
+	struct run run = {.path = cli->words[1], .link = &cli->link, .watcher = {.fd = -1}};
 	run.absolute = make_absolute(run.path);
 	run.owner = run.absolute ? normalize_path(run.absolute) : NULL;
 	enum status status =

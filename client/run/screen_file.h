@@ -8,9 +8,10 @@
 
 /* A screen file that has been read and checked. All zeros is an empty one. */
 struct screen_file {
-	const char *name;  /* For messages. */
-	const char *owner; /* Its absolute path, which marks its objects. */
-	char *folder;      /* Where it really is, with links resolved. */
+	const char *name;        /* For messages. */
+	const char *owner;       /* Its absolute path, which marks its objects. */
+	char *folder;            /* Where it really is, with links resolved. */
+	const struct link *link; /* Where a picture's conversion asks for the screen's size, or NULL. */
 	struct entry_list entries;
 };
 

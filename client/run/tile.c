@@ -115,6 +115,14 @@ bool tile_send_file(struct job *job, const char *path) {
 	return send_update(job, &command, valid, &fault);
 }
 
+bool tile_send_members(struct job *job, const struct buffer *members) {
+	struct command command;
+	struct fault fault;
+	bool valid = entry_open_command(job->entry, &command, &fault);
+	buffer_append(&command.json, members->data, members->length);
+	return send_update(job, &command, valid, &fault);
+}
+
 void tile_renew(struct job *job) {
 	struct command command;
 	struct fault fault;

@@ -13,6 +13,9 @@ bool tile_send_output(struct job *job, const char *data, size_t bytes);
 
 bool tile_send_file(struct job *job, const char *path);
 
+/* Sends members of a JSON object, each after a comma, with the line's fields. */
+bool tile_send_members(struct job *job, const struct buffer *members);
+
 /* Readies a feeder, which is all zeros at first, or gives it the line's current fields. */
 bool tile_prepare_feeder(struct job *job, struct feeder *feeder);
 

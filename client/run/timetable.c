@@ -27,8 +27,9 @@ static void add_occurrence(struct frame *frame, struct occurrence occurrence, ti
 	struct entry *entry = occurrence.entry;
 	struct command command;
 	struct fault fault;
-	if (entry_open_command(entry, &command, &fault) &&
-	    (!entry->file || entry_attach_file(&command, entry->file, &fault))) {
+	bool opened = entry_open_command(entry, &command, &fault);
+	command.link = frame->file->link;
+	if (opened && (!entry->file || entry_attach_file(&command, entry->file, &fault))) {
 		/* A notice that is replayed must not get its whole ttl again. */
 		if (json_member(entry->fields, "ttl") && !json_member(entry->fields, "age")) {
 			json_put_number(&command.json, fields[F_AGE].name, now - occurrence.moment);
