@@ -5,6 +5,8 @@
 #define WIDGET (OP_IS_WIDGET | OP_IS_OBJECT | OP_CAN_TILE | OP_HAS_VALUE)
 #define BOX F_X, F_Y, F_W, F_H
 #define NUMBERS F_UNIT, F_MIN, F_MAX, F_WARN, F_CRIT, F_DECIMALS, F_SI
+#define VALUES F_AS, NUMBERS, F_MAP
+#define VALUES_WITHOUT_SCALE F_AS, F_UNIT, F_WARN, F_CRIT, F_DECIMALS, F_SI, F_MAP
 #define OUTLINE F_STROKE, F_THICKNESS, F_CAP, F_JOIN, F_DASH
 #define TYPESET F_SIZE, F_FONT, F_WEIGHT, F_ALIGN, F_VALIGN, F_OVERFLOW
 
@@ -64,12 +66,14 @@ const struct op ops[OP_AND_PART_COUNT] = {
                    .required = FIELDS(F_NAME)},
 
 	[OP_STAT] = {"stat", "A big number or word", "stat outside 3.5 unit=°C ttl=15m", WIDGET,
-                 .required = FIELDS(F_ID), .optional = FIELDS(F_WORD, NUMBERS), .payload = F_WORD},
+                 .required = FIELDS(F_ID),
+                 .optional = FIELDS(F_WORD, VALUES, F_RATE, F_TREND, F_RECENT), .payload = F_WORD},
 	[OP_BAR] = {"bar", "A level, as a bar", "bar disk 93% warn=80 crit=90", WIDGET,
-                .required = FIELDS(F_ID), .optional = FIELDS(F_LEVEL, NUMBERS), .payload = F_LEVEL},
+                .required = FIELDS(F_ID), .optional = FIELDS(F_LEVEL, VALUES, F_RATE, F_RECENT),
+                .payload = F_LEVEL},
 	[OP_GAUGE] = {"gauge", "A level, as a dial", "gauge cpu 42 label=CPU unit=% warn=70 crit=90",
-                  WIDGET, .required = FIELDS(F_ID), .optional = FIELDS(F_LEVEL, NUMBERS),
-                  .payload = F_LEVEL},
+                  WIDGET, .required = FIELDS(F_ID),
+                  .optional = FIELDS(F_LEVEL, VALUES, F_RATE, F_RECENT), .payload = F_LEVEL},
 	[OP_CHART] = {"chart", "The history of one or more series",
                   "chart net value='61 17' series=in,out span=2,1", WIDGET,
                   .required = FIELDS(F_ID),
@@ -81,15 +85,20 @@ const struct op ops[OP_AND_PART_COUNT] = {
                 .payload = F_LINES, .ignored = FIELDS(NUMBERS)},
 	[OP_TABLE] = {"table", "Rows under headings",
                   "table top columns=Name,MiB rows:='[[\"nginx\",36],[\"sshd\",9]]'", WIDGET,
-                  .required = FIELDS(F_ID), .optional = FIELDS(F_ROWS, F_HEADINGS, F_ROW_COLORS),
+                  .required = FIELDS(F_ID),
+                  .optional = FIELDS(F_ROWS, F_HEADINGS, F_HEADER, F_COLUMN, F_ROW_COLORS),
                   .payload = F_ROWS, .ignored = FIELDS(NUMBERS)},
+	[OP_STATUS] = {"status", "Many named states, with a count of each",
+                   "status hosts name=web-1 value=up", WIDGET, .required = FIELDS(F_ID),
+                   .optional = FIELDS(F_STATES, F_STATE_NAME, F_STATE, VALUES_WITHOUT_SCALE),
+                   .payload = F_STATES},
 	[OP_CLOCK] = {"clock", "The time, which ticks by itself", "clock paris timezone=Europe/Paris",
                   WIDGET & ~OP_HAS_VALUE, .required = FIELDS(F_ID),
                   .optional = FIELDS(F_TIME_FORMAT, F_DATE_FORMAT, F_TIMEZONE),
                   .ignored = FIELDS(NUMBERS)},
 	[OP_BUTTON] = {"button", "A label that shows a press and sends tap",
                    "button lights label='Lights on'", WIDGET, .required = FIELDS(F_ID),
-                   .optional = FIELDS(F_WORD, F_UNIT, F_WARN, F_CRIT, F_DECIMALS, F_SI),
+                   .optional = FIELDS(F_WORD, VALUES_WITHOUT_SCALE),
                    .ignored = FIELDS(F_MIN, F_MAX)},
 	[OP_GROUP] = {"group", "A tile that holds tiles, under a heading",
                   "group net label=Network layout=row grow=2",
@@ -101,8 +110,8 @@ const struct op ops[OP_AND_PART_COUNT] = {
                 .required = FIELDS(F_ID)},
 	[OP_REMOVE] = {"remove", "Removes an object, or all that match", "remove match='disk*'",
                    .optional = FIELDS(F_ID, F_MATCH, F_OWNER)},
-	[OP_GET] = {"get", "Answers an object's command, and its stale, age and bounds", "get cpu",
-                OP_IS_QUERY, .required = FIELDS(F_ID)},
+	[OP_GET] = {"get", "Answers an object's command, its stale, age and bounds, and what it shows",
+                "get cpu", OP_IS_QUERY, .required = FIELDS(F_ID)},
 	[OP_LIST] = {"list", "Answers the objects' ids", "list", OP_IS_QUERY,
                  .optional = FIELDS(F_MATCH, F_OWNER)},
 	[OP_DUMP] = {"dump", "Answers the commands that rebuild the theme, objects and page",
@@ -112,7 +121,7 @@ const struct op ops[OP_AND_PART_COUNT] = {
 	[OP_THEME] = {"theme", "Sets the widgets' colours and font, and the tiles' layout",
                   "theme name=light accent=purple",
                   .optional =
-                      FIELDS(F_THEME, F_FONT, F_THEME_SIZE, F_LAYOUT, F_AREA, F_COLUMNS,
+                      FIELDS(F_THEME, F_FONT, F_THEME_SIZE, F_LOCALE, F_LAYOUT, F_AREA, F_COLUMNS,
                              F_THEME_BACKGROUND, F_THEME_TILE, F_THEME_TEXT, F_THEME_MUTED,
                              F_THEME_TRACK, F_THEME_ACCENT, F_THEME_WARN, F_THEME_CRIT, F_OWNER)},
 
@@ -155,6 +164,6 @@ const struct op ops[OP_AND_PART_COUNT] = {
 	[PART_MAPPING] = {"mapping", "One entry of a map, which as text is VALUE=TEXT:LOOK",
                       .required = FIELDS(F_MAP_VALUE), .optional = FIELDS(F_MAP_TEXT, F_LOOK)},
 	[PART_COLUMN] = {"column", "How one column of a table shows its cells",
-                     .optional = FIELDS(F_AS, NUMBERS, F_MAP, F_COLUMN_BAR, F_COLUMN_ALIGN,
-                                        F_COLUMN_WRAP, F_WEIGHT, F_COLUMN_COLOR)},
+                     .optional = FIELDS(VALUES, F_COLUMN_BAR, F_COLUMN_ALIGN, F_COLUMN_WRAP,
+                                        F_WEIGHT, F_COLUMN_COLOR)},
 };

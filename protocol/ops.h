@@ -34,6 +34,7 @@ enum op_id {
 	OP_CHART,
 	OP_LOG,
 	OP_TABLE,
+	OP_STATUS,
 	OP_CLOCK,
 	OP_BUTTON,
 	OP_GROUP,

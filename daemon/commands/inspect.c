@@ -30,6 +30,14 @@ static void put_command(struct call *call, const char *key, const struct node *n
 	json_close(out, '}');
 }
 
+static void put_description(struct call *call, const struct node *node) {
+	if (node->type->describe) {
+		struct draw_context context = view_node_context(
+			view_find(call->view, node), &(struct place){0}, scene_now(call->scene), &call->error);
+		node->type->describe(call->results, &context);
+	}
+}
+
 static enum progress run_get(struct call *call) {
 	scene_expire(call->scene);
 	const struct node *node =
@@ -41,6 +49,7 @@ static enum progress run_get(struct call *call) {
 		json_put_number(call->results, "age",
 		                to_milliseconds(node_age(node, scene_now(call->scene))));
 		bounds_put(call, node);
+		put_description(call, node);
 	}
 	return progress;
 }

@@ -271,9 +271,15 @@ enum severity format_severity(const struct format *format, double number) {
 	                                              : SEVERITY_OK;
 }
 
-double format_level(const struct format *format, double number) {
-	double min = isnan(format->min) ? 0 : format->min;
-	double max = !isnan(format->max) ? format->max : format->as == AS_PERCENT ? 1 : 100;
+double format_level_min(const struct format *format) {
+	return isnan(format->min) ? 0 : format->min;
+}
+
+double format_level_max(const struct format *format) {
+	return !isnan(format->max) ? format->max : format->as == AS_PERCENT ? 1 : 100;
+}
+
+double format_share(double number, double min, double max) {
 	/* Halves, since the difference of two finite numbers can overflow. */
 	double share = (number / 2 - min / 2) / (max / 2 - min / 2);
 	return share > 0 ? fmin(share, 1) : 0;

@@ -7,6 +7,7 @@
 
 #include "format/locale.h"
 #include "format/severity.h"
+#include "protocol/number.h"
 #include "protocol/record.h"
 
 #define FORMAT_DASH "–"
@@ -49,14 +50,23 @@ double format_read(const struct format *format, const struct value *value);
 /* By `warn` and `crit`. NAN is missing. */
 enum severity format_severity(const struct format *format, double number);
 
-/* How far the number is from `min` to `max`, which default to 0 and 100 (%), from 0 to 1. */
-double format_level(const struct format *format, double number);
+/* How far the number is from `min` to `max`, from 0 to 1. 0 for NAN. */
+double format_share(double number, double min, double max);
+
+/* The ends of a bar's or a gauge's scale: `min` and `max`, which default to 0 and 100 (%). */
+double format_level_min(const struct format *format);
+double format_level_max(const struct format *format);
+
+static inline double format_level(const struct format *format, double number) {
+	return format_share(number, format_level_min(format), format_level_max(format));
+}
 
 /* A value as people read it. */
 struct shown {
 	double number; /* NAN for a word, and when it is missing. */
 	enum severity severity;
 	bool is_word;                 /* The text is not the number's digits. */
+	bool has_look;                /* `map` gives it a look. */
 	bool is_off;                  /* `map` gives it the look `off`. */
 	uint32_t color;               /* From `map`, or 0. */
 	int decimals;                 /* As written. */
@@ -70,6 +80,12 @@ void format_show(const struct format *format, const struct value *value, struct 
 
 /* The same for a number that was already read. Rounding never reaches 0, 100 %, warn or crit. */
 void format_show_number(const struct format *format, double number, struct shown *shown);
+
+/* Gives it a look, as an entry of `map` does. */
+void shown_set_look(struct shown *shown, enum look look);
+
+/* A cell or a line as it was given. A number is written into `digits`. */
+const char *format_verbatim(const struct value *cell, char digits[NUMBER_TEXT_BYTES]);
 
 /* The text and the unit as one string, with a space between. Returns `out`. */
 char *shown_join(const struct shown *shown, char *out, size_t bytes);

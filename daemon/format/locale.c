@@ -35,6 +35,40 @@ static void read_marks(struct locale *locale) {
 	uselocale(previous);
 }
 
+/* A locale has a format for a date in digits, but none for one with the names of day and month. */
+static void choose_date_formats(struct locale *locale, const char *name) {
+	static const struct {
+		const char *languages, *long_date, *short_date;
+	} styles[] = {
+		{" de_ sl_ et_ ", "%A, %-d. %B", "%a %-d. %b"},
+		{" cs_ da_ fi_ hr_ is_ lv_ nb_ nn_ sk_ sr_ ", "%A %-d. %B", "%a %-d. %b"},
+		{" es_ pt_ ", "%A, %-d de %B", "%a %-d %b"},
+		{" hu_ ", "%B %-d., %A", "%b %-d., %a"},
+		{" ja_ zh_ ", "%-m月%-d日 %A", "%-m月%-d日 %a"},
+		{" ko_ ", "%-m월 %-d일 %A", "%-m월 %-d일 %a"},
+	};
+	char language[sizeof " de_"];
+	snprintf(language, sizeof language, " %.3s", name);
+	for (size_t i = 0; i < ARRAY_LENGTH(styles); i++) {
+		if (strstr(styles[i].languages, language)) {
+			locale->long_date = styles[i].long_date;
+			locale->short_date = styles[i].short_date;
+			return;
+		}
+	}
+	if (strncmp(nl_langinfo_l(D_FMT, locale->handle), "%m", 2) == 0) {
+		locale->long_date = "%A, %B %-d";
+		locale->short_date = "%a, %b %-d";
+	}
+}
+
+const char *locale_date_format(const struct locale *locale, bool brief) {
+	if (locale && locale->long_date) {
+		return brief ? locale->short_date : locale->long_date;
+	}
+	return brief ? "%a %-d %b" : "%A %-d %B";
+}
+
 bool locale_init(struct locale *locale, const char *name, struct error *error) {
 	*locale = (struct locale){0};
 	if (!name || strcasecmp(name, "POSIX") == 0 ||
@@ -58,6 +92,7 @@ bool locale_init(struct locale *locale, const char *name, struct error *error) {
 		                 full);
 	}
 	read_marks(locale);
+	choose_date_formats(locale, full);
 	locale->is_foreign = strncmp(full, "en_", 3) != 0;
 	return true;
 }

@@ -12,13 +12,17 @@
 struct locale {
 	locale_t handle; /* For strftime_l. 0 for the default. */
 	char decimal_mark[8], group_mark[8];
-	char group_sizes[4]; /* From the right. The last one repeats. */
-	bool is_foreign;     /* English words, such as "ago", would be out of place. */
+	char group_sizes[4];                /* From the right. The last one repeats. */
+	const char *long_date, *short_date; /* For strftime. NULL for the default. */
+	bool is_foreign;                    /* English words, such as "ago", would be out of place. */
 };
 
 /* Loads one of the system's locales, such as de_DE. NULL is the default. Fails with not_found. */
 bool locale_init(struct locale *locale, const char *name, struct error *error);
 void locale_finish(struct locale *locale);
+
+/* A strftime format for a day, such as "Tuesday 12 January" or, if brief, "Tue 12 Jan". */
+const char *locale_date_format(const struct locale *locale, bool brief);
 
 /* Rewrites a number from printf with the locale's marks and a true minus. Groups start at 10,000.
  */

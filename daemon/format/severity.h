@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stdbool.h>
+
 /* How a value stands, from the best to the worst. */
 enum severity {
 	SEVERITY_OK,
@@ -9,6 +11,11 @@ enum severity {
 	SEVERITY_CRIT,
 	SEVERITY_COUNT
 };
+
+/* Whether a person should look at it. */
+static inline bool severity_is_alarm(enum severity severity) {
+	return severity >= SEVERITY_UNKNOWN;
+}
 
 /* As `get` answers it. */
 static inline const char *severity_name(enum severity severity) {

@@ -30,7 +30,7 @@ static void write_number(const struct format *format, double number, int given_d
                          struct shown *shown) {
 	shown->number = number;
 	shown->severity = format_severity(format, number);
-	shown->is_word = shown->is_off = false;
+	shown->is_word = shown->has_look = shown->is_off = false;
 	shown->color = 0;
 	shown->decimals = 0;
 	shown->redraw_in = INFINITY;
@@ -44,15 +44,21 @@ static void write_number(const struct format *format, double number, int given_d
 	}
 }
 
+void shown_set_look(struct shown *shown, enum look look) {
+	shown->has_look = true;
+	shown->is_off = look == LOOK_OFF;
+	shown->severity = look == LOOK_CRIT   ? SEVERITY_CRIT
+	                  : look == LOOK_WARN ? SEVERITY_WARN
+	                                      : SEVERITY_OK;
+}
+
 static void apply_look(const struct value *look, struct shown *shown) {
 	if (look->kind == VALUE_COLOR) {
+		shown->has_look = true;
 		shown->color = look->color;
-		return;
+	} else {
+		shown_set_look(shown, look->keyword);
 	}
-	shown->is_off = look->keyword == LOOK_OFF;
-	shown->severity = look->keyword == LOOK_CRIT   ? SEVERITY_CRIT
-	                  : look->keyword == LOOK_WARN ? SEVERITY_WARN
-	                                               : SEVERITY_OK;
 }
 
 static void apply_map(const struct format *format, const struct value *value, struct shown *shown) {
@@ -104,6 +110,13 @@ void format_show_number(const struct format *format, double number, struct shown
 	                      .number = number};
 	write_number(format, number, -1, shown);
 	apply_map(format, &value, shown);
+}
+
+const char *format_verbatim(const struct value *cell, char digits[NUMBER_TEXT_BYTES]) {
+	if (cell->kind == VALUE_NUMBER) {
+		return number_format(digits, cell->number);
+	}
+	return cell->kind == VALUE_TEXT ? value_text(cell) : "";
 }
 
 static char *join(const struct shown *shown, bool spaced, char *out, size_t bytes) {

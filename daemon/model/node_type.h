@@ -47,6 +47,9 @@ struct node_type {
 	void (*encode)(struct buffer *out, const void *state, double now, double wall);
 	void (*destroy)(void *state);
 
+	/* Writes the JSON members that `get` adds for it. The context has no box. */
+	void (*describe)(struct buffer *out, struct draw_context *context);
+
 	/* The size of its content, for grow=0, within the context's rect. By default, a usual tile's.
 	 */
 	struct point (*measure)(struct draw_context *context);

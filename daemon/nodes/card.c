@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "format/format.h"
 #include "protocol/utf8.h"
 
 /* More than fits on any line. The rest of a longer text is never shaped. */
@@ -51,6 +52,17 @@ static bool has_plate(const struct draw_context *context) {
 	return plate ? plate->boolean : !context->on_plate && !context->type->arrange;
 }
 
+/* The whole plate turns red, which is seen from further away than any digits are. */
+static void choose_critical_colors(struct theme *colors) {
+	uint32_t crit = colors->crit;
+	colors->tile = theme_is_light(colors->text)
+	                   ? theme_mix(colors->tile, theme_mix(crit, 0xff300000, 0.62), 0.58)
+	                   : theme_mix(colors->tile, crit, 0.26);
+	colors->track = theme_mix(colors->tile, crit, 0.25);
+	colors->muted = theme_mix(crit, colors->text, 0.58);
+	colors->crit = theme_mix(crit, colors->text, 0.26);
+}
+
 static void choose_colors(struct card *card) {
 	struct theme *colors = &card->colors;
 	if (colors->mono && card->severity == SEVERITY_CRIT) {
@@ -58,17 +70,22 @@ static void choose_colors(struct card *card) {
 		colors->tile = colors->text;
 		colors->text = colors->muted = colors->track = colors->accent = colors->crit = inverse;
 		card->plated = true;
+	} else if (card->severity == SEVERITY_CRIT) {
+		card->plated |= !record_find(card->record, F_PLATE);
+		if (card->plated) {
+			choose_critical_colors(colors);
+		}
 	} else if (card->context->stale) {
 		colors->text = colors->accent = card_tint(card, colors->text);
 	}
 }
 
-void card_init(struct card *card, struct draw_context *context, double number) {
+void card_init(struct card *card, struct draw_context *context, enum severity severity) {
 	*card = (struct card){
 		.context = context,
 		.record = context->record,
 		.colors = *context->theme,
-		.severity = context->stale ? SEVERITY_NONE : reading_severity(context->record, number),
+		.severity = context->stale ? SEVERITY_OK : severity,
 		.plated = has_plate(context),
 	};
 	choose_sizes(card);
@@ -86,8 +103,8 @@ void card_draw_plate(const struct card *card, struct paint paint) {
 	}
 }
 
-void card_open(struct card *card, struct draw_context *context, double number) {
-	card_init(card, context, number);
+void card_open(struct card *card, struct draw_context *context, enum severity severity) {
+	card_init(card, context, severity);
 	card_draw_plate(card, paint_solid(card->colors.tile));
 	card_draw_heading(card, card_label(card));
 }
@@ -105,14 +122,26 @@ uint32_t card_tint(const struct card *card, uint32_t color) {
 	return card->context->stale ? theme_mix(colors->muted, colors->tile, 0.42) : color;
 }
 
+uint32_t card_severity_color(const struct card *card, enum severity severity) {
+	const struct theme *colors = &card->colors;
+	const uint32_t by_severity[SEVERITY_COUNT] = {
+		[SEVERITY_OK] = theme_series_color(card->context->theme, 1),
+		[SEVERITY_MISSING] = colors->muted,
+		[SEVERITY_UNKNOWN] = colors->warn,
+		[SEVERITY_WARN] = colors->warn,
+		[SEVERITY_CRIT] = colors->crit,
+	};
+	return card_tint(card, by_severity[severity]);
+}
+
 struct paint card_own_paint(const struct card *card, uint32_t plain) {
 	bool own = card->context->paint && !card->context->stale && !card->colors.mono;
 	return own ? *card->context->paint : paint_solid(plain);
 }
 
 struct paint card_value_paint(const struct card *card, uint32_t plain) {
-	if (card->severity != SEVERITY_NONE) {
-		return paint_solid(card->severity == SEVERITY_CRIT ? card->colors.crit : card->colors.warn);
+	if (severity_is_alarm(card->severity)) {
+		return paint_solid(card_severity_color(card, card->severity));
 	}
 	return card_own_paint(card, plain);
 }
@@ -185,7 +214,7 @@ double card_share_size(const struct card *card, double fitted) {
 
 struct point card_measure_square(struct draw_context *context) {
 	struct card card;
-	card_open(&card, context, NAN);
+	card_open(&card, context, SEVERITY_OK);
 	double side = fmin(fmin(card.body.w, card.body.h), sizes_natural_cell(context->sizes).y);
 	return card_size_around(&card, (struct point){side, side});
 }
@@ -260,6 +289,6 @@ void card_draw_nothing(const struct card *card) {
 	struct rect body = card->body;
 	struct text_style style = card_style(card, fmin(2 * card->font_size, body.h), 0);
 	struct point at = {body.x + body.w / 2, body.y + (body.h + card_cap_height(card, &style)) / 2};
-	card_text(card, (struct label){style, READING_DASH, TEXT_CENTER, body.w}, at,
+	card_text(card, (struct label){style, FORMAT_DASH, TEXT_CENTER, body.w}, at,
 	          paint_solid(card->colors.muted));
 }

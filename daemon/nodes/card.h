@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nodes/widgets/reading.h"
+#include "format/severity.h"
 #include "render/draw.h"
 
 #define CARD_BOLD 600
@@ -24,8 +24,8 @@ struct card {
 	struct rect aside; /* What the heading leaves free, standing on its baseline. */
 };
 
-/* Works out sizes and colours, and draws nothing. `number` decides the severity. */
-void card_init(struct card *card, struct draw_context *context, double number);
+/* Works out sizes and colours, and draws nothing. A stale card has no severity. */
+void card_init(struct card *card, struct draw_context *context, enum severity severity);
 
 /* Draws nothing unless it is plated. */
 void card_draw_plate(const struct card *card, struct paint paint);
@@ -34,7 +34,7 @@ void card_draw_plate(const struct card *card, struct paint paint);
 void card_draw_heading(struct card *card, const char *label);
 
 /* All three of those, as most widgets want them. */
-void card_open(struct card *card, struct draw_context *context, double number);
+void card_open(struct card *card, struct draw_context *context, enum severity severity);
 
 /* The `label`; or else the id, unless it is a shape. */
 const char *card_label(const struct card *card);
@@ -44,6 +44,9 @@ struct paint card_own_paint(const struct card *card, uint32_t plain);
 
 /* The same, but the colour of its severity comes first. */
 struct paint card_value_paint(const struct card *card, uint32_t plain);
+
+/* Green for ok, the theme's `warn` for unknown too, and its `muted` for missing. */
+uint32_t card_severity_color(const struct card *card, enum severity severity);
 
 /* A colour of the widget's own, as it shows when the widget is stale or the theme is mono. */
 uint32_t card_tint(const struct card *card, uint32_t color);
@@ -80,11 +83,6 @@ struct point card_measure_square(struct draw_context *context);
 
 /* A shape's `color`. A tile with none takes the theme's text colour, which is put in `themed`. */
 const struct value *card_shape_paint(const struct draw_context *context, struct value *themed);
-
-static inline struct reading card_reading(const struct draw_context *context, enum field_id field) {
-	return reading_from(context->record, record_find(context->record, field),
-	                    record_find(context->target, field));
-}
 
 double card_cap_height(const struct card *card, const struct text_style *style);
 double card_text_width(const struct card *card, const struct text_style *style, const char *text);

@@ -23,7 +23,7 @@ static struct rect inner_rect(const struct card *card) {
 
 static void arrange_group(struct draw_context *context, struct container *container) {
 	struct card card;
-	card_init(&card, context, NAN);
+	card_init(&card, context, SEVERITY_OK);
 	struct rect inner = inner_rect(&card);
 	double heading = heading_height(&card);
 	bool plated = card.plated || context->on_plate;
@@ -51,7 +51,7 @@ static void draw_heading(const struct card *card) {
 
 static bool draw_group(struct draw_context *context) {
 	struct card card;
-	card_init(&card, context, NAN);
+	card_init(&card, context, SEVERITY_OK);
 	card_draw_plate(&card, paint_solid(card.colors.tile));
 	if (context->has_members && heading_height(&card) > 0) {
 		draw_heading(&card);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "nodes/card.h"
+#include "nodes/mark.h"
 
 #define LABEL_WEIGHT 500
 
@@ -30,7 +30,7 @@ static double describe_age(struct age_text *text, double age) {
 	return (count + 1) * units[i].seconds - age;
 }
 
-/* These three draw at the right of the line, and return the width that they took. */
+/* These two draw at the right of the line, and return the width that they took. */
 static double draw_age(struct card *card, struct rect line, double label_width) {
 	struct text_style style = card_style(card, card->font_size, 0);
 	struct age_text text;
@@ -50,28 +50,22 @@ static double draw_note(const struct card *card, struct rect line, double label_
 	                 paint_solid(card->colors.warn));
 }
 
-/* A triangle with an exclamation mark, in whole pixels so that it is crisp at any size. */
-static double draw_mark(const struct card *card, struct rect line) {
-	double h = line.h + 1, stem = 2 * floor(h / 18) + 1, w = 2 * ceil(0.55 * h) + 1;
-	double x = line.x + line.w - w, y = line.y, stem_x = x + (w - stem) / 2;
-	struct pen pen = card_pen(card, paint_solid(card->colors.text));
-	struct path path;
-	path_init(&path, card->context->resources->budget);
-	path_move_to(&path, (struct point){x + w / 2, y - 1});
-	path_line_to(&path, (struct point){x + w, y + h});
-	path_line_to(&path, (struct point){x, y + h});
-	path_close(&path);
-	double dot_y = y + h - stem - ceil(stem / 2), top = y + round(0.27 * h);
-	path_add_rect(&path, (struct rect){stem_x, top, stem, dot_y - ceil(stem / 2) - top}, 0);
-	path_add_rect(&path, (struct rect){stem_x, dot_y, stem, stem}, 0);
-	drawing_add_fill(card->context->drawing, &pen, &path, FILL_EVEN_ODD);
-	path_finish(&path);
-	return w;
+static void draw_mark(const struct card *card, struct point at, double cap_height) {
+	uint32_t color = card->severity == SEVERITY_CRIT && !card->colors.mono
+	                     ? card->context->theme->crit
+	                     : card_severity_color(card, card->severity);
+	mark_draw(card, card->severity, at, cap_height, color);
+}
+
+/* A warning has a mark only where it cannot have a colour. */
+static bool has_mark(const struct card *card) {
+	return severity_is_alarm(card->severity) &&
+	       (card->severity != SEVERITY_WARN || card->colors.mono);
 }
 
 void card_draw_heading(struct card *card, const char *label) {
 	struct rect *body = &card->body;
-	bool marked = card->colors.mono && card->severity != SEVERITY_NONE;
+	bool marked = has_mark(card);
 	const char *note = record_text(card->record, F_NOTE);
 	bool noted = note && *note;
 	if ((!*label && !marked && !noted && !card->context->stale) ||
@@ -82,11 +76,12 @@ void card_draw_heading(struct card *card, const char *label) {
 		card_style(card, card->font_size, card->colors.mono ? 0 : LABEL_WEIGHT);
 	style.tabular = false;
 	double cap = card_cap_height(card, &style), space = round(0.4 * card->font_size);
-	double width = card_text_width(card, &style, label);
+	double mark_width = marked ? mark_size(cap) + space : 0;
+	double width = mark_width + card_text_width(card, &style, label);
 	struct rect line = {body->x, body->y, body->w, cap};
 	if (card->strip) {
 		/* A fixed share where it is enough, so that the bars of a column line up. */
-		double extra = card->context->stale || marked || noted ? 2.5 * card->font_size : 0;
+		double extra = card->context->stale || noted ? 2.5 * card->font_size : 0;
 		line.w = round(CLAMP(width + extra, 0.25 * body->w, 0.55 * body->w));
 		line.y += round((body->h - cap) / 2);
 		body->x += line.w + space;
@@ -96,8 +91,8 @@ void card_draw_heading(struct card *card, const char *label) {
 		body->y += height;
 		body->h -= height;
 	}
-	if (card->context->stale || marked) {
-		line.w -= space + (marked ? draw_mark(card, line) : draw_age(card, line, width));
+	if (card->context->stale) {
+		line.w -= space + draw_age(card, line, width);
 	}
 	if (noted) {
 		line.w -= space + draw_note(card, line, width);
@@ -106,12 +101,15 @@ void card_draw_heading(struct card *card, const char *label) {
 	if (width > line.w) {
 		style.size = fmax(floor(style.size * fmax(line.w / width, 0.85)), MIN_FONT_SIZE);
 	}
-	/* The label follows the widget's `align`, but stays centred on the tile beside a mark or an
-	 * age. */
+	/* The label follows the widget's `align`, but stays centred on the tile beside an age. */
 	enum text_align align = card->strip ? TEXT_LEFT : card_align(card, TEXT_LEFT);
-	width = fmin(card_text_width(card, &style, label), line.w);
+	width = fmin(mark_width + card_text_width(card, &style, label), line.w);
 	double x = fmin(line.x + (body->w - width) * align / 2, line.x + line.w - width);
-	width = card_text(card, (struct label){style, label, TEXT_LEFT, line.w},
+	if (marked) {
+		draw_mark(card, (struct point){x, line.y + cap}, cap);
+		x += mark_width;
+	}
+	width = card_text(card, (struct label){style, label, TEXT_LEFT, line.w - mark_width},
 	                  (struct point){x, line.y + cap}, paint_solid(card->colors.muted));
 	if (!card->strip && !card->context->stale) {
 		x += width + 2 * space;

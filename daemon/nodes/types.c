@@ -23,6 +23,7 @@
 	X(OP_CHART, chart_type)     \
 	X(OP_LOG, log_type)         \
 	X(OP_TABLE, table_type)     \
+	X(OP_STATUS, status_type)   \
 	X(OP_CLOCK, clock_type)     \
 	X(OP_BUTTON, button_type)   \
 	X(OP_GROUP, group_type)

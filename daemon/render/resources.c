@@ -13,6 +13,7 @@ bool resources_init(struct resources *resources, struct budget *budget,
 
 void resources_finish(struct resources *resources) {
 	named_images_finish(&resources->named_images);
+	locale_finish(&resources->locale);
 	path_finish(&resources->path);
 	if (resources->images) {
 		images_destroy(resources->images);

@@ -2,6 +2,7 @@
 
 #include "base/scene_clock.h"
 #include "base/worker.h"
+#include "format/locale.h"
 #include "render/named_images.h"
 #include "text/text.h"
 
@@ -14,6 +15,7 @@ struct resources {
 	struct fonts *fonts;
 	struct images *images;
 	struct named_images named_images;
+	struct locale locale; /* The theme's. */
 
 	/* For resources_retry_soon. */
 	struct worker *worker;

@@ -62,12 +62,21 @@ bool scene_resize(struct scene *scene, struct view *view, int width, int height,
 }
 
 bool scene_set_theme(struct scene *scene, const struct record *update, struct error *error) {
+	struct locale locale;
+	if (!locale_init(&locale, record_text(update, F_LOCALE), error)) {
+		return false;
+	}
 	struct buffer merged = budget_buffer(scene->resources.budget);
 	record_merge(&merged, scene->theme, update, FIELD_TRANSIENT);
 	bool failed = merged.failed;
 	if (failed || (scene->theme && value_equal(&record_in(&merged)->head, &scene->theme->head))) {
 		buffer_finish(&merged);
+		locale_finish(&locale);
 		return !failed || error_no_memory(error);
+	}
+	if (record_mentions(update, F_LOCALE)) {
+		locale_finish(&scene->resources.locale);
+		scene->resources.locale = locale;
 	}
 	budget_free(scene->theme);
 	scene->theme = (struct record *)merged.data;

@@ -26,8 +26,8 @@ def test_tiles_keep_apart_and_their_contents_keep_off_their_edges(start_plain, s
             tile = pixels[y:y + h, x:x + w]
             assert w >= 55 and h >= 26 and not covered[y:y + h, x:x + w].any()
             covered[y:y + h, x:x + w] = True
-            # Neither the plate nor the background has any red, so this is the contents.
-            ink = tile[..., 0] > 60
+            # No plate and no background has this much green, so this is the contents.
+            ink = tile[..., 1] > 60
             assert ink.any() and not (ink[0].any() or ink[-1].any()), (count, widget["label"])
             assert not (ink[:, 0].any() or ink[:, -1].any()), (count, widget["label"])
         assert covered.mean() > 0.8 and where(pixels[~covered], "#0000ff").all()

@@ -85,9 +85,9 @@ def test_mono_marks_what_it_cannot_colour(start):
         shown(screen, "stat", value=50, **fields)[..., 0]
         for fields in [{}, {"warn": 50}, {"crit": 50}, {"ttl": 1, "age": 4000}])
     assert set(np.unique([fine, warn, crit, stale])) == {0, 255}
-    left, _, _, bottom = extent(fine != warn)
-    assert left > 100 and bottom < 16, "a mark in the heading's corner"
-    assert np.array_equal(crit[2:-2, 2:-2], 255 - warn[2:-2, 2:-2])
+    _, _, right, bottom = extent(fine != warn)
+    assert right < 40 and bottom < 16 and warn.sum() > fine.sum(), "a mark before the label"
+    assert np.array_equal(crit[16:-2, 2:-2], 255 - warn[16:-2, 2:-2])
     left, top, right, bottom = extent(fine[16:])
     assert stale[16 + (top + bottom) // 2, left:right].all(), "struck out"
 

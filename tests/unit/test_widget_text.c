@@ -11,61 +11,6 @@
 #include "nodes/widgets/clock_face.h"
 #include "nodes/widgets/plain_text.h"
 
-static void test_readings(void) {
-	static const char *const cases[][2] = {
-		{"42", "42|"},
-		{"-3.5", "−3.5|"},
-		{"1013.25", "1013.25|"},
-		{"33.333333", "33.3|"},
-		{"0.30000000000000004", "0.3|"},
-		{"0.000123456", "0.000123|"},
-		{"99.99999", "100|"},
-		{"1e300", "1e+300|"},
-		{"'0.50'", "0.50|"},
-		{"' .5'", "0.5|"},
-		{"' 19%'", "19|%"},
-		{"'19%','unit':'pc'", "19|pc"},
-		{"'007'", "007|"},
-		{"'12345678901234567890'", "12345678901234567890|"},
-		{"'10.0.0.7'", "10.0.0.7|"},
-		{"'%s%n'", "%s%n|"},
-		{"''", "–|"},
-		{"'N/A'", "–|"},
-		{"null", "–|"},
-		{"2.5,'decimals':0", "3|"},
-		{"-0.004,'decimals':1", "0.0|"},
-		{"1234567,'si':true", "1.23|M"},
-		{"'1234567','si':true,'unit':'B'", "1.23|MB"},
-		{"999999,'si':true", "1|M"},
-		{"999.4,'si':true", "999|"},
-		{"-2000,'si':true,'decimals':1", "−2.0|k"},
-		{"0.25,'si':true", "0.25|"},
-		{"0.0042,'si':true", "4.2|m"},
-		{"0,'si':true", "0|"},
-	};
-	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
-		struct record *record = command_parse("{'op':'stat','value':%s}", cases[i][0]);
-		const struct value *value = record_find(record, F_WORD);
-		struct reading reading = reading_from(record, value, value);
-		struct numeral numeral = reading_format(reading.number, reading.notation);
-		char text[128];
-		snprintf(text, sizeof text, "%s|%s%s", reading.word ? reading.word : numeral.digits,
-		         numeral.prefix, reading.unit);
-		CHECK_THAT(strcmp(text, cases[i][1]) == 0, "%s gave %s", cases[i][0], text);
-		free(record);
-	}
-}
-
-static void test_an_easing_number_has_its_targets_decimals(void) {
-	struct record *now = command_parse("{'op':'bar','value':41.2871}");
-	struct record *end = command_parse("{'op':'bar','value':57}");
-	struct reading reading =
-		reading_from(now, record_find(now, F_LEVEL), record_find(end, F_LEVEL));
-	CHECK(strcmp(reading_format(reading.number, reading.notation).digits, "41") == 0);
-	free(now);
-	free(end);
-}
-
 static void check_axis(struct axis_request request) {
 	struct axis_scale axis;
 	axis_choose(&axis, request);
@@ -153,7 +98,7 @@ static void test_clock_wakes_when_its_text_changes(void) {
 	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		struct record *record = command_parse("{'op':'clock',%s}", cases[i].fields);
 		struct clock_face face;
-		double redraw_in = clock_face_read(&face, record, wall);
+		double redraw_in = clock_face_read(&face, record, NULL, wall);
 		CHECK_THAT(strcmp(face.time, cases[i].time) == 0 && strcmp(face.date, cases[i].date) == 0 &&
 		               redraw_in == cases[i].redraw_in,
 		           "%s gave %s, %s, %g", cases[i].fields, face.time, face.date, redraw_in);
@@ -162,8 +107,6 @@ static void test_clock_wakes_when_its_text_changes(void) {
 }
 
 int main(void) {
-	test_readings();
-	test_an_easing_number_has_its_targets_decimals();
 	test_ticks_are_round_and_distinct();
 	test_fixed_ends_stay();
 	test_plain_text();

@@ -117,24 +117,27 @@ class Ops(ABC):
         """Forgets a named image."""
         return self._call("unload", locals())
 
-    def stat(self, id: str, value: v.Cell = OMITTED, *, unit: v.Cell = OMITTED,
-             min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
-             crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
-             **fields: v.Value) -> Reply:
+    def stat(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
+             unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
+             warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+             si: v.Boolean = OMITTED, map: v.Items = OMITTED, rate: v.Boolean = OMITTED,
+             trend: v.Boolean = OMITTED, recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A big number or word."""
         return self._call("stat", locals())
 
-    def bar(self, id: str, value: v.Cell = OMITTED, *, unit: v.Cell = OMITTED,
-            min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
-            crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
-            **fields: v.Value) -> Reply:
+    def bar(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
+            unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
+            warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+            si: v.Boolean = OMITTED, map: v.Items = OMITTED, rate: v.Boolean = OMITTED,
+            recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A level, as a bar."""
         return self._call("bar", locals())
 
-    def gauge(self, id: str, value: v.Cell = OMITTED, *, unit: v.Cell = OMITTED,
-              min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
-              crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
-              **fields: v.Value) -> Reply:
+    def gauge(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
+              unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
+              warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+              si: v.Boolean = OMITTED, map: v.Items = OMITTED, rate: v.Boolean = OMITTED,
+              recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A level, as a dial."""
         return self._call("gauge", locals())
 
@@ -154,11 +157,19 @@ class Ops(ABC):
         return self._call("log", locals())
 
     def table(self, id: str, *, rows: v.Items = OMITTED, columns: v.Items = OMITTED,
-              row_colors: v.Items = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
-              max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-              decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              header: v.Boolean = OMITTED, column: v.Value = OMITTED, row_colors: v.Items = OMITTED,
+              unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
+              warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+              si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """Rows under headings."""
         return self._call("table", locals())
+
+    def status(self, id: str, value: v.Cell = OMITTED, *, rows: v.Items = OMITTED,
+               name: v.Text = OMITTED, as_: v.Cell = OMITTED, unit: v.Cell = OMITTED,
+               warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+               si: v.Boolean = OMITTED, map: v.Items = OMITTED, **fields: v.Value) -> Reply:
+        """Many named states, with a count of each."""
+        return self._call("status", locals())
 
     def clock(self, id: str, *, format: v.Text = OMITTED, date: v.Cell = OMITTED,
               timezone: v.Text = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
@@ -167,10 +178,10 @@ class Ops(ABC):
         """The time, which ticks by itself."""
         return self._call("clock", locals())
 
-    def button(self, id: str, value: v.Cell = OMITTED, *, unit: v.Cell = OMITTED,
-               warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
-               si: v.Boolean = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
-               **fields: v.Value) -> Reply:
+    def button(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
+               unit: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+               decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
+               min: v.Cell = OMITTED, max: v.Cell = OMITTED, **fields: v.Value) -> Reply:
         """A label that shows a press and sends tap."""
         return self._call("button", locals())
 
@@ -191,7 +202,7 @@ class Ops(ABC):
         return self._call("remove", locals())
 
     def get(self, id: str, **fields: v.Value) -> Reply:
-        """Answers an object's command, and its stale, age and bounds."""
+        """Answers an object's command, its stale, age and bounds, and what it shows."""
         return self._call("get", locals())
 
     def list(self, *, match: v.Text = OMITTED, owner: v.Cell = OMITTED,
@@ -209,11 +220,11 @@ class Ops(ABC):
         return self._call("show", locals())
 
     def theme(self, *, name: v.Cell = OMITTED, font: v.Text = OMITTED, size: v.Number = OMITTED,
-              layout: v.Cell = OMITTED, area: v.Items = OMITTED, columns: v.Number = OMITTED,
-              background: v.Text = OMITTED, tile: v.Text = OMITTED, text: v.Text = OMITTED,
-              muted: v.Text = OMITTED, track: v.Text = OMITTED, accent: v.Text = OMITTED,
-              warn: v.Text = OMITTED, crit: v.Text = OMITTED, owner: v.Cell = OMITTED,
-              **fields: v.Value) -> Reply:
+              locale: v.Text = OMITTED, layout: v.Cell = OMITTED, area: v.Items = OMITTED,
+              columns: v.Number = OMITTED, background: v.Text = OMITTED, tile: v.Text = OMITTED,
+              text: v.Text = OMITTED, muted: v.Text = OMITTED, track: v.Text = OMITTED,
+              accent: v.Text = OMITTED, warn: v.Text = OMITTED, crit: v.Text = OMITTED,
+              owner: v.Cell = OMITTED, **fields: v.Value) -> Reply:
         """Sets the widgets' colours and font, and the tiles' layout."""
         return self._call("theme", locals())
 

@@ -83,7 +83,7 @@ static bool prepare_tile(struct draw_context *context) {
 		return image && draw_image_ready(context, image_verify(image, context->error));
 	}
 	struct card card;
-	card_open(&card, context, NAN);
+	card_open(&card, context, SEVERITY_OK);
 	return add_image(context, image, card.body) && draw_outline_rect(context, card.body, 0);
 }
 
@@ -94,7 +94,7 @@ static bool prepare_image(struct draw_context *context) {
 /* Its own size, or less to fit the room. */
 static struct point measure_image(struct draw_context *context) {
 	struct card card;
-	card_open(&card, context, NAN);
+	card_open(&card, context, SEVERITY_OK);
 	const struct image *image = find_image(context);
 	if (!image) {
 		return card_size_around(&card, (struct point){0});

@@ -45,7 +45,7 @@ static void trace(void *data, const struct svg_segment *segment) {
 static bool prepare_path(struct draw_context *context) {
 	struct card card;
 	if (context->tile) {
-		card_open(&card, context, NAN);
+		card_open(&card, context, SEVERITY_OK);
 	}
 	const struct record *record = context->record;
 	struct tracer tracer = {draw_path(context)};

@@ -34,7 +34,7 @@ static bool add_placed(struct draw_context *context, const struct qr *qr) {
 /* A code with less than a pixel for each module could not be read, so a dash stands for it. */
 static bool add_tile(struct draw_context *context, const struct qr *qr) {
 	struct card card;
-	card_open(&card, context, NAN);
+	card_open(&card, context, SEVERITY_OK);
 	struct rect body = card.body;
 	double least = qr_least_side(qr), side = floor(fmin(body.w, body.h) / least) * least;
 	if (side < least) {

@@ -136,7 +136,7 @@ static bool add_layout(struct draw_context *context, const struct text_layout *l
 static bool prepare_text(struct draw_context *context) {
 	struct card card;
 	if (context->tile) {
-		card_open(&card, context, NAN);
+		card_open(&card, context, SEVERITY_OK);
 		if (card.body.w < 1 || card.body.h < 1) {
 			return true;
 		}
@@ -154,7 +154,7 @@ static bool prepare_text(struct draw_context *context) {
 
 static struct point measure_text(struct draw_context *context) {
 	struct card card;
-	card_open(&card, context, NAN);
+	card_open(&card, context, SEVERITY_OK);
 	struct text_box box = text_box_of(context->record, (struct rect){.w = fmax(card.body.w, 1)});
 	const struct text_layout *layout = lay_out(context, tile_style(&card), box);
 	struct point size = {0};

@@ -49,14 +49,13 @@ static double choose_step(double low, double high, int steps) {
 /* All ticks have the decimals that their step needs; thousands and more may take a prefix. */
 static void add_tick(struct axis_scale *axis, double number, double step, bool si) {
 	double size = fmax(fabs(axis->min), fabs(axis->max));
-	struct notation notation = {-1, (si || size >= 1e5) && step >= size / 100};
-	if (!notation.si && number != 0 && step >= 1e-10) {
-		notation.decimals = MAX((int)ceil(-log10(step) - SLACK), 0);
-	}
-	struct numeral numeral = reading_format(number, notation);
+	struct format format = {
+		.si = (si || size >= 1e5) && step >= size / 100, .bare_size = 1, .suffix = ""};
+	struct format_scale scale = format_choose_scale(&format, size);
 	struct axis_tick *tick = &axis->ticks[axis->tick_count++];
 	tick->number = number;
-	snprintf(tick->text, sizeof tick->text, "%s%s", numeral.digits, numeral.prefix);
+	format_tick(&format, &scale, number / scale.size, step / scale.size, false, tick->text,
+	            sizeof tick->text);
 }
 
 static void round_ends(struct axis_scale *axis, const struct axis_request *request, double step) {

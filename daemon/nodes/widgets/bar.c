@@ -1,8 +1,9 @@
 #include "nodes/widgets/bar.h"
 
 #include "nodes/widgets/readout.h"
+#include "nodes/widgets/recent.h"
 
-static void draw_level(const struct card *card, struct rect track, double number) {
+void bar_draw_level(const struct card *card, struct rect track, double share, struct paint paint) {
 	double radius = track.h < 6 ? 0 : track.h / 2;
 	if (!card->colors.mono) {
 		card_fill(card, track, radius, paint_solid(card->colors.track));
@@ -12,11 +13,19 @@ static void draw_level(const struct card *card, struct rect track, double number
 		card_fill(card, (struct rect){track.x, track.y + track.h - 1, track.w, 1}, 0,
 		          paint_solid(card->colors.track));
 	}
-	double share = reading_level(card->record, number);
 	if (share > 0) {
 		track.w = fmin(fmax(round(share * track.w), fmax(2 * radius, 1)), track.w);
-		card_fill(card, track, radius, card_value_paint(card, card->colors.accent));
+		card_fill(card, track, radius, paint);
 	}
+}
+
+struct paint bar_level_paint(const struct card *card, const struct shown *shown) {
+	return reading_paint(card, shown, card_own_paint(card, card->colors.accent));
+}
+
+static void draw_level(const struct card *card, struct rect track, const struct reading *reading) {
+	bar_draw_level(card, track, format_level(&reading->format, reading->shown.number),
+	               bar_level_paint(card, &reading->shown));
 }
 
 static double track_height(const struct card *card) {
@@ -26,9 +35,7 @@ static double track_height(const struct card *card) {
 void bar_draw_body(const struct card *card, struct reading reading) {
 	struct readout readout = readout_in_body(card, reading);
 	struct rect body = card->body, track = body;
-	if (card->severity == SEVERITY_NONE) {
-		readout.paint = paint_solid(card->colors.text);
-	}
+	readout.paint = reading_paint(card, &reading.shown, paint_solid(card->colors.text));
 	if (card->strip) {
 		readout.size = 1.15 * card->font_size;
 		readout.room.w = fmin(round(2.9 * card->font_size), body.w);
@@ -39,30 +46,31 @@ void bar_draw_body(const struct card *card, struct reading reading) {
 	} else {
 		track.h = fmax(3, round(fmin(track_height(card), 0.2 * body.h)));
 		track.y += body.h - track.h;
-		readout_keep_clear(&readout, track.h + fmax(2, card->padding));
+		readout_keep_above(&readout, track.y - fmax(2, card->padding));
 	}
-	draw_level(card, track, reading.number);
+	draw_level(card, track, &reading);
 	readout_draw(card, &readout);
 }
 
 static bool draw_bar(struct draw_context *context) {
 	struct card card;
-	struct reading reading = card_reading(context, F_LEVEL);
-	card_init(&card, context, reading.number);
+	struct reading reading = recent_reading(context);
+	card_init(&card, context, reading.shown.severity);
 	/* With no room for words, or a strip that has none, it is a plain progress bar. */
 	if (!context->tile && card.strip && (context->rect.h < 11 || !*card_label(&card))) {
-		draw_level(&card, context->rect, reading.number);
+		draw_level(&card, context->rect, &reading);
 		return true;
 	}
-	card_open(&card, context, reading.number);
+	card_open(&card, context, reading.shown.severity);
 	bar_draw_body(&card, reading);
 	return true;
 }
 
 static struct point measure_bar(struct draw_context *context) {
 	struct card card;
-	card_open(&card, context, NAN);
-	struct readout readout = readout_in_body(&card, card_reading(context, F_LEVEL));
+	struct reading reading = recent_reading(context);
+	card_open(&card, context, reading.shown.severity);
+	struct readout readout = readout_in_body(&card, reading);
 	struct point size = readout_measure(&card, &readout);
 	return card_size_around(&card, (struct point){fmax(size.x, card.unit),
 	                                              size.y + card.padding + track_height(&card)});
@@ -70,6 +78,10 @@ static struct point measure_bar(struct draw_context *context) {
 
 const struct node_type bar_type = {
 	.check = reading_check_level,
+	.update = recent_update,
+	.encode = recent_encode,
+	.destroy = budget_free,
+	.describe = recent_describe,
 	.measure = measure_bar,
 	.draw = draw_bar,
 };

@@ -30,7 +30,7 @@ static void draw_face(struct card *card) {
 	if (card->colors.mono) {
 		card_outline(card, card->context->rect, fmax(card->radius, 3), card->context->theme->track);
 	} else if (card->context->pressed &&
-	           (card->context->paint || card->severity != SEVERITY_NONE)) {
+	           (card->context->paint || severity_is_alarm(card->severity))) {
 		card_draw_plate(card, paint_solid(0x59000000));
 	}
 	card->colors.text = card->colors.muted = text_color_on(card, face);
@@ -38,8 +38,8 @@ static void draw_face(struct card *card) {
 
 static bool draw_button(struct draw_context *context) {
 	struct card card;
-	struct reading state = card_reading(context, F_WORD);
-	card_init(&card, context, state.number);
+	struct reading state = reading_of_field(context, F_WORD);
+	card_init(&card, context, state.shown.severity);
 	/* Its face shows that it can be pressed, so it has one on a group's plate too. */
 	card.plated |= context->pressed || !record_find(context->record, F_PLATE);
 	draw_face(&card);
@@ -47,7 +47,7 @@ static bool draw_button(struct draw_context *context) {
 
 	struct rect body = card.body;
 	struct readout label = {
-		.reading = {NAN, card_label(&card), ""},
+		.reading = reading_of_word(card_label(&card)),
 		.room = body,
 		.size = fmax(1.7 * card.font_size, fmin(0.16 * card.unit, 0.4 * body.h)),
 		.align = card_align(&card, TEXT_CENTER),
@@ -71,7 +71,7 @@ static bool draw_button(struct draw_context *context) {
 
 static struct point measure_button(struct draw_context *context) {
 	struct card card;
-	card_init(&card, context, NAN);
+	card_init(&card, context, SEVERITY_OK);
 	struct text_style style =
 		card_value_style(&card, card_value_size(&card, card_title_size(&card)), CARD_BOLD);
 	double width = card_text_width(&card, &style, card_label(&card)) + 2 * card.padding;
@@ -85,7 +85,21 @@ static struct node_reaction touch_button(const struct node_touch *touch) {
 	                              .tapped = touch->inside && lifted};
 }
 
+static bool check_button(const struct node_change *change) {
+	struct format format;
+	format_init(&format, change->record, NULL, change->wall);
+	format_check(&format, record_find(change->record, F_WORD), change->warning);
+	return true;
+}
+
+static void describe_button(struct buffer *out, struct draw_context *context) {
+	struct reading state = reading_of_field(context, F_WORD);
+	reading_describe(out, &state.shown);
+}
+
 const struct node_type button_type = {
+	.check = check_button,
+	.describe = describe_button,
 	.measure = measure_button,
 	.input = touch_button,
 	.draw = draw_button,

@@ -11,8 +11,8 @@ static struct axis_request survey(struct plot *plot, const struct record *record
 	struct axis_request request = {
 		.low = NAN,
 		.high = NAN,
-		.min = reading_limit(record, F_MIN, NAN),
-		.max = reading_limit(record, F_MAX, NAN),
+		.min = plot->format.min,
+		.max = plot->format.max,
 		.from_zero = plot->style == CHART_BARS,
 		.si = record_boolean(record, F_SI),
 	};
@@ -31,14 +31,11 @@ static struct axis_request survey(struct plot *plot, const struct record *record
 	return request;
 }
 
-/* The newest reading that is most severe. */
-static double worst_reading(const struct plot *plot, const struct record *record) {
-	double worst = NAN;
+static enum severity worst_severity(const struct plot *plot) {
+	enum severity worst = SEVERITY_OK;
 	for (size_t series = 0; plot->window.count && series < plot->series_count; series++) {
 		double number = value_reading(plot_sample(plot, plot->window.count - 1, series));
-		if (reading_severity(record, number) > reading_severity(record, worst)) {
-			worst = number;
-		}
+		worst = MAX(worst, format_severity(&plot->format, number));
 	}
 	return worst;
 }
@@ -117,10 +114,11 @@ static bool draw_chart(struct draw_context *context) {
 	struct card card;
 	const struct record *record = context->record;
 	struct plot plot = {&card, history_window(context->state, context->now),
-	                    .style = record_keyword(record, F_STYLE)};
+	                    .style = record_keyword(record, F_STYLE),
+	                    .format = reading_format(context)};
 	struct axis_request request = survey(&plot, record);
 	plot.slots = count_slots(&plot, context->target);
-	card_open(&card, context, worst_reading(&plot, record));
+	card_open(&card, context, worst_severity(&plot));
 	draw_changes_in(context, plot.window.redraw_in);
 	if (!isnan(request.low) || record_find(record, F_SERIES)) {
 		legend_draw(&card, &plot);
@@ -148,8 +146,12 @@ static bool draw_chart(struct draw_context *context) {
 	return true;
 }
 
+static bool check_chart(const struct node_change *change) {
+	return reading_check(change, NULL);
+}
+
 const struct node_type chart_type = {
-	.check = reading_check_scale,
+	.check = check_chart,
 	.update = history_update,
 	.encode = history_encode,
 	.destroy = history_destroy,

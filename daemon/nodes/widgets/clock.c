@@ -1,5 +1,6 @@
 #include "nodes/widgets/clock_face.h"
 #include "nodes/widgets/readout.h"
+#include "protocol/json_writer.h"
 
 /* In ems of the time. */
 #define SPACE_BESIDE 0.6
@@ -13,9 +14,10 @@ struct clock_text {
 };
 
 static void open_clock(struct card *card, struct clock_text *text, struct draw_context *context) {
-	card_open(card, context, NAN);
-	draw_changes_in(context, clock_face_read(&text->face, context->record, context->wall));
-	text->time = readout_in_body(card, (struct reading){NAN, text->face.time, ""});
+	card_open(card, context, SEVERITY_OK);
+	draw_changes_in(context, clock_face_read(&text->face, context->record,
+	                                         &context->resources->locale, context->wall));
+	text->time = readout_in_body(card, reading_of_word(text->face.time));
 	double size = fmax(card->font_size, 0.2 * text->time.size);
 	text->date =
 		(struct label){card_style(card, size, 0), text->face.date, text->time.align, card->body.w};
@@ -29,7 +31,7 @@ static double date_height(const struct clock_text *text) {
 
 /* The width that the date takes beside the time. */
 static double date_width(const struct card *card, const struct clock_text *text) {
-	return *text->date.text ? card_text_width(card, &text->date.style, text->date.text) +
+	return *text->date.text ? card_text_width(card, &text->date.style, text->face.brief_date) +
 	                              ceil(SPACE_BESIDE * card->font_size)
 	                        : 0;
 }
@@ -45,6 +47,7 @@ static bool is_low(const struct card *card, const struct clock_text *text) {
 
 static void draw_date_beside(const struct card *card, struct clock_text *text) {
 	struct readout *time = &text->time;
+	time->room = card->body;
 	time->size =
 		fmin(time->size, card->context->natural && !record_find(card->record, F_WIDGET_SIZE)
 	                         ? card_title_size(card)
@@ -58,12 +61,17 @@ static void draw_date_beside(const struct card *card, struct clock_text *text) {
 	time->align = date_first ? TEXT_RIGHT : TEXT_LEFT;
 	struct rect box = readout_draw(card, time);
 	text->date.align = TEXT_LEFT;
+	text->date.text = text->face.brief_date;
 	double x = date_first ? box.x - taken : box.x + box.w + ceil(SPACE_BESIDE * card->font_size);
 	card_text(card, text->date, (struct point){x, box.y + box.h}, paint_solid(card->colors.muted));
 }
 
 /* A date that cannot be whole is left out, unless it was asked for. */
-static bool fit_date(const struct card *card, struct label *date) {
+static bool fit_date(const struct card *card, struct clock_text *text) {
+	struct label *date = &text->date;
+	if (0.85 * card_text_width(card, &date->style, date->text) > date->max_width) {
+		date->text = text->face.brief_date;
+	}
 	double width = card_text_width(card, &date->style, date->text);
 	if (width > date->max_width) {
 		date->style.size = floor(date->style.size * date->max_width / width);
@@ -77,7 +85,7 @@ static bool fit_date(const struct card *card, struct label *date) {
 static void draw_date_below(const struct card *card, struct clock_text *text) {
 	struct rect body = card->body;
 	double line = date_height(text);
-	readout_keep_clear(&text->time, line);
+	readout_keep_above(&text->time, body.y + body.h - line);
 	struct rect box = readout_draw(card, &text->time);
 	/* The date's descenders need room under its baseline. */
 	double lowest = body.y + body.h - (card->plated ? 0 : 0.15 * text->date.style.size);
@@ -91,7 +99,7 @@ static bool draw_clock(struct draw_context *context) {
 	open_clock(&card, &text, context);
 	if (is_low(&card, &text)) {
 		draw_date_beside(&card, &text);
-	} else if (fit_date(&card, &text.date)) {
+	} else if (fit_date(&card, &text)) {
 		draw_date_below(&card, &text);
 	} else {
 		readout_draw(&card, &text.time);
@@ -110,6 +118,7 @@ static struct point measure_clock(struct draw_context *context) {
 	if (width == 0 || text.time.size < 2.5 * card.font_size) {
 		return card_size_around(&card, (struct point){size.x + width, 1.2 * size.y});
 	}
+	width = card_text_width(&card, &text.date.style, text.date.text);
 	return card_size_around(&card,
 	                        (struct point){fmax(size.x, width), size.y + date_height(&text)});
 }
@@ -118,8 +127,16 @@ static bool check_clock(const struct node_change *change) {
 	return clock_face_check(change->record, change->error);
 }
 
+static void describe_clock(struct buffer *out, struct draw_context *context) {
+	struct clock_face face;
+	clock_face_read(&face, context->record, &context->resources->locale, context->wall);
+	json_put_string(out, "shown", face.time);
+	json_put_string(out, "date", face.date);
+}
+
 const struct node_type clock_type = {
 	.check = check_clock,
+	.describe = describe_clock,
 	.measure = measure_clock,
 	.draw = draw_clock,
 };

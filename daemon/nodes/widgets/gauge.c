@@ -1,5 +1,6 @@
 #include "nodes/widgets/bar.h"
 #include "nodes/widgets/readout.h"
+#include "nodes/widgets/recent.h"
 
 #define SWEEP_DEGREES 270.0
 #define THICKNESS 0.175 /* Of the outer radius. */
@@ -39,8 +40,8 @@ static struct rect dial_room(const struct card *card) {
 
 static bool draw_gauge(struct draw_context *context) {
 	struct card card;
-	struct reading reading = card_reading(context, F_LEVEL);
-	card_open(&card, context, reading.number);
+	struct reading reading = recent_reading(context);
+	card_open(&card, context, reading.shown.severity);
 	struct rect body = dial_room(&card);
 	double outer = outer_radius(body);
 	if (outer < MIN_RADIUS || card.strip) {
@@ -54,9 +55,9 @@ static bool draw_gauge(struct draw_context *context) {
 	};
 	draw_arc(&card, dial, 1, card.colors.mono ? fmax(1, thickness / 8) : thickness,
 	         paint_solid(card.colors.track));
-	double share = reading_level(card.record, reading.number);
+	double share = format_level(&reading.format, reading.shown.number);
 	if (share > 0) {
-		draw_arc(&card, dial, share, thickness, card_value_paint(&card, card.colors.accent));
+		draw_arc(&card, dial, share, thickness, bar_level_paint(&card, &reading.shown));
 	}
 
 	struct readout readout = {
@@ -64,8 +65,7 @@ static bool draw_gauge(struct draw_context *context) {
 		.room = {dial.center.x - 0.82 * inner, dial.center.y - inner / 2, 1.64 * inner, inner},
 		.size = card_value_size(&card, fmax(0.58 * outer, fmin(0.75 * outer, 20))),
 		.align = TEXT_CENTER,
-		.paint = card.severity == SEVERITY_NONE ? paint_solid(card.colors.text)
-	                                            : card_value_paint(&card, card.colors.text),
+		.paint = reading_paint(&card, &reading.shown, paint_solid(card.colors.text)),
 		.unit_below = true,
 		.shared = true,
 	};
@@ -75,5 +75,9 @@ static bool draw_gauge(struct draw_context *context) {
 
 const struct node_type gauge_type = {
 	.check = reading_check_level,
+	.update = recent_update,
+	.encode = recent_encode,
+	.destroy = budget_free,
+	.describe = recent_describe,
 	.draw = draw_gauge,
 };

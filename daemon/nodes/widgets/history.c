@@ -90,7 +90,7 @@ static bool push_line(struct history *history, struct budget *budget, const char
 
 static bool push_lines(struct history *history, struct budget *budget, const struct value *cell) {
 	char digits[NUMBER_TEXT_BYTES];
-	const char *text = reading_cell_text(cell, digits);
+	const char *text = format_verbatim(cell, digits);
 	do {
 		size_t length = strcspn(text, "\n");
 		if (!push_line(history, budget, text, length)) {

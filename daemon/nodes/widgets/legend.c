@@ -25,22 +25,20 @@ struct legend {
 static struct reading newest_reading(const struct plot *plot, size_t series) {
 	const struct value *newest =
 		plot->window.count ? plot_sample(plot, plot->window.count - 1, series) : NULL;
-	return reading_from(plot->card->record, newest, newest);
+	struct reading reading = {format_for_value(&plot->format, newest)};
+	format_show(&plot->format, newest, &reading.shown);
+	return reading;
 }
 
 static void read_entry(struct legend *legend, size_t series) {
 	const struct plot *plot = legend->plot;
 	struct entry *entry = &legend->entries[series];
 	struct reading reading = newest_reading(plot, series);
-	struct numeral numeral = reading_format(reading.number, reading.notation);
-	/* Once is enough for a unit, unless each reading has a prefix to go before it. */
-	bool percent = strcmp(reading.unit, "%") == 0;
-	bool wanted = legend->units && (series + 1 == legend->count || reading.notation.si);
-	const char *unit = !isnan(reading.number) && (wanted || percent) ? reading.unit : "";
-	snprintf(entry->reading, sizeof entry->reading, "%s%s%s%s", numeral.digits,
-	         (*unit && !percent) || *numeral.prefix ? " " : "", numeral.prefix, unit);
-	entry->reading[utf8_valid_length(entry->reading, strlen(entry->reading))] = '\0';
-	entry->severity = reading_severity(plot->card->record, reading.number);
+	if (!legend->units && !plot->format.si && strcmp(reading.shown.unit, "%") != 0) {
+		reading.shown.unit[0] = '\0';
+	}
+	shown_join_tight(&reading.shown, entry->reading, sizeof entry->reading);
+	entry->severity = reading.shown.severity;
 }
 
 static void read_entries(struct legend *legend) {
@@ -112,10 +110,12 @@ static void draw_entry(const struct legend *legend, size_t series, struct point 
 	          paint_solid(colors->muted));
 	at.x += width + space_after_name(legend, entry);
 	if (legend->readings) {
-		uint32_t inks[] = {colors->text, colors->warn, colors->crit};
 		card_text(card,
 		          (struct label){legend->style, entry->reading, TEXT_LEFT, card->context->rect.w},
-		          at, paint_solid(card_tint(card, inks[entry->severity])));
+		          at,
+		          paint_solid(severity_is_alarm(entry->severity)
+		                          ? card_severity_color(card, entry->severity)
+		                          : colors->text));
 	}
 }
 
@@ -179,8 +179,8 @@ static void draw_beside(const struct legend *legend, struct rect *body) {
 		.size = 1.4 * card->font_size,
 		.paint = card_value_paint(card, card->colors.text),
 	};
-	if (strcmp(readout.reading.unit, "%") != 0) {
-		readout.reading.unit = "";
+	if (strcmp(readout.reading.shown.unit, "%") != 0) {
+		readout.reading.shown.unit[0] = '\0';
 	}
 	double taken = fmin(readout_draw(card, &readout).w + round(0.3 * card->font_size), body->w);
 	body->x += taken;

@@ -8,7 +8,7 @@
 
 static bool draw_log(struct draw_context *context) {
 	struct card card;
-	card_open(&card, context, NAN);
+	card_open(&card, context, SEVERITY_OK);
 	struct history_window window = history_window(context->state, context->now);
 	if (window.count == 0) {
 		card_draw_nothing(&card);

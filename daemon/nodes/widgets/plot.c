@@ -14,7 +14,7 @@ const struct value *plot_sample(const struct plot *plot, size_t index, size_t se
 }
 
 double plot_y(const struct plot *plot, double number) {
-	return plot->rect.y + plot->rect.h * (1 - reading_share(number, plot->min, plot->max));
+	return plot->rect.y + plot->rect.h * (1 - format_share(number, plot->min, plot->max));
 }
 
 struct paint plot_paint(const struct plot *plot, size_t series) {
@@ -162,7 +162,7 @@ static void draw_bars(const struct plot *plot, size_t series) {
 		double y = round(plot_y(plot, number)), height = fmax(fabs(y - zero), 1);
 		struct rect bar = {floor(left), y > zero ? zero : zero - height,
 		                   fmax(floor(left + width) - floor(left), 1), height};
-		card.severity = card.context->stale ? SEVERITY_NONE : reading_severity(card.record, number);
+		card.severity = card.context->stale ? SEVERITY_OK : format_severity(&plot->format, number);
 		if (card.colors.mono && series % 2 && fmin(bar.w, bar.h) > 2) {
 			card_outline(&card, bar, 0, card.colors.text);
 		} else {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "nodes/card.h"
 #include "nodes/widgets/history.h"
+#include "nodes/widgets/reading.h"
 
 /* The part of a chart where its samples are drawn. */
 struct plot {
@@ -11,6 +11,7 @@ struct plot {
 	size_t slots; /* How many samples its width stands for. The newest is at the right. */
 	enum chart_style style;
 	struct rect rect;
+	struct format format;
 	double min, max;
 };
 

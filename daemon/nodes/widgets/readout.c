@@ -1,9 +1,6 @@
 #include "nodes/widgets/readout.h"
 
-#include <stdio.h>
 #include <string.h>
-
-#include "protocol/utf8.h"
 
 /* The room that digits need, and words with their descenders, in ems. */
 #define DIGIT_HEIGHT 0.78
@@ -12,9 +9,7 @@
 
 /* A readout as it is set at one size. */
 struct setting {
-	struct numeral numeral;
-	char unit[128];
-	const char *word;
+	struct shown shown;
 	bool beside; /* The unit is beside the number, and not below it. */
 	struct text_style style, unit_style;
 	double width, space, unit_width;
@@ -29,25 +24,28 @@ struct readout readout_in_body(const struct card *card, struct reading reading) 
 		unit = card->unit;
 	}
 	double size = fmax((card->alone ? 0.5 : 0.335) * unit, fmin(0.6 * unit, 30));
+	size = card_value_size(card, card->strip ? 0.75 * rect.h : size);
+	/* A tile keeps its foot for a trend, a bar or a date, so that all values in a row are level. */
+	struct rect room = card->body;
+	if (!card->strip && !card->alone && !card->context->natural && *card_label(card)) {
+		room.h -= CLAMP(room.h - 1.4 * size, 0, round(0.55 * size));
+	}
 	return (struct readout){
 		.reading = reading,
-		.room = card->body,
-		.size = card_value_size(card, card->strip ? 0.75 * rect.h : size),
+		.room = room,
+		.size = size,
 		.align = card_align(card, card->strip   ? TEXT_RIGHT
 	                              : card->alone ? TEXT_CENTER
 	                                            : TEXT_LEFT),
 		.shared = true,
-		.paint = card_value_paint(card, card->colors.text),
+		.paint = reading_paint(card, &reading.shown, card_own_paint(card, card->colors.text)),
 	};
 }
 
-void readout_keep_clear(struct readout *readout, double pixels) {
+void readout_keep_above(struct readout *readout, double y) {
+	double pixels = fmax(readout->room.y + readout->room.h - y, 0);
 	double spare = readout->room.h - DIGIT_HEIGHT * readout->size;
 	readout->room.h -= CLAMP(2 * pixels - spare, 0, pixels);
-}
-
-static const char *text_of(const struct setting *setting) {
-	return setting->word ? setting->word : setting->numeral.digits;
 }
 
 static double total_width(const struct setting *setting) {
@@ -60,26 +58,22 @@ static bool is_symbol(const char *unit) {
 
 static void set_at(struct setting *setting, const struct card *card, double size) {
 	setting->style = card_value_style(card, size, CARD_BOLD);
-	setting->style.tabular = strpbrk(text_of(setting), "0123456789");
+	setting->style.tabular = strpbrk(setting->shown.text, "0123456789");
 	setting->unit_style = card_style(card, fmax(0.4 * size, fmin(size, card->font_size)), 0);
-	setting->width = card_text_width(card, &setting->style, text_of(setting));
+	setting->width = card_text_width(card, &setting->style, setting->shown.text);
 	setting->unit_width =
-		setting->beside ? card_text_width(card, &setting->unit_style, setting->unit) : 0;
-	setting->space =
-		setting->unit_width > 0 ? ceil(size * (is_symbol(setting->unit) ? 0.04 : 0.12)) : 0;
+		setting->beside ? card_text_width(card, &setting->unit_style, setting->shown.unit) : 0;
+	setting->space = setting->unit_width > 0
+	                     ? ceil(size * (strcmp(setting->shown.unit, "°") == 0 ? 0.04 : 0.12))
+	                     : 0;
 }
 
 static struct setting fit(const struct card *card, const struct readout *readout,
-                          struct notation notation) {
-	const struct reading *reading = &readout->reading;
-	struct setting setting = {reading_format(reading->number, notation), .word = reading->word};
-	if (reading->word || !isnan(reading->number)) {
-		snprintf(setting.unit, sizeof setting.unit, "%s%s", setting.numeral.prefix, reading->unit);
-		setting.unit[utf8_valid_length(setting.unit, strlen(setting.unit))] = '\0';
-	}
-	setting.beside = !readout->unit_below || is_symbol(setting.unit) || !*reading->unit;
+                          const struct shown *shown) {
+	struct setting setting = {*shown};
+	setting.beside = !readout->unit_below || is_symbol(shown->unit) || strlen(shown->unit) < 2;
 	double size =
-		fmin(readout->size, readout->room.h / (reading->word ? WORD_HEIGHT : DIGIT_HEIGHT));
+		fmin(readout->size, readout->room.h / (shown->is_word ? WORD_HEIGHT : DIGIT_HEIGHT));
 	double least = fmin(size, card->font_size);
 	set_at(&setting, card, size);
 	while (total_width(&setting) > readout->room.w && size > least) {
@@ -91,18 +85,25 @@ static struct setting fit(const struct card *card, const struct readout *readout
 	return setting;
 }
 
+/* A long unit is cut before the number loses digits to it. */
+static bool is_whole(const struct card *card, const struct setting *setting, double width) {
+	double unit_width = fmin(setting->unit_width, fmax(width / 2, 2 * card->font_size));
+	return setting->width + setting->space + unit_width <= width;
+}
+
 /* Cutting a number would make it another one, so one that is too long is rounded instead. */
 static struct setting fit_whole(const struct card *card, const struct readout *readout) {
-	const struct notation notations[] = {readout->reading.notation, {-1, true}, {0, true}};
-	struct setting setting;
-	for (size_t i = 0; i < ARRAY_LENGTH(notations); i++) {
-		setting = fit(card, readout, notations[i]);
-		/* A long unit is cut before the number loses digits to it. */
-		double unit_width =
-			fmin(setting.unit_width, fmax(readout->room.w / 2, 2 * card->font_size));
-		if (setting.word || setting.width + setting.space + unit_width <= readout->room.w) {
-			break;
-		}
+	const struct reading *reading = &readout->reading;
+	struct setting setting = fit(card, readout, &reading->shown);
+	for (int decimals = -1;
+	     decimals <= 0 && !reading->shown.is_word && !is_whole(card, &setting, readout->room.w);
+	     decimals++) {
+		struct format shorter = reading->format;
+		struct shown shown;
+		shorter.si |= shorter.as == AS_NUMBER;
+		shorter.decimals = decimals;
+		format_show_number(&shorter, reading->shown.number, &shown);
+		setting = fit(card, readout, &shown);
 	}
 	return setting;
 }
@@ -118,8 +119,8 @@ static void strike_out(const struct card *card, struct rect box) {
 static bool should_wrap(const struct card *card, const struct readout *readout,
                         const struct setting *setting) {
 	bool cramped = setting->style.size < 0.45 * readout->size || setting->width > readout->room.w;
-	return cramped && setting->word && strchr(setting->word, ' ') && !*setting->unit &&
-	       readout->room.h >= 2.6 * card->font_size;
+	return cramped && setting->shown.is_word && strchr(setting->shown.text, ' ') &&
+	       !*setting->shown.unit && readout->room.h >= 2.6 * card->font_size;
 }
 
 struct point readout_measure(const struct card *card, const struct readout *readout) {
@@ -137,7 +138,7 @@ struct rect readout_draw(const struct card *card, const struct readout *readout)
 		struct text_style style =
 			card_value_style(card, fmax(0.55 * readout->size, 1.5 * card->font_size), CARD_BOLD);
 		style.tabular = setting.style.tabular;
-		card_paragraph(card, (struct label){style, setting.word, readout->align}, room,
+		card_paragraph(card, (struct label){style, setting.shown.text, readout->align}, room,
 		               readout->paint);
 		return room;
 	}
@@ -149,20 +150,20 @@ struct rect readout_draw(const struct card *card, const struct readout *readout)
 	                   round(room.y + (room.h - cap) / 2), width, cap};
 	struct point at = {box.x, box.y + cap};
 	struct paint muted = paint_solid(card->colors.muted);
-	bool missing = !setting.word && isnan(readout->reading.number);
-	width = card_text(card, (struct label){setting.style, text_of(&setting), TEXT_LEFT, room.w}, at,
-	                  missing ? muted : readout->paint);
+	bool missing = setting.shown.severity == SEVERITY_MISSING;
+	width = card_text(card, (struct label){setting.style, setting.shown.text, TEXT_LEFT, room.w},
+	                  at, missing ? muted : readout->paint);
 	if (card->colors.mono && card->context->stale && !missing) {
 		strike_out(card, (struct rect){box.x, box.y, width, cap});
 	}
 
-	struct label unit = {setting.unit_style, setting.unit, TEXT_LEFT,
+	struct label unit = {setting.unit_style, setting.shown.unit, TEXT_LEFT,
 	                     box.w - width - setting.space};
 	at.x += width + setting.space;
 	if (setting.unit_width == 0) {
-		unit = (struct label){setting.unit_style, setting.unit, TEXT_CENTER, 0.8 * room.w};
+		unit = (struct label){setting.unit_style, setting.shown.unit, TEXT_CENTER, 0.8 * room.w};
 		at = (struct point){room.x + room.w / 2, at.y + 1.35 * unit.style.size};
-	} else if (strcmp(setting.unit, "°") == 0) {
+	} else if (strcmp(setting.shown.unit, "°") == 0) {
 		at.y -= cap - card_cap_height(card, &unit.style);
 	}
 	card_text(card, unit, at, muted);

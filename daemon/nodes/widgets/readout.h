@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nodes/card.h"
+#include "nodes/widgets/reading.h"
 
 /* The big number or word of a widget, with its unit. */
 struct readout {
@@ -16,8 +16,8 @@ struct readout {
 /* As a stat shows it: in the whole body, at the size that the card's neighbours have too. */
 struct readout readout_in_body(const struct card *card, struct reading reading);
 
-/* Frees so many pixels under it. It stays level with its neighbours' numbers as far as it can. */
-void readout_keep_clear(struct readout *readout, double pixels);
+/* Frees the room below `y`. It stays level with its neighbours' numbers as far as it can. */
+void readout_keep_above(struct readout *readout, double y);
 
 /* The room that it needs for its full size. */
 struct point readout_measure(const struct card *card, const struct readout *readout);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "nodes/card.h"
+#include "nodes/widgets/reading.h"
 #include "protocol/limits.h"
 #include "protocol/number.h"
 #include "protocol/utf8.h"
@@ -64,7 +64,7 @@ static void measure_row(struct table *table, const struct value *row, bool headi
 	double room = table->card->body.w, em = table->style.size;
 	value_for_each(cell, row) {
 		char digits[NUMBER_TEXT_BYTES];
-		const char *text = reading_cell_text(cell, digits);
+		const char *text = format_verbatim(cell, digits);
 		struct column *column = &table->columns[i++];
 		const struct text_style *style = heading ? &table->heading_style : &table->style;
 		column->width = fmax(column->width, cell_width(table, style, text));
@@ -192,8 +192,8 @@ static void draw_row(const struct table *table, const struct value *row, struct 
 		const struct column *column = &table->columns[i];
 		char digits[NUMBER_TEXT_BYTES];
 		bool right = is_numeric(column);
-		struct label label = {style, reading_cell_text(cell, digits),
-		                      right ? TEXT_RIGHT : TEXT_LEFT, column->width};
+		struct label label = {style, format_verbatim(cell, digits), right ? TEXT_RIGHT : TEXT_LEFT,
+		                      column->width};
 		card_text(table->card, label,
 		          (struct point){column->x + (right ? column->width : 0), baseline}, paint);
 	}
@@ -230,7 +230,7 @@ static const struct value *find_list(const struct record *record, enum field_id 
 
 static bool draw_table(struct draw_context *context) {
 	struct card card;
-	card_open(&card, context, NAN);
+	card_open(&card, context, SEVERITY_OK);
 	/* Cells are verbatim, so they never ease. */
 	struct table table = {&card, find_list(context->target, F_HEADINGS),
 	                      find_list(context->target, F_ROWS)};

@@ -1,0 +1,91 @@
+#include "nodes/widgets/recent.h"
+
+#include <string.h>
+
+#include "protocol/json_writer.h"
+
+static enum field_id value_field(const struct record *record) {
+	return ops[record_op(record)].payload;
+}
+
+static void push(struct recent *recent, double number) {
+	if (recent->count == LIMIT_TREND) {
+		memmove(recent->numbers, recent->numbers + 1, --recent->count * sizeof(double));
+	}
+	recent->numbers[recent->count++] = isfinite(number) ? number : NAN;
+}
+
+/* Returns whether the numbers so far were dropped. */
+static bool set_meaning(struct recent *recent, const struct format *format) {
+	bool are_rates = record_boolean(format->record, F_RATE);
+	const char *unit = format->unit_is_given ? format->unit : "";
+	if (recent->are_rates == are_rates && recent->as == format->as &&
+	    recent->bare_size == format->bare_size && strcmp(recent->unit, unit) == 0) {
+		return false;
+	}
+	*recent = (struct recent){are_rates, format->as, .bare_size = format->bare_size};
+	memcpy(recent->unit, unit, strlen(unit) + 1);
+	return true;
+}
+
+/*
+ * The list comes from a dump or from saved state, so nobody knows when its counter was read. The
+ * next reading therefore starts the counter anew.
+ */
+static void replace(struct recent *recent, const struct format *format, const struct value *list) {
+	recent->counter = (struct counter){0};
+	recent->count = 0;
+	value_for_each(item, list) {
+		push(recent, item->kind == VALUE_NUMBER ? item->number : format_read(format, item));
+	}
+}
+
+bool recent_update(void **state, const struct node_change *change) {
+	const struct record *record = change->record, *update = change->update;
+	if (!record_boolean(record, F_RATE) && !record_boolean(record, F_TREND)) {
+		budget_free(*state);
+		*state = NULL;
+		return true;
+	}
+	if (!*state && !(*state = budget_calloc(change->budget, 1, sizeof(struct recent)))) {
+		return error_no_memory(change->error);
+	}
+	struct recent *recent = *state;
+	struct format format;
+	format_init(&format, record, NULL, change->wall);
+	bool emptied = set_meaning(recent, &format);
+	bool has_new_value = record_mentions(update, value_field(record));
+	double number = format_read(&format, record_find(record, value_field(record)));
+	if (record_find(update, F_RECENT)) {
+		replace(recent, &format, record_find(update, F_RECENT));
+	} else if (recent->are_rates && has_new_value) {
+		double time = change->now - record_number(update, F_AGE);
+		push(recent, counter_advance(&recent->counter, number, time));
+	} else if (!recent->are_rates && (has_new_value || (emptied && !isnan(number)))) {
+		push(recent, number);
+	}
+	return true;
+}
+
+void recent_encode(struct buffer *out, const void *state, double now, double wall) {
+	const struct recent *recent = state;
+	json_open(out, "recent", '[');
+	for (size_t i = 0; i < recent->count; i++) {
+		json_put_number(out, NULL, recent->numbers[i]);
+	}
+	json_close(out, ']');
+}
+
+struct reading recent_reading(struct draw_context *context) {
+	const struct recent *recent = context->state;
+	if (!recent || !recent->are_rates) {
+		return reading_of_field(context, value_field(context->record));
+	}
+	struct format format = reading_format(context);
+	return reading_of_number(&format, recent->count ? recent->numbers[recent->count - 1] : NAN);
+}
+
+void recent_describe(struct buffer *out, struct draw_context *context) {
+	struct reading reading = recent_reading(context);
+	reading_describe(out, &reading.shown);
+}
