@@ -137,11 +137,11 @@ static void draw(void *data, const struct item *item) {
 	}
 }
 
-const struct painter blend2d_painter = {create, can_draw, draw, destroy};
-const struct painter blend2d_avx2_painter = {create_avx2, can_draw, draw, destroy};
+const struct library blend2d_library = {create, can_draw, draw, destroy};
+const struct library blend2d_avx2_library = {create_avx2, can_draw, draw, destroy};
 
 #else
 
-const struct painter blend2d_painter = {0}, blend2d_avx2_painter = {0};
+const struct library blend2d_library = {0}, blend2d_avx2_library = {0};
 
 #endif

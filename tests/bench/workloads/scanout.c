@@ -160,4 +160,4 @@ static void draw(void *data, const struct item *item) {
 	drawing_reset(&state->drawing);
 }
 
-const struct painter scanout_painter = {create, can_draw, draw, destroy};
+const struct library scanout_library = {create, can_draw, draw, destroy};

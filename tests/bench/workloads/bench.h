@@ -64,7 +64,7 @@ extern const struct workload workloads[];
 extern const size_t workload_count;
 
 /* One library, drawing on pixels that all share. */
-struct painter {
+struct library {
 	/* NULL if the library is not built in. */
 	void *(*create)(const struct surface *surface);
 	bool (*can_draw)(const struct item *item);
@@ -72,4 +72,4 @@ struct painter {
 	void (*destroy)(void *state);
 };
 
-extern const struct painter scanout_painter, cairo_painter, blend2d_painter, blend2d_avx2_painter;
+extern const struct library scanout_library, cairo_library, blend2d_library, blend2d_avx2_library;

@@ -110,4 +110,4 @@ static void draw(void *data, const struct item *item) {
 	}
 }
 
-const struct painter cairo_painter = {create, can_draw, draw, destroy};
+const struct library cairo_library = {create, can_draw, draw, destroy};

@@ -1,16 +1,12 @@
 /*
  * Times the rasterizer against its peers, and prints a Markdown table.
- * Usage: raster [--rounds N] [WORD], where WORD picks the workloads whose names have it.
+ * Usage: workloads [--rounds N] [WORD], where WORD picks the workloads whose names have it.
  */
 
-#include <string.h>
-
-#include "base/clock.h"
 #include "bench.h"
 #include "raster/kernels.h"
-#include "tests/unit/check.h"
+#include "tests/bench/measure.h"
 
-#define MAX_ROUNDS 999
 #define FRAME_BYTES (SCREEN_WIDTH * SCREEN_HEIGHT * sizeof(uint32_t))
 #define BACKGROUND 0xff000000
 /* The most that two pictures may differ, as a share of all that was drawn. */
@@ -23,15 +19,15 @@ enum {
 	CAIRO,
 	BLEND2D,
 	BLEND2D_AVX2,
-	PAINTER_COUNT,
+	LIBRARY_COUNT,
 };
 
-static const struct painter *const painters[] = {&scanout_painter, &cairo_painter, &blend2d_painter,
-                                                 &blend2d_avx2_painter};
+static const struct library *const libraries[] = {&scanout_library, &cairo_library, &blend2d_library,
+                                                 &blend2d_avx2_library};
 
 struct bench {
 	struct surface surface, reference;
-	void *states[PAINTER_COUNT];
+	void *states[LIBRARY_COUNT];
 	int rounds;
 	double log_ratio_sum;
 	int ratio_count;
@@ -60,76 +56,55 @@ static struct batch make_batch(const struct workload *workload) {
 	return batch;
 }
 
-static bool takes_part(const struct bench *bench, int painter, const struct batch *batch) {
-	return bench->states[painter] && painters[painter]->can_draw(batch->items);
+static bool takes_part(const struct bench *bench, int library, const struct batch *batch) {
+	return bench->states[library] && libraries[library]->can_draw(batch->items);
 }
 
 /* Operations for each second of this thread's CPU time, which other programs disturb least. */
-static double run(const struct bench *bench, int painter, const struct batch *batch) {
-	double start = clock_read(CLOCK_THREAD_CPUTIME_ID);
+static double run(const struct bench *bench, int library, const struct batch *batch) {
+	double start = thread_seconds();
 	for (int i = 0; i < batch->workload->item_count; i++) {
-		painters[painter]->draw(bench->states[painter], &batch->items[i]);
+		libraries[library]->draw(bench->states[library], &batch->items[i]);
 	}
-	return batch->workload->item_count / (clock_read(CLOCK_THREAD_CPUTIME_ID) - start);
-}
-
-static double difference(const struct surface *a, const struct surface *b) {
-	int64_t apart = 0, ink = 0;
-	for (int i = 0; i < SCREEN_WIDTH * SCREEN_HEIGHT; i++) {
-		for (int shift = 0; shift < 24; shift += 8) {
-			int first = (uint8_t)(a->pixels[i] >> shift), second = (uint8_t)(b->pixels[i] >> shift);
-			apart += abs(first - second);
-			ink += MAX(first, second);
-		}
-	}
-	return (double)apart / (double)ink;
+	return batch->workload->item_count / (thread_seconds() - start);
 }
 
 /* This also warms every cache and compiles Blend2D's pipelines. */
 static void check_pictures(const struct bench *bench, const struct batch *batch) {
-	for (int painter = 0; painter < PAINTER_COUNT; painter++) {
-		if (!takes_part(bench, painter, batch)) {
+	for (int library = 0; library < LIBRARY_COUNT; library++) {
+		if (!takes_part(bench, library, batch)) {
 			continue;
 		}
 		surface_fill(&bench->surface, BACKGROUND);
-		run(bench, painter, batch);
-		if (painter == OURS) {
+		run(bench, library, batch);
+		if (library == OURS) {
 			surface_copy(&bench->reference, &bench->surface);
 			continue;
 		}
-		double share = difference(&bench->surface, &bench->reference);
+		double share = picture_difference(&bench->surface, &bench->reference);
 		CHECK_THAT(share <=
 		               (batch->workload->task == TASK_TEXT ? MAX_TEXT_DIFFERENCE : MAX_DIFFERENCE),
-		           "%s: painter %d differs by %.1f%%", batch->workload->name, painter, 100 * share);
+		           "%s: library %d differs by %.1f%%", batch->workload->name, library, 100 * share);
 	}
 }
 
-static int by_value(const void *a, const void *b) {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *samples, int count) {
-	qsort(samples, count, sizeof *samples, by_value);
-	return samples[count / 2];
-}
-
-/* Each round takes the painters in a new order, so that none always inherits the same caches. */
+/* Each round takes the libraries in a new order, so that none always inherits the same caches. */
 static void measure(const struct bench *bench, const struct batch *batch,
-                    double rates[PAINTER_COUNT]) {
-	double samples[PAINTER_COUNT][MAX_ROUNDS] = {0};
+                    double rates[LIBRARY_COUNT]) {
+	double samples[LIBRARY_COUNT][MAX_ROUNDS] = {0};
 	uint64_t seed = 1;
 	int order[] = {OURS, CAIRO, BLEND2D, BLEND2D_AVX2};
 	for (int round = 0; round < bench->rounds; round++) {
-		for (int i = 0; i < PAINTER_COUNT; i++) {
-			int other = random_int(&seed, i, PAINTER_COUNT - 1), painter = order[other];
+		for (int i = 0; i < LIBRARY_COUNT; i++) {
+			int other = random_int(&seed, i, LIBRARY_COUNT - 1), library = order[other];
 			order[other] = order[i];
-			order[i] = painter;
-			samples[painter][round] =
-				takes_part(bench, painter, batch) ? run(bench, painter, batch) : 0;
+			order[i] = library;
+			samples[library][round] =
+				takes_part(bench, library, batch) ? run(bench, library, batch) : 0;
 		}
 	}
-	for (int painter = 0; painter < PAINTER_COUNT; painter++) {
-		rates[painter] = median(samples[painter], bench->rounds);
+	for (int library = 0; library < LIBRARY_COUNT; library++) {
+		rates[library] = median(samples[library], bench->rounds);
 	}
 }
 
@@ -150,7 +125,7 @@ static void print_ratio(double ours, double peer) {
 }
 
 static void report(struct bench *bench, const struct workload *workload,
-                   const double rates[PAINTER_COUNT]) {
+                   const double rates[LIBRARY_COUNT]) {
 	double blend2d = MAX(rates[BLEND2D], rates[BLEND2D_AVX2]);
 	printf("| %-24s |", workload->name);
 	print_rate(rates[OURS]);
@@ -173,18 +148,11 @@ static void report(struct bench *bench, const struct workload *workload,
 static double memset_rate(const struct bench *bench) {
 	double samples[MAX_ROUNDS];
 	for (int round = 0; round < bench->rounds; round++) {
-		double start = clock_read(CLOCK_THREAD_CPUTIME_ID);
+		double start = thread_seconds();
 		memset(bench->surface.pixels, round, FRAME_BYTES);
-		samples[round] = 1 / (clock_read(CLOCK_THREAD_CPUTIME_ID) - start);
+		samples[round] = 1 / (thread_seconds() - start);
 	}
 	return median(samples, bench->rounds);
-}
-
-static struct surface allocate_screen(void) {
-	struct surface surface = {
-		aligned_alloc(64, FRAME_BYTES), SCREEN_WIDTH, {0, 0, SCREEN_WIDTH, SCREEN_HEIGHT}};
-	CHECK(surface.pixels);
-	return surface;
 }
 
 static void run_workloads(struct bench *bench, const char *word) {
@@ -195,7 +163,7 @@ static void run_workloads(struct bench *bench, const char *word) {
 	     workload++) {
 		if (strstr(workload->name, word)) {
 			struct batch batch = make_batch(workload);
-			double rates[PAINTER_COUNT];
+			double rates[LIBRARY_COUNT];
 			check_pictures(bench, &batch);
 			measure(bench, &batch, rates);
 			report(bench, workload, rates);
@@ -212,21 +180,15 @@ static void run_workloads(struct bench *bench, const char *word) {
 }
 
 int main(int argc, char **argv) {
-	struct bench bench = {allocate_screen(), allocate_screen(), .rounds = 45};
-	if (argc > 2 && strcmp(argv[1], "--rounds") == 0) {
-		bench.rounds = (int)strtol(argv[2], NULL, 10);
-		argv += 2;
-	}
-	CHECK_THAT(bench.rounds > 0 && bench.rounds <= MAX_ROUNDS, "rounds go from 1 to %d",
-	           MAX_ROUNDS);
+	struct bench bench = {allocate_surface(SCREEN_WIDTH, SCREEN_HEIGHT), allocate_surface(SCREEN_WIDTH, SCREEN_HEIGHT), .rounds = take_rounds(&argv, 45)};
 	CHECK(kernels_select(getenv("SCANOUT_SIMD")));
-	for (int i = 0; i < PAINTER_COUNT; i++) {
-		bench.states[i] = painters[i]->create ? painters[i]->create(&bench.surface) : NULL;
+	for (int i = 0; i < LIBRARY_COUNT; i++) {
+		bench.states[i] = libraries[i]->create ? libraries[i]->create(&bench.surface) : NULL;
 	}
 	run_workloads(&bench, argv[1] ? argv[1] : "");
-	for (int i = 0; i < PAINTER_COUNT; i++) {
+	for (int i = 0; i < LIBRARY_COUNT; i++) {
 		if (bench.states[i]) {
-			painters[i]->destroy(bench.states[i]);
+			libraries[i]->destroy(bench.states[i]);
 		}
 	}
 	free(bench.surface.pixels);
