@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
 	const char *simd = getenv("SCANOUT_SIMD");
 	if (!kernels_select(simd && *simd ? simd : NULL)) {
 		log_error("SCANOUT_SIMD=%s names no kernels that this machine can run; the sets are "
-		          "scalar, sse2, avx2 and neon",
+		          "scalar, sse2, avx2, avx512 and neon",
 		          simd);
 		return EXIT_USAGE;
 	}

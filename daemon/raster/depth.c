@@ -9,7 +9,7 @@
 #include "raster/rasterizer.h"
 #include "raster/segment.h"
 
-#define BAND_ROWS 8
+#define DEPTH_ROWS 8
 
 /* Where an edge meets a row's centre line, in pixels. */
 struct meeting {
@@ -32,7 +32,7 @@ struct band {
 
 size_t depth_scratch_bytes(int width) {
 	return (width + 1) * sizeof(struct gap) +
-	       (size_t)width * BAND_ROWS * (sizeof(double) + sizeof(uint32_t));
+	       (size_t)width * DEPTH_ROWS * (sizeof(double) + sizeof(uint32_t));
 }
 
 static size_t index_of(const struct band *band, int x, int y) {
@@ -196,11 +196,11 @@ void depth_paint(const struct shape *shape, const struct surface *to,
 	size_t width = box_width(visible);
 	struct band band = {shape_body(shape), visible, rasterizer->depth.block};
 	band.depths = (double *)(band.gaps + width + 1);
-	band.owners = (uint32_t *)(band.depths + width * BAND_ROWS);
+	band.owners = (uint32_t *)(band.depths + width * DEPTH_ROWS);
 	memset(band.gaps, 0, (width + 1) * sizeof *band.gaps);
-	for (; band.area.y0 < visible.y1; band.area.y0 += BAND_ROWS) {
-		band.area.y1 = MIN(band.area.y0 + BAND_ROWS, visible.y1);
-		memset(band.owners, 0, width * BAND_ROWS * sizeof *band.owners);
+	for (; band.area.y0 < visible.y1; band.area.y0 += DEPTH_ROWS) {
+		band.area.y1 = MIN(band.area.y0 + DEPTH_ROWS, visible.y1);
+		memset(band.owners, 0, width * DEPTH_ROWS * sizeof *band.owners);
 		for (size_t i = 0; i < band.mesh->face_count; i++) {
 			struct box area = box_intersect(band.mesh->faces[i].bounds, band.area);
 			if (!box_empty(area)) {

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/budget.h"
+#include "raster/bits.h"
 #include "raster/shape.h"
 
 /* Pixels to look at in one flood_advance, and what each run counts for beside its pixels. */
@@ -37,17 +38,6 @@ struct flood {
 
 static uint64_t *words_of(const struct flood *flood, uint64_t *bits, int y) {
 	return bits + (size_t)y * flood->stride_words;
-}
-
-/* The first column from x on whose bit is `wanted`, or else `end`. */
-static int find_bit(const uint64_t *words, int x, int end, bool wanted) {
-	for (; x < end; x = (x | 63) + 1) {
-		uint64_t word = (wanted ? words[x / 64] : ~words[x / 64]) >> x % 64;
-		if (word) {
-			return MIN(x + __builtin_ctzll(word), end);
-		}
-	}
-	return end;
 }
 
 static void set_bits(uint64_t *words, int x, int end) {

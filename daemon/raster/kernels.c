@@ -9,6 +9,11 @@ const struct kernel_set *kernels = &kernels_scalar;
 bool kernels_select(const char *name) {
 	const struct kernel_set *const best_first[] = {
 #if defined(__x86_64__)
+		/* Processors too old for VBMI2 lower their clock a lot for 512-bit vectors. */
+		__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bw") &&
+				__builtin_cpu_supports("avx512dq")
+			? &kernels_avx512
+			: NULL,
 		__builtin_cpu_supports("avx2") ? &kernels_avx2 : NULL,
 		&kernels_sse2,
 #elif defined(__AARCH64EL__)

@@ -182,14 +182,13 @@ void outline_end(struct outline_builder *builder) {
 		struct shape *shape = shape_current(drawing);
 		struct outline *outline = shape_body(shape);
 		*outline = (struct outline){
-			.x0 = CLAMP(touched.x0, drawing->screen.x0, drawing->screen.x1),
-			.x1 = CLAMP(builder->most.x >> 8, drawing->screen.x0, drawing->screen.x1) + 2,
 			.even_odd = builder->rule == FILL_EVEN_ODD,
 			.aliased = pen->aliased,
 			.y_up = pen->y_up,
 			.edge_count = (shape_body_bytes(shape) - sizeof *outline) / sizeof *outline->edges,
 		};
-		scratch_reserve(drawing, &drawing->rasterizer->cells, cells_scratch_bytes(outline));
+		scratch_reserve(drawing, &drawing->rasterizer->cells,
+		                cells_scratch_bytes(box_width(box_intersect(bounds, drawing->screen))));
 		least_work += edge_work(outline, drawing->screen);
 	}
 	shape_end(drawing, bounds);

@@ -3,14 +3,8 @@
 #include "raster/shape.h"
 #include "raster/subpixel.h"
 
-/* Never horizontal. An anti-aliased outline's edges lie within the screen. */
-struct edge {
-	struct subpoint from, to;
-};
-
 /* The body of a shape that is closed loops of straight edges: any fill or stroke. */
 struct outline {
-	int32_t x0, x1; /* The columns whose cells the edges can reach, whatever the clip. */
 	uint32_t even_odd, aliased, y_up;
 	uint32_t edge_count;
 	struct edge edges[];
@@ -38,6 +32,6 @@ void outline_close(struct outline_builder *builder);
 void outline_end(struct outline_builder *builder);
 
 /* cells.c */
-size_t cells_scratch_bytes(const struct outline *outline);
+size_t cells_scratch_bytes(int width);
 void cells_paint(const struct shape *shape, const struct surface *to,
                  struct rasterizer *rasterizer);

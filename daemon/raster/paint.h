@@ -36,6 +36,7 @@ struct gradient {
 	enum extend extend;
 	size_t stop_count;
 	const struct gradient_stop *stops;
+	double repeats; /* Conic: how many times its stops go round. 0 stands for once. */
 };
 
 struct texture {

@@ -1,5 +1,6 @@
 /* Rectangles and circles, each sent the cheapest way that gives the right pixels. */
 
+#include "raster/outline.h"
 #include "raster/rasterizer.h"
 #include "raster/rounded.h"
 #include "raster/segment.h"
@@ -81,6 +82,17 @@ static bool add_as_box(struct drawing *drawing, const struct pen *pen, struct re
 	return true;
 }
 
+static void add_corners(struct drawing *drawing, const struct pen *pen, struct rect rect) {
+	struct outline_builder builder;
+	outline_begin(&builder, drawing, pen, FILL_NONZERO, pen->snap);
+	outline_add(&builder, (struct point){rect.x, rect.y});
+	outline_add(&builder, (struct point){rect.x + rect.w, rect.y});
+	outline_add(&builder, (struct point){rect.x + rect.w, rect.y + rect.h});
+	outline_add(&builder, (struct point){rect.x, rect.y + rect.h});
+	outline_close(&builder);
+	outline_end(&builder);
+}
+
 void drawing_add_rect(struct drawing *drawing, const struct pen *pen, struct rect rect,
                       double radius, double feather, enum falloff falloff) {
 	struct point anchor = matrix_apply(pen->transform, (struct point){rect.x, rect.y});
@@ -98,6 +110,8 @@ void drawing_add_rect(struct drawing *drawing, const struct pen *pen, struct rec
 		rounded_add(drawing, pen, on_screen, radius * scale, feather * scale, falloff);
 	} else if (feather > 0) {
 		rounded_add_transformed(drawing, pen, rect, radius, feather, falloff);
+	} else if (radius == 0) {
+		add_corners(drawing, pen, rect);
 	} else {
 		struct path *path = &drawing->rasterizer->path;
 		path_reset(path);

@@ -5,6 +5,8 @@
 /* Up to this width, finding the solid middle costs more than it saves. */
 #define SMALL_COLUMNS 48
 #define GROUP_ROWS 8
+/* Masks are made in pieces of this size, on the stack. */
+#define MASK_BYTES 4096
 /* More than the error of the kernels' floats, in pixels. */
 #define MARGIN 0.03
 
@@ -20,12 +22,13 @@ static void paint_by_distance(const struct shape *shape, const struct surface *s
 		kernels->fill_rounded(&to, shader->color, shape_body(shape));
 		return;
 	}
-	uint8_t mask[PIECE_PIXELS + MASK_SLACK_BYTES] = {0};
-	for (int y = box.y0; y < box.y1; y++) {
-		for (int x = box.x0; x < box.x1; x += PIECE_PIXELS) {
-			struct surface piece = surface_window(&to, (struct box){x, y, x + PIECE_PIXELS, y + 1});
-			kernels->mask_rounded(mask, box_width(piece.area), x, y, shape_body(shape));
-			shader_fill_mask(shader, &piece, mask, 0);
+	uint8_t mask[MASK_BYTES + MASK_SLACK_BYTES];
+	int width = MIN(box_width(box), MASK_BYTES), height = MASK_BYTES / width;
+	for (int y = box.y0; y < box.y1; y += height) {
+		for (int x = box.x0; x < box.x1; x += width) {
+			struct surface piece = surface_window(&to, (struct box){x, y, x + width, y + height});
+			kernels->mask_rounded(mask, piece.area, shape_body(shape));
+			shader_fill_mask(shader, &piece, (struct mask){mask, box_width(piece.area)});
 		}
 	}
 }
@@ -74,8 +77,14 @@ static void paint(const struct shape *shape, const struct surface *to,
 		paint_by_distance(shape, to, area);
 		return;
 	}
-	for (int y = area.y0; y < area.y1; y += GROUP_ROWS) {
-		paint_rows(shape, to, (struct box){area.x0, y, area.x1, MIN(y + GROUP_ROWS, area.y1)});
+	/* The rows between the corners are alike, unless a feather reaches into the core. */
+	const struct rounded *rounded = shape_body(shape);
+	float inset = MAX(1 / rounded->gain - rounded->reach, 0) + 1;
+	int straight = (int)CLAMP(rounded->top + inset, area.y0, area.y1);
+	int straight_end = (int)CLAMP(rounded->bottom - inset, area.y0, area.y1);
+	for (int y = area.y0, end; y < area.y1; y = end) {
+		end = MIN(MAX(y + GROUP_ROWS, y >= straight ? straight_end : y), area.y1);
+		paint_rows(shape, to, (struct box){area.x0, y, area.x1, end});
 	}
 }
 
@@ -145,15 +154,15 @@ static uint8_t transformed_coverage(const struct transformed *body, int x, int y
 static void paint_transformed(const struct shape *shape, const struct surface *to,
                               struct rasterizer *rasterizer) {
 	struct surface window = surface_window(to, shape->bounds);
-	uint8_t mask[PIECE_PIXELS + MASK_SLACK_BYTES] = {0};
+	uint8_t mask[MASK_BYTES + MASK_SLACK_BYTES] = {0};
 	for (int y = window.area.y0; y < window.area.y1; y++) {
-		for (int x = window.area.x0; x < window.area.x1; x += PIECE_PIXELS) {
+		for (int x = window.area.x0; x < window.area.x1; x += MASK_BYTES) {
 			struct surface piece =
-				surface_window(&window, (struct box){x, y, x + PIECE_PIXELS, y + 1});
+				surface_window(&window, (struct box){x, y, x + MASK_BYTES, y + 1});
 			for (int i = 0; i < box_width(piece.area); i++) {
 				mask[i] = transformed_coverage(shape_body(shape), x + i, y);
 			}
-			shader_fill_mask(shape_shader(shape), &piece, mask, 0);
+			shader_fill_mask(shape_shader(shape), &piece, (struct mask){mask});
 		}
 	}
 }

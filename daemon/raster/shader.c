@@ -1,12 +1,15 @@
 #include "raster/shader.h"
 
+#include "raster/gradient.h"
 #include "raster/kernels/set.h"
+#include "raster/texture.h"
 
 size_t shader_max_bytes(const struct paint *paint) {
 	if (paint->type == PAINT_SOLID) {
 		return sizeof(struct shader);
 	}
-	return paint->type == PAINT_BITMAP ? texture_bytes() : gradient_max_bytes(&paint->gradient);
+	return paint->type == PAINT_BITMAP ? sizeof(struct texture_shader)
+	                                   : gradient_max_bytes(&paint->gradient);
 }
 
 void shader_init(struct shader *shader, const struct paint *paint, const struct pen *pen) {
@@ -25,19 +28,10 @@ void shader_finish(const struct shader *shader) {
 	}
 }
 
-static void shade(const struct shader *shader, uint32_t *out, int count, int x, int y) {
-	(shader->type == PAINT_BITMAP ? texture_shade : gradient_shade)(shader, out, count, x, y);
-}
-
-static void blend_row(const struct shader *shader, const struct surface *to, int y,
-                      const uint8_t *mask, uint32_t alpha) {
-	uint32_t source[PIECE_PIXELS];
-	for (int x = to->area.x0; x < to->area.x1; x += PIECE_PIXELS) {
-		int count = MIN(to->area.x1 - x, PIECE_PIXELS);
-		shade(shader, source, count, x, y);
-		kernels->composite(surface_at(to, x, y), count, source,
-		                   mask ? mask + (x - to->area.x0) : NULL, alpha);
-	}
+static const struct kernel_set *kernels_for(const struct shader *shader) {
+	bool too_far =
+		shader->type == PAINT_BITMAP && !((const struct texture_shader *)shader)->fits_lanes;
+	return too_far ? &kernels_scalar : kernels;
 }
 
 void shader_fill(const struct shader *shader, const struct surface *to, uint32_t coverage) {
@@ -47,30 +41,24 @@ void shader_fill(const struct shader *shader, const struct surface *to, uint32_t
 	}
 	if (shader->type == PAINT_SOLID) {
 		kernels->fill(to, alpha << 24 | (shader->color & 0xffffff));
-		return;
-	}
-	bool replaces = shader->opaque && alpha == 255;
-	if (replaces && shader->type != PAINT_BITMAP) {
+	} else if (shader->type == PAINT_LINEAR && shader->opaque && alpha == 255) {
 		gradient_replace(shader, to);
-		return;
-	}
-	for (int y = to->area.y0; y < to->area.y1; y++) {
-		if (replaces) {
-			texture_shade(shader, surface_at(to, to->area.x0, y), box_width(to->area), to->area.x0,
-			              y);
-		} else {
-			blend_row(shader, to, y, NULL, alpha);
-		}
+	} else {
+		kernels_for(shader)->shade(to, shader, alpha, (struct mask){0});
 	}
 }
 
-void shader_fill_mask(const struct shader *shader, const struct surface *to, const uint8_t *mask,
-                      size_t stride_bytes) {
+void shader_fill_mask(const struct shader *shader, const struct surface *to, struct mask mask) {
 	if (shader->type == PAINT_SOLID) {
-		kernels->fill_mask(to, shader->color, mask, stride_bytes);
-		return;
+		kernels->fill_mask(to, shader->color, mask);
+	} else {
+		kernels_for(shader)->shade(to, shader, shader->color >> 24, mask);
 	}
-	for (int y = to->area.y0; y < to->area.y1; y++) {
-		blend_row(shader, to, y, mask + (y - to->area.y0) * stride_bytes, shader->color >> 24);
+}
+
+void shader_fill_quads(const struct shader *shader, const struct surface *to, struct quads *quads) {
+	if (quads->count) {
+		kernels_for(shader)->shade_quads(to, shader, quads);
+		quads->count = 0;
 	}
 }

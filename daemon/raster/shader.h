@@ -11,7 +11,13 @@ struct shader {
 	uint32_t bytes;
 	/* A solid paint's colour. For the others, the alpha alone counts: what is left to apply. */
 	uint32_t color;
-	uint32_t opaque; /* Each pixel replaces the one below. */
+	uint32_t opaque; /* Every colour that it gives is opaque, before that alpha is applied. */
+};
+
+/* A byte of coverage for each pixel of a surface, with MASK_SLACK_BYTES after the last. */
+struct mask {
+	const uint8_t *bytes;
+	size_t stride_bytes;
 };
 
 /* Room enough for shader_init. */
@@ -21,10 +27,13 @@ size_t shader_max_bytes(const struct paint *paint);
 void shader_init(struct shader *shader, const struct paint *paint, const struct pen *pen);
 void shader_finish(const struct shader *shader);
 
-/* These paint the whole of `to`: evenly covered, or through a mask with MASK_SLACK_BYTES. */
+/* These paint the whole of `to`: evenly covered, or through a mask. */
 void shader_fill(const struct shader *shader, const struct surface *to, uint32_t coverage);
-void shader_fill_mask(const struct shader *shader, const struct surface *to, const uint8_t *mask,
-                      size_t stride_bytes);
+void shader_fill_mask(const struct shader *shader, const struct surface *to, struct mask mask);
+
+/* Paints the quads, if there are any, and empties the list. */
+struct quads;
+void shader_fill_quads(const struct shader *shader, const struct surface *to, struct quads *quads);
 
 /* Wholly covers the columns from x0 up to x1 of one row, as far as the surface has them. */
 static inline void shader_fill_span(const struct shader *shader, const struct surface *surface,
@@ -35,21 +44,6 @@ static inline void shader_fill_span(const struct shader *shader, const struct su
 		shader_fill(shader, &to, 255);
 	}
 }
-
-/* Rows are shaded and masked in pieces of this many pixels, on the stack. */
-#define PIECE_PIXELS 512
-
-/* gradient.c and texture.c. The `shade` functions give premultiplied pixels. */
-size_t gradient_max_bytes(const struct gradient *gradient);
-void gradient_init(struct shader *base, const struct paint *paint, const struct pen *pen);
-void gradient_shade(const struct shader *base, uint32_t *out, int count, int x, int y);
-/* The whole surface, with an opaque gradient. */
-void gradient_replace(const struct shader *base, const struct surface *to);
-
-size_t texture_bytes(void);
-void texture_init(struct shader *base, const struct texture *texture, double opacity);
-void texture_finish(const struct shader *base);
-void texture_shade(const struct shader *base, uint32_t *out, int count, int x, int y);
 
 static inline void shader_init_solid(struct shader *shader, uint32_t color, double opacity) {
 	uint32_t alpha = (uint32_t)((color >> 24) * opacity + 0.5);

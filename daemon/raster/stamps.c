@@ -22,8 +22,9 @@ static void paint(const struct shape *shape, const struct surface *to,
 		if (!box_empty(box)) {
 			struct surface window = surface_window(to, box);
 			const uint8_t *row = bitmap_row(stamps[i].mask, box.y0 - stamps[i].y);
-			shader_fill_mask(shape_shader(shape), &window, row + (box.x0 - stamps[i].x),
-			                 stamps[i].mask->stride_bytes);
+			shader_fill_mask(
+				shape_shader(shape), &window,
+				(struct mask){row + (box.x0 - stamps[i].x), stamps[i].mask->stride_bytes});
 		}
 	}
 }

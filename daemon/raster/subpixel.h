@@ -11,6 +11,11 @@ struct subpoint {
 	int32_t x, y;
 };
 
+/* Never horizontal. An anti-aliased outline's edges lie within the screen. */
+struct edge {
+	struct subpoint from, to;
+};
+
 /* Halves go up. */
 static inline int32_t subpixel_round(double pixels) {
 	double scaled = pixels * SUBPIXELS + 0.5;

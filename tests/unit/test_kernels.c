@@ -8,84 +8,121 @@
 #include "raster/kernels.h"
 #include "raster/kernels/set.h"
 
-#define MAX_LENGTH 75
-#define MAX_OFFSET 9
+#define MAX_LENGTH 120
+#define MAX_OFFSET 17
 #define ROWS 2
-#define STRIDE (MAX_LENGTH + MAX_OFFSET + 8)
+#define STRIDE (MAX_LENGTH + MAX_OFFSET + MASK_SLACK_BYTES)
+#define MAX_STOPS 20
 
 /* All that a kernel may write, with room around it that it must leave alone. */
 struct outputs {
-	uint32_t pixels[ROWS * STRIDE], cells[ROWS * STRIDE], sums[ROWS];
-	uint8_t mask[STRIDE];
+	uint32_t pixels[ROWS * STRIDE];
+	uint8_t mask[ROWS * STRIDE];
 };
 
 struct inputs {
 	uint32_t color, alpha, source[STRIDE];
 	uint8_t mask[ROWS * STRIDE];
-	bool even_odd;
 	struct rounded rounded;
-	struct gradient_row gradient;
-	struct ramp_segment ramp[6];
+	struct shader *shader;
 };
 
 enum kernel {
 	FILL,
 	FILL_MASK,
-	FILL_CELLS,
 	FILL_ROUNDED,
-	MASK_CELLS,
 	MASK_ROUNDED,
-	GRADIENT,
+	SHADE,
+	SHADE_MASKED,
+	SHADE_QUADS,
 	COPY,
-	COMPOSITE,
-	COMPOSITE_MASKED,
 	KERNEL_COUNT,
 };
+
+static struct budget budget;
 
 static uint32_t random_level(uint64_t *seed) {
 	int level = random_int(seed, -60, 315);
 	return CLAMP(level, 0, 255);
 }
 
-static void randomize_gradient(struct inputs *in, uint64_t *seed) {
-	const float starts[] = {-0x1p127f, 0, 0.3f, 0.31f, 1, INFINITY};
-	for (size_t i = 0; i < ARRAY_LENGTH(starts); i++) {
-		struct ramp_segment *segment = &in->ramp[i];
-		*segment =
-			(struct ramp_segment){starts[i], i && i < 4 ? 32767 / (starts[i + 1] - starts[i]) : 0};
-		for (int channel = 0; channel < 4; channel++) {
-			int first = random_level(seed) * 64, last = random_level(seed) * 64;
-			segment->base[channel] = first + 32;
-			segment->delta[channel] = (last - first) * 2;
-		}
+static uint32_t random_premultiplied(uint64_t *seed, bool opaque) {
+	uint32_t alpha = opaque ? 255 : random_level(seed), pixel = alpha;
+	for (int channel = 0; channel < 3; channel++) {
+		pixel = pixel << 8 | random_level(seed) * alpha / 255;
 	}
-	struct gradient_row *row = &in->gradient;
-	*row = (struct gradient_row){random_int(seed, PAINT_LINEAR, PAINT_CONIC), .ramp = in->ramp};
-	row->extend = random_int(seed, EXTEND_PAD, EXTEND_REFLECT);
-	row->u0 = random_real(seed, -1, 1);
-	row->v0 = random_real(seed, -1, 1);
-	row->du = random_real(seed, -0.1, 0.1);
-	row->dv = row->type == PAINT_CONIC ? random_real(seed, -0.1, 0.1) : 0;
+	return pixel;
+}
+
+static struct gradient random_gradient(struct gradient_stop *stops, uint64_t *seed) {
+	struct gradient gradient = {.stops = stops};
+	gradient.stop_count = random_int(seed, 2, random_int(seed, 0, 1) ? 4 : MAX_STOPS);
+	uint32_t opaque = random_int(seed, 0, 1) ? BLACK : 0;
+	for (size_t i = 0; i < gradient.stop_count; i++) {
+		stops[i].offset = (i + random_real(seed, 0, 1)) / gradient.stop_count;
+		stops[i].color = random_color(seed) | opaque;
+	}
+	struct box near = {0, -9, MAX_LENGTH, 9};
+	gradient.from = random_point(seed, near);
+	gradient.to = random_point(seed, near);
+	gradient.radii.x = gradient.radii.y = random_real(seed, 5, 90);
+	gradient.extend = random_int(seed, EXTEND_PAD, EXTEND_REFLECT);
+	gradient.repeats = random_int(seed, 0, 3);
+	return gradient;
+}
+
+/* Shifted, scaled or turned, and narrower or wider than a row. The caller frees its bitmap. */
+static struct texture random_texture(uint64_t *seed) {
+	struct bitmap *bitmap = bitmap_create(&budget, BITMAP_ARGB, random_int(seed, 1, 150), 3);
+	CHECK(bitmap);
+	bitmap->opaque = random_int(seed, 0, 1);
+	for (int i = 0; i < bitmap->width * bitmap->height; i++) {
+		((uint32_t *)bitmap->pixels)[i] = random_premultiplied(seed, bitmap->opaque);
+	}
+	struct point at = random_point(seed, (struct box){-20, -2, 20, 2});
+	double scale = random_real(seed, 0.4, 3);
+	const struct matrix places[] = {matrix_translation(at.x, at.y),
+	                                {scale, 0, 0, scale, at.x, at.y},
+	                                matrix_rotation(scale * 200, at)};
+	int choice = random_int(seed, 0, 4 * ARRAY_LENGTH(places) - 1);
+	return (struct texture){bitmap, places[choice / 4], choice & 1, choice & 2};
+}
+
+static struct shader *random_shader(uint64_t *seed) {
+	struct gradient_stop stops[MAX_STOPS];
+	int type = random_int(seed, PAINT_LINEAR, PAINT_BITMAP + 2);
+	struct paint paint = {MIN(type, PAINT_BITMAP)};
+	if (paint.type == PAINT_BITMAP) {
+		paint.texture = random_texture(seed);
+	} else {
+		paint.gradient = random_gradient(stops, seed);
+	}
+	struct shader *shader = malloc(shader_max_bytes(&paint));
+	CHECK(shader);
+	shader_init(shader, &paint, &(struct pen){.opacity = 1, .transform = MATRIX_IDENTITY});
+	if (paint.type == PAINT_BITMAP) {
+		bitmap_unref(paint.texture.bitmap);
+	}
+	CHECK(shader->type == paint.type);
+	return shader;
+}
+
+static void inputs_finish(struct inputs *in) {
+	shader_finish(in->shader);
+	free(in->shader);
 }
 
 static void randomize(struct inputs *in, struct outputs *out, uint64_t *seed) {
 	memset(out, 0x55, sizeof *out);
 	for (int i = 0; i < ROWS * STRIDE; i++) {
 		out->pixels[i] = random_color(seed) | BLACK;
-		out->cells[i] = random_int(seed, -CELL_FULL, CELL_FULL);
 		in->mask[i] = random_level(seed);
 	}
 	for (int i = 0; i < STRIDE; i++) {
-		uint32_t alpha = in->source[i] = random_level(seed);
-		for (int channel = 0; channel < 3; channel++) {
-			in->source[i] = in->source[i] << 8 | random_level(seed) * alpha / 255;
-		}
+		in->source[i] = random_premultiplied(seed, true);
 	}
-	out->sums[0] = 0;
-	out->sums[1] = random_int(seed, -CELL_FULL, CELL_FULL);
 	in->color = random_color(seed);
 	in->alpha = random_level(seed);
-	in->even_odd = random_int(seed, 0, 1);
 	struct rounded *rounded = &in->rounded;
 	rounded->left = rounded->right = random_real(seed, 0, 30);
 	rounded->top = rounded->bottom = random_real(seed, -9, 9);
@@ -96,47 +133,58 @@ static void randomize(struct inputs *in, struct outputs *out, uint64_t *seed) {
 	rounded->reach = random_real(seed, 0, 20);
 	rounded->gain = random_real(seed, 0.05, 1);
 	rounded->squared = random_int(seed, 0, 1);
-	randomize_gradient(in, seed);
+	in->shader = random_shader(seed);
+}
+
+/* Every whole quad of the surface, with the mask's coverage. */
+static void run_quads(const struct kernel_set *set, const struct inputs *in,
+                      const struct surface *to) {
+	struct quads quads;
+	quads.count = 0;
+	for (int x = 0; x + QUAD_COLUMNS <= box_width(to->area); x += QUAD_COLUMNS) {
+		for (int y = 0; y < box_height(to->area); y++) {
+			memcpy(&quads.coverages[quads.count], in->mask + y * STRIDE + x, QUAD_COLUMNS);
+			quads.places[quads.count++] = y << 16 | x;
+		}
+	}
+	if (quads.count) {
+		set->shade_quads(to, in->shader, &quads);
+	}
 }
 
 static void run(const struct kernel_set *set, enum kernel kernel, const struct inputs *in,
                 const struct surface *to, struct outputs *out) {
 	int x = to->area.x0, length = box_width(to->area);
-	struct cell_rows rows = {out->cells + x, STRIDE, out->sums, in->even_odd};
+	struct mask mask = {in->mask + x, STRIDE};
 	switch (kernel) {
 	case FILL:
 		set->fill(to, in->color);
 		break;
 	case FILL_MASK:
-		set->fill_mask(to, in->color, in->mask + x, STRIDE);
-		break;
-	case FILL_CELLS:
-		set->fill_cells(to, in->color, &rows);
+		set->fill_mask(to, in->color, mask);
 		break;
 	case FILL_ROUNDED:
 		set->fill_rounded(to, in->color, &in->rounded);
 		break;
-	case MASK_CELLS:
-		set->mask_cells(out->mask + x, length, &rows);
-		break;
 	case MASK_ROUNDED:
-		set->mask_rounded(out->mask + x, length, x, 0, &in->rounded);
+		set->mask_rounded(out->mask + x, to->area, &in->rounded);
+		memset(out->mask + x + box_area(to->area), 0, MASK_SLACK_BYTES);
 		break;
-	case GRADIENT:
-		set->gradient(to->pixels, length, x, &in->gradient);
+	case SHADE:
+	case SHADE_MASKED:
+		set->shade(to, in->shader, in->alpha, kernel == SHADE ? (struct mask){0} : mask);
 		break;
-	case COPY:
-		set->copy(to->pixels, length, in->source + x);
+	case SHADE_QUADS:
+		run_quads(set, in, to);
 		break;
 	default:
-		set->composite(to->pixels, length, in->source + x,
-		               kernel == COMPOSITE ? NULL : in->mask + x, in->alpha);
+		set->copy(to->pixels, length, in->source + x);
 	}
 }
 
 static void test_every_length_and_alignment(void) {
 	uint64_t seed = 1;
-	for (int round = 0; round < 6 * MAX_LENGTH * MAX_OFFSET; round++) {
+	for (int round = 0; round < 2 * MAX_LENGTH * MAX_OFFSET; round++) {
 		int length = round % MAX_LENGTH + 1, offset = round / MAX_LENGTH % MAX_OFFSET;
 		struct box area = {offset, 0, offset + length, ROWS};
 		struct inputs in;
@@ -147,10 +195,12 @@ static void test_every_length_and_alignment(void) {
 			run(&kernels_scalar, kernel, &in, &(struct surface){want.pixels + offset, STRIDE, area},
 			    &want);
 			run(kernels, kernel, &in, &(struct surface){got.pixels + offset, STRIDE, area}, &got);
-			CHECK_THAT(
-				memcmp((char *)&want, (char *)&got, offsetof(struct outputs, mask) + STRIDE) == 0,
-				"%s, kernel %d, length %d, offset %d", kernels_name(), kernel, length, offset);
+			CHECK_THAT(memcmp(want.pixels, got.pixels, sizeof want.pixels) == 0 &&
+			               memcmp(want.mask, got.mask, sizeof want.mask) == 0,
+			           "%s, kernel %d, paint %d, length %d, offset %d", kernels_name(), kernel,
+			           in.shader->type, length, offset);
 		}
+		inputs_finish(&in);
 	}
 }
 
@@ -169,6 +219,7 @@ static void test_nothing_is_read_past_a_row(void) {
 			surface_fill(&to, BLACK);
 			run(kernels, kernel, &in, &to, &out);
 		}
+		inputs_finish(&in);
 	}
 	munmap(pages, 2 * page);
 }
@@ -191,11 +242,11 @@ static void test_blending_is_correctly_rounded(void) {
 	}
 }
 
-static void test_whole_drawings(const char *name) {
+static void test_whole_drawings(const char *name, int width, int height, int count) {
 	struct canvas canvas;
-	canvas_init(&canvas, 101, 47);
+	canvas_init(&canvas, width, height);
 	struct surface want = surface_allocate(canvas.surface.area, BLACK);
-	for (uint64_t seed = 0; seed < 600; seed++) {
+	for (uint64_t seed = 0; seed < (uint64_t)count; seed++) {
 		add_random_shape(&canvas.drawing, &canvas.budget, want.area, seed);
 		CHECK(kernels_select("scalar"));
 		drawing_paint(&canvas.drawing, &want);
@@ -210,17 +261,19 @@ static void test_whole_drawings(const char *name) {
 }
 
 int main(void) {
+	budget_init(&budget, 1 << 20);
 	CHECK(!kernels_select("mmx"));
 	CHECK(kernels_select("scalar"));
 	test_blending_is_correctly_rounded();
-	const char *const names[] = {"sse2", "avx2", "neon"};
+	const char *const names[] = {"sse2", "avx2", "avx512", "neon"};
 	for (size_t i = 0; i < ARRAY_LENGTH(names); i++) {
 		if (kernels_select(names[i])) {
 			CHECK(strcmp(kernels_name(), names[i]) == 0);
 			test_blending_is_correctly_rounded();
 			test_every_length_and_alignment();
 			test_nothing_is_read_past_a_row();
-			test_whole_drawings(names[i]);
+			test_whole_drawings(names[i], 101, 47, 600);
+			test_whole_drawings(names[i], 1100, 19, 100);
 			puts(names[i]);
 		}
 	}

@@ -35,19 +35,6 @@ INLINE u32v absolute(i32v value) {
 	return (u32v)vabsq_s32(value);
 }
 
-INLINE u32v minimum(u32v a, u32v b) {
-	return vminq_u32(a, b);
-}
-
-INLINE u32v running_sum(u32v value) {
-	value += vextq_u32(vdupq_n_u32(0), value, 3);
-	return value + vextq_u32(vdupq_n_u32(0), value, 2);
-}
-
-INLINE u32v spread_last(u32v value) {
-	return vdupq_laneq_u32(value, 3);
-}
-
 INLINE f32v float_min(f32v a, f32v b) {
 	return vminq_f32(a, b);
 }
@@ -60,8 +47,26 @@ INLINE f32v float_sqrt(f32v value) {
 	return vsqrtq_f32(value);
 }
 
-INLINE bool all_true(i32v condition) {
-	return vminvq_u32((u32v)condition) != 0;
+INLINE f32v float_divide(f32v a, f32v b) {
+	return a / b;
+}
+
+INLINE i32v minimum(i32v a, i32v b) {
+	return vminq_s32(a, b);
+}
+
+INLINE i32v maximum(i32v a, i32v b) {
+	return vmaxq_s32(a, b);
+}
+
+INLINE unsigned less_bits(f32v a, f32v b) {
+	uint32x4_t bits = vcltq_f32(a, b) & (uint32x4_t){1, 2, 4, 8};
+	uint32x2_t sums = vpadd_u32(vget_low_u32(bits), vget_high_u32(bits));
+	return vget_lane_u32(vpadd_u32(sums, sums), 0);
+}
+
+INLINE u16v interpolate(u16v from, u16v to, u16v weight) {
+	return from + (u16v)vqrdmulhq_s16((int16x8_t)(to - from), (int16x8_t)(weight << 7));
 }
 
 #include "raster/kernels/vector.h"

@@ -2,7 +2,12 @@
 
 #include <string.h>
 
+#include "raster/gradient.h"
 #include "raster/kernels/set.h"
+#include "raster/texture.h"
+
+/* Rows are shaded in pieces of this many pixels, on the stack. */
+#define PIECE_PIXELS 256
 
 static uint32_t channel(uint32_t pixel, int shift) {
 	return pixel >> shift & 0xff;
@@ -34,37 +39,13 @@ static void fill(const struct surface *to, uint32_t color) {
 	}
 }
 
-static void fill_mask(const struct surface *to, uint32_t color, const uint8_t *mask,
-                      size_t stride_bytes) {
+static void fill_mask(const struct surface *to, uint32_t color, struct mask mask) {
 	int width = box_width(to->area);
 	for (int y = 0; y < box_height(to->area); y++) {
 		uint32_t *row = to->pixels + y * to->stride_pixels;
 		for (int i = 0; i < width; i++) {
-			blend(&row[i], color, div255(mask[y * stride_bytes + i] * (color >> 24)));
+			blend(&row[i], color, div255(mask.bytes[y * mask.stride_bytes + i] * (color >> 24)));
 		}
-	}
-}
-
-static uint32_t take_cell(const struct cell_rows *rows, int x, int y) {
-	uint32_t *cell = &rows->cells[y * rows->stride_cells + x];
-	rows->sums[y] += *cell;
-	*cell = 0;
-	return cells_coverage(rows->sums[y], rows->even_odd);
-}
-
-static void fill_cells(const struct surface *to, uint32_t color, const struct cell_rows *rows) {
-	int width = box_width(to->area);
-	for (int y = 0; y < box_height(to->area); y++) {
-		uint32_t *row = to->pixels + y * to->stride_pixels;
-		for (int i = 0; i < width; i++) {
-			blend(&row[i], color, div255(take_cell(rows, i, y) * (color >> 24)));
-		}
-	}
-}
-
-static void mask_cells(uint8_t *mask, int count, const struct cell_rows *row) {
-	for (int i = 0; i < count; i++) {
-		mask[i] = take_cell(row, i, 0);
 	}
 }
 
@@ -85,10 +66,93 @@ static void fill_rounded(const struct surface *to, uint32_t color, const struct 
 	}
 }
 
-static void mask_rounded(uint8_t *mask, int count, int x, int y, const struct rounded *shape) {
-	for (int i = 0; i < count; i++) {
-		mask[i] = rounded_alpha(shape, x + i, y, 255);
+static void mask_rounded(uint8_t *mask, struct box box, const struct rounded *shape) {
+	for (int y = box.y0; y < box.y1; y++) {
+		for (int x = box.x0; x < box.x1; x++) {
+			*mask++ = rounded_alpha(shape, x, y, 255);
+		}
 	}
+}
+
+/* The part of an edge that lies in one row. `height` and `steepness` have its sign, in cells. */
+struct row_piece {
+	float left, right, height, steepness;
+};
+
+/* The area between the piece and a border at x, as far as the piece reaches. */
+static float triangle_area(const struct row_piece *piece, float x) {
+	float width = CLAMP(x, piece->left, piece->right) - piece->left;
+	return width * width * piece->steepness;
+}
+
+static void add_piece(const struct cell_band *band, int y, const struct row_piece *piece) {
+	struct box area = band->area;
+	if (piece->left >= area.x1) {
+		return;
+	}
+	int first = (int)MAX(piece->left, area.x0);
+	float right = CLAMP(piece->right, area.x0, area.x1 - 1);
+	int last = (int)right + (right > (int)right);
+	uint32_t *cell = band->cells + (first - area.x0) * BAND_ROWS + (y - area.y0), covered = 0;
+	for (int column = first; column <= last; column++, cell += BAND_ROWS) {
+		float x = column, next = x + 1;
+		uint32_t coverage =
+			(int32_t)((triangle_area(piece, next) - triangle_area(piece, x)) +
+		              (MAX(next, piece->right) - MAX(x, piece->right)) * piece->height);
+		*cell += coverage - covered;
+		covered = coverage;
+	}
+	cells_mark(band->marks, first - area.x0, last - area.x0);
+}
+
+static void add_edge(const struct cell_band *band, struct subpoint top, struct subpoint bottom,
+                     float full) {
+	int first = MAX(top.y >> 8, band->area.y0), end = MIN((bottom.y + 255) >> 8, band->area.y1);
+	if (first >= end) {
+		return;
+	}
+	const float unit = 1.0f / SUBPIXELS;
+	float x = top.x * unit, y = top.y * unit;
+	float width = (bottom.x - top.x) * unit, height = (bottom.y - top.y) * unit;
+	float slope = width / height;
+	float steepness = MIN(height / MAX(fabsf(width), 1e-9f), MAX_STEEPNESS) * (full * 0.5f);
+	for (int row = first; row < end; row++) {
+		float from = CLAMP(row - y, 0, height), to = CLAMP(row + 1 - y, 0, height);
+		float a = x + from * slope, b = x + to * slope;
+		add_piece(band, row,
+		          &(struct row_piece){MIN(a, b), MAX(a, b), (to - from) * full, steepness});
+	}
+}
+
+static void add_edges(const struct cell_band *band, const struct edge *edges, size_t count) {
+	for (const struct edge *edge = edges; edge < edges + count; edge++) {
+		if (edge->from.y < edge->to.y) {
+			add_edge(band, edge->from, edge->to, CELL_FULL);
+		} else {
+			add_edge(band, edge->to, edge->from, -CELL_FULL);
+		}
+	}
+}
+
+static bool sweep(struct cell_band *band, int column, int width, uint32_t place,
+                  struct quads *quads) {
+	for (int x = 0; x < width; x += QUAD_COLUMNS) {
+		for (uint32_t row = 0; row < BAND_ROWS; row++) {
+			uint32_t *cell = band->cells + (column + x) * BAND_ROWS + row, coverages = 0;
+			for (int i = 0; i < QUAD_COLUMNS; i++, cell += BAND_ROWS) {
+				coverages |= cells_coverage(band->sums[row] += *cell, band->even_odd) << 8 * i;
+				*cell = 0;
+			}
+			quads->places[quads->count] = place + x + (row << 16);
+			quads->coverages[quads->count] = coverages;
+			quads->count += coverages != 0;
+		}
+	}
+	uint32_t any = 0;
+	for (int row = 0; row < BAND_ROWS; row++) {
+		any |= band->sums[row];
+	}
+	return any;
 }
 
 /* From the u axis towards the v axis. */
@@ -106,31 +170,142 @@ static float fraction(float value) {
 	return value - floorf(value);
 }
 
-static float gradient_position(const struct gradient_row *row, float x) {
-	float position = row->u0 + x * row->du;
-	if (row->type == PAINT_RADIAL) {
-		position = sqrtf(position * position + row->v0 * row->v0);
-	} else if (row->type == PAINT_CONIC) {
-		position = angle_turns(position, row->v0 + x * row->dv);
+static float gradient_position(const struct gradient_shader *shader, float u, float v, float x) {
+	float position = u + x * shader->ux;
+	if (shader->base.type == PAINT_RADIAL) {
+		position = sqrtf(position * position + v * v);
+	} else if (shader->base.type == PAINT_CONIC) {
+		position = angle_turns(position, v + x * shader->vx) * shader->repeats;
 	}
-	if (row->extend == EXTEND_REFLECT) {
+	if (shader->extend == EXTEND_REFLECT) {
 		return 1.0f - fabsf(fraction(position * 0.5f) * 2.0f - 1.0f);
 	}
-	return row->extend == EXTEND_REPEAT ? fraction(position) : position;
+	return shader->extend == EXTEND_REPEAT ? fraction(position) : position;
 }
 
-static uint32_t ramp_channel(const struct ramp_segment *segment, int index, int32_t weight) {
-	return (segment->base[index] + (segment->delta[index] * weight >> 16)) >> 6;
+/* Two channels, in the low bytes of the result's halves. */
+static uint32_t ramp_channels(const struct gradient_shader *shader, int segment, int pair,
+                              int32_t weight) {
+	uint32_t base = ramp_table(shader, RAMP_BASE_BLUE_RED + pair)[segment].channels;
+	uint32_t delta = ramp_table(shader, RAMP_DELTA_BLUE_RED + pair)[segment].channels;
+	uint32_t low = (base & 0xffff) + ((int16_t)delta * weight >> 16);
+	uint32_t high = (base >> 16) + ((int16_t)(delta >> 16) * weight >> 16);
+	return low >> 6 | high >> 6 << 16;
 }
 
-static void gradient(uint32_t *out, int count, int x, const struct gradient_row *row) {
-	const struct ramp_segment *segment = row->ramp;
-	for (int i = 0; i < count; i++) {
-		float position = gradient_position(row, x + i);
-		segment = ramp_find(segment, position);
-		int32_t weight = (int32_t)((position - segment->from) * segment->scale);
-		out[i] = ramp_channel(segment, 0, weight) | ramp_channel(segment, 1, weight) << 16 |
-		         ramp_channel(segment, 2, weight) << 8 | ramp_channel(segment, 3, weight) << 24;
+static void gradient_row(const struct gradient_shader *shader, uint32_t *out, int count, int x,
+                         int y) {
+	double start = shader->u0 + y * shader->uy;
+	float u = gradient_wraps_rows(shader) ? start - 2 * (int)(start * 0.5) : start;
+	float v = shader->v0 + y * shader->vy;
+	x += gradient_shift(shader, y) - shader->first_column;
+	const union ramp_entry *starts = ramp_table(shader, RAMP_START);
+	for (int i = 0, segment = 0; i < count; i++) {
+		float position = gradient_position(shader, u, v, x + i);
+		while (position < starts[segment].real) {
+			segment--;
+		}
+		while (position >= starts[segment + 1].real) {
+			segment++;
+		}
+		float scale = ramp_table(shader, RAMP_SCALE)[segment].real;
+		int32_t weight = (int32_t)((position - starts[segment].real) * scale);
+		out[i] = ramp_channels(shader, segment, 0, weight) |
+		         ramp_channels(shader, segment, 1, weight) << 8;
+	}
+}
+
+/* A channel in each 16 bits, so that one multiplication weighs all four. */
+static uint64_t widen(uint32_t pixel) {
+	return (pixel | (uint64_t)pixel << 24) & 0x00ff00ff00ff00ff;
+}
+
+static uint64_t interpolate(uint64_t from, uint64_t to, uint64_t weight) {
+	return (from * (256 - weight) + to * weight + 0x0080008000800080) >> 8 & 0x00ff00ff00ff00ff;
+}
+
+static uint32_t sample(const struct texture_shader *shader, int64_t u, int64_t v) {
+	const struct bitmap *bitmap = shader->bitmap;
+	int64_t x = u >> TEXEL_BITS, y = v >> TEXEL_BITS;
+	const uint32_t *upper = bitmap_row(bitmap, texture_confine(y, bitmap->height, shader->repeat));
+	int left = texture_confine(x, bitmap->width, shader->repeat);
+	if (!shader->bilinear) {
+		return upper[left];
+	}
+	const uint32_t *lower =
+		bitmap_row(bitmap, texture_confine(y + 1, bitmap->height, shader->repeat));
+	int right = texture_confine(x + 1, bitmap->width, shader->repeat);
+	uint32_t across = u >> (TEXEL_BITS - 8) & 255, down = v >> (TEXEL_BITS - 8) & 255;
+	uint64_t wide =
+		interpolate(interpolate(widen(upper[left]), widen(lower[left]), down),
+	                interpolate(widen(upper[right]), widen(lower[right]), down), across);
+	return (uint32_t)(wide | wide >> 24);
+}
+
+static void texture_row(const struct texture_shader *shader, uint32_t *out, int count, int x,
+                        int y) {
+	const struct bitmap *bitmap = shader->bitmap;
+	int64_t u = shader->u0 + x * shader->ux + y * shader->uy;
+	int64_t v = shader->v0 + x * shader->vx + y * shader->vy;
+	int column = texture_confine(u >> TEXEL_BITS, bitmap->width, shader->repeat);
+	if (!shader->bilinear && shader->ux == TEXEL_ONE && shader->vx == 0 &&
+	    (shader->repeat || u >= 0) && column + count <= bitmap->width) {
+		const uint32_t *row =
+			bitmap_row(bitmap, texture_confine(v >> TEXEL_BITS, bitmap->height, shader->repeat));
+		memcpy(out, row + column, count * sizeof *out);
+		return;
+	}
+	for (int i = 0; i < count; i++, u += shader->ux, v += shader->vx) {
+		out[i] = sample(shader, u, v);
+	}
+}
+
+/* Up to PIECE_PIXELS pixels of a gradient or a texture. The mask may be NULL. */
+static void shade_piece(const struct surface *to, const struct shader *shader, int x, int y,
+                        int count, uint32_t alpha, const uint8_t *mask) {
+	uint32_t source[PIECE_PIXELS], *pixels = surface_at(to, x, y);
+	bool replaces = shader->opaque && alpha == 255 && !mask;
+	if (shader->type == PAINT_BITMAP) {
+		texture_row((const struct texture_shader *)shader, replaces ? pixels : source, count, x, y);
+	} else {
+		gradient_row((const struct gradient_shader *)shader, replaces ? pixels : source, count, x,
+		             y);
+	}
+	for (int i = 0; i < count && !replaces; i++) {
+		uint32_t weight = mask ? div255(mask[i] * alpha) : alpha;
+		pixels[i] = mix(pixels[i], source[i], weight, div255((source[i] >> 24) * weight));
+	}
+}
+
+static void shade(const struct surface *to, const struct shader *shader, uint32_t alpha,
+                  struct mask mask) {
+	struct box area = to->area;
+	for (int y = area.y0; y < area.y1; y++) {
+		for (int x = area.x0; x < area.x1; x += PIECE_PIXELS) {
+			size_t offset = (y - area.y0) * mask.stride_bytes + (x - area.x0);
+			shade_piece(to, shader, x, y, MIN(area.x1 - x, PIECE_PIXELS), alpha,
+			            mask.bytes ? mask.bytes + offset : NULL);
+		}
+	}
+}
+
+static void shade_quads(const struct surface *to, const struct shader *shader,
+                        struct quads *quads) {
+	uint32_t alpha = shader->color >> 24;
+	for (int quad = 0; quad < quads->count; quad++) {
+		int x = to->area.x0 + (int)(quads->places[quad] & 0xffff);
+		int y = to->area.y0 + (int)(quads->places[quad] >> 16);
+		uint8_t mask[QUAD_COLUMNS];
+		for (int i = 0; i < QUAD_COLUMNS; i++) {
+			mask[i] = quads->coverages[quad] >> 8 * i;
+		}
+		if (shader->type != PAINT_SOLID) {
+			shade_piece(to, shader, x, y, QUAD_COLUMNS, alpha, mask);
+			continue;
+		}
+		for (int i = 0; i < QUAD_COLUMNS; i++) {
+			blend(surface_at(to, x + i, y), shader->color, div255(mask[i] * alpha));
+		}
 	}
 }
 
@@ -138,23 +313,15 @@ static void copy(uint32_t *to, int count, const uint32_t *source) {
 	memcpy(to, source, count * sizeof *to);
 }
 
-static void composite(uint32_t *to, int count, const uint32_t *source, const uint8_t *mask,
-                      uint32_t alpha) {
-	for (int i = 0; i < count; i++) {
-		uint32_t weight = mask ? div255(mask[i] * alpha) : alpha;
-		to[i] = mix(to[i], source[i], weight, div255((source[i] >> 24) * weight));
-	}
-}
-
 const struct kernel_set kernels_scalar = {
 	.name = "scalar",
 	.fill = fill,
 	.fill_mask = fill_mask,
-	.fill_cells = fill_cells,
 	.fill_rounded = fill_rounded,
-	.mask_cells = mask_cells,
+	.shade = shade,
+	.shade_quads = shade_quads,
 	.mask_rounded = mask_rounded,
-	.gradient = gradient,
+	.add_edges = add_edges,
+	.sweep = sweep,
 	.copy = copy,
-	.composite = composite,
 };

@@ -1,29 +1,13 @@
 #pragma once
 
-#include "raster/paint.h"
-#include "raster/surface.h"
+#include "raster/shader.h"
+#include "raster/subpixel.h"
 
 /* A kernel may read this many bytes past the end of a mask's row. */
-#define MASK_SLACK_BYTES 8
+#define MASK_SLACK_BYTES 16
 
-/* The sum of the cells up to a pixel that one outline covers wholly. */
-#define CELL_FULL (1 << 16)
-
-/* The positions along a gradient from `from` up to the next segment's. */
-struct ramp_segment {
-	float from;
-	float scale; /* Takes the distance from `from` to a weight of 0 to 32767. */
-	/* Premultiplied blue and red, then green and alpha. A base is 8.6 and a delta 8.7. */
-	int16_t base[4], delta[4];
-};
-
-/* One row of a gradient. At column x, u is u0 + x * du, and v likewise. */
-struct gradient_row {
-	enum paint_type type; /* The position is u, the length of (u, v), or its angle. */
-	enum extend extend;
-	float u0, du, v0, dv; /* dv is 0 unless the gradient is conic. */
-	const struct ramp_segment *ramp;
-};
+/* The most pixels that any set has in a vector. */
+#define MAX_LANES 16
 
 /*
  * A box with round corners, or a circle. With d the signed distance from a pixel's indices to the
@@ -35,45 +19,77 @@ struct rounded {
 	uint32_t squared;
 };
 
-/* Rows of signed changes in coverage. A kernel zeroes those that it reads. */
-struct cell_rows {
-	uint32_t *cells;
-	size_t stride_cells;
-	uint32_t *sums; /* For each row, the sum of the cells to the left. Kernels add to it. */
+#define BAND_ROWS 16
+/* The sum of the cells up to a pixel that one outline covers wholly. */
+#define CELL_FULL (1 << 16)
+#define MARK_COLUMNS 4
+
+/*
+ * Up to BAND_ROWS rows of an outline. A pixel's cell is its coverage less that of the pixel on its
+ * left. The cells are stored a column after another, so that a vector holds several rows: an edge
+ * then crosses all of them at once, and the running sum along the rows is one addition a column.
+ */
+struct cell_band {
+	struct box area;
+	uint32_t *cells; /* BAND_ROWS for each column, and aligned to that size. */
+	uint64_t *marks; /* A bit for each MARK_COLUMNS columns, set where an edge changed a cell. */
+	uint32_t sums[BAND_ROWS]; /* Of the cells that have been swept. */
 	bool even_odd;
 };
 
+#define QUAD_COLUMNS 4
+#define MAX_QUADS 512
+
 /*
- * The inner loops. Those that take a surface paint all of it with a colour, which is 0xAARRGGBB
- * and not premultiplied. The scalar set is the definition, and the others give the same bytes.
+ * A quad is four pixels side by side, with a coverage each. Quads from any rows share a vector, so
+ * thin lines and slanting edges fill its lanes as well as a wide span does. Quads never overlap.
+ */
+struct quads {
+	int count;
+	/* y << 16 | x, from the surface's corner. Kernels may write past `count`. */
+	uint32_t places[MAX_QUADS + MAX_LANES];
+	uint32_t coverages[MAX_QUADS + MAX_LANES]; /* The left pixel's is the low byte. */
+};
+
+/*
+ * The inner loops. Those that take a surface paint all of it, unless they take quads too. A colour
+ * is 0xAARRGGBB and not premultiplied. The scalar set is the definition, and the others give the
+ * same bytes.
  */
 struct kernel_set {
 	const char *name;
 	void (*fill)(const struct surface *to, uint32_t color);
-	void (*fill_mask)(const struct surface *to, uint32_t color, const uint8_t *mask,
-	                  size_t stride_bytes);
-	void (*fill_cells)(const struct surface *to, uint32_t color, const struct cell_rows *rows);
+	void (*fill_mask)(const struct surface *to, uint32_t color, struct mask mask);
 	void (*fill_rounded)(const struct surface *to, uint32_t color, const struct rounded *shape);
 
-	/* One row of coverage, for paints that are more than a colour. */
-	void (*mask_cells)(uint8_t *mask, int count, const struct cell_rows *row);
-	void (*mask_rounded)(uint8_t *mask, int count, int x, int y, const struct rounded *shape);
+	/* Blends a gradient or a texture at `alpha`, through the mask if that has bytes. */
+	void (*shade)(const struct surface *to, const struct shader *shader, uint32_t alpha,
+	              struct mask mask);
+	/* Takes any shader. There is at least one quad. */
+	void (*shade_quads)(const struct surface *to, const struct shader *shader, struct quads *quads);
+
+	/* May write up to MASK_SLACK_BYTES past the last row. The rows are as long as the box. */
+	void (*mask_rounded)(uint8_t *mask, struct box box, const struct rounded *shape);
+	/* Adds anti-aliased edges to the cells. What lies left of the band goes to its first column. */
+	void (*add_edges)(const struct cell_band *band, const struct edge *edges, size_t count);
+	/*
+	 * Sums and zeroes the cells of `width` columns, a multiple of QUAD_COLUMNS, and appends the
+	 * quads that have any coverage. `place` is that of the first. Returns whether any sum is not 0.
+	 */
+	bool (*sweep)(struct cell_band *band, int column, int width, uint32_t place,
+	              struct quads *quads);
 
 	/* On long rows in the cache, memcpy turns to a string move, which is slower. */
 	void (*copy)(uint32_t *to, int count, const uint32_t *source);
-
-	/* Premultiplied pixels: made, and blended at `alpha` through a mask, which may be NULL. */
-	void (*gradient)(uint32_t *out, int count, int x, const struct gradient_row *row);
-	void (*composite)(uint32_t *to, int count, const uint32_t *source, const uint8_t *mask,
-	                  uint32_t alpha);
 };
 
-extern const struct kernel_set kernels_scalar, kernels_sse2, kernels_avx2, kernels_neon;
+extern const struct kernel_set kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512,
+	kernels_neon;
 
 /* The chosen set. */
 extern const struct kernel_set *kernels;
 
-/* Rounds a width up to one that every kernel set takes in whole vectors, which is quickest. */
+/* Rounds a width up to one that no kernel set has to finish a pixel at a time. */
 static inline int whole_vectors(int columns) {
 	return (columns + 7) & -8;
 }
@@ -89,6 +105,23 @@ static inline uint32_t cells_coverage(uint32_t sum, bool even_odd) {
 	return even_odd ? MIN(coverage & 511, ~coverage & 511) : MIN(coverage, 255);
 }
 
+/* Marks the columns from `first` to `last`, both included, which count from the band's first. */
+static inline void cells_mark(uint64_t *marks, unsigned first, unsigned last) {
+	first /= MARK_COLUMNS;
+	last /= MARK_COLUMNS;
+	uint64_t bits = UINT64_MAX << first % 64;
+	for (unsigned word = first / 64; word < last / 64; word++, bits = UINT64_MAX) {
+		marks[word] |= bits;
+	}
+	marks[last / 64] |= bits & UINT64_MAX >> (63 - last % 64);
+}
+
+/*
+ * An edge's area is taken as if it fell no more rows than this for each column. That changes less
+ * than a level of coverage, and keeps the rounding of its x from being magnified.
+ */
+#define MAX_STEEPNESS 256.0f
+
 /* Positions along a gradient that repeats are held within this, so that they fit an integer. */
 #define POSITION_MAX 0x1p22f
 
@@ -97,15 +130,3 @@ static inline uint32_t cells_coverage(uint32_t sum, bool even_odd) {
 	((z) *                      \
 	 (0.15913362f +             \
 	  (z2) * (-0.05256880f + (z2) * (0.02867033f + (z2) * (-0.01354934f + (z2)*0.00331601f)))))
-
-/* Walks from any segment to the one that holds the position. */
-static inline const struct ramp_segment *ramp_find(const struct ramp_segment *segment,
-                                                   float position) {
-	while (position < segment->from) {
-		segment--;
-	}
-	while (position >= segment[1].from) {
-		segment++;
-	}
-	return segment;
-}

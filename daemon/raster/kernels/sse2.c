@@ -35,19 +35,6 @@ INLINE u32v absolute(i32v value) {
 	return ((u32v)value ^ sign) - sign;
 }
 
-INLINE u32v minimum(u32v a, u32v b) {
-	return a ^ ((a ^ b) & (u32v)((i32v)a > (i32v)b));
-}
-
-INLINE u32v running_sum(u32v value) {
-	value += (u32v)_mm_slli_si128((__m128i)value, 4);
-	return value + (u32v)_mm_slli_si128((__m128i)value, 8);
-}
-
-INLINE u32v spread_last(u32v value) {
-	return (u32v)_mm_shuffle_epi32((__m128i)value, 0xff);
-}
-
 INLINE f32v float_min(f32v a, f32v b) {
 	return _mm_min_ps(a, b);
 }
@@ -60,8 +47,24 @@ INLINE f32v float_sqrt(f32v value) {
 	return _mm_sqrt_ps(value);
 }
 
-INLINE bool all_true(i32v condition) {
-	return _mm_movemask_ps((__m128)condition) == 0xf;
+INLINE f32v float_divide(f32v a, f32v b) {
+	return a / b;
+}
+
+INLINE i32v minimum(i32v a, i32v b) {
+	return a ^ ((a ^ b) & (a > b));
+}
+
+INLINE i32v maximum(i32v a, i32v b) {
+	return b ^ ((a ^ b) & (a > b));
+}
+
+INLINE unsigned less_bits(f32v a, f32v b) {
+	return _mm_movemask_ps((__m128)(a < b));
+}
+
+INLINE u16v interpolate(u16v from, u16v to, u16v weight) {
+	return (from * (256 - weight) + to * weight + 128) >> 8;
 }
 
 #include "raster/kernels/vector.h"

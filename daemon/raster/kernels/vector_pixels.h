@@ -33,16 +33,35 @@ INLINE u16v splat_half(uint32_t value) {
 	return (u16v){0} + (uint16_t)value;
 }
 
-/* x, x + 1, x + 2 and so on. */
-INLINE f32v columns_from(int x) {
-	static const float steps[] = {0, 1, 2, 3, 4, 5, 6, 7};
-	f32v columns;
-	memcpy(&columns, steps, sizeof columns);
-	return columns + (float)x;
+INLINE f32v to_float(i32v value) {
+	return __builtin_convertvector(value, f32v);
 }
 
-INLINE u32v choose(i32v condition, u32v yes, u32v no) {
-	return (yes & (u32v)condition) | (no & ~(u32v)condition);
+/* Rounds towards 0. */
+INLINE i32v to_int(f32v value) {
+	return __builtin_convertvector(value, i32v);
+}
+
+INLINE f32v float_clamp(f32v value, f32v low, f32v high) {
+	return float_min(float_max(value, low), high);
+}
+
+INLINE f32v float_abs(f32v value) {
+	return (f32v)((u32v)value & 0x7fffffff);
+}
+
+/* 0, 1, 2 and so on. */
+INLINE i32v lane_numbers(void) {
+	static const int32_t numbers[MAX_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
+	                                           8, 9, 10, 11, 12, 13, 14, 15};
+	i32v lanes;
+	memcpy(&lanes, numbers, sizeof lanes);
+	return lanes;
+}
+
+/* first, first + 1, first + 2 and so on. */
+INLINE f32v count_from(int first) {
+	return to_float(lane_numbers()) + (float)first;
 }
 
 INLINE u32v load(const uint32_t *from, int count) {
@@ -62,10 +81,9 @@ INLINE void store(uint32_t *to, u32v value, int count) {
 	}
 }
 
-INLINE void store_mask(uint8_t *to, u32v value, int count) {
-	uint8_t bytes[LANES];
-	store_bytes(bytes, value);
-	memcpy(to, bytes, count);
+/* How many pixels of a long row to take first, so that no later vector straddles a cache line. */
+INLINE int columns_to_alignment(const uint32_t *row, int width) {
+	return LANES > 4 && width >= 6 * LANES ? -(uintptr_t)row / sizeof *row % LANES : 0;
 }
 
 struct channels {
@@ -74,6 +92,10 @@ struct channels {
 
 INLINE struct channels split(u32v pixels) {
 	return (struct channels){(u16v)pixels & 0xff, (u16v)pixels >> 8};
+}
+
+INLINE u32v join(struct channels channels) {
+	return (u32v)(channels.even | channels.odd << 8);
 }
 
 INLINE struct channels split_color(uint32_t color) {
@@ -85,7 +107,7 @@ INLINE u32v mix(u32v pixels, struct channels source, u16v weight, u16v alpha) {
 	struct channels below = split(pixels);
 	u16v even = div255_halves(source.even * weight + below.even * (alpha ^ 255));
 	u16v odd = div255_halves(source.odd * weight + below.odd * (alpha ^ 255));
-	return (u32v)(even | odd << 8);
+	return join((struct channels){even, odd});
 }
 
 INLINE void blend(uint32_t *to, int count, struct channels color, u16v alpha) {
@@ -96,4 +118,16 @@ INLINE void blend(uint32_t *to, int count, struct channels color, u16v alpha) {
 INLINE u16v scale_coverage(u32v coverage, uint32_t alpha, bool opaque) {
 	u16v halves = both_halves(coverage);
 	return opaque ? halves : div255_halves(halves * splat_half(alpha));
+}
+
+/* Premultiplied pixels over others. It equals blend_weighted with a weight of 255. */
+INLINE u32v blend_over(u32v below, u32v source) {
+	struct channels channels = split(below);
+	u16v rest = alpha_halves(~source);
+	return source + join((struct channels){div255_halves(channels.even * rest),
+	                                       div255_halves(channels.odd * rest)});
+}
+
+INLINE u32v blend_weighted(u32v below, u32v source, u16v weight) {
+	return mix(below, split(source), weight, div255_halves(alpha_halves(source) * weight));
 }

@@ -69,7 +69,8 @@ static void set_paint(const struct state *state, const struct item *item) {
 		set_gradient(context, cairo_pattern_create_linear(from.x, from.y, to.x, to.y), item);
 	} else if (style == STYLE_RADIAL) {
 		set_gradient(context,
-		             cairo_pattern_create_radial(at.x, at.y, 0, at.x, at.y, item->rect.w / 2), item);
+		             cairo_pattern_create_radial(at.x, at.y, 0, at.x, at.y, item->rect.w / 2),
+		             item);
 	} else {
 		cairo_set_source_surface(context, state->sprites[item->sprite], item->rect.x, item->rect.y);
 		cairo_pattern_set_extend(cairo_get_source(context), CAIRO_EXTEND_REPEAT);

@@ -57,7 +57,8 @@ static inline struct point item_diagonal(const struct item *item, double share) 
 	return (struct point){item->rect.x + item->rect.w * share, item->rect.y + item->rect.h * share};
 }
 
-/* A library that draws the items of one cell. Only `draw` is timed, and it makes each paint anew. */
+/* A library that draws the items of one cell. Only `draw` is timed, and it makes each paint anew.
+ */
 struct library {
 	const char *name;
 	void *(*create)(const struct surface *surface, const struct cell *cell);

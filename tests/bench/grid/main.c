@@ -61,7 +61,8 @@ static void make_item(struct item *item, const struct cell *cell, struct point *
 	static const int corner_counts[FIGURE_COUNT] = {[FIGURE_POLYGON_3] = 3, 10, 40};
 	int size = cell->size;
 	*item = (struct item){.corners = corners, .corner_count = corner_counts[cell->figure]};
-	double x = random_real(seed, 0, GRID_WIDTH - size), y = random_real(seed, 0, GRID_HEIGHT - size);
+	double x = random_real(seed, 0, GRID_WIDTH - size),
+		   y = random_real(seed, 0, GRID_HEIGHT - size);
 	item->rect = cell->figure == FIGURE_ALIGNED ? (struct rect){floor(x), floor(y), size, size}
 	                                            : (struct rect){x, y, size, size};
 	if (cell->figure == FIGURE_ROUND || cell->figure == FIGURE_TURNED_ROUND) {

@@ -22,8 +22,8 @@ enum {
 	LIBRARY_COUNT,
 };
 
-static const struct library *const libraries[] = {&scanout_library, &cairo_library, &blend2d_library,
-                                                 &blend2d_avx2_library};
+static const struct library *const libraries[] = {&scanout_library, &cairo_library,
+                                                  &blend2d_library, &blend2d_avx2_library};
 
 struct bench {
 	struct surface surface, reference;
@@ -180,7 +180,9 @@ static void run_workloads(struct bench *bench, const char *word) {
 }
 
 int main(int argc, char **argv) {
-	struct bench bench = {allocate_surface(SCREEN_WIDTH, SCREEN_HEIGHT), allocate_surface(SCREEN_WIDTH, SCREEN_HEIGHT), .rounds = take_rounds(&argv, 45)};
+	struct bench bench = {allocate_surface(SCREEN_WIDTH, SCREEN_HEIGHT),
+	                      allocate_surface(SCREEN_WIDTH, SCREEN_HEIGHT),
+	                      .rounds = take_rounds(&argv, 45)};
 	CHECK(kernels_select(getenv("SCANOUT_SIMD")));
 	for (int i = 0; i < LIBRARY_COUNT; i++) {
 		bench.states[i] = libraries[i]->create ? libraries[i]->create(&bench.surface) : NULL;
