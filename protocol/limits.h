@@ -17,6 +17,7 @@
 #define LIMIT_OBJECTS 10000
 #define LIMIT_GROUP_DEPTH 8
 #define LIMIT_HISTORY 10000
+#define LIMIT_EPOCH 1e11 /* Seconds since 1970. A larger number is surely in milliseconds. */
 #define LIMIT_TREND 60
 #define LIMIT_CLIENTS 512
 #define LIMIT_SCREENFULS 1000

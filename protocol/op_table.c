@@ -77,8 +77,9 @@ const struct op ops[OP_AND_PART_COUNT] = {
 	[OP_CHART] = {"chart", "The history of one or more series",
                   "chart net value='61 17' series=in,out span=2,1", WIDGET,
                   .required = FIELDS(F_ID),
-                  .optional = FIELDS(F_SAMPLE, F_SAMPLES, F_STYLE, F_SERIES, F_HISTORY, F_INTERVAL,
-                                     NUMBERS),
+                  .optional =
+                      FIELDS(F_SAMPLE, F_SAMPLES, F_TIMES, F_WINDOW, F_STYLE, F_STACK, F_SERIES,
+                             F_SERIES_COLORS, F_HISTORY, F_INTERVAL, F_AS, NUMBERS, F_RATE),
                   .payload = F_SAMPLES},
 	[OP_LOG] = {"log", "The last lines of a log", "log journal value='backup: finished'", WIDGET,
                 .required = FIELDS(F_ID), .optional = FIELDS(F_LINE, F_LINES, F_HISTORY),

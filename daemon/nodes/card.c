@@ -146,6 +146,14 @@ struct paint card_value_paint(const struct card *card, uint32_t plain) {
 	return card_own_paint(card, plain);
 }
 
+const uint32_t *card_palette(const struct card *card, uint32_t palette[TEXT_PALETTE_COLORS]) {
+	if (card->colors.mono || card->context->stale) {
+		return NULL;
+	}
+	theme_ansi_palette(card->context->theme, palette);
+	return palette;
+}
+
 struct pen card_pen(const struct card *card, struct paint paint) {
 	struct pen pen = card->context->pen;
 	pen.paint = paint;

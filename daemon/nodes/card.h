@@ -51,6 +51,15 @@ uint32_t card_severity_color(const struct card *card, enum severity severity);
 /* A colour of the widget's own, as it shows when the widget is stale or the theme is mono. */
 uint32_t card_tint(const struct card *card, uint32_t color);
 
+/* Whether a severity gets a mark. A warning has one only where it cannot have a colour. */
+static inline bool card_marks(const struct card *card, enum severity severity) {
+	return severity_is_alarm(severity) && !card->context->stale &&
+	       (severity != SEVERITY_WARN || card->colors.mono);
+}
+
+/* Fills in and returns the colours for a terminal's codes. NULL if the card shows no colours. */
+const uint32_t *card_palette(const struct card *card, uint32_t palette[TEXT_PALETTE_COLORS]);
+
 struct pen card_pen(const struct card *card, struct paint paint);
 void card_fill(const struct card *card, struct rect rect, double radius, struct paint paint);
 

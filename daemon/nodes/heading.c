@@ -57,15 +57,9 @@ static void draw_mark(const struct card *card, struct point at, double cap_heigh
 	mark_draw(card, card->severity, at, cap_height, color);
 }
 
-/* A warning has a mark only where it cannot have a colour. */
-static bool has_mark(const struct card *card) {
-	return severity_is_alarm(card->severity) &&
-	       (card->severity != SEVERITY_WARN || card->colors.mono);
-}
-
 void card_draw_heading(struct card *card, const char *label) {
 	struct rect *body = &card->body;
-	bool marked = has_mark(card);
+	bool marked = card_marks(card, card->severity);
 	const char *note = record_text(card->record, F_NOTE);
 	bool noted = note && *note;
 	if ((!*label && !marked && !noted && !card->context->stale) ||

@@ -68,6 +68,23 @@ uint32_t theme_series_color(const struct theme *theme, size_t series) {
 	return theme_is_light(theme->text) ? color : theme_mix(color, BLACK, 0.2);
 }
 
+void theme_ansi_palette(const struct theme *theme, uint32_t palette[16]) {
+	const uint32_t colors[8] = {
+		theme->muted,
+		theme->crit,
+		theme_series_color(theme, 1),
+		theme->warn,
+		theme->accent,
+		theme_series_color(theme, 2),
+		theme_series_color(theme, 4),
+		theme->text,
+	};
+	for (size_t i = 0; i < ARRAY_LENGTH(colors); i++) {
+		palette[i] = colors[i];
+		palette[i + 8] = theme_mix(colors[i], theme->text, i ? 0.25 : 0);
+	}
+}
+
 uint32_t theme_mix(uint32_t from, uint32_t to, double share) {
 	uint32_t mixed = 0;
 	for (int shift = 0; shift < 32; shift += 8) {

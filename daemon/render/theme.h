@@ -22,6 +22,9 @@ void theme_resolve(struct theme *theme, const struct record *record, struct box 
 /* The colour of a chart's series. The first is the accent. */
 uint32_t theme_series_color(const struct theme *theme, size_t series);
 
+/* The 16 colours of a terminal, each of which shows on the theme's tiles. */
+void theme_ansi_palette(const struct theme *theme, uint32_t palette[16]);
+
 /* Goes `share` of the way from one colour to another. */
 uint32_t theme_mix(uint32_t from, uint32_t to, double share);
 

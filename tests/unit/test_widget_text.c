@@ -1,4 +1,4 @@
-/* What widgets say: numbers, ticks, log lines and the time. */
+/* What widgets say: ticks and the time. */
 
 #include <float.h>
 #include <math.h>
@@ -7,13 +7,22 @@
 
 #include "check.h"
 #include "command.h"
-#include "nodes/widgets/axis.h"
+#include "nodes/widgets/chart/axis.h"
 #include "nodes/widgets/clock_face.h"
-#include "nodes/widgets/plain_text.h"
 
-static void check_axis(struct axis_request request) {
+static struct axis_scale choose(const char *fields, struct axis_request request) {
+	struct record *record = command_parse("{'op':'chart','id':'c',%s}", fields);
+	struct format format;
+	format_init(&format, record, NULL, 0);
+	request.format = &format;
 	struct axis_scale axis;
 	axis_choose(&axis, request);
+	free(record);
+	return axis;
+}
+
+static void check_axis(const char *fields, struct axis_request request) {
+	struct axis_scale axis = choose(fields, request);
 	double slack = 1e-5 * (axis.max - axis.min);
 	CHECK_THAT(axis.min < axis.max && isfinite(slack), "%g to %g", request.low, request.high);
 	CHECK(axis.tick_count >= 2 && axis.tick_count <= request.steps + 1);
@@ -33,48 +42,51 @@ static void test_ticks_are_round_and_distinct(void) {
 		{0, 0},         {7, 7},    {-7, -7}, {-DBL_MAX, DBL_MAX}, {0, 5e-324}, {DBL_MAX, DBL_MAX},
 		{1e9, 1e9 + 3}, {0.1, 0.3}};
 	for (size_t i = 0; i < ARRAY_LENGTH(edges); i++) {
-		check_axis((struct axis_request){edges[i][0], edges[i][1], NAN, NAN, .steps = 4});
+		check_axis("'si':false", (struct axis_request){NULL, edges[i][0], edges[i][1], .steps = 4});
 	}
 	uint64_t seed = 3;
 	for (int i = 0; i < 20000; i++) {
 		double scale = pow(10, random_int(&seed, -6, 12)), low = random_real(&seed, -1, 1) * scale;
 		double high = low + scale * pow(10, random_real(&seed, -3, 1));
 		check_axis(
-			(struct axis_request){low, high, NAN, NAN, i % 3 == 0, i % 2, random_int(&seed, 2, 6)});
+			i % 2 ? "'si':true" : "'si':false",
+			(struct axis_request){NULL, low, high, i % 3 == 0, .steps = random_int(&seed, 2, 6)});
 	}
 }
 
 static void test_fixed_ends_stay(void) {
-	struct axis_scale axis;
-	axis_choose(&axis, (struct axis_request){-50, 900, 0, 100, .steps = 2});
+	struct axis_scale axis =
+		choose("'min':0,'max':100", (struct axis_request){NULL, -50, 900, .steps = 2});
 	CHECK(axis.min == 0 && axis.max == 100 && strcmp(axis.ticks[1].text, "50") == 0);
-	axis_choose(&axis, (struct axis_request){20, 30, NAN, 5, .steps = 4});
+	axis = choose("'max':5", (struct axis_request){NULL, 20, 30, .steps = 4});
 	CHECK(axis.min < 5 && axis.max == 5);
-	axis_choose(&axis, (struct axis_request){1, 2, 5, NAN, .steps = 4});
+	axis = choose("'min':5", (struct axis_request){NULL, 1, 2, .steps = 4});
 	CHECK(axis.min == 5 && axis.max > 5);
 }
 
-static void test_plain_text(void) {
-	static const char *const cases[][2] = {
-		{"\033[1;31mred\033[0m.", "red."},
-		{"a\033]0;title\ab", "ab"},
-		{"\033]8;;http://x\033\\link\033]8;;\033\\", "link"},
-		{"\033(B\033[?25lx\0337", "x"},
-		{"\302\23331mx", "x"},
-		{"a\tb\té\tc", "a       b       é       c"},
-		{"10%\r100%\r", "100%"},
-		{"bell\a\177", "bell"},
-		{"cut \033[3", "cut "},
-		{"\033é", "é"},
-		{"%s%n $(id) <b>", "%s%n $(id) <b>"},
+static void test_an_axis_has_one_prefix(void) {
+	static const struct {
+		const char *fields;
+		double low, high;
+		const char *ticks;
+	} cases[] = {
+		{"'si':true,'unit':'s'", 0.002, 0.02, "0|5 ms|10 ms|15 ms|20 ms|"},
+		{"'as':'bytes','si':true,'unit':'/s'", 0, 1.23e9, "0|0.5 GB/s|1.0 GB/s|1.5 GB/s|"},
+		{"'as':'bytes'", 0, 3.5 * 0x1p30, "0|1 GiB|2 GiB|3 GiB|4 GiB|"},
+		{"'as':'percent'", 0, 0.38, "0|10%|20%|30%|40%|"},
+		{"'as':'duration'", 0, 7000, "0|0.5 h|1.0 h|1.5 h|2.0 h|"},
+		{"'si':false", 0, 1.9e6, "0|0.5 M|1.0 M|1.5 M|2.0 M|"},
 	};
-	char text[64];
 	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
-		plain_text(text, sizeof text, cases[i][0]);
-		CHECK_THAT(strcmp(text, cases[i][1]) == 0, "case %zu gave %s", i, text);
+		struct axis_scale axis =
+			choose(cases[i].fields, (struct axis_request){NULL, cases[i].low, cases[i].high,
+		                                                  .with_unit = true, .steps = 4});
+		char text[sizeof axis.ticks], *end = text;
+		for (int tick = 0; tick < axis.tick_count; tick++) {
+			end = stpcpy(stpcpy(end, axis.ticks[tick].text), "|");
+		}
+		CHECK_THAT(strcmp(text, cases[i].ticks) == 0, "%s gave %s", cases[i].fields, text);
 	}
-	plain_text(text, 5, "aé€b");
-	CHECK(strcmp(text, "aé") == 0);
 }
 
 static void test_clock_wakes_when_its_text_changes(void) {
@@ -109,6 +121,7 @@ static void test_clock_wakes_when_its_text_changes(void) {
 int main(void) {
 	test_ticks_are_round_and_distinct();
 	test_fixed_ends_stay();
-	test_plain_text();
+	test_an_axis_has_one_prefix();
+
 	test_clock_wakes_when_its_text_changes();
 }

@@ -1,104 +1,72 @@
-#include "nodes/card.h"
-#include "nodes/widgets/axis.h"
-#include "nodes/widgets/legend.h"
+#include <string.h>
 
-/* Until it has this many samples, a chart of bars keeps room for them. */
-#define MIN_BARS 5
+#include "nodes/widgets/chart/legend.h"
+#include "nodes/widgets/chart/scales.h"
+#include "protocol/json_writer.h"
+#include "protocol/limits.h"
 
-/* Counts the series, and finds the samples' range. */
-static struct axis_request survey(struct plot *plot, const struct record *record) {
-	const struct value *names = record_find(record, F_SERIES);
-	struct axis_request request = {
-		.low = NAN,
-		.high = NAN,
-		.min = plot->format.min,
-		.max = plot->format.max,
-		.from_zero = plot->style == CHART_BARS,
-		.si = record_boolean(record, F_SI),
-	};
-	plot->series_count = MAX(names ? names->count : 0, 1);
-	for (size_t i = 0; i < plot->window.count; i++) {
-		const struct value *sample = history_entry(&plot->window, i);
-		if (!sample) {
-			continue;
-		}
-		plot->series_count = MAX(plot->series_count, sample->count);
-		value_for_each(reading, sample) {
-			request.low = fmin(request.low, value_reading(reading));
-			request.high = fmax(request.high, value_reading(reading));
-		}
-	}
-	return request;
+struct range {
+	double low, high; /* NAN while it holds nothing. */
+};
+
+/* Comparisons with NAN are false, so a gap changes nothing and the first number sets both ends. */
+static void widen(struct range *range, double number) {
+	range->low = number < range->low || isnan(range->low) ? number : range->low;
+	range->high = number > range->high || isnan(range->high) ? number : range->high;
 }
 
+static struct range find_range(const struct plot *plot) {
+	const struct timeline *timeline = &plot->timeline;
+	struct range range = {NAN, NAN};
+	for (size_t i = timeline->first; i < timeline->end; i++) {
+		double sums[2] = {0, 0}; /* Of the series above zero, and of those below. */
+		for (size_t series = 0; series < plot->series_count; series++) {
+			double number = samples_value(&timeline->history->samples, i, series);
+			widen(&range, plot->stacked && !isnan(number) ? sums[number < 0] += number : number);
+		}
+	}
+	return range;
+}
+
+static void plot_init(struct plot *plot, struct draw_context *context) {
+	static const struct history none = {.limit = 1};
+	const struct history *history =
+		context->state ? history_at(context->state, context->now, context->wall) : &none;
+	const struct value *names = record_find(context->record, F_SERIES);
+	struct format format = reading_format(context);
+	*plot = (struct plot){
+		.format = history_format(history, &format),
+		.series_count = MAX(names ? names->count : 0, 1),
+		.style = record_keyword(context->record, F_STYLE),
+		.stacked = record_boolean(context->record, F_STACK),
+	};
+	timeline_init(&plot->timeline, history, context->wall);
+	for (size_t i = plot->timeline.first; i < plot->timeline.end; i++) {
+		plot->series_count = MAX(plot->series_count, samples_at(&history->samples, i)->count);
+	}
+}
+
+/* The limits of a stack are drawn against its top, so they judge the sum too. */
 static enum severity worst_severity(const struct plot *plot) {
 	enum severity worst = SEVERITY_OK;
-	for (size_t series = 0; plot->window.count && series < plot->series_count; series++) {
-		double number = value_reading(plot_sample(plot, plot->window.count - 1, series));
-		worst = MAX(worst, format_severity(&plot->format, number));
+	double sum = 0;
+	for (size_t series = 0; series < plot->series_count; series++) {
+		double number = timeline_newest(&plot->timeline, series);
+		sum += isnan(number) ? 0 : number;
+		bool is_part = plot->stacked && !isnan(number);
+		if (!is_part || series + 1 == plot->series_count) {
+			worst = MAX(worst, format_severity(&plot->format, is_part ? sum : number));
+		}
 	}
 	return worst;
 }
 
-/* Samples spread over the whole width, unless an interval makes it a span of time. */
-static size_t count_slots(const struct plot *plot, const struct record *record) {
-	size_t kept = (size_t)record_number(record, F_HISTORY);
-	if (record_find(record, F_INTERVAL)) {
-		return MAX(kept, plot->window.count);
-	}
-	return MAX(plot->window.count, plot->style == CHART_BARS ? MIN(MIN_BARS, kept) : 1);
-}
-
-/* Without greys, a line is faint by being dotted. */
-static void draw_rule(const struct plot *plot, double number, uint32_t color, bool dashed) {
+static void draw_threshold(const struct plot *plot, double number, uint32_t color) {
 	const struct card *card = plot->card;
-	double thickness = fmax(1, floor(card->font_size / 20));
-	double y = round(plot_y(plot, number) - thickness / 2) + thickness / 2;
-	double dashes[] = {(dashed ? 4 : 1) * thickness,
-	                   fmax(4 * thickness, floor(plot->rect.w / 1000))};
-	struct pen pen = card_pen(card, paint_solid(color));
-	struct path path;
-	path_init(&path, card->context->resources->budget);
-	path_move_to(&path, (struct point){plot->rect.x, y});
-	path_line_to(&path, (struct point){plot->rect.x + plot->rect.w, y});
-	drawing_add_stroke(card->context->drawing, &pen, &path,
-	                   &(struct stroke){thickness, .dashes = dashes,
-	                                    .dash_count = dashed || card->colors.mono ? 2 : 0});
-	path_finish(&path);
-}
-
-static void draw_threshold(const struct plot *plot, enum field_id field, uint32_t color) {
-	const struct card *card = plot->card;
-	double number = value_reading(record_find(card->record, field));
 	if (number > plot->min && number < plot->max) {
 		color = card_tint(card, color);
-		draw_rule(plot, number, card->colors.mono ? color : theme_mix(color, color & 0xffffff, 0.5),
-		          true);
-	}
-}
-
-/* Labels the ticks where there is room, which it takes from the plot. */
-static void draw_axis(struct plot *plot, const struct axis_scale *axis, struct text_style style) {
-	const struct card *card = plot->card;
-	double width = 0, cap = card_cap_height(card, &style), space = round(0.6 * style.size);
-	for (int i = 0; i < axis->tick_count; i++) {
-		width = fmax(width, card_text_width(card, &style, axis->ticks[i].text));
-	}
-	if (plot->rect.h < 4 * cap || width + space > 0.3 * plot->rect.w) {
-		return;
-	}
-	struct rect *rect = &plot->rect;
-	double top = ceil(cap / 2) + floor(card->padding / 6), bottom = floor(cap / 2);
-	*rect = (struct rect){rect->x + width + space, rect->y + top, rect->w - width - space,
-	                      rect->h - top - bottom};
-	for (int i = 0; i < axis->tick_count; i++) {
-		const struct axis_tick *tick = &axis->ticks[i];
-		if (!card->colors.mono || plot->style != CHART_BARS) {
-			draw_rule(plot, tick->number, card->colors.track, false);
-		}
-		card_text(card, (struct label){style, tick->text, TEXT_RIGHT, width},
-		          (struct point){rect->x - space, plot_y(plot, tick->number) + cap / 2},
-		          paint_solid(card->colors.muted));
+		plot_draw_rule(plot, number,
+		               card->colors.mono ? color : theme_mix(color, color & 0xffffff, 0.4), true);
 	}
 }
 
@@ -106,47 +74,69 @@ static void draw_axis(struct plot *plot, const struct axis_scale *axis, struct t
 static void draw_empty(struct plot *plot) {
 	plot->min = 0;
 	plot->max = 1;
-	draw_rule(plot, 0, plot->card->colors.track, false);
+	plot_draw_rule(plot, 0, plot->card->colors.track, false);
 	card_draw_nothing(plot->card);
+}
+
+static bool draw_samples(struct plot *plot, struct range range) {
+	struct draw_context *context = plot->card->context;
+	double baseline = scales_draw_values(plot, range.low, range.high);
+	if (!timeline_place(&plot->timeline, context->resources->budget, plot->rect,
+	                    plot->style == CHART_BARS)) {
+		return error_no_memory(context->error);
+	}
+	if (!isnan(baseline)) {
+		scales_draw_times(plot, baseline);
+	}
+	draw_threshold(plot, plot->format.warn, plot->card->colors.warn);
+	draw_threshold(plot, plot->format.crit, plot->card->colors.crit);
+	plot_draw(plot);
+	timeline_finish(&plot->timeline);
+	return true;
 }
 
 static bool draw_chart(struct draw_context *context) {
 	struct card card;
-	const struct record *record = context->record;
-	struct plot plot = {&card, history_window(context->state, context->now),
-	                    .style = record_keyword(record, F_STYLE),
-	                    .format = reading_format(context)};
-	struct axis_request request = survey(&plot, record);
-	plot.slots = count_slots(&plot, context->target);
+	struct plot plot;
+	plot_init(&plot, context);
+	plot.card = &card;
+	struct range range = find_range(&plot);
 	card_open(&card, context, worst_severity(&plot));
-	draw_changes_in(context, plot.window.redraw_in);
-	if (!isnan(request.low) || record_find(record, F_SERIES)) {
+	if (!isnan(range.low) || record_find(context->record, F_SERIES)) {
 		legend_draw(&card, &plot);
 	}
 	plot.rect = card.body;
-	if (plot.rect.w < 2 || plot.rect.h < 2) {
-		return true;
-	}
-	if (isnan(request.low)) {
+	bool has_room = plot.rect.w >= 2 && plot.rect.h >= 2, drawn = true;
+	if (has_room && isnan(range.low)) {
 		draw_empty(&plot);
-		return true;
+	} else if (has_room) {
+		drawn = draw_samples(&plot, range);
 	}
+	draw_changes_in(context, plot.timeline.redraw_in);
+	return drawn;
+}
 
-	struct text_style style = card_style(&card, fmax(0.77 * card.font_size, MIN_FONT_SIZE), 0);
-	double spacing = (card.padding > 5 ? 2.2 : 1.5) * style.size;
-	request.steps = (int)CLAMP(plot.rect.h / spacing, 2, 6);
-	struct axis_scale axis;
-	axis_choose(&axis, request);
-	plot.min = axis.min;
-	plot.max = axis.max;
-	draw_axis(&plot, &axis, style);
-	draw_threshold(&plot, F_WARN, card.colors.warn);
-	draw_threshold(&plot, F_CRIT, card.colors.crit);
-	plot_draw(&plot);
-	return true;
+static void describe_chart(struct buffer *out, struct draw_context *context) {
+	struct plot plot;
+	plot_init(&plot, context);
+	char text[LIMIT_SERIES * (LEGEND_READING_BYTES + 2)], *end = text;
+	for (size_t series = 0; series < plot.series_count; series++) {
+		struct reading reading = legend_reading(&plot, series);
+		end = stpcpy(end, series ? ", " : "");
+		end += strlen(shown_join(&reading.shown, end, LEGEND_READING_BYTES));
+	}
+	json_put_string(out, "shown", text);
+	json_put_string(out, "severity", severity_name(worst_severity(&plot)));
 }
 
 static bool check_chart(const struct node_change *change) {
+	const struct value *times = record_find(change->update, F_TIMES);
+	size_t count = history_count_given(change->update);
+	if (times && times->count != count) {
+		return error_set(change->error, ERROR_BAD_VALUE, "times",
+		                 "times must have one time for each sample, got %u for %zu samples",
+		                 times->count, count);
+	}
 	return reading_check(change, NULL);
 }
 
@@ -155,5 +145,6 @@ const struct node_type chart_type = {
 	.update = history_update,
 	.encode = history_encode,
 	.destroy = history_destroy,
+	.describe = describe_chart,
 	.draw = draw_chart,
 };

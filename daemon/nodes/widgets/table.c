@@ -1,221 +1,154 @@
-#include <ctype.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "nodes/widgets/reading.h"
-#include "protocol/limits.h"
-#include "protocol/number.h"
-#include "protocol/utf8.h"
-#include "protocol/words.h"
+#include "nodes/mark.h"
+#include "nodes/widgets/bar.h"
+#include "nodes/widgets/table/fit.h"
+#include "protocol/json_writer.h"
 
-#define MAX_ROWS 200
-#define MEASURED_BYTES 96
-/* In ems. */
-#define MIN_GAP 0.7
-#define MAX_GAP 4.5
-#define MIN_CUT_WIDTH 3.5
-
-struct column {
-	double x, width;
-	int votes; /* Its numbers, less its words. */
+/* One row while it is drawn. */
+struct row {
+	const struct table *table;
+	double baseline;
+	uint32_t color; /* From `row_colors`, or 0. */
 };
 
-struct table {
-	const struct card *card;
-	const struct value *headings, *rows; /* Either may be NULL. */
-	struct text_style style, heading_style;
-	double top, pitch; /* The first line's baseline, and the step to the next. */
-	size_t shown;      /* Rows. */
-	size_t count;      /* Columns. */
-	struct column columns[LIMIT_CELLS];
-};
-
-/* 1 for a quantity such as -3, 14,208, 93% or 3.1 GiB; 0 for a blank; -1 for words. */
-static int vote(const char *text) {
-	if (number_is_missing(text)) {
-		return 0;
-	}
-	text = words_skip_space(text);
-	text += strspn(text, "+-$.");
-	const char *unit = text + strspn(text, "0123456789.,");
-	return isdigit((unsigned char)*text) && strlen(unit) <= 5 && !strpbrk(unit, "0123456789") ? 1
-	                                                                                          : -1;
+static enum text_align column_align(const struct table *table, size_t index) {
+	const struct value *align = record_find(table->columns.all[index].record, F_COLUMN_ALIGN);
+	return align                                     ? (enum text_align)align->keyword
+	       : column_is_numeric(&table->boxes[index]) ? TEXT_RIGHT
+	                                                 : TEXT_LEFT;
 }
 
-static bool is_numeric(const struct column *column) {
-	return column->votes > 0;
+static double baseline_within(const struct table *table, const struct text_style *style, double top,
+                              double height) {
+	return top + round((height + card_cap_height(table->card, style)) / 2);
 }
 
-/* A long cell is judged by its start, since shaping whole tables of them would take seconds. */
-static double cell_width(const struct table *table, const struct text_style *style,
-                         const char *text) {
-	size_t length = strlen(text);
-	if (length <= MEASURED_BYTES) {
-		return card_text_width(table->card, style, text);
-	}
-	char start[MEASURED_BYTES + 1];
-	snprintf(start, sizeof start, "%.*s", (int)utf8_valid_length(text, MEASURED_BYTES), text);
-	return ceil(1.1 * card_text_width(table->card, style, start) * (double)length / MEASURED_BYTES);
-}
-
-/* Stops at the first cell that has no room even when those before it are cut. */
-static void measure_row(struct table *table, const struct value *row, bool heading) {
-	size_t i = 0;
-	double room = table->card->body.w, em = table->style.size;
-	value_for_each(cell, row) {
+static void draw_headings(const struct table *table) {
+	const struct value *heading = value_first(table->headings);
+	double baseline =
+		baseline_within(table, &table->heading_style, table->top, table->heading_height);
+	for (size_t i = 0; i < MIN(table->headings->count, table->column_count); i++) {
+		const struct column_box *box = &table->boxes[i];
+		enum text_align align = table->columns.all[i].has_bar ? TEXT_LEFT : column_align(table, i);
 		char digits[NUMBER_TEXT_BYTES];
-		const char *text = format_verbatim(cell, digits);
-		struct column *column = &table->columns[i++];
-		const struct text_style *style = heading ? &table->heading_style : &table->style;
-		column->width = fmax(column->width, cell_width(table, style, text));
-		if (!heading) {
-			column->votes += cell->kind == VALUE_NUMBER ? 1 : vote(text);
-		}
-		room -= fmin(column->width, MIN_CUT_WIDTH * em);
-		if (room < 0) {
-			break;
-		}
-		room -= MIN_GAP * em;
+		card_text(table->card,
+		          (struct label){table->heading_style, format_verbatim(heading, digits), align,
+		                         box->width},
+		          (struct point){box->x + box->width * align / 2, baseline},
+		          paint_solid(table->card->colors.muted));
+		heading = value_next(heading);
 	}
-	table->count = MAX(table->count, i);
 }
 
-static size_t count_rows(const struct table *table) {
-	return table->rows ? table->rows->count : 0;
+/* `plain`, unless the column has a `color`. */
+static struct paint column_paint(const struct card *card, const struct column *column,
+                                 struct paint plain) {
+	const struct value *color = record_find(column->record, F_COLUMN_COLOR);
+	return color && color->kind == VALUE_COLOR ? paint_solid(card_tint(card, color->color)) : plain;
 }
 
-/* Sets the table at one size: how many rows show, and where. */
-static void set_at(struct table *table, double size) {
+static void draw_bar(const struct row *row, size_t index, const struct cell *cell) {
+	const struct table *table = row->table;
 	const struct card *card = table->card;
-	bool roomy = card->padding > 5;
-	table->style = card_style(card, fmax(size, MIN_FONT_SIZE), 0);
-	table->heading_style = card_style(card, fmax(0.82 * size, MIN_FONT_SIZE), 0);
-	size = table->style.size;
-	double cap = card_cap_height(card, table->headings ? &table->heading_style : &table->style);
-	double first = cap + (roomy ? round(0.35 * size) : 0), room = card->body.h - first;
-	double tightest = round(size * (roomy ? 1.4 : 1.1));
-	size_t heading = table->headings ? 1 : 0;
-	size_t lines = (size_t)CLAMP(floor(room / tightest) + 1, (double)heading, MAX_ROWS);
-	table->shown = MIN(lines - heading, count_rows(table));
-	table->top = card->body.y + first;
-	table->pitch = floor(fmin(room / fmax((double)(table->shown + heading) - 1, 1), 1.9 * size));
+	const struct column *column = &table->columns.all[index];
+	const struct column_box *box = &table->boxes[index];
+	double em = table->style.size, height = fmax(round(0.45 * em), 3);
+	struct rect track = {box->x,
+	                     row->baseline - round((card_cap_height(card, &table->style) + height) / 2),
+	                     box->width - box->text_width - round(0.7 * em), height};
+	struct paint plain = column_paint(card, column, paint_solid(card->colors.accent));
+	bar_draw_level(card, track, format_level(&column->format, cell->shown.number),
+	               reading_paint(card, &cell->shown, plain));
 }
 
-static void measure_columns(struct table *table) {
-
-	table->count = 0;
-	memset(table->columns, 0, sizeof table->columns);
-	if (table->headings) {
-		measure_row(table, table->headings, true);
-	}
-	const struct value *row = table->rows ? value_first(table->rows) : NULL;
-	for (size_t i = 0; row && i < table->shown; i++, row = value_next(row)) {
-		measure_row(table, row, false);
+static void draw_wrapped(const struct row *row, struct label label, double x, struct paint paint) {
+	const struct card *card = row->table->card;
+	const struct text_layout *layout =
+		table_wrap_cell(row->table, &label.style, label.text, label.max_width, label.align);
+	if (layout) {
+		struct pen pen = card_pen(card, paint);
+		text_layout_draw(card->context->drawing, &pen, layout,
+		                 (struct point){x, row->baseline - layout->metrics.ascent},
+		                 &(struct text_effects){.palette = label.palette});
+		text_layout_unref(layout);
 	}
 }
 
-/* With the least gaps, and columns of words cut to `limit`. Numbers are never cut. */
-static double total_width(const struct table *table, double limit) {
-	double total = ceil(MIN_GAP * table->style.size) * ((double)table->count - 1);
-	for (size_t i = 0; i < table->count; i++) {
-		const struct column *column = &table->columns[i];
-		total += is_numeric(column) ? column->width : fmin(column->width, limit);
-	}
-	return total;
-}
-
-/* The largest of a few sizes at which all of it shows, so that small changes rarely resize it. */
-static void choose_size(struct table *table) {
-	static const double scales[] = {1.4, 1.15, 0.95, 0.85, 0.75};
+static void draw_cell(const struct row *row, size_t index, const struct value *value) {
+	const struct table *table = row->table;
 	const struct card *card = table->card;
-	bool large =
-		!card->context->tile || card->context->rect.h > 0.6 * box_height(card->colors.area);
-	for (size_t i = large ? 0 : 2; i < ARRAY_LENGTH(scales); i++) {
-		set_at(table, scales[i] * card->font_size);
-		if (table->shown < count_rows(table) && i + 1 < ARRAY_LENGTH(scales)) {
-			continue;
-		}
-		measure_columns(table);
-		if (total_width(table, INFINITY) <= card->body.w) {
-			return;
-		}
+	const struct column *column = &table->columns.all[index];
+	const struct column_box *box = &table->boxes[index];
+	struct cell cell;
+	cell_read(&cell, column, value);
+	draw_changes_in(card->context, cell.shown.redraw_in);
+
+	struct paint paint = card_own_paint(card, card->colors.text);
+	if (column->has_bar) {
+		draw_bar(row, index, &cell);
+	} else {
+		paint = column_paint(card, column, paint);
+	}
+	paint = reading_paint(card, &cell.shown, row->color ? paint_solid(row->color) : paint);
+
+	double mark = table_mark_width(table, &cell), x = box->x + mark;
+	struct label label = {table_cell_style(table, column, &cell), cell.text,
+	                      column->has_bar ? TEXT_RIGHT : column_align(table, index),
+	                      box->width - mark};
+	double indent = 0;
+	if (column->wraps) {
+		draw_wrapped(row, label, x, paint);
+	} else {
+		struct point at = {x + label.max_width * label.align / 2, row->baseline};
+		indent = floor((label.max_width - card_text(card, label, at, paint)) * label.align / 2);
+	}
+	if (mark > 0) {
+		mark_draw(card, cell.shown.severity, (struct point){box->x + indent, row->baseline},
+		          card_cap_height(card, &table->style),
+		          card_severity_color(card, cell.shown.severity));
 	}
 }
 
-/* Cuts the widest columns of words, and if that is not enough, leaves out the last columns. */
-static void narrow(struct table *table, double width) {
-	double low = ceil(MIN_CUT_WIDTH * table->style.size), high = width;
-	while (table->count > 1 && total_width(table, low) > width) {
-		table->count--;
-	}
-	while (low < high) {
-		double middle = ceil((low + high) / 2);
-		if (total_width(table, middle) <= width) {
-			low = middle;
-		} else {
-			high = middle - 1;
-		}
-	}
-	for (size_t i = 0; i < table->count; i++) {
-		struct column *column = &table->columns[i];
-		column->width = fmin(column->width, is_numeric(column) ? width : fmin(low, width));
-	}
-}
-
-/* Spare width goes to the gaps, and then to the widest column of words. */
-static void place_columns(struct table *table) {
-	struct rect body = table->card->body;
-	narrow(table, body.w);
-	double size = table->style.size, gaps = fmax((double)table->count - 1, 1);
-	double spare = body.w - total_width(table, INFINITY);
-	struct column *widest = NULL;
-	for (size_t i = 0; i < table->count; i++) {
-		struct column *column = &table->columns[i];
-		if (!is_numeric(column) && (!widest || column->width > widest->width)) {
-			widest = column;
-		}
-	}
-	double widening = floor(fmin(spare / gaps, widest ? (MAX_GAP - MIN_GAP) * size : INFINITY));
-	widest = widest ? widest : table->columns;
-	widest->width += spare - widening * ((double)table->count - 1);
-	double x = body.x;
-	for (size_t i = 0; i < table->count; i++) {
-		table->columns[i].x = x;
-		x += table->columns[i].width + ceil(MIN_GAP * size) + widening;
-	}
-}
-
-static void draw_row(const struct table *table, const struct value *row, struct text_style style,
-                     double baseline, struct paint paint) {
-	const struct value *cell = value_first(row);
-	for (size_t i = 0; i < MIN(row->count, table->count); i++, cell = value_next(cell)) {
-		const struct column *column = &table->columns[i];
-		char digits[NUMBER_TEXT_BYTES];
-		bool right = is_numeric(column);
-		struct label label = {style, format_verbatim(cell, digits), right ? TEXT_RIGHT : TEXT_LEFT,
-		                      column->width};
-		card_text(table->card, label,
-		          (struct point){column->x + (right ? column->width : 0), baseline}, paint);
-	}
-}
-
-static void draw_rows(const struct table *table, double baseline) {
-	const struct card *card = table->card;
+static uint32_t row_color(const struct card *card, size_t index) {
 	const struct value *colors = record_find(card->record, F_ROW_COLORS);
-	const struct value *row = value_first(table->rows);
-	for (size_t i = 0; i < table->shown; i++, row = value_next(row)) {
-		const struct value *color = colors && i < colors->count ? &value_first(colors)[i] : NULL;
-		draw_row(table, row, table->style, baseline + (double)i * table->pitch,
-		         color && color->kind == VALUE_COLOR ? paint_solid(card_tint(card, color->color))
-		                                             : card_value_paint(card, card->colors.text));
+	const struct value *color =
+		colors && index < colors->count ? &value_first(colors)[index] : NULL;
+	return color && color->kind == VALUE_COLOR ? card_tint(card, color->color) : 0;
+}
+
+static void draw_rule(const struct card *card, double y) {
+	if (!card->colors.mono && card->padding > 5) {
+		uint32_t color = theme_mix(card->colors.track, card->colors.track & 0xffffff, 0.3);
+		card_fill(card, (struct rect){card->body.x, y, card->body.w, ceil(card->font_size / 30)}, 0,
+		          paint_solid(color));
 	}
 }
 
-static void draw_hidden_count(const struct table *table) {
+static void draw_rows(const struct table *table) {
+	const struct value *cells = table_row(table, table->first);
+	double top = table->top + table->heading_height;
+	for (size_t i = 0; i < table->count; i++, cells = value_next(cells)) {
+		struct row row = {table, baseline_within(table, &table->style, top, table->row_height),
+		                  row_color(table->card, table->first + i)};
+		if (i > 0 || table->headings) {
+			draw_rule(table->card, top);
+		}
+		const struct value *cell = value_first(cells);
+		for (size_t column = 0; column < MIN(cells->count, table->column_count); column++) {
+			draw_cell(&row, column, cell);
+			cell = value_next(cell);
+		}
+		top += table_height_of_lines(table, table_row_lines(table, cells));
+	}
+}
+
+static void draw_turn(const struct table *table) {
 	const struct card *card = table->card;
-	char text[32];
-	snprintf(text, sizeof text, "+%zu", count_rows(table) - table->shown);
-	struct label label = {table->heading_style, text, TEXT_RIGHT, card->aside.w};
+	char text[48];
+	snprintf(text, sizeof text, "%zu/%zu", table->turn + 1, table->turn_count);
+	struct label label = {card_style(card, fmax(0.85 * card->font_size, MIN_FONT_SIZE), 0), text,
+	                      TEXT_RIGHT, card->aside.w};
 	if (card_text_width(card, &label.style, text) <= card->aside.w) {
 		card_text(card, label,
 		          (struct point){card->aside.x + card->aside.w, card->aside.y + card->aside.h},
@@ -228,33 +161,77 @@ static const struct value *find_list(const struct record *record, enum field_id 
 	return list && list->count ? list : NULL;
 }
 
+/* Cells never ease, so the table is always that of the animation's end. */
+static void open_table(struct table *table, struct card *card, struct draw_context *context) {
+	const struct record *record = context->target;
+	card_open(card, context, SEVERITY_OK);
+	bool headed = record_boolean(record, F_HEADER) && card->body.h >= 2.8 * MIN_FONT_SIZE;
+	table->card = card;
+	table->headings = headed ? find_list(record, F_HEADINGS) : NULL;
+	table->rows = find_list(record, F_ROWS);
+	columns_init(&table->columns, record, &context->resources->locale, context->wall);
+	if (table->rows) {
+		columns_scale_bars(&table->columns, table->rows);
+	}
+}
+
 static bool draw_table(struct draw_context *context) {
 	struct card card;
-	card_open(&card, context, SEVERITY_OK);
-	/* Cells are verbatim, so they never ease. */
-	struct table table = {&card, find_list(context->target, F_HEADINGS),
-	                      find_list(context->target, F_ROWS)};
-	if (card.body.h < 2.8 * MIN_FONT_SIZE) {
-		table.headings = NULL;
-	}
-	choose_size(&table);
-	place_columns(&table);
+	struct table table;
+	open_table(&table, &card, context);
+	table_fit(&table);
 	if (table.headings) {
-		draw_row(&table, table.headings, table.heading_style, table.top,
-		         paint_solid(card.colors.muted));
+		draw_headings(&table);
 	}
 	if (!table.rows) {
 		card_draw_nothing(&card);
-		return true;
+	} else if (card.body.h >= card_cap_height(&card, &table.style)) {
+		draw_rows(&table);
 	}
-	draw_rows(&table, table.top + (table.headings ? table.pitch : 0));
-	if (table.shown < count_rows(&table)) {
-		draw_hidden_count(&table);
+	if (table.turn_count > 1) {
+		draw_turn(&table);
+	}
+	return true;
+}
+
+static struct point measure_table(struct draw_context *context) {
+	struct card card;
+	struct table table;
+	open_table(&table, &card, context);
+	return card_size_around(&card, table_measure(&table));
+}
+
+/* A cell that is missing does not make the table so: only having no rows does. */
+static void describe_table(struct buffer *out, struct draw_context *context) {
+	const struct value *rows = find_list(context->target, F_ROWS);
+	enum severity worst = rows ? SEVERITY_OK : SEVERITY_MISSING;
+	struct columns columns;
+	columns_init(&columns, context->target, &context->resources->locale, context->wall);
+	if (rows && record_find(context->target, F_COLUMN)) {
+		value_for_each(row, rows) {
+			const struct column *column = columns.all;
+			value_for_each(value, row) {
+				struct cell cell;
+				cell_read(&cell, column++, value);
+				worst =
+					MAX(worst, severity_is_alarm(cell.shown.severity) ? cell.shown.severity : 0);
+			}
+		}
+	}
+	json_put_string(out, "severity", severity_name(worst));
+}
+
+static bool check_table(const struct node_change *change) {
+	if (record_mentions(change->update, F_ROWS) || record_mentions(change->update, F_COLUMN)) {
+		columns_check(change->record, change->wall, change->warning);
 	}
 	return true;
 }
 
 const struct node_type table_type = {
-
-	.draw = draw_table, .least_size = {104, 56}, /* Several words on several lines. */
+	.check = check_table,
+	.describe = describe_table,
+	.measure = measure_table,
+	.draw = draw_table,
+	.least_size = {104, 56}, /* Several words on several lines. */
 };

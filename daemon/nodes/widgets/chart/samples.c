@@ -39,16 +39,24 @@ static bool move_to_new_block(struct samples *samples, struct budget *budget, si
 	return true;
 }
 
+/* The spare rows make the cost of moving all rows a constant for each sample added. */
+static size_t capacity_for(size_t count) {
+	return count + count / 4 + 4;
+}
+
+void samples_shrink(struct samples *samples, struct budget *budget) {
+	if (capacity_for(samples->count) < samples->capacity / 2) {
+		move_to_new_block(samples, budget, capacity_for(samples->count), samples->width);
+	}
+}
+
 bool samples_reserve(struct samples *samples, struct budget *budget, size_t more, size_t width) {
 	size_t count = samples->count + more;
 	if (width <= samples->width && samples->start + count <= samples->capacity) {
 		return true;
 	}
-	/* The spare rows make the cost of moving all rows a constant for each sample added. */
-	size_t capacity = count + count / 4 + 4;
-	if (width > samples->width || count + count / 8 > samples->capacity ||
-	    capacity < samples->capacity / 2) {
-		return move_to_new_block(samples, budget, capacity, MAX(width, samples->width));
+	if (width > samples->width || count + count / 8 > samples->capacity) {
+		return move_to_new_block(samples, budget, capacity_for(count), MAX(width, samples->width));
 	}
 	memmove(samples->rows, samples_at(samples, 0), samples->count * samples_row_bytes(samples));
 	samples->start = 0;

@@ -45,6 +45,9 @@ void samples_sort(struct samples *samples);
 /* Drops the oldest, so that at most `count` are left. */
 void samples_keep_last(struct samples *samples, size_t count);
 
+/* Gives back memory if much of it is unused. */
+void samples_shrink(struct samples *samples, struct budget *budget);
+
 /*
  * Call this before adding or reading samples, with the wall clock less the steady one. If the wall
  * clock was set since the last call, the samples that took their time from it move with it.

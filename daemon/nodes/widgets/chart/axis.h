@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nodes/widgets/reading.h"
+#include "format/format.h"
 
 #define AXIS_MAX_TICKS 12
 
@@ -15,11 +15,11 @@ struct axis_scale {
 };
 
 struct axis_request {
-	double low, high; /* Of the samples. NAN when there are none. */
-	double min, max;  /* Ends that are fixed. NAN for those that are not. */
+	const struct format *format; /* Its `min` and `max` are the ends that are fixed. */
+	double low, high;            /* Of the samples. NAN when there are none. */
 	bool from_zero;
-	bool si;
-	int steps; /* The most that there is room for, from 1 to AXIS_MAX_TICKS - 2. */
+	bool with_unit; /* Otherwise a tick has its prefix alone. */
+	int steps;      /* The most that there is room for, from 1 to AXIS_MAX_TICKS - 2. */
 };
 
 void axis_choose(struct axis_scale *axis, struct axis_request request);

@@ -1,4 +1,4 @@
-#include "nodes/widgets/legend.h"
+#include "nodes/widgets/chart/legend.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,33 +9,37 @@
 
 struct entry {
 	const char *name;
-	char reading[96];
+	char reading[LEGEND_READING_BYTES];
 	enum severity severity;
 };
 
 struct legend {
 	const struct card *card;
 	const struct plot *plot;
-	struct text_style style;
+	struct text_style style, reading_style;
 	bool keys, names, readings, units; /* What each entry shows. */
 	size_t count;
 	struct entry entries[LIMIT_SERIES];
 };
 
-static struct reading newest_reading(const struct plot *plot, size_t series) {
-	const struct value *newest =
-		plot->window.count ? plot_sample(plot, plot->window.count - 1, series) : NULL;
-	struct reading reading = {format_for_value(&plot->format, newest)};
-	format_show(&plot->format, newest, &reading.shown);
-	return reading;
+struct reading legend_reading(const struct plot *plot, size_t series) {
+	return reading_of_number(&plot->format, timeline_newest(&plot->timeline, series));
+}
+
+/* A unit with a prefix that the widget chose must stay, or the number would be wrong. */
+static void drop_plain_unit(struct reading *reading) {
+	const struct format *format = &reading->format;
+	if (!format->si && format->as == AS_NUMBER && strcmp(reading->shown.unit, "%") != 0) {
+		reading->shown.unit[0] = '\0';
+	}
 }
 
 static void read_entry(struct legend *legend, size_t series) {
 	const struct plot *plot = legend->plot;
 	struct entry *entry = &legend->entries[series];
-	struct reading reading = newest_reading(plot, series);
-	if (!legend->units && !plot->format.si && strcmp(reading.shown.unit, "%") != 0) {
-		reading.shown.unit[0] = '\0';
+	struct reading reading = legend_reading(plot, series);
+	if (!legend->units) {
+		drop_plain_unit(&reading);
 	}
 	shown_join_tight(&reading.shown, entry->reading, sizeof entry->reading);
 	entry->severity = reading.shown.severity;
@@ -57,7 +61,7 @@ static void read_entries(struct legend *legend) {
 }
 
 static double key_width(const struct legend *legend) {
-	return legend->keys ? round(legend->style.size * (legend->card->colors.mono ? 1.5 : 1)) : 0;
+	return legend->keys ? round(legend->style.size * (legend->card->colors.mono ? 1.5 : 0.9)) : 0;
 }
 
 static double name_width(const struct legend *legend, const struct entry *entry) {
@@ -71,13 +75,14 @@ static double space_after_name(const struct legend *legend, const struct entry *
 
 static double entry_width(const struct legend *legend, const struct entry *entry) {
 	return key_width(legend) + name_width(legend, entry) + space_after_name(legend, entry) +
-	       (legend->readings ? card_text_width(legend->card, &legend->style, entry->reading) : 0);
+	       (legend->readings ? card_text_width(legend->card, &legend->reading_style, entry->reading)
+	                         : 0);
 }
 
 /* A dot of the series' colour. Without colours, a piece of its line. */
 static void draw_key(const struct legend *legend, size_t series, struct point at) {
 	const struct card *card = legend->card;
-	double size = round(0.66 * legend->style.size), cap = card_cap_height(card, &legend->style);
+	double size = round(0.52 * legend->style.size), cap = card_cap_height(card, &legend->style);
 	struct rect dot = {at.x, at.y - round((cap + size) / 2), size, size};
 	struct paint paint = plot_paint(legend->plot, series);
 	if (card->colors.mono && legend->plot->style != CHART_BARS) {
@@ -110,12 +115,13 @@ static void draw_entry(const struct legend *legend, size_t series, struct point 
 	          paint_solid(colors->muted));
 	at.x += width + space_after_name(legend, entry);
 	if (legend->readings) {
-		card_text(card,
-		          (struct label){legend->style, entry->reading, TEXT_LEFT, card->context->rect.w},
-		          at,
-		          paint_solid(severity_is_alarm(entry->severity)
-		                          ? card_severity_color(card, entry->severity)
-		                          : colors->text));
+		card_text(
+			card,
+			(struct label){legend->reading_style, entry->reading, TEXT_LEFT, card->context->rect.w},
+			at,
+			paint_solid(severity_is_alarm(entry->severity)
+		                    ? card_severity_color(card, entry->severity)
+		                    : colors->text));
 	}
 }
 
@@ -174,28 +180,31 @@ static bool draw_anywhere(const struct legend *legend, struct card *card) {
 static void draw_beside(const struct legend *legend, struct rect *body) {
 	const struct card *card = legend->card;
 	struct readout readout = {
-		.reading = newest_reading(legend->plot, 0),
+		.reading = legend_reading(legend->plot, 0),
 		.room = {body->x, body->y, round(0.5 * body->w), body->h},
 		.size = 1.4 * card->font_size,
 		.paint = card_value_paint(card, card->colors.text),
 	};
-	if (strcmp(readout.reading.shown.unit, "%") != 0) {
-		readout.reading.shown.unit[0] = '\0';
-	}
+	drop_plain_unit(&readout.reading);
 	double taken = fmin(readout_draw(card, &readout).w + round(0.3 * card->font_size), body->w);
 	body->x += taken;
 	body->w -= taken;
+}
+
+static void set_size(struct legend *legend, double size) {
+	legend->style = card_style(legend->card, fmax(size, MIN_FONT_SIZE), 0);
+	legend->reading_style = card_style(legend->card, legend->style.size, CARD_BOLD);
 }
 
 void legend_draw(struct card *card, const struct plot *plot) {
 	struct legend legend = {
 		card, plot, .names = true, .readings = true, .units = true, .count = plot->series_count};
 	read_entries(&legend);
-	legend.style = card_style(card, card->font_size, legend.keys ? 0 : CARD_BOLD);
+	set_size(&legend, (legend.keys ? 0.88 : 1) * card->font_size);
 	if (draw_in_heading(&legend)) {
 		return;
 	}
-	legend.style = card_style(card, fmax(0.8 * card->font_size, MIN_FONT_SIZE), 0);
+	set_size(&legend, 0.78 * card->font_size);
 	if (draw_anywhere(&legend, card)) {
 		return;
 	}

@@ -1,4 +1,4 @@
-#include "nodes/widgets/axis.h"
+#include "nodes/widgets/chart/axis.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -18,9 +18,10 @@ static void choose_range(struct axis_scale *axis, const struct axis_request *req
 	} else if (high < 0 && (request->from_zero || high > 0.4 * low)) {
 		high = 0;
 	}
-	bool free_min = isnan(request->min), free_max = isnan(request->max);
-	low = CLAMP(free_min ? fmin(low, request->max) : request->min, -FARTHEST, FARTHEST);
-	high = CLAMP(free_max ? fmax(high, low) : request->max, -FARTHEST, FARTHEST);
+	bool free_min = isnan(request->format->min), free_max = isnan(request->format->max);
+	low = CLAMP(free_min ? fmin(low, request->format->max) : request->format->min, -FARTHEST,
+	            FARTHEST);
+	high = CLAMP(free_max ? fmax(high, low) : request->format->max, -FARTHEST, FARTHEST);
 	if (high - low <= fmax(1e-12 * fabs(high), 1 / FARTHEST)) {
 		bool zero = fabs(high) < 1e-280;
 		double margin = zero ? 1 : fabs(high) / 10;
@@ -46,23 +47,11 @@ static double choose_step(double low, double high, int steps) {
 	return step;
 }
 
-/* All ticks have the decimals that their step needs; thousands and more may take a prefix. */
-static void add_tick(struct axis_scale *axis, double number, double step, bool si) {
-	double size = fmax(fabs(axis->min), fabs(axis->max));
-	struct format format = {
-		.si = (si || size >= 1e5) && step >= size / 100, .bare_size = 1, .suffix = ""};
-	struct format_scale scale = format_choose_scale(&format, size);
-	struct axis_tick *tick = &axis->ticks[axis->tick_count++];
-	tick->number = number;
-	format_tick(&format, &scale, number / scale.size, step / scale.size, false, tick->text,
-	            sizeof tick->text);
-}
-
 static void round_ends(struct axis_scale *axis, const struct axis_request *request, double step) {
-	if (isnan(request->min)) {
+	if (isnan(request->format->min)) {
 		axis->min = floor(axis->min / step + SLACK) * step;
 	}
-	if (isnan(request->max)) {
+	if (isnan(request->format->max)) {
 		axis->max = ceil(axis->max / step - SLACK) * step;
 	}
 }
@@ -78,19 +67,40 @@ static void choose_ends(struct axis_scale *axis, const struct axis_request *requ
 	}
 }
 
+/* Long numbers take a prefix even without `si`, unless the ticks differ only in their last digits.
+ */
+static struct format_scale choose_prefix(const struct axis_scale *axis,
+                                         const struct format *format) {
+	double size = fmax(fabs(axis->min), fabs(axis->max));
+	struct format own = *format;
+	own.si |= format->as == AS_NUMBER && !*format->unit && size >= 1e5 &&
+	          axis->max - axis->min >= size / 20;
+	return format_choose_scale(&own, size);
+}
+
+static void add_tick(struct axis_scale *axis, const struct axis_request *request,
+                     const struct format_scale *scale, double number, double step) {
+	struct axis_tick *tick = &axis->ticks[axis->tick_count++];
+	tick->number = number;
+	format_tick(request->format, scale, number / scale->size, step / scale->size,
+	            request->with_unit, tick->text, sizeof tick->text);
+}
+
 void axis_choose(struct axis_scale *axis, struct axis_request request) {
 	choose_range(axis, &request);
-	double step = choose_step(axis->min, axis->max, request.steps);
+	struct format_scale scale = choose_prefix(axis, request.format);
+	double step =
+		scale.size * choose_step(axis->min / scale.size, axis->max / scale.size, request.steps);
 	choose_ends(axis, &request, step);
 	double first = ceil(axis->min / step - SLACK), last = floor(axis->max / step + SLACK);
 	axis->tick_count = 0;
 	if (last <= first) {
 		/* Fixed ends with fewer than two round numbers between them speak for themselves. */
-		add_tick(axis, axis->min, 0, request.si);
-		add_tick(axis, axis->max, 0, request.si);
+		add_tick(axis, &request, &scale, axis->min, 0);
+		add_tick(axis, &request, &scale, axis->max, 0);
 		return;
 	}
 	for (int i = 0; i <= last - first && i < AXIS_MAX_TICKS; i++) {
-		add_tick(axis, (first + i) * step, step, request.si);
+		add_tick(axis, &request, &scale, (first + i) * step, step);
 	}
 }

@@ -1,0 +1,366 @@
+#include "nodes/widgets/table/fit.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "nodes/mark.h"
+#include "protocol/utf8.h"
+
+/* No more rows than this are measured, or show at once. */
+#define MAX_ROWS 200
+#define MEASURED_BYTES 96
+#define MAX_CELL_LINES 4
+#define TURN_SECONDS 8
+/* In ems. */
+#define WRAP_PITCH 1.25
+#define MIN_GAP 0.7
+#define MAX_GAP 4.5
+#define MIN_CUT_WIDTH 3.5
+#define MIN_WRAP_WIDTH 12
+#define MIN_BAR_WIDTH 3
+#define MAX_BAR_WIDTH 12
+
+static size_t count_rows(const struct table *table) {
+	return table->rows ? table->rows->count : 0;
+}
+
+const struct value *table_row(const struct table *table, size_t index) {
+	const struct value *row = table->rows ? value_first(table->rows) : NULL;
+	for (; row && index > 0; index--) {
+		row = value_next(row);
+	}
+	return row;
+}
+
+struct text_style table_cell_style(const struct table *table, const struct column *column,
+                                   const struct cell *cell) {
+	struct text_style style = table->style;
+	const struct value *weight = record_find(column->record, F_WEIGHT);
+	if (weight || severity_is_alarm(cell->shown.severity)) {
+		int wanted = weight ? (int)weight->number : CARD_BOLD;
+		style.weight = card_style(table->card, style.size, wanted).weight;
+	}
+	return style;
+}
+
+double table_mark_width(const struct table *table, const struct cell *cell) {
+	if (!card_marks(table->card, cell->shown.severity)) {
+		return 0;
+	}
+	return mark_size(card_cap_height(table->card, &table->style)) + round(0.3 * table->style.size);
+}
+
+const struct text_layout *table_wrap_cell(const struct table *table, const struct text_style *style,
+                                          const char *text, double width, enum text_align align) {
+	char start[CELL_TEXT_BYTES];
+	snprintf(start, sizeof start, "%.*s",
+	         (int)utf8_valid_length(text, strnlen(text, sizeof start - 1)), text);
+	struct text_box box = {width, (MAX_CELL_LINES + 0.5) * WRAP_PITCH * style->size, align,
+	                       TEXT_TOP, TEXT_ELLIPSIS};
+	struct error error;
+	return text_layout_get(table->card->context->resources->fonts, style, &box, start, &error);
+}
+
+int table_row_lines(const struct table *table, const struct value *row) {
+	const struct value *value = value_first(row);
+	int lines = 1;
+	for (size_t i = 0; i < MIN(row->count, table->column_count); i++, value = value_next(value)) {
+		const struct column *column = &table->columns.all[i];
+		if (column->wraps) {
+			struct cell cell;
+			cell_read(&cell, column, value);
+			struct text_style style = table_cell_style(table, column, &cell);
+			const struct text_layout *layout =
+				table_wrap_cell(table, &style, cell.text, table->boxes[i].width, TEXT_LEFT);
+			lines = MAX(lines, layout ? layout->lines : 1);
+			text_layout_unref(layout);
+		}
+	}
+	return lines;
+}
+
+/* A long cell is judged by its start, since shaping whole tables of them would take seconds. */
+static double text_width(const struct table *table, const struct text_style *style,
+                         const char *text) {
+	size_t length = strlen(text);
+	if (length <= MEASURED_BYTES) {
+		return card_text_width(table->card, style, text);
+	}
+	char start[MEASURED_BYTES + 1];
+	snprintf(start, sizeof start, "%.*s", (int)utf8_valid_length(text, MEASURED_BYTES), text);
+	return ceil(1.1 * card_text_width(table->card, style, start) * (double)length / MEASURED_BYTES);
+}
+
+static void measure_cell(struct table *table, size_t index, const struct value *value) {
+	const struct column *column = &table->columns.all[index];
+	struct column_box *box = &table->boxes[index];
+	struct cell cell;
+	cell_read(&cell, column, value);
+	struct text_style style = table_cell_style(table, column, &cell);
+	double width = table_mark_width(table, &cell) + text_width(table, &style, cell.text);
+	double bar = column->has_bar ? ceil((MIN_BAR_WIDTH + MIN_GAP) * style.size) : 0;
+	box->text_width = fmax(box->text_width, width);
+	box->width = fmax(box->width, width + bar);
+	box->votes += column->has_bar || (!column->formatted && value->kind == VALUE_NUMBER)
+	                  ? 1
+	                  : cell_vote(&cell);
+}
+
+/* Stops at the first cell that has no room even when those before it are cut. */
+static void measure_row(struct table *table, const struct value *row, bool heading) {
+	size_t i = 0;
+	double room = table->card->body.w, em = table->style.size;
+	value_for_each(value, row) {
+		struct column_box *box = &table->boxes[i];
+		if (heading) {
+			box->width = text_width(table, &table->heading_style,
+			                        format_verbatim(value, (char[NUMBER_TEXT_BYTES]){0}));
+		} else {
+			measure_cell(table, i, value);
+		}
+		i++;
+		room -= fmin(box->width, MIN_CUT_WIDTH * em);
+		if (room < 0) {
+			break;
+		}
+		room -= MIN_GAP * em;
+	}
+	table->column_count = MAX(table->column_count, i);
+}
+
+/* Measuring the rows of every turn keeps the columns still, but is slow in a long table. */
+static void measure_columns(struct table *table) {
+	bool all = count_rows(table) <= MAX_ROWS / 4;
+	table->column_count = 0;
+	memset(table->boxes, 0, sizeof table->boxes);
+	if (table->headings) {
+		measure_row(table, table->headings, true);
+	}
+	const struct value *row = table_row(table, all ? 0 : table->first);
+	for (size_t left = all ? count_rows(table) : table->count; left > 0; left--) {
+		measure_row(table, row, false);
+		row = value_next(row);
+	}
+}
+
+/* With the least gaps, and columns of words cut to `limit`. Numbers are never cut. */
+static double total_width(const struct table *table, double limit) {
+	double total = ceil(MIN_GAP * table->style.size) * ((double)table->column_count - 1);
+	for (size_t i = 0; i < table->column_count; i++) {
+		const struct column_box *box = &table->boxes[i];
+		total += column_is_numeric(box) ? box->width : fmin(box->width, limit);
+	}
+	return total;
+}
+
+/* The width at which nothing is cut, though some cells may wrap. */
+static double uncut_width(const struct table *table) {
+	double total = total_width(table, INFINITY);
+	for (size_t i = 0; i < table->column_count; i++) {
+		if (table->columns.all[i].wraps) {
+			total -= fmax(table->boxes[i].width - MIN_WRAP_WIDTH * table->style.size, 0);
+		}
+	}
+	return total;
+}
+
+/* Columns that wrap give way first. Then words are cut, and last the final columns are left out. */
+static void narrow(struct table *table, double width) {
+	double em = table->style.size, low = ceil(MIN_CUT_WIDTH * em), high = width;
+	double excess = total_width(table, INFINITY) - width;
+	double yielding = total_width(table, INFINITY) - uncut_width(table);
+	for (size_t i = 0; excess > 0 && yielding > 0 && i < table->column_count; i++) {
+		double *own = &table->boxes[i].width;
+		if (table->columns.all[i].wraps) {
+			*own -= ceil(fmax(*own - MIN_WRAP_WIDTH * em, 0) * fmin(excess / yielding, 1));
+		}
+	}
+	while (table->column_count > 1 && total_width(table, low) > width) {
+		table->column_count--;
+	}
+	while (low < high) {
+		double middle = ceil((low + high) / 2);
+		if (total_width(table, middle) <= width) {
+			low = middle;
+		} else {
+			high = middle - 1;
+		}
+	}
+	for (size_t i = 0; i < table->column_count; i++) {
+		struct column_box *box = &table->boxes[i];
+		box->width = fmin(box->width, column_is_numeric(box) ? width : fmin(low, width));
+	}
+}
+
+/* Spare width goes to the bars and the gaps, and then to the widest column of words. */
+static void place_columns(struct table *table) {
+	struct rect body = table->card->body;
+	narrow(table, body.w);
+	double em = table->style.size, gaps = fmax((double)table->column_count - 1, 1);
+	double spare = body.w - total_width(table, INFINITY);
+	struct column_box *widest = NULL;
+	for (size_t i = 0; i < table->column_count; i++) {
+		struct column_box *box = &table->boxes[i];
+		if (table->columns.all[i].has_bar) {
+			double more = floor(CLAMP(0.55 * spare, 0, (MAX_BAR_WIDTH - MIN_BAR_WIDTH) * em));
+			box->width += more;
+			spare -= more;
+		} else if (!column_is_numeric(box) && (!widest || box->width > widest->width)) {
+			widest = box;
+		}
+	}
+	double widening = floor(fmin(spare / gaps, widest ? (MAX_GAP - MIN_GAP) * em : INFINITY));
+	widest = widest ? widest : table->boxes;
+	widest->width += spare - widening * ((double)table->column_count - 1);
+	double x = body.x;
+	for (size_t i = 0; i < table->column_count; i++) {
+		table->boxes[i].x = x;
+		x += table->boxes[i].width + ceil(MIN_GAP * em) + widening;
+	}
+}
+
+/* Type that is larger than the labels is worth having only with room around it. */
+static bool is_large(const struct table *table) {
+	return table->style.size > table->card->font_size &&
+	       !record_find(table->card->record, F_WIDGET_SIZE);
+}
+
+static void set_size(struct table *table, double size) {
+	const struct card *card = table->card;
+	table->style = card_value_style(card, fmax(size, MIN_FONT_SIZE), 0);
+	double heading = fmin(0.82 * size, fmax(0.85 * card->font_size, 0.6 * size));
+	table->heading_style = card_style(card, fmax(heading, MIN_FONT_SIZE), 0);
+	double pitch = card->padding <= 5 ? 1.1 : is_large(table) ? 1.65 : 1.4;
+	table->row_height = round(pitch * table->style.size);
+	table->heading_height = table->headings ? round(pitch * table->heading_style.size) : 0;
+	table->top = card->body.y;
+}
+
+/* The last row's lower half of leading may lie in the card's padding. */
+static double room_for_rows(const struct table *table) {
+	double leading = table->row_height - card_cap_height(table->card, &table->style);
+	return table->card->body.h - table->heading_height +
+	       floor(fmin(leading, table->card->padding) / 2);
+}
+
+double table_height_of_lines(const struct table *table, int lines) {
+	return table->row_height + (lines - 1) * round(WRAP_PITCH * table->style.size);
+}
+
+/* Shares the rows evenly among turns in which none is higher than `height`. */
+static void choose_rows(struct table *table, double height) {
+	size_t total = count_rows(table);
+	size_t most = (size_t)CLAMP(floor(room_for_rows(table) / height), 1, MAX_ROWS);
+	table->turn_count = MAX((total + most - 1) / most, 1);
+	table->turn =
+		(size_t)fmod(table->card->context->seconds / TURN_SECONDS, (double)table->turn_count);
+	size_t each = (total + table->turn_count - 1) / table->turn_count;
+	table->first = MIN(table->turn * each, total);
+	table->count = MIN(each, total - table->first);
+}
+
+/* The height of some rows. `tallest`, unless it is NULL, gets that of the tallest. */
+static double height_of_rows(const struct table *table, size_t first, size_t count,
+                             double *tallest) {
+	const struct value *row = table_row(table, first);
+	double total = 0;
+	for (; count > 0; count--, row = value_next(row)) {
+		double height = table_height_of_lines(table, table_row_lines(table, row));
+		total += height;
+		if (tallest) {
+			*tallest = fmax(*tallest, height);
+		}
+	}
+	return total;
+}
+
+static bool has_wrapping(const struct table *table) {
+	for (size_t i = 0; i < table->column_count; i++) {
+		if (table->columns.all[i].wraps) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Rows that wrap may need more turns. In a long table, any row is taken to be as high as can be. */
+static void allow_for_wrapping(struct table *table) {
+	size_t total = count_rows(table);
+	double tallest = total > MAX_ROWS ? table_height_of_lines(table, MAX_CELL_LINES) : 0;
+	if (total > MAX_ROWS || height_of_rows(table, 0, total, &tallest) > room_for_rows(table)) {
+		choose_rows(table, tallest);
+	}
+}
+
+/* Returns whether nothing is cut. */
+static bool set_table(struct table *table, double size) {
+	set_size(table, size);
+	choose_rows(table, table->row_height);
+	measure_columns(table);
+	double air = is_large(table) ? (double)table->column_count * table->style.size : 0;
+	bool whole = uncut_width(table) + air <= table->card->body.w;
+	place_columns(table);
+	if (has_wrapping(table)) {
+		allow_for_wrapping(table);
+	}
+	return whole;
+}
+
+/*
+ * The largest of a few sizes at which all of it shows, so that small changes rarely resize it. If
+ * rows must take turns even at the smallest, they may as well have a size that is easy to read.
+ */
+static void choose_size(struct table *table) {
+	static const double scales[] = {2.6, 2.1, 1.7, 1.4, 1.15, 0.95, 0.85, 0.75};
+	double font_size = table->card->font_size;
+	set_size(table, scales[ARRAY_LENGTH(scales) - 1] * font_size);
+	choose_rows(table, table->row_height);
+	bool takes_turns = table->turn_count > 1;
+	for (size_t i = 0; i < ARRAY_LENGTH(scales); i++) {
+		bool last = i + 1 == ARRAY_LENGTH(scales);
+		set_size(table, scales[i] * font_size);
+		choose_rows(table, table->row_height);
+		if (!last && (takes_turns ? scales[i] > 1 : table->turn_count > 1)) {
+			continue;
+		}
+		if (set_table(table, scales[i] * font_size) && (takes_turns || table->turn_count == 1)) {
+			return;
+		}
+	}
+}
+
+/* Spare height goes between the rows, as far as they still read as one table. */
+static void spread_rows(struct table *table) {
+	size_t most = (count_rows(table) + table->turn_count - 1) / table->turn_count;
+	double used = height_of_rows(table, table->first, table->count, NULL) +
+	              (double)(most - table->count) * table->row_height;
+	double spare = fmax(room_for_rows(table) - used, 0) / (double)(most + 1);
+	double more = floor(CLAMP(2.3 * table->style.size - table->row_height, 0, spare));
+	table->row_height += more;
+	table->heading_height += table->headings ? more : 0;
+}
+
+void table_fit(struct table *table) {
+	double size = card_value_size(table->card, 0);
+	if (size > 0) {
+		set_table(table, size);
+	} else {
+		choose_size(table);
+	}
+	spread_rows(table);
+	if (table->turn_count > 1) {
+		struct draw_context *context = table->card->context;
+		draw_changes_in(context, TURN_SECONDS - fmod(context->seconds, TURN_SECONDS));
+	}
+}
+
+struct point table_measure(struct table *table) {
+	set_size(table, card_value_size(table->card, 0.95 * table->card->font_size));
+	table->first = 0;
+	table->count = MIN(count_rows(table), MAX_ROWS);
+	measure_columns(table);
+	double width = total_width(table, INFINITY) + (double)table->column_count * table->style.size;
+	place_columns(table);
+	double rows = fmax(height_of_rows(table, 0, table->count, NULL), table->row_height);
+	return (struct point){width, table->heading_height + rows};
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "nodes/widgets/table/column.h"
+
+/* A table on its card: the size of its type, the rows that show, and where each column is. */
+struct table {
+	const struct card *card;
+	const struct value *headings, *rows; /* Either may be NULL. */
+	struct columns columns;
+
+	/* The rest is set by table_fit. */
+	struct text_style style, heading_style;
+	size_t column_count;
+	struct column_box {
+		double x, width;
+		double text_width; /* Less than `width` where a bar takes the rest. */
+		int votes;         /* Its numbers, less its words. */
+	} boxes[LIMIT_CELLS];
+
+	double top, heading_height, row_height; /* A row is higher for each further line in it. */
+	size_t first, count;                    /* The rows that show. */
+	size_t turn, turn_count;                /* Rows that do not fit take turns. */
+};
+
+void table_fit(struct table *table);
+
+/* The size that holds all of it at a usual size of type. */
+struct point table_measure(struct table *table);
+
+const struct value *table_row(const struct table *table, size_t index);
+
+/* How many lines the row takes, which is more than one only if a cell wraps. */
+int table_row_lines(const struct table *table, const struct value *row);
+
+/* The height of a row of so many lines. */
+double table_height_of_lines(const struct table *table, int lines);
+
+/* A cell's style. An alarm is bold, so that colour is not its only sign. */
+struct text_style table_cell_style(const struct table *table, const struct column *column,
+                                   const struct cell *cell);
+
+/* The width of the mark before a cell's text, with the space after it. 0 if it has none. */
+double table_mark_width(const struct table *table, const struct cell *cell);
+
+/* Lays a cell out within a width. NULL without memory. The caller releases it. */
+const struct text_layout *table_wrap_cell(const struct table *table, const struct text_style *style,
+                                          const char *text, double width, enum text_align align);
+
+static inline bool column_is_numeric(const struct column_box *box) {
+	return box->votes > 0;
+}
