@@ -1,6 +1,7 @@
 #include "client/command.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "client/json_text.h"
@@ -19,6 +20,10 @@ enum field_id command_field(const struct op *op, const char *name) {
 enum field_id command_fed_field(const struct op *op) {
 	bool takes_text = op->flags & OP_IS_OBJECT && (op->payload == F_TEXT || op->payload == F_D);
 	return takes_text ? op->payload : command_field(op, "value");
+}
+
+bool command_takes_format(const struct op *op) {
+	return op->flags & OP_IS_WIDGET ? op->payload : op->flags & OP_IS_OBJECT && op->payload == F_TEXT;
 }
 
 static bool takes_number(const struct field *field) {
@@ -61,21 +66,99 @@ static bool put_json(struct buffer *out, const char *name, const char *text, str
 	return true;
 }
 
-static bool add_field(struct command *command, const char *name, const char *text, bool is_json,
+static bool put_field(struct buffer *out, const struct op *op, bool given[FIELD_COUNT], const char *name, const char *text, bool is_json,
                       struct fault *fault) {
 	struct error error;
-	enum field_id field = op_find_field(command->op, name, &error);
+	enum field_id field = op_find_field(op, name, &error);
 	if (!field) {
 		return fault_at(fault, 0, "%s", error.message);
 	}
-	if (command->given[field]) {
+	if (given[field]) {
 		return fault_usage(fault, "%s is given twice", name);
 	}
-	command->given[field] = true;
+	given[field] = true;
 	if (is_json) {
-		return put_json(&command->json, name, text, fault);
+		return put_json(out, name, text, fault);
 	}
-	put_typed(&command->json, &fields[field], text);
+	put_typed(out, &fields[field], text);
+	return true;
+}
+
+static bool add_field(struct command *command, const char *name, const char *text, bool is_json,
+                      struct fault *fault) {
+	return put_field(&command->json, command->op, command->given, name, text, is_json, fault);
+}
+
+/* The dot of a word such as Use.warn=80, or NULL. A heading may have dots of its own. */
+static const char *find_column_dot(const struct op *op, const char *word) {
+	const char *equals = strchr(word, '=');
+	return equals && command_field(op, fields[F_COLUMN].name) ? memrchr(word, '.', equals - word)
+	                                                          : NULL;
+}
+
+static bool is_same_column(const struct op *op, const char *word, const char *other) {
+	const char *dot = find_column_dot(op, word), *other_dot = find_column_dot(op, other);
+	return dot && other_dot && dot - word == other_dot - other && !memcmp(word, other, dot - word);
+}
+
+/* `pair` is the FIELD=VALUE after the dot. `given` has the fields that the column has so far. */
+static bool put_column_field(struct buffer *out, const char *pair, bool given[FIELD_COUNT],
+                             struct fault *fault) {
+	const char *equals = strchr(pair, '=');
+	bool is_json = equals[-1] == ':';
+	char name[48];
+	snprintf(name, sizeof name, "%.*s", (int)MIN(equals - pair - is_json, (long)sizeof name - 1),
+	         pair);
+	return put_field(out, &ops[PART_COLUMN], given, name, equals + 1, is_json, fault);
+}
+
+/* Puts the fields of the column that the first word names, from all of the words. */
+static bool put_column(struct command *command, char *const *words, int count,
+                       struct fault *fault) {
+	char *heading = strndup(*words, find_column_dot(command->op, *words) - *words);
+	bool given[FIELD_COUNT] = {0}, valid = true;
+	if (!heading) {
+		return fault_no_memory(fault);
+	}
+	json_open(&command->json, heading, '{');
+	for (int i = 0; valid && i < count; i++) {
+		valid = !is_same_column(command->op, *words, words[i]) ||
+		        put_column_field(&command->json, words[i] + strlen(heading) + 1, given, fault);
+	}
+	json_close(&command->json, '}');
+	free(heading);
+	return valid;
+}
+
+/* Gathers the words COLUMN.FIELD=VALUE into the one field `column`. */
+static bool add_columns(struct command *command, char *const *words, int count,
+                        struct fault *fault) {
+	int columns = 0;
+	for (int i = 0; i < count; i++) {
+		bool is_first = find_column_dot(command->op, words[i]);
+		for (int j = 0; is_first && j < i; j++) {
+			is_first = !is_same_column(command->op, words[i], words[j]);
+		}
+		if (!is_first) {
+			continue;
+		}
+		if (command->given[F_COLUMN]) {
+			return fault_usage(fault, "give column:= or words such as %.40s, and not both", words[i]);
+		}
+		if (columns == LIMIT_CELLS) {
+			return fault_at(fault, 0, "%.40s is past the limit of %d columns", words[i], LIMIT_CELLS);
+		}
+		if (!columns++) {
+			json_open(&command->json, fields[F_COLUMN].name, '{');
+		}
+		if (!put_column(command, words + i, count - i, fault)) {
+			return false;
+		}
+	}
+	if (columns) {
+		json_close(&command->json, '}');
+		command->given[F_COLUMN] = true;
+	}
 	return true;
 }
 
@@ -84,7 +167,7 @@ static const char **find_setting(struct command *command, const char *name) {
 	if (strcmp(name, "file") == 0) {
 		return &command->file;
 	}
-	return command->op == &ops[OP_TABLE] ? table_find_option(&command->table, name) : NULL;
+	return command_takes_format(command->op) ? table_find_option(&command->table, name) : NULL;
 }
 
 static bool add_pair(struct command *command, const char *word, const char *equals,
@@ -176,16 +259,19 @@ bool command_parse(struct command *command, char *const *words, int count, struc
 	json_put_string(&command->json, "op", command->op->name);
 	for (int i = 1; i < count; i++) {
 		const char *equals = strchr(words[i], '=');
+		if (find_column_dot(command->op, words[i])) {
+			continue;
+		}
 		if (!(equals ? add_pair(command, words[i], equals, fault)
 		             : add_bare(command, words[i], strchr(words[i - 1], '='), fault))) {
 			return false;
 		}
 	}
 	if (!command->file && table_has_options(&command->table)) {
-		return fault_usage(fault, "format, separator and skip say how to read a file: add "
-		                          "file=PATH, or file=- for standard input");
+		return fault_usage(fault, "format, separator, skip, pick and by say how to read a file: "
+		                          "add file=PATH, or file=- for standard input");
 	}
-	return true;
+	return add_columns(command, words + 1, count - 1, fault);
 }
 
 bool command_close(struct command *command, struct fault *fault) {

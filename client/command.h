@@ -1,8 +1,8 @@
 #pragma once
 
+#include "client/formats/table.h"
 #include "client/link.h"
 #include "client/report.h"
-#include "client/table.h"
 #include "protocol/ops.h"
 
 /* The words OP [ID [NUMBER]] [FIELD=VALUE...], on their way to being JSON. */
@@ -29,6 +29,9 @@ enum field_id command_field(const struct op *op, const char *name);
 
 /* The field that feed gives each line to, or FIELD_NONE. */
 enum field_id command_fed_field(const struct op *op);
+
+/* Whether the op takes format= and the other settings that say how to read a file. */
+bool command_takes_format(const struct op *op);
 
 /* Ends the JSON object. */
 bool command_close(struct command *command, struct fault *fault);

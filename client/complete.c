@@ -44,14 +44,13 @@ static void offer_fields(const char *typed, const struct op *op) {
 	if (op->payload) {
 		offer(typed, "file", "=", "Reads the payload from a file, or - for standard input");
 	}
-	for (int i = 0; op == &ops[OP_TABLE] && i < TABLE_SETTING_COUNT; i++) {
+	for (int i = 0; command_takes_format(op) && i < TABLE_SETTING_COUNT; i++) {
 		offer(typed, table_settings[i].name, "=", table_settings[i].help);
 	}
 }
 
 static void offer_values(const char *typed, const struct op *op) {
 	static const char *const booleans[] = {"true", "false", NULL};
-	static const char *const formats[] = {"tsv", "csv", "words", NULL};
 	char name[48], prefix[sizeof name + 1];
 	snprintf(name, sizeof name, "%.*s", (int)MIN(strcspn(typed, "="), sizeof name - 1), typed);
 	snprintf(prefix, sizeof prefix, "%s=", name);
@@ -59,8 +58,8 @@ static void offer_values(const char *typed, const struct op *op) {
 	const char *const *words = fields[field].keywords;
 	if (strcmp(name, "file") == 0) {
 		puts(FILES);
-	} else if (op == &ops[OP_TABLE] && strcmp(name, "format") == 0) {
-		words = formats;
+	} else if (command_takes_format(op) && strcmp(name, "format") == 0) {
+		words = table_format_names;
 	} else if (field && fields[field].type == TYPE_BOOLEAN) {
 		words = booleans;
 	}

@@ -163,7 +163,7 @@ static void add_return(struct feeder *feeder, double now) {
 	if (feeder->returns == RETURN_OVERWRITES) {
 		partial_text(feeder);
 	}
-	feeder->first_return_at = fmin(feeder->first_return_at, now);
+	feeder->first_return_at = MIN(feeder->first_return_at, now);
 	add_character(feeder, '\r', now);
 }
 
@@ -241,7 +241,8 @@ static bool compose(struct feeder *feeder, const char *text, double waited) {
 	if (text) {
 		put_value(feeder, text);
 	}
-	double age = feeder->given_age + (waited >= LEAST_AGE_SECONDS ? round(waited * 1e3) / 1e3 : 0);
+	long long milliseconds = waited >= LEAST_AGE_SECONDS ? (long long)(waited * 1e3 + 0.5) : 0;
+	double age = feeder->given_age + (double)milliseconds / 1e3;
 	if (age > 0) {
 		json_put_number(json, fields[F_AGE].name, age);
 	}

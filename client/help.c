@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "client/cli.h"
+#include "client/command.h"
 #include "client/describe.h"
 #include "protocol/words.h"
 
@@ -57,7 +58,7 @@ static void print_fields(const struct op *op) {
 		printf("\nfile=PATH, or file=- for standard input, supplies %s.\n",
 		       fields[op->payload].name);
 	}
-	for (int i = 0; op == &ops[OP_TABLE] && i < TABLE_SETTING_COUNT; i++) {
+	for (int i = 0; command_takes_format(op) && i < TABLE_SETTING_COUNT; i++) {
 		printf("  %-11s %s [%s]\n", table_settings[i].name, table_settings[i].help,
 		       table_settings[i].takes);
 	}

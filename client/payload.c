@@ -1,7 +1,10 @@
 #include "client/payload.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "client/formats/fill.h"
 #include "client/input.h"
 #include "client/json_text.h"
 #include "client/picture.h"
@@ -87,6 +90,10 @@ static bool put_text(struct command *command, struct buffer *text, struct fault 
 	}
 	char *start = fields[field].max_items ? last_lines(text->data, end) : text->data;
 	if (field == F_SAMPLES) {
+		if (start != text->data) {
+			samples_warn_of_limit(command->warning, sizeof command->warning,
+			                      input_line_at(text->data, end));
+		}
 		return samples_put(&command->json, start, input_line_at(text->data, start),
 		                   count_given(command, F_SERIES) > 1, fault);
 	}
@@ -98,10 +105,76 @@ static bool put_text(struct command *command, struct buffer *text, struct fault 
 	return true;
 }
 
-/* With no headings, or some that the daemon will refuse, any number of columns will do. */
-static size_t count_headings(struct command *command) {
-	size_t count = count_given(command, F_HEADINGS);
-	return count ? count : LIMIT_CELLS;
+static void list_names(struct table_names *names, const struct buffer *list) {
+	if (!list->length || list->failed) {
+		return;
+	}
+	value_for_each(name, (const struct value *)list->data) {
+		names->items[names->count++] = name->kind == VALUE_TEXT ? value_text(name) : "";
+	}
+}
+
+static enum table_use table_use_of(enum field_id payload) {
+	return payload == F_ROWS || payload == F_LINES ? USE_ROWS
+	       : payload == F_STATES                   ? USE_STATES
+	       : payload == F_SAMPLES                  ? USE_SERIES
+	                                               : USE_VALUE;
+}
+
+static bool fill(struct command *command, struct table *table, bool has_names,
+                 struct fault *fault) {
+	struct buffer *out = &command->json;
+	enum field_id field = command->op->payload;
+	switch (field) {
+	case F_ROWS:
+		return fill_table(out, table, has_names, fault);
+	case F_STATES:
+		return fill_status(out, table, fault);
+	case F_SAMPLES:
+		return fill_chart(out, table, has_names, fault);
+	case F_LINES:
+		fill_log(out, table);
+		return true;
+	default:
+		return fill_value(out, table, fields[field].name, field == F_TEXT, fault);
+	}
+}
+
+static bool put_table(struct command *command, const char *data, size_t bytes,
+                      struct fault *fault) {
+	enum field_id names_field = command->op->payload == F_SAMPLES ? F_SERIES : F_HEADINGS;
+	struct table_request request = {command->table, command->file,
+	                                table_use_of(command->op->payload),
+	                                .has_names = command->given[names_field]};
+	struct buffer names = {0};
+	if (request.has_names) {
+		decode_given(command, names_field, &names);
+		list_names(&request.names, &names);
+	}
+	struct table table;
+	bool valid = table_read(&table, data, bytes, &request, fault) &&
+	             fill(command, &table, request.has_names, fault);
+	snprintf(command->warning, sizeof command->warning, "%s", table.warning);
+	table_finish(&table);
+	buffer_finish(&names);
+	return valid;
+}
+
+static bool has_letter_or_separator(const char *data, size_t bytes) {
+	for (size_t i = 0; i < bytes; i++) {
+		if (isalpha((unsigned char)data[i]) || strchr(",;:[", data[i])) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Bare numbers are a chart's plain samples under any name, so that a blank line is still a gap. */
+static bool is_table(const struct command *command, const char *data, size_t bytes) {
+	enum field_id field = command->op->payload;
+	return field == F_ROWS || field == F_STATES || table_has_options(&command->table) ||
+	       (field == F_SAMPLES && table_path_has_format(command->file) &&
+	        has_letter_or_separator(data, bytes));
 }
 
 bool payload_read_mesh(const struct command *command, struct mesh *mesh, struct fault *fault) {
@@ -160,10 +233,8 @@ bool payload_put(struct command *command, const char *data, size_t bytes, struct
 	if (field == F_POLYGONS) {
 		return put_mesh(command, data, bytes, fault);
 	}
-	if (field == F_ROWS) {
-		command->table.path = command->file;
-		command->table.given_columns = command->given[F_HEADINGS] ? count_headings(command) : 0;
-		return table_read(&command->json, data, bytes, &command->table, fault);
+	if (is_table(command, data, bytes)) {
+		return put_table(command, data, bytes, fault);
 	}
 	struct buffer text = {0};
 	bool valid = (returns_overwrite(command, data, bytes) ? input_as_raw_text : input_as_text)(
@@ -171,11 +242,6 @@ bool payload_put(struct command *command, const char *data, size_t bytes, struct
 	             put_text(command, &text, fault);
 	buffer_finish(&text);
 	return valid;
-}
-
-bool payload_appends(const struct command *command) {
-	enum field_id field = command->op->payload;
-	return (field == F_SAMPLES || field == F_LINES) && !table_has_options(&command->table);
 }
 
 bool payload_attach(struct command *command, struct fault *fault) {

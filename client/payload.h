@@ -9,9 +9,6 @@ bool payload_attach(struct command *command, struct fault *fault);
 /* The same for bytes that are in memory, such as a program's output. A fault has their line. */
 bool payload_put(struct command *command, const char *data, size_t bytes, struct fault *fault);
 
-/* Whether the payload is plain lines, which could also be appended one by one, as by feed. */
-bool payload_appends(const struct command *command);
-
 /* Reading and adding a mesh apart, since --step adds it a polygon at a time. */
 bool payload_read_mesh(const struct command *command, struct mesh *mesh, struct fault *fault);
 void payload_put_mesh(struct command *command, const struct mesh *mesh, size_t polygons);

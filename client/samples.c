@@ -1,9 +1,11 @@
 #include "client/samples.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "client/json_text.h"
 #include "protocol/json_writer.h"
+#include "protocol/limits.h"
 
 void samples_mark_gaps(struct buffer *out, const char *line) {
 	for (const char *tab; (tab = strchr(line, '\t')) && tab[strspn(tab, " \t")]; line = tab + 1) {
@@ -11,6 +13,11 @@ void samples_mark_gaps(struct buffer *out, const char *line) {
 		buffer_append_text(out, line + strspn(line, " ") == tab ? "-\t" : "\t");
 	}
 	buffer_append(out, line, strlen(line) + 1);
+}
+
+void samples_warn_of_limit(char *warning, size_t bytes, size_t count) {
+	snprintf(warning, bytes, "a chart holds %d samples, so the first %zu are left out",
+	         LIMIT_HISTORY, count - LIMIT_HISTORY);
 }
 
 static bool put_line(struct buffer *out, const char *key, enum field_id field, const char *line,

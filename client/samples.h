@@ -11,6 +11,9 @@
  */
 void samples_mark_gaps(struct buffer *out, const char *line);
 
+/* Writes the warning for a file of more samples than a chart can keep. */
+void samples_warn_of_limit(char *warning, size_t bytes, size_t count);
+
 /*
  * Adds `values` to an open JSON object. A text of one line is several samples of one series, unless
  * there are `several_series`. `first_line` is the text's line number. The text is overwritten.

@@ -46,9 +46,11 @@ const struct flag flags[FLAG_COUNT] = {
 };
 
 const struct table_setting table_settings[TABLE_SETTING_COUNT] = {
-	{"format", "tsv|csv|words", "words is for ps and df (default: csv for a .csv file, else tsv)"},
+	{"format", "tsv|csv|words|json|prometheus", "How the file is laid out; words is for ps and df"},
 	{"separator", "character", "Takes the place of CSV's comma"},
 	{"skip", "integer", "How many lines stand above the header (default: any title)"},
+	{"pick", "list", "The columns to use, by heading or by number from 1"},
+	{"by", "list", "The labels that name Prometheus series (default: those that differ)"},
 };
 
 const struct tool *tool_find(const char *name) {

@@ -41,12 +41,12 @@ struct flag {
 	const char *subcommand; /* The only one that has it, or NULL. */
 };
 
-/* A FIELD=VALUE that tells how to read a table's file, and is not sent. */
+/* A FIELD=VALUE that tells how to read a file, and is not sent. */
 struct table_setting {
 	const char *name, *takes, *help;
 };
 
-#define TABLE_SETTING_COUNT 3
+#define TABLE_SETTING_COUNT 5
 
 extern const struct tool tools[TOOL_COUNT];
 extern const struct flag flags[FLAG_COUNT];

@@ -16,7 +16,7 @@ TEXT_PACKAGES = fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
 TEXT_PACKAGES += fonts-material-design-icons-iconfont
 
 CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-cairo
-CHECK_PACKAGES += jq socat
+CHECK_PACKAGES += jq socat iproute2
 CHECK_PACKAGES += libfaketime git python3-pip python3-setuptools python3-wheel
 CHECK_PACKAGES += zbar-tools fontconfig fonts-wqy-microhei
 CHECK_PACKAGES += fonts-font-awesome fonts-powerline fonts-tlwg-loma-otf libvips-tools ffmpeg
@@ -40,7 +40,10 @@ DEB_PACKAGES += $(if $(FOREIGN_ARCH),crossbuild-essential-$(FOREIGN_ARCH) \
 	$(addsuffix :$(FOREIGN_ARCH),libc6-dev pkgconf $(LIBRARY_PACKAGES)))
 FOREIGN_ARCH = $(if $(DEB_ARCH),$(filter-out $(shell dpkg --print-architecture),$(DEB_ARCH)))
 
-TEST_PACKAGES += mosquitto mosquitto-clients
+# Debian starts these as it installs them. The tests run their own, so `make deps` turns off any
+# that it has just installed.
+SERVICE_PACKAGES = mosquitto prometheus
+TEST_PACKAGES += $(SERVICE_PACKAGES) mosquitto-clients
 TEST_PACKAGES += $(FUZZ_PACKAGES)
 FUZZ_PACKAGES = clang libclang-rt-dev llvm
 
@@ -85,7 +88,11 @@ deps:
 		$(if $(FOREIGN_ARCH),$(AS_ROOT) dpkg --add-architecture $(FOREIGN_ARCH) &&) \
 		$(AS_ROOT) apt-get -q update && \
 		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive \
-			apt-get -q install -y --no-install-recommends $$missing; \
+			apt-get -q install -y --no-install-recommends $$missing || exit; \
+		for service in $$(printf '%s\n' $$missing | grep -x $(SERVICE_PACKAGES:%=-e %)); do \
+			$(AS_ROOT) invoke-rc.d $$service stop && \
+			$(AS_ROOT) update-rc.d $$service disable || exit; \
+		done; \
 	fi
 	@$(call for_goal,test,$(call if_amd64,\
 		$(FETCH_KERNEL) || { $(AS_ROOT) apt-get -q update; $(FETCH_KERNEL); } || :))

@@ -40,6 +40,11 @@ static const char *advise_on_comma(const char *text) {
 	           : "";
 }
 
+/* Without floor, since the CLI does not link libm. From 2^52 on, a double has no fraction. */
+static bool is_whole(double number) {
+	return number <= -0x1p52 || number >= 0x1p52 || number == (double)(long long)number;
+}
+
 static bool decode_quantity(const struct decoder *decoder, const cJSON *json,
                             struct notation notation) {
 	double number = cJSON_IsNumber(json) ? json->valuedouble : NAN;
@@ -48,7 +53,7 @@ static bool decode_quantity(const struct decoder *decoder, const cJSON *json,
 	if (text && !number_parse(text, notation.units, &number, notation.percent ? &percent : NULL)) {
 		return decoder_expected(decoder, notation.expected, json, advise_on_comma(text));
 	}
-	if (!isfinite(number) || (notation.whole && number != floor(number))) {
+	if (!isfinite(number) || (notation.whole && !is_whole(number))) {
 		return decoder_expected(decoder, notation.expected, json, "");
 	}
 	/* A number that is a share of 1, such as opacity, takes "50%" for 0.5. */

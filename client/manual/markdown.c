@@ -93,7 +93,7 @@ void markdown_print_tools(void) {
 		       flag->value ? flag->value : "", flag->subcommand ? flag->subcommand : "any",
 		       flag->help);
 	}
-	puts("\n`table` takes these with `file=`. They are not sent to the daemon.");
+	puts("\nWidgets, `text` and `qr` take these with `file=`. They are not sent to the daemon.");
 	print_table_head();
 	for (int i = 0; i < TABLE_SETTING_COUNT; i++) {
 		print_row(table_settings[i].name, table_settings[i].takes, "", table_settings[i].help);

@@ -109,7 +109,7 @@ def test_this_machines_ps_and_df(cli):
     ("total 12\n-rw-r--r-- 1 a\n", "format=words", 1, "give skip=N"),
     ("a,b\n" + "x," * 70, "format=csv", 1, "stdin:2: 70 cells"),
     ("a\n" * 10002, "", 1, "10000 rows"),
-    ("a", "format=xls", 2, "tsv, csv or words"),
+    ("a", "format=xls", 2, "tsv, csv, words, json or prometheus"),
     ("a", "separator=ab", 2, "one ASCII character"),
     ("a", "format=words separator=,", 2, "goes with format=csv"),
     ("a", "skip=-1", 2, "number of lines"),

@@ -1,42 +1,77 @@
-/* A table's file, read in every format, with a header and without. */
+/* A file, read in every format for every kind of widget. */
 
-#include "client/table.h"
-#include "protocol/json_writer.h"
+#include "client/payload.h"
 #include "protocol/limits.h"
 #include "tests/fuzz/client_checks.h"
 
-static void check_rectangular(const struct buffer *out, bool has_header) {
-	cJSON *json = require_json(out);
-	const cJSON *header = json_member(json, "columns"), *rows = json_member(json, "rows");
-	require(rows && has_header == (header != NULL));
+#define MAX_WORDS 6
+
+static void check_rectangular(const cJSON *header, const cJSON *rows) {
 	int width = cJSON_GetArraySize(header ? header : rows->child);
-	require(width >= 1 && width <= LIMIT_CELLS);
+	require(width <= LIMIT_CELLS);
 	for (const cJSON *row = rows->child; row; row = row->next) {
 		require(cJSON_GetArraySize(row) == width);
+	}
+}
+
+static void check_times(const cJSON *times, const cJSON *samples) {
+	require(cJSON_GetArraySize(times) == cJSON_GetArraySize(samples));
+	for (const cJSON *time = times->child; time; time = time->next) {
+		require(cJSON_IsNumber(time) && (!time->next || time->valuedouble <= time->next->valuedouble));
+	}
+}
+
+static void check_command(const struct command *command) {
+	cJSON *json = require_json(&command->json);
+	const cJSON *payload = json_member(json, fields[command->op->payload].name);
+	const cJSON *header = json_member(json, "columns"), *times = json_member(json, "times");
+	require(payload);
+	if (command->op->payload == F_ROWS) {
+		check_rectangular(cJSON_IsArray(header) ? header : NULL, payload);
+	}
+	if (times) {
+		check_times(times, payload);
 	}
 	cJSON_Delete(json);
 }
 
+static void read_as(const char *widget, const char *const *options, const uint8_t *data,
+                    size_t bytes) {
+	const char *words[MAX_WORDS] = {widget, "id", "file=-"};
+	int count = 3;
+	for (; *options; options++) {
+		words[count++] = *options;
+	}
+	struct command command;
+	struct fault fault;
+	if (command_parse(&command, (char *const *)words, count, &fault) &&
+	    payload_put(&command, (const char *)data, bytes, &fault) && command_close(&command, &fault)) {
+		check_command(&command);
+	} else {
+		require(*fault.message);
+	}
+	command_finish(&command);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
-	static const struct table_options readings[] = {
-		{0},
-		{.format = "csv"},
-		{.separator = ";", .skip = "1", .given_columns = 2},
-		{.format = "words"},
-		{.format = "words", .skip = "0"},
-		{.format = "words", .given_columns = 3},
+	static const char *const widgets[] = {"table", "status", "chart", "stat", "log"};
+	static const char *const options[][3] = {
+		{NULL},
+		{"format=csv"},
+		{"separator=;", "skip=1"},
+		{"format=words"},
+		{"format=words", "skip=0"},
+		{"format=words", "columns=a,b,c"},
+		{"format=words", "pick=2,name"},
+		{"format=json"},
+		{"format=json", "series=a,b"},
+		{"format=prometheus"},
+		{"by=job,instance"},
 	};
-	for (size_t i = 0; i < ARRAY_LENGTH(readings); i++) {
-		struct buffer out = {0};
-		struct fault fault;
-		json_open(&out, NULL, '{');
-		if (table_read(&out, (const char *)data, bytes, &readings[i], &fault)) {
-			json_close(&out, '}');
-			check_rectangular(&out, !readings[i].given_columns);
-		} else {
-			require(*fault.message);
+	for (size_t i = 0; i < ARRAY_LENGTH(widgets); i++) {
+		for (size_t j = 0; j < ARRAY_LENGTH(options); j++) {
+			read_as(widgets[i], options[j], data, bytes);
 		}
-		buffer_finish(&out);
 	}
 	return 0;
 }

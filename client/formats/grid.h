@@ -11,14 +11,20 @@ struct grid_row {
 struct grid {
 	struct buffer text, cells, rows; /* C strings; their offsets; struct grid_row. */
 	size_t cell_start, row_start;
+	bool keeps_blank_rows;
 };
 
 void grid_finish(struct grid *grid);
 bool grid_failed(const struct grid *grid);
 
-/* A cell is whatever was appended since the last one ended. A row with no text is dropped. */
+/* A cell is whatever was appended since the last one ended. */
 void grid_append(struct grid *grid, const char *text, size_t bytes);
 void grid_end_cell(struct grid *grid);
+
+/* Appends a whole cell. */
+void grid_add_cell(struct grid *grid, const char *text);
+
+/* A row with no text is dropped, unless the grid keeps blank rows. */
 void grid_end_row(struct grid *grid, unsigned long line);
 
 static inline size_t grid_row_count(const struct grid *grid) {

@@ -1,10 +1,12 @@
+#include <ctype.h>
 #include <string.h>
 
-#include "client/table_split.h"
+#include "client/formats/split.h"
+#include "protocol/words.h"
 
 struct splitter {
 	struct grid *grid;
-	struct table_text text;
+	struct text_line text;
 	char separator;
 };
 
@@ -69,7 +71,7 @@ static bool take_cell(struct splitter *splitter, struct fault *fault) {
 	                (int)MIN(splitter->text.at - start, 24), start);
 }
 
-bool table_split_separated(struct grid *grid, struct table_text text, char separator,
+bool split_separated(struct grid *grid, struct text_line text, char separator,
                            struct fault *fault) {
 	struct splitter splitter = {grid, text, separator};
 	while (*splitter.text.at) {
@@ -85,6 +87,55 @@ bool table_split_separated(struct grid *grid, struct table_text text, char separ
 		} while (next == separator);
 		grid_end_row(grid, line);
 		splitter.text.line++;
+	}
+	return true;
+}
+
+/* How many lines have that character outside quotes. Between digits, a comma may not count. */
+static size_t count_lines_with(const char *text, char separator, bool counts_decimal_commas) {
+	size_t count = 0;
+	bool quoted = false, seen = false;
+	for (const char *at = text; *at; at++) {
+		quoted ^= *at == '"';
+		bool is_decimal_comma = *at == ',' && at > text && isdigit((unsigned char)at[-1]) &&
+		                        isdigit((unsigned char)at[1]);
+		bool found = !quoted && *at == separator && (counts_decimal_commas || !is_decimal_comma);
+		count += found && !seen;
+		seen = *at != '\n' && (seen || found);
+	}
+	return count;
+}
+
+/* Read with the wrong separator, a table would come out as one column, or cut at decimal commas. */
+bool split_check_separator(struct text_line text, char separator, struct fault *fault) {
+	static const struct alternative {
+		char separator;
+		const char *plural, *option;
+	} alternatives[] = {
+		{'\t', "tabs", "format=tsv"},
+		{';', "semicolons", "separator=';'"},
+		{',', "commas", "format=csv"},
+		{'|', "bars", "separator='|'"},
+	};
+	size_t lines = 0, own = count_lines_with(text.at, separator, false);
+	for (const char *at = words_skip_space(text.at); *at;
+	     at = words_skip_space(strchrnul(at, '\n'))) {
+		lines++;
+	}
+	for (size_t i = 0; i < ARRAY_LENGTH(alternatives); i++) {
+		const struct alternative *other = &alternatives[i];
+		if (other->separator == separator || (separator == ' ' && other->separator == '\t')) {
+			continue;
+		}
+		size_t count = count_lines_with(text.at, other->separator, true);
+		/* Commas are common in text, so one in every line proves less than a semicolon does. */
+		bool wins_tie = separator == ',' && count == lines && lines > 1;
+		if ((count > own || wins_tie) && count * 2 > lines) {
+			return fault_at(fault, 0,
+			                "its cells seem to be separated by %s: give %s, or if they are not, the "
+			                "separator that they have",
+			                other->plural, other->option);
+		}
 	}
 	return true;
 }

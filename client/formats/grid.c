@@ -1,4 +1,6 @@
-#include "client/grid.h"
+#include "client/formats/grid.h"
+
+#include <string.h>
 
 void grid_finish(struct grid *grid) {
 	buffer_finish(&grid->text);
@@ -24,6 +26,11 @@ void grid_end_cell(struct grid *grid) {
 	grid->cell_start = grid->text.length;
 }
 
+void grid_add_cell(struct grid *grid, const char *text) {
+	grid_append(grid, text, strlen(text));
+	grid_end_cell(grid);
+}
+
 void grid_end_row(struct grid *grid, unsigned long line) {
 	if (grid_failed(grid)) {
 		return;
@@ -32,7 +39,7 @@ void grid_end_row(struct grid *grid, unsigned long line) {
 	while (end > grid->row_start && !*cell_at(grid, end - 1)) {
 		end--;
 	}
-	if (end > grid->row_start) {
+	if (end > grid->row_start || grid->keeps_blank_rows) {
 		struct grid_row row = {grid->row_start, end - grid->row_start, line};
 		buffer_append(&grid->rows, &row, sizeof row);
 	}
