@@ -53,7 +53,8 @@ def test_every_frame_of_an_animation_is_converted(daemon):
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG"])
 def test_a_grey_profile(daemon, kind):
-    file = encode(Image.new("L", (16, 16), 55), kind, icc_profile=profile(b"GRAY", {b"kTRC": gamma(1)}))
+    linear = profile(b"GRAY", {b"kTRC": gamma(1)})
+    file = encode(Image.new("L", (16, 16), 55), kind, icc_profile=linear)
     assert difference(show(daemon, file)[8, 8], encoded(55 / 255)) <= 2
 
 

@@ -61,7 +61,8 @@ def test_a_batch_asks_for_the_screen_s_size_too(start, tmp_path):
     (["w=50", "h=50"], (50, 25)), (["w=50", "h=50", "fit=cover"], (50, 50)),
     (["w=50", "h=70", "fit=stretch"], (50, 70))])
 def test_no_more_pixels_are_sent_than_show(cli, words, size):
-    assert sent(cli, "image", "file=-", *words, stdin=encode(quadrants(400, 200), "TIFF")).size == size
+    file = encode(quadrants(400, 200), "TIFF")
+    assert sent(cli, "image", "file=-", *words, stdin=file).size == size
 
 
 def test_a_tiff_is_turned_upright(cli):
@@ -86,7 +87,8 @@ def test_more_than_108_megapixels(start_plain, kind):
 
 def test_a_file_longer_than_a_line(cli):
     file = encode(flat(4000, 3000, (0, 0, 255)), "TIFF")
-    assert len(file) > 32 << 20 and sent(cli, "image", "file=-", "w=40", stdin=file).size == (40, 30)
+    assert len(file) > 32 << 20
+    assert sent(cli, "image", "file=-", "w=40", stdin=file).size == (40, 30)
 
 
 def test_a_file_s_name_is_never_an_option(cli):

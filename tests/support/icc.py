@@ -32,7 +32,8 @@ def gamma(exponent):
 
 
 def wide_profile(padding=0):
-    tags = {name + b"XYZ": b"XYZ \0\0\0\0" + fixed(*xyz) for name, xyz in zip((b"r", b"g", b"b"), P3)}
+    tags = {name + b"XYZ": b"XYZ \0\0\0\0" + fixed(*xyz)
+            for name, xyz in zip((b"r", b"g", b"b"), P3)}
     curves = dict.fromkeys([b"rTRC", b"gTRC", b"bTRC"], gamma(2))
     return profile(b"RGB ", {b"cprt": b"text\0\0\0\0" + noise(padding, 1, 1).tobytes(), **tags,
                              **curves})
