@@ -77,7 +77,7 @@ const struct field fields[FIELD_COUNT] = {
 	[F_VERTICES] = {"points", "Each is x,y,z; larger z is nearer", TYPE_VERTEX,
                     LIST(1, LIMIT_POINTS)},
 
-	[F_TEXT] = {"text", "Shown as it is: never markup", TYPE_TEXT},
+	[F_TEXT] = {"text", "Shown as it is, unless there is a markup field", TYPE_TEXT},
 	[F_SIZE] = {"size", "The font size", TYPE_LENGTH, RANGE(0, 10000), .positive = true,
                 NUMBER(24)},
 	[F_FONT] = {"font", "A family's name (default: the theme's)", TYPE_NAME},
@@ -88,6 +88,10 @@ const struct field fields[FIELD_COUNT] = {
                   KEYWORD(0)},
 	[F_OVERFLOW] = {"overflow", "What text does when it does not fit",
                     ONE_OF("wrap", "clip", "ellipsis", "shrink", "scroll"), KEYWORD(0)},
+	[F_ITALIC] = {"italic", "Slants the letters", BOOLEAN(false)},
+	[F_SHADOW] = {"shadow", "A soft shadow, for text over a photo", BOOLEAN(false)},
+	[F_MARKUP] = {"markup", "Reads styles in the text: Markdown, or a terminal's colours",
+                  ONE_OF("none", "markdown", "ansi"), KEYWORD(0)},
 	[F_DATA] = {"data", "A PNG, JPEG, WebP or GIF file", TYPE_BASE64, .flags = FIELD_TRANSIENT,
                 .replaces = F_NAME},
 	[F_NAME] = {"name", "A loaded image's name", TYPE_NAME, .flags = FIELD_NAMES_IMAGE},
@@ -99,6 +103,8 @@ const struct field fields[FIELD_COUNT] = {
 	[F_RAW_W] = {"w", "The width of raw pixels", TYPE_INTEGER, RANGE(1, LIMIT_COORDINATE)},
 	[F_RAW_H] = {"h", "The height of raw pixels", TYPE_INTEGER, RANGE(1, LIMIT_COORDINATE)},
 	[F_QR_COLOR] = {"color", "The paint of the dark modules", TYPE_PAINT, COLOR(0xff000000)},
+	[F_ICON_NAME] = {"name", "A Material Icons name, an emoji, or a loaded image's name", TYPE_NAME,
+                     .flags = FIELD_NAMES_IMAGE},
 
 	[F_FROM] = {"from", "Where offset 0 is", TYPE_POINT},
 	[F_TO] = {"to", "Where offset 1 is", TYPE_POINT},
@@ -139,6 +145,10 @@ const struct field fields[FIELD_COUNT] = {
 
 	[F_LABEL] = {"label", "The title (default: a widget's or a group's id)", TYPE_TEXT,
                  .flags = FIELD_NEEDS_ID},
+	[F_ICON] = {"icon", "Goes with the label: a Material Icons name, an emoji, or a loaded image",
+                TYPE_NAME, .flags = FIELD_NEEDS_ID | FIELD_NAMES_IMAGE},
+	[F_ICON_COLOR] = {"icon_color", "The icon's colour (default: that of the text beside it)",
+                      TYPE_COLOR, .flags = FIELD_NEEDS_ID},
 	[F_UNIT] = {"unit", "Follows the value", TYPE_TEXT},
 	[F_MIN] = {"min", "The scale's low end (default: 0; a chart fits its samples)", TYPE_READING},
 	[F_MAX] = {"max", "The scale's high end (default: 100; a chart fits its samples)",
@@ -232,7 +242,7 @@ const struct field fields[FIELD_COUNT] = {
                     TYPE_NAME},
 
 	[F_THEME] = {"name", "The set of colours (default: dark, or mono on a mono screen)",
-                 ONE_OF("dark", "light", "mono")},
+                 ONE_OF("dark", "light", "mono", "paper")},
 	[F_THEME_BACKGROUND] = {"background", "Behind the tiles", TYPE_COLOR},
 	[F_THEME_TILE] = {"tile", "The tiles", TYPE_COLOR},
 	[F_THEME_TEXT] = {"text", "Values", TYPE_COLOR},

@@ -54,6 +54,9 @@ enum field_id {
 	F_ALIGN,
 	F_VALIGN,
 	F_OVERFLOW,
+	F_ITALIC,
+	F_SHADOW,
+	F_MARKUP,
 	F_DATA,
 	F_NAME,
 	F_FIT,
@@ -62,6 +65,7 @@ enum field_id {
 	F_RAW_W,
 	F_RAW_H,
 	F_QR_COLOR,
+	F_ICON_NAME,
 
 	F_FROM,
 	F_TO,
@@ -86,6 +90,8 @@ enum field_id {
 	F_NOTE,
 
 	F_LABEL,
+	F_ICON,
+	F_ICON_COLOR,
 	F_UNIT,
 	F_MIN,
 	F_MAX,
@@ -285,7 +291,8 @@ enum chart_style {
 enum theme_name {
 	THEME_DARK,
 	THEME_LIGHT,
-	THEME_MONO
+	THEME_MONO,
+	THEME_PAPER
 };
 enum shot_format {
 	SHOT_PNG,

@@ -8,7 +8,7 @@
 #define VALUES F_AS, NUMBERS, F_MAP
 #define VALUES_WITHOUT_SCALE F_AS, F_UNIT, F_WARN, F_CRIT, F_DECIMALS, F_SI, F_MAP
 #define OUTLINE F_STROKE, F_THICKNESS, F_CAP, F_JOIN, F_DASH
-#define TYPESET F_SIZE, F_FONT, F_WEIGHT, F_ALIGN, F_VALIGN, F_OVERFLOW
+#define TYPESET F_SIZE, F_FONT, F_WEIGHT, F_ITALIC, F_MARKUP, F_ALIGN, F_VALIGN, F_OVERFLOW
 
 const struct op ops[OP_AND_PART_COUNT] = {
 	[OP_FILL] = {"fill", "Paints the whole canvas; objects stay",
@@ -49,7 +49,7 @@ const struct op ops[OP_AND_PART_COUNT] = {
                  .payload = F_POLYGONS, .ignored = FIELDS(F_CAP, F_JOIN, F_DASH)},
 	[OP_TEXT] = {"text", "Text at the anchor x y, or in the box x y w h",
                  "text x=50% y=50% text=Welcome size=64 align=center valign=middle", TILE_SHAPE,
-                 .required = FIELDS(F_TEXT), .optional = FIELDS(BOX, TYPESET, F_TILE),
+                 .required = FIELDS(F_TEXT), .optional = FIELDS(BOX, TYPESET, F_SHADOW, F_TILE),
                  .payload = F_TEXT},
 	[OP_IMAGE] = {"image", "A picture, from data or by name",
                   "image file=photo.jpg w=100% h=100% fit=cover", TILE_SHAPE,
@@ -59,6 +59,9 @@ const struct op ops[OP_AND_PART_COUNT] = {
                "qr x=20 y=20 w=200 text=https://example.org", TILE_SHAPE,
                .required = FIELDS(F_TEXT), .optional = FIELDS(BOX, F_QR_COLOR, F_TILE),
                .payload = F_TEXT},
+	[OP_ICON] = {"icon", "An icon, in a square w or h wide",
+                 "icon x=20 y=20 w=96 name=wifi color=teal", TILE_SHAPE,
+                 .required = FIELDS(F_ICON_NAME), .optional = FIELDS(BOX, F_TILE)},
 	[OP_LOAD] = {"load", "Keeps an image under a name, for image and for patterns",
                  "load name=logo file=photo.jpg", .required = FIELDS(F_NAME, F_DATA),
                  .optional = FIELDS(F_RAW_FORMAT, F_RAW_W, F_RAW_H), .payload = F_DATA},
@@ -140,7 +143,7 @@ const struct op ops[OP_AND_PART_COUNT] = {
 	[OP_MEASURE] = {"measure", "Answers the w, h and lines that a text would take",
                     "measure text=Welcome size=64", OP_IS_QUERY, .required = FIELDS(F_TEXT),
                     .optional =
-                        FIELDS(BOX, TYPESET, F_AA, F_COLOR, F_STROKE, F_THICKNESS, F_OPACITY),
+                        FIELDS(BOX, TYPESET, F_SHADOW, F_AA, F_COLOR, F_STROKE, F_THICKNESS, F_OPACITY),
                     .payload = F_TEXT},
 	[OP_DISPLAY] = {"display", "Sets the display's power and brightness", "display brightness=0.4",
                     .optional = FIELDS(F_POWER, F_BRIGHTNESS)},

@@ -25,6 +25,7 @@ enum op_id {
 	OP_TEXT,
 	OP_IMAGE,
 	OP_QR,
+	OP_ICON,
 	OP_LOAD,
 	OP_UNLOAD,
 

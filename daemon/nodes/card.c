@@ -5,6 +5,7 @@
 
 #include "format/format.h"
 #include "protocol/utf8.h"
+#include "render/icon.h"
 
 /* More than fits on any line. The rest of a longer text is never shaped. */
 #define MAX_TEXT_BYTES 1024
@@ -86,6 +87,7 @@ void card_init(struct card *card, struct draw_context *context, enum severity se
 		.record = context->record,
 		.colors = *context->theme,
 		.severity = context->stale ? SEVERITY_OK : severity,
+		.icon = record_text(context->record, F_ICON),
 		.plated = has_plate(context),
 	};
 	choose_sizes(card);
@@ -147,11 +149,7 @@ struct paint card_value_paint(const struct card *card, uint32_t plain) {
 }
 
 const uint32_t *card_palette(const struct card *card, uint32_t palette[TEXT_PALETTE_COLORS]) {
-	if (card->colors.mono || card->context->stale) {
-		return NULL;
-	}
-	theme_ansi_palette(card->context->theme, palette);
-	return palette;
+	return card->context->stale ? NULL : theme_palette(card->context->theme, palette);
 }
 
 struct pen card_pen(const struct card *card, struct paint paint) {
@@ -291,6 +289,19 @@ void card_paragraph(const struct card *card, struct label label, struct rect roo
 	} else if (error_is_no_memory(&error)) {
 		card->context->drawing->fault = DRAWING_NO_MEMORY;
 	}
+}
+
+void card_icon(const struct card *card, const char *name, struct rect box, uint32_t plain) {
+	const struct value *own = record_find(card->record, F_ICON_COLOR);
+	struct pen pen = card_pen(card, paint_solid(own ? card_tint(card, own->color) : plain));
+	draw_icon(card->context, &pen, name, box);
+}
+
+struct rect card_icon_box(const struct card *card, const struct text_style *style,
+                          struct point at) {
+	double side = round(1.1 * style->size);
+	return (struct rect){round(at.x), round(at.y - (card_cap_height(card, style) + side) / 2), side,
+	                     side};
 }
 
 void card_draw_nothing(const struct card *card) {

@@ -12,6 +12,7 @@ struct card {
 	const struct record *record;
 	struct theme colors; /* The theme, as staleness and severity have changed it. */
 	enum severity severity;
+	const char *icon; /* For the heading, or NULL. A widget that draws it elsewhere clears this. */
 
 	double unit;      /* The height of a well-shaped tile that fits in one cell. */
 	double font_size; /* The label's size. */
@@ -30,7 +31,7 @@ void card_init(struct card *card, struct draw_context *context, enum severity se
 /* Draws nothing unless it is plated. */
 void card_draw_plate(const struct card *card, struct paint paint);
 
-/* Draws the label, any mark, any note and any age, and takes their room from the body. */
+/* Draws the label, any mark or icon, any note and any age, and takes their room from the body. */
 void card_draw_heading(struct card *card, const char *label);
 
 /* All three of those, as most widgets want them. */
@@ -102,6 +103,12 @@ double card_text(const struct card *card, struct label label, struct point at, s
 /* Wraps within the room. It shrinks to fit, as far as the label's size, and then is cut. */
 void card_paragraph(const struct card *card, struct label label, struct rect room,
                     struct paint paint);
+
+/* Centres an icon in the box, in the widget's `icon_color` or else in `plain`. */
+void card_icon(const struct card *card, const char *name, struct rect box, uint32_t plain);
+
+/* The square for an icon that starts at `at`, on the baseline of a text. */
+struct rect card_icon_box(const struct card *card, const struct text_style *style, struct point at);
 
 /* A dash in the middle of the body, for a widget with nothing to show. */
 void card_draw_nothing(const struct card *card);

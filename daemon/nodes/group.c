@@ -13,7 +13,8 @@ static struct text_style heading_style(const struct card *card) {
 static double heading_height(const struct card *card) {
 	double size = heading_style(card).size,
 		   height = round(card->padding > 5 ? 1.5 * size : size + 1);
-	return *card_label(card) && card->context->rect.h >= height + TILE_MIN_HEIGHT ? height : 0;
+	bool wanted = *card_label(card) || card->icon;
+	return wanted && card->context->rect.h >= height + TILE_MIN_HEIGHT ? height : 0;
 }
 
 /* Members have half the padding on a plate, and the group has the other half. */
@@ -40,13 +41,18 @@ static void draw_heading(const struct card *card) {
 	struct draw_context *context = card->context;
 	struct rect line = inner_rect(card);
 	double inset = card->plated || context->on_plate ? ceil(card->padding / 2) : 0;
-	enum text_align align = card_align(card, TEXT_LEFT);
-	struct label label = {heading_style(card), card_label(card), align, line.w - 2 * inset};
-	double cap = card_cap_height(card, &label.style);
+	struct text_style style = heading_style(card);
+	double cap = card_cap_height(card, &style), room = line.w - 2 * inset;
 	double top = card->plated ? inset : round(0.35 * (heading_height(card) - cap));
-	card_text(card, label,
-	          (struct point){line.x + inset + label.max_width * align / 2, line.y + top + cap},
-	          paint_solid(card->colors.text));
+	double indent = card->icon ? round(1.5 * style.size) : 0;
+	double width = fmin(indent + card_text_width(card, &style, card_label(card)), room);
+	struct point at = {line.x + inset + (room - width) * card_align(card, TEXT_LEFT) / 2,
+	                   line.y + top + cap};
+	if (card->icon) {
+		card_icon(card, card->icon, card_icon_box(card, &style, at), card->colors.text);
+	}
+	card_text(card, (struct label){style, card_label(card), TEXT_LEFT, room - indent},
+	          (struct point){at.x + indent, at.y}, paint_solid(card->colors.text));
 }
 
 static bool draw_group(struct draw_context *context) {

@@ -1,4 +1,4 @@
-/* The line at the top of a card: its label, a severity's mark, a note, and a stale value's age. */
+/* The line at the top of a card: its label, an icon or a mark, a note, and a stale value's age. */
 
 #include <stdio.h>
 
@@ -62,7 +62,7 @@ void card_draw_heading(struct card *card, const char *label) {
 	bool marked = card_marks(card, card->severity);
 	const char *note = record_text(card->record, F_NOTE);
 	bool noted = note && *note;
-	if ((!*label && !marked && !noted && !card->context->stale) ||
+	if ((!*label && !card->icon && !marked && !noted && !card->context->stale) ||
 	    card->context->rect.h < MIN_FONT_SIZE) {
 		return;
 	}
@@ -70,7 +70,8 @@ void card_draw_heading(struct card *card, const char *label) {
 		card_style(card, card->font_size, card->colors.mono ? 0 : LABEL_WEIGHT);
 	style.tabular = false;
 	double cap = card_cap_height(card, &style), space = round(0.4 * card->font_size);
-	double mark_width = marked ? mark_size(cap) + space : 0;
+	double icon_width = card->icon ? card_icon_box(card, &style, (struct point){0}).w + space : 0;
+	double mark_width = marked ? mark_size(cap) + space : icon_width;
 	double width = mark_width + card_text_width(card, &style, label);
 	struct rect line = {body->x, body->y, body->w, cap};
 	if (card->strip) {
@@ -101,8 +102,11 @@ void card_draw_heading(struct card *card, const char *label) {
 	double x = fmin(line.x + (body->w - width) * align / 2, line.x + line.w - width);
 	if (marked) {
 		draw_mark(card, (struct point){x, line.y + cap}, cap);
-		x += mark_width;
+	} else if (card->icon && mark_width - space <= line.w) {
+		card_icon(card, card->icon, card_icon_box(card, &style, (struct point){x, line.y + cap}),
+		          card->colors.muted);
 	}
+	x += mark_width;
 	width = card_text(card, (struct label){style, label, TEXT_LEFT, line.w - mark_width},
 	                  (struct point){x, line.y + cap}, paint_solid(card->colors.muted));
 	if (!card->strip && !card->context->stale) {

@@ -2,6 +2,7 @@
 
 #include "model/node.h"
 #include "protocol/limits.h"
+#include "render/icon.h"
 #include "render/paint.h"
 #include "render/place.h"
 
@@ -38,6 +39,10 @@ static bool check_box(struct draw_context *context) {
 
 static bool draw_in_box(struct draw_context *context) {
 	const struct value *color = record_get(context->record, F_WIDGET_COLOR);
+	const char *icon = record_text(context->record, F_ICON);
+	if (context->checking && icon && !draw_check_icon(context, icon, "icon")) {
+		return false;
+	}
 	struct draw_paint paint;
 	if (!draw_place_rect(context) || !draw_paint_init(&paint, context, color, context->rect)) {
 		return false;
@@ -60,7 +65,7 @@ enum progress draw_prepare(struct draw_context *context) {
 	bool prepared =
 		record_has_box(context->target) ? draw_in_box(context) : context->type->draw(context);
 	path_reset(&context->resources->path);
-	if (!prepared || !draw_check_fault(context->drawing->fault, context->error)) {
+	if (!prepared || context->pending || !draw_check_fault(context->drawing->fault, context->error)) {
 		drawing_reset(context->drawing);
 		return context->pending ? PROGRESS_WAIT : PROGRESS_FAILED;
 	}
@@ -88,6 +93,6 @@ struct image *draw_find_image(struct draw_context *context, const char *name, co
 }
 
 bool draw_image_ready(struct draw_context *context, enum image_status status) {
-	context->pending = status == IMAGE_PENDING;
+	context->pending |= status == IMAGE_PENDING;
 	return status == IMAGE_READY;
 }

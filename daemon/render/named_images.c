@@ -42,15 +42,29 @@ bool named_images_put(struct named_images *names, struct budget *budget, const c
 	return true;
 }
 
+static struct image *find(const struct named_images *names, const char *name,
+                          const struct record *user) {
+	const struct named_image *entry = index_find(&names->by_name, name);
+	bool found = entry && (!entry->unloaded || (user && record_names_image(user, name)));
+	return found ? entry->image : NULL;
+}
+
+struct image *named_images_try(struct named_images *names, const char *name,
+                               const struct record *user) {
+	struct image *image = find(names, name, user);
+	names->missed |= !image;
+	return image;
+}
+
 struct image *named_images_find(const struct named_images *names, const char *name,
                                 const struct record *user, const char *field, struct error *error) {
-	const struct named_image *entry = index_find(&names->by_name, name);
-	if (entry && (!entry->unloaded || (user && record_names_image(user, name)))) {
-		return entry->image;
+	struct image *image = find(names, name, user);
+	if (image) {
+		return image;
 	}
 	struct suggestion suggestion = {.typed = name};
 	for (size_t i = 0; i < MIN(names->by_name.count, SUGGESTION_MAX_OFFERS); i++) {
-		entry = names->by_name.entries[i].item;
+		const struct named_image *entry = names->by_name.entries[i].item;
 		if (!entry->unloaded) {
 			suggestion_offer(&suggestion, entry->name);
 		}

@@ -8,6 +8,7 @@
 struct named_images {
 	struct index by_name; /* Of struct named_image. */
 	size_t unloaded_count;
+	bool missed; /* named_images_try found nothing once, so a new name may change a drawing. */
 };
 
 struct named_image {
@@ -26,6 +27,10 @@ bool named_images_put(struct named_images *names, struct budget *budget, const c
 /* `user` is an object's record, which may go on using what was unloaded; or NULL. */
 struct image *named_images_find(const struct named_images *names, const char *name,
                                 const struct record *user, const char *field, struct error *error);
+
+/* The same, for a name that need not be an image's. */
+struct image *named_images_try(struct named_images *names, const char *name,
+                               const struct record *user);
 
 bool named_images_unload(struct named_images *names, const char *name, struct error *error);
 

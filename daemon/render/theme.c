@@ -12,6 +12,7 @@ static const struct theme themes[] = {
 	[THEME_LIGHT] = {0xffe9ecf2, WHITE, 0xff161b26, 0xff5f6b7e, 0xffe3e7ee, 0xff1f6feb, 0xffc77700,
                      0xffd92d3a},
 	[THEME_MONO] = {BLACK, BLACK, WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, .mono = true},
+	[THEME_PAPER] = {WHITE, WHITE, BLACK, BLACK, BLACK, BLACK, BLACK, BLACK, .mono = true},
 };
 
 static void override(uint32_t *color, const struct record *record, enum field_id field) {
@@ -68,21 +69,19 @@ uint32_t theme_series_color(const struct theme *theme, size_t series) {
 	return theme_is_light(theme->text) ? color : theme_mix(color, BLACK, 0.2);
 }
 
-void theme_ansi_palette(const struct theme *theme, uint32_t palette[16]) {
-	const uint32_t colors[8] = {
-		theme->muted,
-		theme->crit,
-		theme_series_color(theme, 1),
-		theme->warn,
-		theme->accent,
-		theme_series_color(theme, 2),
-		theme_series_color(theme, 4),
-		theme->text,
+/* Black and white are the muted and the usual text, so that both show on any background. */
+const uint32_t *theme_palette(const struct theme *theme, uint32_t palette[TEXT_PALETTE_COLORS]) {
+	const uint32_t usual[TEXT_PALETTE_COLORS / 2] = {
+		theme->muted,  theme->crit,
+		theme_series_color(theme, 1), theme->warn,
+		theme->accent, theme_series_color(theme, 2),
+		theme_series_color(theme, 4), theme->text,
 	};
-	for (size_t i = 0; i < ARRAY_LENGTH(colors); i++) {
-		palette[i] = colors[i];
-		palette[i + 8] = theme_mix(colors[i], theme->text, i ? 0.25 : 0);
+	for (size_t i = 0; i < ARRAY_LENGTH(usual); i++) {
+		palette[i] = usual[i];
+		palette[i + ARRAY_LENGTH(usual)] = i ? theme_mix(usual[i], theme->text, 0.25) : usual[i];
 	}
+	return theme->mono ? NULL : palette;
 }
 
 uint32_t theme_mix(uint32_t from, uint32_t to, double share) {

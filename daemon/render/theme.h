@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/record.h"
-#include "raster/geometry.h"
+#include "text/text.h"
 
 /* How widgets look. Colours are 0xAARRGGBB. */
 struct theme {
@@ -22,8 +22,8 @@ void theme_resolve(struct theme *theme, const struct record *record, struct box 
 /* The colour of a chart's series. The first is the accent. */
 uint32_t theme_series_color(const struct theme *theme, size_t series);
 
-/* The 16 colours of a terminal, each of which shows on the theme's tiles. */
-void theme_ansi_palette(const struct theme *theme, uint32_t palette[16]);
+/* Fills in the colours of a terminal, and returns them. A mono theme has none, and gives NULL. */
+const uint32_t *theme_palette(const struct theme *theme, uint32_t palette[TEXT_PALETTE_COLORS]);
 
 /* Goes `share` of the way from one colour to another. */
 uint32_t theme_mix(uint32_t from, uint32_t to, double share);

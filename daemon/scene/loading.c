@@ -9,7 +9,7 @@ bool scene_load(struct scene *scene, const char *name, struct image *image, stru
 		return error_no_memory(error);
 	}
 	scene->revision++;
-	if (replaces) {
+	if (replaces || names->missed) {
 		list_for_each(struct node, node, &scene->tree.image_users, image_link) {
 			if (record_names_image(node->record, name)) {
 				scene_invalidate(scene, node);

@@ -90,7 +90,7 @@ static void write_text(struct reader *reader, const char *utf8, size_t length) {
 
 static void start_item(struct reader *reader) {
 	struct element *list = innermost(reader);
-	char marker[16] = "•\u2002";
+	char marker[16] = "•\u2004";
 	if (list->numbered) {
 		snprintf(marker, sizeof marker, "%u. ", list->next_number++);
 	}

@@ -90,7 +90,8 @@ class Ops(ABC):
     def text(self, id: v.Text = OMITTED, *, text: v.Cell = OMITTED, x: v.Number = OMITTED,
              y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
              size: v.Number = OMITTED, font: v.Text = OMITTED, weight: v.Number = OMITTED,
-             align: v.Cell = OMITTED, valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED,
+             italic: v.Boolean = OMITTED, markup: v.Cell = OMITTED, align: v.Cell = OMITTED,
+             valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED, shadow: v.Boolean = OMITTED,
              tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """Text at the anchor x y, or in the box x y w h."""
         return self._call("text", locals())
@@ -107,6 +108,12 @@ class Ops(ABC):
            color: v.Value = OMITTED, tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """A QR code, in a square w or h wide."""
         return self._call("qr", locals())
+
+    def icon(self, id: v.Text = OMITTED, *, name: v.Text = OMITTED, x: v.Number = OMITTED,
+             y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
+             tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+        """An icon, in a square w or h wide."""
+        return self._call("icon", locals())
 
     def load(self, *, name: v.Text = OMITTED, data: v.Data = OMITTED, format: v.Cell = OMITTED,
              w: v.Number = OMITTED, h: v.Number = OMITTED, **fields: v.Value) -> Reply:
@@ -252,8 +259,9 @@ class Ops(ABC):
 
     def measure(self, *, text: v.Cell = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
                 w: v.Number = OMITTED, h: v.Number = OMITTED, size: v.Number = OMITTED,
-                font: v.Text = OMITTED, weight: v.Number = OMITTED, align: v.Cell = OMITTED,
-                valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED, aa: v.Boolean = OMITTED,
+                font: v.Text = OMITTED, weight: v.Number = OMITTED, italic: v.Boolean = OMITTED,
+                markup: v.Cell = OMITTED, align: v.Cell = OMITTED, valign: v.Cell = OMITTED,
+                overflow: v.Cell = OMITTED, shadow: v.Boolean = OMITTED, aa: v.Boolean = OMITTED,
                 color: v.Value = OMITTED, stroke: v.Value = OMITTED, thickness: v.Number = OMITTED,
                 opacity: v.Number = OMITTED, **fields: v.Value) -> Reply:
         """Answers the w, h and lines that a text would take."""

@@ -25,6 +25,8 @@ static struct text_style style_of(const struct draw_context *context) {
 		.size = draw_length(context, F_SIZE),
 		.weight = (int)record_number(context->record, F_WEIGHT),
 		.mono = context->mono || !record_boolean(context->record, F_AA),
+		.italic = record_boolean(context->record, F_ITALIC),
+		.markup = record_keyword(context->record, F_MARKUP),
 	};
 }
 
@@ -105,7 +107,8 @@ static bool draw(struct draw_context *context, const struct pen *pen,
 	bool finished = scrolls ? draw_scrolled(context, pen, layout, box, effects)
 	                        : text_layout_draw(context->drawing, pen, layout,
 	                                           (struct point){box.x, box.y}, effects);
-	if ((context->pending = !finished && !context->dry_run)) {
+	if (!finished && !context->dry_run) {
+		context->pending = true;
 		resources_retry_soon(context->resources);
 	}
 	return !context->pending;
@@ -124,8 +127,14 @@ static bool add_layout(struct draw_context *context, const struct text_layout *l
 	bool added = draw_paint_init(&outline, context, record_get(context->record, F_STROKE), bounds);
 	if (added) {
 		double dashes[LIMIT_DASHES];
-		struct text_effects effects = {outline.shows ? &outline.pen.paint : NULL,
-		                               draw_stroke_style(context, dashes), .may_pause = true};
+		uint32_t palette[TEXT_PALETTE_COLORS];
+		struct text_effects effects = {
+			.outline = outline.shows ? &outline.pen.paint : NULL,
+			.stroke = draw_stroke_style(context, dashes),
+			.may_pause = true,
+			.shadow = record_boolean(context->record, F_SHADOW),
+			.palette = record_keyword(context->record, F_MARKUP) ? theme_palette(context->theme, palette) : NULL,
+		};
 		added = draw(context, &fill.pen, layout, box, &effects);
 		draw_paint_finish(&outline);
 	}

@@ -36,6 +36,27 @@ static void draw_face(struct card *card) {
 	card->colors.text = card->colors.muted = text_color_on(card, face);
 }
 
+/* The icon stands above the label, or before it in a low room. Returns what is left of the body. */
+static struct rect draw_icon_first(const struct card *card, const char *icon) {
+	struct rect body = card->body;
+	if (!*card_label(card)) {
+		card_icon(card, icon, rect_inflate(body, -floor(0.15 * fmin(body.w, body.h))),
+		          card->colors.text);
+	} else if (body.h >= 4 * card->font_size && !card->context->natural) {
+		double side = round(fmin(0.45 * body.h, 0.6 * body.w));
+		double top = round(fmax(0.5 * body.h - side, 0.05 * body.h));
+		card_icon(card, icon, (struct rect){body.x, body.y + top, body.w, side}, card->colors.text);
+		body.y += top + side;
+		body.h = fmin(body.h - top - side, side);
+	} else {
+		double side = round(fmin(fmin(body.h, 2 * card->font_size), body.w / 3));
+		card_icon(card, icon, (struct rect){body.x, body.y, side, body.h}, card->colors.text);
+		body.x += 1.25 * side;
+		body.w -= 1.25 * side;
+	}
+	return body;
+}
+
 static bool draw_button(struct draw_context *context) {
 	struct card card;
 	struct reading state = reading_of_field(context, F_WORD);
@@ -43,9 +64,11 @@ static bool draw_button(struct draw_context *context) {
 	/* Its face shows that it can be pressed, so it has one on a group's plate too. */
 	card.plated |= context->pressed || !record_find(context->record, F_PLATE);
 	draw_face(&card);
+	const char *icon = card.icon;
+	card.icon = NULL;
 	card_draw_heading(&card, "");
 
-	struct rect body = card.body;
+	struct rect body = icon ? draw_icon_first(&card, icon) : card.body;
 	struct readout label = {
 		.reading = reading_of_word(card_label(&card)),
 		.room = body,
@@ -75,6 +98,7 @@ static struct point measure_button(struct draw_context *context) {
 	struct text_style style =
 		card_value_style(&card, card_value_size(&card, card_title_size(&card)), CARD_BOLD);
 	double width = card_text_width(&card, &style, card_label(&card)) + 2 * card.padding;
+	width += card.icon ? 2.5 * card.font_size : 0;
 	return card_size_around(&card, (struct point){width, 2 * style.size});
 }
 

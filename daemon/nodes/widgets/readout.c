@@ -119,8 +119,9 @@ static void strike_out(const struct card *card, struct rect box) {
 static bool should_wrap(const struct card *card, const struct readout *readout,
                         const struct setting *setting) {
 	bool cramped = setting->style.size < 0.45 * readout->size || setting->width > readout->room.w;
-	return cramped && setting->shown.is_word && strchr(setting->shown.text, ' ') &&
-	       !*setting->shown.unit && readout->room.h >= 2.6 * card->font_size;
+	return cramped && setting->shown.is_word && !*setting->shown.unit &&
+	       readout->room.h >= 2.6 * card->font_size &&
+	       text_can_wrap(card->context->resources->fonts, setting->shown.text);
 }
 
 struct point readout_measure(const struct card *card, const struct readout *readout) {

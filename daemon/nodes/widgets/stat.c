@@ -3,16 +3,51 @@
 
 /* The share of a tile's height that a trend takes at most. */
 #define TREND_HEIGHT 0.32
+/* The share of the body's height that a large icon takes at most. */
+#define ICON_HEIGHT 0.62
 
 static bool has_trend(const struct card *card) {
 	return record_boolean(card->record, F_TREND) && card->context->state && !card->strip;
 }
 
+/* A centred stat has its icon above its value, unless the room is too low for both. */
+static bool has_large_icon(const struct card *card) {
+	return card->icon && !card->strip && card->body.h >= 4 * card->font_size &&
+	       card_align(card, card->alone ? TEXT_CENTER : TEXT_LEFT) == TEXT_CENTER;
+}
+
+static struct readout open_with_large_icon(struct card *card, struct reading reading) {
+	const char *icon = card->icon;
+	card->icon = NULL;
+	card_draw_heading(card, card_label(card));
+	struct rect body = card->body;
+	double side = card->context->natural ? 2.4 * card->font_size : 0.45 * card->context->rect.w;
+	side = round(fmin(side, ICON_HEIGHT * body.h));
+	double line = fmin(body.h - side, 0.75 * side), top = round((body.h - side - line) / 2);
+	card_icon(card, icon, (struct rect){body.x, body.y + top, body.w, side}, card->colors.text);
+	card->body.y += side;
+	card->body.h -= side;
+	struct readout readout = readout_in_body(card, reading);
+	readout.room = (struct rect){body.x, body.y + top + side, body.w, line};
+	readout.size = card_value_size(card, fmin(readout.size, fmax(0.5 * side, card->font_size)));
+	return readout;
+}
+
+/* Draws all but the value and the trend. */
+static struct readout open_stat(struct card *card, struct draw_context *context) {
+	struct reading reading = recent_reading(context);
+	card_init(card, context, reading.shown.severity);
+	card_draw_plate(card, paint_solid(card->colors.tile));
+	if (has_large_icon(card)) {
+		return open_with_large_icon(card, reading);
+	}
+	card_draw_heading(card, card_label(card));
+	return readout_in_body(card, reading);
+}
+
 static bool draw_stat(struct draw_context *context) {
 	struct card card;
-	struct reading reading = recent_reading(context);
-	card_open(&card, context, reading.shown.severity);
-	struct readout readout = readout_in_body(&card, reading);
+	struct readout readout = open_stat(&card, context);
 	if (!has_trend(&card)) {
 		readout_draw(&card, &readout);
 		return true;
@@ -20,15 +55,13 @@ static bool draw_stat(struct draw_context *context) {
 	double top = context->rect.y + round((1 - TREND_HEIGHT) * context->rect.h);
 	readout_keep_above(&readout, top - card.padding / 2);
 	struct rect box = readout_draw(&card, &readout);
-	trend_draw(&card, context->state, &reading, fmax(top, box.y + box.h + 2));
+	trend_draw(&card, context->state, &readout.reading, fmax(top, box.y + box.h + 2));
 	return true;
 }
 
 static struct point measure_stat(struct draw_context *context) {
 	struct card card;
-	struct reading reading = recent_reading(context);
-	card_open(&card, context, reading.shown.severity);
-	struct readout readout = readout_in_body(&card, reading);
+	struct readout readout = open_stat(&card, context);
 	struct point size = readout_measure(&card, &readout);
 	size.y += has_trend(&card) ? TREND_HEIGHT * card.unit : 0;
 	return card_size_around(&card, size);
