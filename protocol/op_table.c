@@ -142,8 +142,8 @@ const struct op ops[OP_AND_PART_COUNT] = {
                        .optional = FIELDS(F_SHOT_FORMAT, BOX, F_SCALE)},
 	[OP_MEASURE] = {"measure", "Answers the w, h and lines that a text would take",
                     "measure text=Welcome size=64", OP_IS_QUERY, .required = FIELDS(F_TEXT),
-                    .optional =
-                        FIELDS(BOX, TYPESET, F_SHADOW, F_AA, F_COLOR, F_STROKE, F_THICKNESS, F_OPACITY),
+                    .optional = FIELDS(BOX, TYPESET, F_SHADOW, F_AA, F_COLOR, F_STROKE, F_THICKNESS,
+                                       F_OPACITY),
                     .payload = F_TEXT},
 	[OP_DISPLAY] = {"display", "Sets the display's power and brightness", "display brightness=0.4",
                     .optional = FIELDS(F_POWER, F_BRIGHTNESS)},

@@ -65,7 +65,8 @@ enum progress draw_prepare(struct draw_context *context) {
 	bool prepared =
 		record_has_box(context->target) ? draw_in_box(context) : context->type->draw(context);
 	path_reset(&context->resources->path);
-	if (!prepared || context->pending || !draw_check_fault(context->drawing->fault, context->error)) {
+	if (!prepared || context->pending ||
+	    !draw_check_fault(context->drawing->fault, context->error)) {
 		drawing_reset(context->drawing);
 		return context->pending ? PROGRESS_WAIT : PROGRESS_FAILED;
 	}

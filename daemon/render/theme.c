@@ -72,10 +72,14 @@ uint32_t theme_series_color(const struct theme *theme, size_t series) {
 /* Black and white are the muted and the usual text, so that both show on any background. */
 const uint32_t *theme_palette(const struct theme *theme, uint32_t palette[TEXT_PALETTE_COLORS]) {
 	const uint32_t usual[TEXT_PALETTE_COLORS / 2] = {
-		theme->muted,  theme->crit,
-		theme_series_color(theme, 1), theme->warn,
-		theme->accent, theme_series_color(theme, 2),
-		theme_series_color(theme, 4), theme->text,
+		theme->muted,
+		theme->crit,
+		theme_series_color(theme, 1),
+		theme->warn,
+		theme->accent,
+		theme_series_color(theme, 2),
+		theme_series_color(theme, 4),
+		theme->text,
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(usual); i++) {
 		palette[i] = usual[i];

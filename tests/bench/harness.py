@@ -12,8 +12,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from support.daemon import Daemon, b64  # noqa: E402
 from support.pictures import animation, encode, noise  # noqa: E402
 from support.random_scene import random_command  # noqa: E402
+from support.screen_file import Run  # noqa: E402
 
-__all__ = ["animation", "b64", "encode", "line", "noise", "print_load", "random_command", "running"]
+__all__ = ["Daemon", "Run", "animation", "b64", "encode", "line", "memory_kib", "noise",
+           "print_load", "random_command", "running"]
 
 
 @contextlib.contextmanager
@@ -32,6 +34,12 @@ def running(build, *options, size="1920x1080"):
 
 def line(message):
     return json.dumps(message, separators=(",", ":"), ensure_ascii=False).encode() + b"\n"
+
+
+def memory_kib(pid, name):
+    """A figure from /proc/PID/smaps_rollup, such as Pss."""
+    with open(f"/proc/{pid}/smaps_rollup") as sizes:
+        return next(int(entry.split()[1]) for entry in sizes if entry.startswith(name + ":"))
 
 
 def print_load():

@@ -133,7 +133,9 @@ static bool add_layout(struct draw_context *context, const struct text_layout *l
 			.stroke = draw_stroke_style(context, dashes),
 			.may_pause = true,
 			.shadow = record_boolean(context->record, F_SHADOW),
-			.palette = record_keyword(context->record, F_MARKUP) ? theme_palette(context->theme, palette) : NULL,
+			.palette = record_keyword(context->record, F_MARKUP)
+		                   ? theme_palette(context->theme, palette)
+		                   : NULL,
 		};
 		added = draw(context, &fill.pen, layout, box, &effects);
 		draw_paint_finish(&outline);
