@@ -22,13 +22,16 @@ static const char usage[] =
 	"\n"
 	"  --output OUTPUT    auto (the default), drm[:DEVICE or CONNECTOR], fbdev[:DEVICE],\n"
 	"                     headless or file:PATH\n"
-	"  --size WxH         the mode to pick, or the size with no display (default 1280x720)\n"
+	"  --size WxH[@HZ]    the mode to pick, or the size with no display (default 1280x720)\n"
 	"  --format FORMAT    for a file, or to overrule a driver: xrgb8888, xbgr8888, rgb888,\n"
 	"                     bgr888, rgb565, bgr565, rgb332, gray8, mono or mono-msb\n"
 	"  --stride BYTES     the same, for the distance between rows\n"
 	"  --rotate DEGREES   turn the picture clockwise: 0, 90, 180 or 270\n"
 	"  --dither KIND      ordered (the default below 24 bits) or none\n"
 	"  --mono             show black and white alone\n"
+	"  --paper            the panel is electronic paper, which power=false leaves as it is\n"
+	"  --touch DEVICE     its touch screen, by name or path as in --probe, or none\n"
+	"  --backlight NAME   its backlight, as in --probe, or none\n"
 	"  --direct           draw straight into the scanout buffer; no objects or state\n"
 	"  --no-vt            leave the text console alone, as for a second display\n"
 	"  --probe            list the displays, say why any can't be used, and exit\n"
@@ -56,6 +59,9 @@ enum option_id {
 	OPTION_ROTATE,
 	OPTION_DITHER,
 	OPTION_MONO,
+	OPTION_PAPER,
+	OPTION_TOUCH,
+	OPTION_BACKLIGHT,
 	OPTION_DIRECT,
 	OPTION_NO_VT,
 	OPTION_PROBE,
@@ -79,6 +85,9 @@ static const struct option long_options[] = {
 	{"rotate", required_argument, NULL, OPTION_ROTATE},
 	{"dither", required_argument, NULL, OPTION_DITHER},
 	{"mono", no_argument, NULL, OPTION_MONO},
+	{"paper", no_argument, NULL, OPTION_PAPER},
+	{"touch", required_argument, NULL, OPTION_TOUCH},
+	{"backlight", required_argument, NULL, OPTION_BACKLIGHT},
 	{"direct", no_argument, NULL, OPTION_DIRECT},
 	{"no-vt", no_argument, NULL, OPTION_NO_VT},
 	{"probe", no_argument, NULL, OPTION_PROBE},
@@ -119,10 +128,17 @@ static bool scan_whole(const char **text, long least, long most, int *number) {
 	return valid;
 }
 
+static bool parse_rate(double *hz, const char *text) {
+	static const struct unit units[] = {{"hz", 1}, {0}};
+	return number_parse(text, units, hz, NULL) && *hz > 0 && *hz <= 1000;
+}
+
 static bool parse_size(struct display_options *display, const char *text) {
+	display->refresh_hz = 0;
 	return scan_whole(&text, 1, LARGEST_SIDE, &display->width) &&
 	       tolower((unsigned char)*text++) == 'x' &&
-	       scan_whole(&text, 1, LARGEST_SIDE, &display->height) && !*text;
+	       scan_whole(&text, 1, LARGEST_SIDE, &display->height) &&
+ (!*text || (*text == '@' && parse_rate(&display->refresh_hz, text + 1)));
 }
 
 static bool parse_memory(size_t *bytes, const char *text) {
@@ -146,7 +162,7 @@ static const char *apply_display_option(struct display_options *display, int opt
 		           ? NULL
 		           : "auto, drm[:DEVICE or CONNECTOR], fbdev[:DEVICE], headless or file:PATH";
 	case OPTION_SIZE:
-		return parse_size(display, text) ? NULL : "WxH, as in 1280x720, each from 1 to 16384";
+		return parse_size(display, text) ? NULL : "WxH or WxH@HZ, as in 1280x720 or 1920x1080@50, each side from 1 to 16384";
 	case OPTION_STRIDE:
 		return scan_whole(&text, 1, 1 << 20, &display->stride_bytes) && !*text
 		           ? NULL
@@ -159,11 +175,18 @@ static const char *apply_display_option(struct display_options *display, int opt
 	case OPTION_DITHER:
 		display->dither = words_equal(text, "none") ? DITHER_NONE : DITHER_ORDERED;
 		return words_equal(text, "none") || words_equal(text, "ordered") ? NULL : "ordered or none";
+	case OPTION_TOUCH:
+		display->touch = text;
+		return *text ? NULL : "a device's name or path, or none";
+	case OPTION_BACKLIGHT:
+		display->backlight = text;
+		return *text ? NULL : "a name from /sys/class/backlight, or none";
 	case OPTION_FORMAT:
 		display->format = text;
 		return NULL;
 	default:
 		display->mono |= option == OPTION_MONO;
+		display->paper |= option == OPTION_PAPER;
 		display->direct |= option == OPTION_DIRECT;
 		display->no_vt |= option == OPTION_NO_VT;
 		return NULL;

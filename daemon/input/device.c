@@ -14,6 +14,7 @@
 #include "base/log.h"
 #include "output/udev_property.h"
 #include "protocol/number.h"
+#include "protocol/utf8.h"
 
 static bool has_key(const struct libevdev *evdev, unsigned code) {
 	return libevdev_has_event_code(evdev, EV_KEY, code);
@@ -51,6 +52,15 @@ static bool has_keys(const struct libevdev *evdev) {
 	return false;
 }
 
+static void describe_origin(struct touch_origin *origin, const struct libevdev *evdev, dev_t number) {
+	snprintf(origin->name, sizeof origin->name, "%s", libevdev_get_name(evdev));
+	utf8_make_printable(origin->name);
+	origin->number = number;
+	sysfs_parent_of_node(number, origin->hardware);
+	int bus = libevdev_get_id_bustype(evdev);
+	origin->built_in = bus == BUS_I2C || bus == BUS_SPI || bus == BUS_HOST;
+}
+
 struct input_device *input_device_create(const char *path) {
 	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	if (fd < 0) {
@@ -64,12 +74,12 @@ struct input_device *input_device_create(const char *path) {
 		return NULL;
 	}
 	list_init(&device->link);
-	device->number = status.st_rdev;
+	describe_origin(&device->origin, device->evdev, status.st_rdev);
 	device->node = status.st_ino;
 	device->has_pointer = points_at_screen(device->evdev);
 	device->has_keys = has_keys(device->evdev);
 	device->slot = -1;
-	device->calibration = MATRIX_IDENTITY;
+	input_device_read_properties(device);
 	return device;
 }
 
@@ -81,10 +91,6 @@ void input_device_destroy(struct input_device *device) {
 	close(libevdev_get_fd(device->evdev));
 	libevdev_free(device->evdev);
 	free(device);
-}
-
-const char *input_device_name(const struct input_device *device) {
-	return libevdev_get_name(device->evdev);
 }
 
 /* The text has six numbers: the matrix's first row, and then its second. */
@@ -100,13 +106,17 @@ static bool parse_matrix(const char *text, struct matrix *matrix) {
 	return true;
 }
 
-void input_device_calibrate(struct input_device *device) {
+void input_device_read_properties(struct input_device *device) {
+	struct touch_origin *origin = &device->origin;
 	char text[256];
+	udev_property_read(origin->number, "WL_OUTPUT", origin->output, sizeof origin->output);
+	origin->ignored = udev_property_read(origin->number, "LIBINPUT_IGNORE_DEVICE", text, sizeof text) &&
+	                  strcmp(text, "0") != 0;
 	device->calibration = MATRIX_IDENTITY;
-	if (udev_property_read(device->number, "LIBINPUT_CALIBRATION_MATRIX", text, sizeof text) &&
+	if (udev_property_read(origin->number, "LIBINPUT_CALIBRATION_MATRIX", text, sizeof text) &&
 	    !parse_matrix(text, &device->calibration)) {
 		log_warning("the LIBINPUT_CALIBRATION_MATRIX of %s must be six numbers, got \"%s\"",
-		            input_device_name(device), text);
+		            device->origin.name, text);
 	}
 }
 
@@ -122,6 +132,7 @@ static double read_axis(const struct input_device *device, unsigned code) {
 static void report(struct input_device *device, bool down, unsigned x_code, unsigned y_code) {
 	struct point raw = {read_axis(device, x_code), read_axis(device, y_code)};
 	device->listener->pointed(device, down, matrix_apply(device->calibration, raw));
+	device->is_down = down;
 }
 
 static void report_pointer(struct input_device *device) {

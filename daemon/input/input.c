@@ -12,13 +12,20 @@
 #include "output/display.h"
 #include "output/hotplug.h"
 #include "output/rotation.h"
-#include "protocol/utf8.h"
 
 #define INPUT_DEVICES "/dev/input/event*"
 
+/* One display, and the touch that is followed on it. */
+struct target {
+	int screen;
+	const struct display *display;
+	const struct input_device *pressed; /* NULL between touches. */
+	bool delivering;                    /* Its INPUT_DOWN was delivered, and no end yet. */
+	struct point at;
+};
+
 struct input {
 	struct event_base *loop;
-	const struct display *display;
 	bool keys;
 	void (*handle)(void *data, const struct input_action *event);
 	void *data;
@@ -26,73 +33,120 @@ struct input {
 	struct hotplug *hotplug;
 	struct list devices;
 	struct input_device_listener listener;
-
-	const struct input_device *pressed; /* The one whose touch is followed. */
-	bool delivering;                    /* Its INPUT_DOWN was delivered, and no end yet. */
-	struct point at;
+	struct target targets[MAX_SCREENS];
+	int target_count;
 };
 
 static struct input *input_of(const struct input_device *device) {
 	return CONTAINER_OF(device->listener, struct input, listener);
 }
 
-/* While there is no display, the console or a desktop has the user's attention. */
-static bool is_for_us(const struct input *input) {
-	const struct display_info *info = display_info(input->display);
-	return info->active && info->connected;
+/*
+ * Some monitors count as unplugged while they sleep, so a touch must reach a dark screen to wake it.
+ * With a lit screen unplugged, it would press buttons that nobody can see.
+ */
+static bool takes_touch(const struct target *target) {
+	const struct display_info *info = display_info(target->display);
+	return info->active && (info->connected || (info->owned && display_is_dark(info)));
 }
 
-static void deliver(struct input *input, enum input_kind kind) {
-	input->delivering = kind == INPUT_DOWN || kind == INPUT_MOVE;
-	input->handle(input->data, &(struct input_action){kind, input->at.x, input->at.y});
+/* Until there is a display, the user is typing at the console or at a desktop. */
+static bool takes_keys(const struct input *input) {
+	bool owned = false;
+	for (int i = 0; i < input->target_count; i++) {
+		const struct display_info *info = display_info(input->targets[i].display);
+		if (!info->active) {
+			return false;
+		}
+		owned |= info->owned;
+	}
+	return input->keys && owned;
+}
+
+static void deliver(struct input *input, struct target *target, enum input_kind kind) {
+	target->delivering = kind == INPUT_DOWN || kind == INPUT_MOVE;
+	input->handle(input->data,
+	              &(struct input_action){kind, target->at.x, target->at.y, .screen = target->screen});
 }
 
 /* The middle of the pixel under it. */
-static struct point locate(const struct input *input, struct point on_panel) {
-	const struct display_info *info = display_info(input->display);
+static struct point locate(const struct target *target, struct point on_panel) {
+	const struct display_info *info = display_info(target->display);
 	struct point share = rotation_to_screen(info->rotation, 1, 1, on_panel);
 	return (struct point){fmin(fmax(floor(share.x * info->width), 0), info->width - 1) + 0.5,
 	                      fmin(fmax(floor(share.y * info->height), 0), info->height - 1) + 0.5};
 }
 
+/* It is chosen at each touch, since displays and devices come and go. NULL if there is none. */
+static struct target *choose_target(struct input *input, const struct input_device *device) {
+	struct touch_screen screens[MAX_SCREENS];
+	int count = input->target_count;
+	for (int i = 0; i < count; i++) {
+		const struct display *display = input->targets[i].display;
+		screens[i] = (struct touch_screen){&display_info(display)->port, display_options(display)->touch};
+	}
+	list_for_each(struct input_device, other, &input->devices, link) {
+		int owner = other->has_pointer ? route_find_owner(&other->origin, screens, count) : ROUTE_NOWHERE;
+		if (owner >= 0) {
+			screens[owner].has_own_device = true;
+		}
+	}
+	int index = route_touch(&device->origin, screens, count);
+	if (index < 0) {
+		log_debug("%s is for no screen of ours", device->origin.name);
+	}
+	return index < 0 ? NULL : &input->targets[index];
+}
+
+static struct target *find_pressed(struct input *input, const struct input_device *device) {
+	for (int i = 0; i < input->target_count; i++) {
+		if (input->targets[i].pressed == device) {
+			return &input->targets[i];
+		}
+	}
+	return NULL;
+}
+
 static void handle_pointed(struct input_device *device, bool down, struct point on_panel) {
 	struct input *input = input_of(device);
-	if (input->pressed ? input->pressed != device : !down) {
+	bool begins = down && !device->is_down;
+	struct target *target = begins ? choose_target(input, device) : find_pressed(input, device);
+	if (!target || (begins && target->pressed)) {
 		return;
 	}
-	bool begins = !input->pressed;
-	input->pressed = down ? device : NULL;
+	target->pressed = down ? device : NULL;
 	/* Resistive panels report a wild position as the finger leaves. */
-	struct point at = down ? locate(input, on_panel) : input->at;
-	bool moved = at.x != input->at.x || at.y != input->at.y;
-	input->at = at;
-	if (!is_for_us(input)) {
-		if (input->delivering) {
-			deliver(input, INPUT_CANCEL);
+	struct point at = down ? locate(target, on_panel) : target->at;
+	bool moved = at.x != target->at.x || at.y != target->at.y;
+	target->at = at;
+	if (!takes_touch(target)) {
+		if (target->delivering) {
+			deliver(input, target, INPUT_CANCEL);
 		}
 	} else if (begins) {
-		deliver(input, INPUT_DOWN);
-	} else if (input->delivering && (moved || !down)) {
-		deliver(input, down ? INPUT_MOVE : INPUT_UP);
+		deliver(input, target, INPUT_DOWN);
+	} else if (target->delivering && (moved || !down)) {
+		deliver(input, target, down ? INPUT_MOVE : INPUT_UP);
 	}
 }
 
 static void handle_typed(struct input_device *device, const char *key) {
 	struct input *input = input_of(device);
-	if (input->keys && is_for_us(input)) {
+	if (!device->origin.ignored && takes_keys(input)) {
 		input->handle(input->data, &(struct input_action){INPUT_KEY, .key = key});
 	}
 }
 
 static void handle_gone(struct input_device *device) {
 	struct input *input = input_of(device);
-	if (input->pressed == device) {
-		input->pressed = NULL;
-		if (input->delivering) {
-			deliver(input, INPUT_CANCEL);
+	struct target *target = find_pressed(input, device);
+	if (target) {
+		target->pressed = NULL;
+		if (target->delivering) {
+			deliver(input, target, INPUT_CANCEL);
 		}
 	}
-	log_debug("%s has gone", input_device_name(device));
+	log_debug("%s has gone", device->origin.name);
 	input_device_destroy(device);
 }
 
@@ -102,7 +156,7 @@ static struct input_device *find_open(struct input *input, const char *path) {
 		return NULL;
 	}
 	list_for_each(struct input_device, device, &input->devices, link) {
-		if (device->number == status.st_rdev && device->node == status.st_ino) {
+		if (device->origin.number == status.st_rdev && device->node == status.st_ino) {
 			return device;
 		}
 	}
@@ -110,20 +164,19 @@ static struct input_device *find_open(struct input *input, const char *path) {
 }
 
 /* A keyboard that is not wanted is not kept open. */
-static struct input_device *add_device(struct input *input, const char *path) {
+static void add_device(struct input *input, const char *path) {
 	struct input_device *device = input_device_create(path);
 	if (!device) {
 		log_debug("cannot open %s: %s", path, strerror(errno));
-		return NULL;
+		return;
 	}
 	bool wanted = device->has_pointer || (device->has_keys && input->keys);
 	if (!wanted || !input_device_listen(device, input->loop, &input->listener)) {
 		input_device_destroy(device);
-		return NULL;
+		return;
 	}
-	log_debug("listening to %s on %s", input_device_name(device), path);
+	log_debug("listening to %s on %s", device->origin.name, path);
 	list_append(&input->devices, &device->link);
-	return device;
 }
 
 static void scan(void *data) {
@@ -132,8 +185,10 @@ static void scan(void *data) {
 	glob(INPUT_DEVICES, 0, NULL, &paths);
 	for (size_t i = 0; i < paths.gl_pathc; i++) {
 		struct input_device *device = find_open(input, paths.gl_pathv[i]);
-		if (device || (device = add_device(input, paths.gl_pathv[i]))) {
-			input_device_calibrate(device);
+		if (device) {
+			input_device_read_properties(device);
+		} else {
+			add_device(input, paths.gl_pathv[i]);
 		}
 	}
 	globfree(&paths);
@@ -148,7 +203,8 @@ struct input *input_create(struct event_base *loop, const struct display *displa
 		return NULL;
 	}
 	*input = (struct input){
-		loop, display, keys, handle, data, .listener = {handle_pointed, handle_typed, handle_gone}};
+		loop, keys, handle, data, .listener = {handle_pointed, handle_typed, handle_gone}};
+	input->targets[input->target_count++] = (struct target){0, display};
 	list_init(&input->devices);
 	input->hotplug = hotplug_create(loop, subsystems, scan, input);
 	scan(input);
@@ -170,13 +226,13 @@ static void probe_device(const char *path) {
 		       errno == EACCES ? "; join the group input, or run as root" : "");
 		return;
 	}
-	char name[128];
-	snprintf(name, sizeof name, "%s", input_device_name(device));
-	utf8_make_printable(name);
-	printf("%s: %s: %s\n", path, name,
-	       device->has_pointer ? "touch"
-	       : device->has_keys  ? "keys, with --keys"
-	                           : "not used");
+	const struct touch_origin *origin = &device->origin;
+	printf("%s: %s: %s%s%s\n", path, origin->name,
+	       origin->ignored       ? "ignored, by LIBINPUT_IGNORE_DEVICE"
+	       : device->has_pointer ? "touch"
+	       : device->has_keys    ? "keys, with --keys"
+	                             : "not used",
+	       *origin->output ? ", for " : "", origin->output);
 	input_device_destroy(device);
 }
 

@@ -17,11 +17,12 @@ struct input_action {
 	enum input_kind kind;
 	double x, y;     /* Screen pixels, after calibration and rotation. */
 	const char *key; /* For INPUT_KEY: the kernel's name in lower case, as in "enter". */
+	int screen; /* The index of the display that was touched. 0 for a key. */
 };
 
 /*
- * Every touch screen and absolute pointer, and with `keys` every keyboard, as they come and go.
- * One touch is followed at a time. Nothing is delivered while another VT is shown.
+ * The touch screens and absolute pointers of our displays, and with `keys` every keyboard, as they
+ * come and go. On each display, one touch is followed at a time. Nothing is delivered while another VT is shown.
  */
 struct input;
 

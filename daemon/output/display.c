@@ -2,20 +2,21 @@
 
 #include <event2/event.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/log.h"
-#include "base/worker.h"
 #include "output/backlight.h"
-#include "output/hotplug.h"
 #include "output/rotation.h"
 #include "output/search.h"
-#include "output/vt.h"
 
 /*
- * Signals, hotplug events, failures and commands only note what they know. One function, `update`,
- * then acts on all of it, from the loop and never while a frame is on its way to the device.
+ * Signals, hotplug events, failures and commands only record what they know. One function, `update`,
+ * then acts on all of it, from the loop and never while the output is busy.
  */
 struct display {
+	struct seat *seat;
+	struct seat *own_seat;
+	struct seat_screen *screen; /* It holds the output. */
 	const struct display_options *options;
 	struct pixel_format chosen_format;
 	const struct display_listener *listener;
@@ -24,31 +25,29 @@ struct display {
 	struct event *update;
 
 	struct search search;
-	struct hotplug *hotplug;
-	struct output *output;
 	struct output_listener output_listener;
+	struct seat_listener seat_listener;
 	enum output_state {
-		OUTPUT_LIT,
-		OUTPUT_BLACK, /* Not every device can be turned off, so a black frame goes first. */
-		OUTPUT_OFF,
-		OUTPUT_SUSPENDED,
+		STATE_ON,
+		STATE_BLACK, /* Not every device can be turned off, so a black frame goes first. */
+		STATE_OFF,
+		STATE_SUSPENDED,
 	} state;
-	bool needs_check, failed;
+	bool busy, needs_check, failed;
 
-	struct vt *vt;
-	bool tried_vt;
 	struct backlight backlight;
-	bool brightness_chosen;
+	bool brightness_chosen, reported_no_backlight;
 
 	struct conversion conversion;
 	struct surface direct;
-	struct region missed; /* By the buffer that the next frame goes in. */
-	struct region damage; /* Of this frame, on the panel. */
-	struct worker *worker;
-	struct job flush;
-	bool flushed, in_flight;
+	struct region missed;    /* What the buffer that the next frame goes in has not been given. */
+	struct region damage;    /* Of this frame, on the panel. */
 	bool changed, presented; /* News for the listener. While `changed` waits, frames are void. */
 };
+
+static struct output *output_of(const struct display *display) {
+	return display->screen->output;
+}
 
 static void schedule_update(struct display *display) {
 	evtimer_add(display->update, &(struct timeval){0});
@@ -59,36 +58,30 @@ static void note_change(struct display *display) {
 	schedule_update(display);
 }
 
-static void finish_frame(struct display *display, bool succeeded) {
-	display->in_flight = false;
-	display->presented = true;
-	display->failed |= !succeeded;
-	schedule_update(display);
-}
-
-static void run_flush(struct job *job) {
-	struct display *display = CONTAINER_OF(job, struct display, flush);
-	display->flushed = display->output->interface->flush(display->output);
-}
-
-static void finish_flush(struct job *job) {
-	struct display *display = CONTAINER_OF(job, struct display, flush);
-	finish_frame(display, display->flushed);
-}
-
-static void send_frame(struct display *display) {
-	display->in_flight = true;
-	enum present_result result =
-		display->output->interface->present(display->output, &display->damage);
-	if (result == PRESENT_NEEDS_FLUSH) {
-		worker_submit(display->worker, &display->flush);
-	} else if (result != PRESENT_PENDING) {
-		finish_frame(display, result == PRESENT_DONE);
+static void note_status(struct display *display, enum output_status status) {
+	display->busy = status == OUTPUT_PENDING;
+	if (!display->busy) {
+		display->presented = true;
+		display->failed |= status == OUTPUT_FAILED;
+		schedule_update(display);
 	}
 }
 
-static void handle_presented(struct output_listener *listener, bool succeeded) {
-	finish_frame(CONTAINER_OF(listener, struct display, output_listener), succeeded);
+static void send_frame(struct display *display) {
+	struct output *output = output_of(display);
+	note_status(display, output->interface->present(output, &display->damage));
+}
+
+static void send_black_frame(struct display *display) {
+	const struct framebuffer *framebuffer = &output_of(display)->framebuffer;
+	framebuffer_clear(framebuffer);
+	display->damage = (struct region){1, {{0, 0, framebuffer->width, framebuffer->height}}};
+	send_frame(display);
+}
+
+static void handle_done(struct output_listener *listener, bool succeeded) {
+	note_status(CONTAINER_OF(listener, struct display, output_listener),
+	            succeeded ? OUTPUT_DONE : OUTPUT_FAILED);
 }
 
 static void request_check(struct output_listener *listener) {
@@ -97,139 +90,181 @@ static void request_check(struct output_listener *listener) {
 	schedule_update(display);
 }
 
-static void handle_hotplug(void *data) {
-	struct display *display = data;
-	search_skip_delay(&display->search);
+static void handle_devices_changed(struct seat_listener *listener) {
+	struct display *display = CONTAINER_OF(listener, struct display, seat_listener);
+	search_devices_changed(&display->search);
 	request_check(&display->output_listener);
 }
 
-static void handle_vt(void *data) {
-	struct display *display = data;
-	display->info.active = vt_is_ours(display->vt);
-	note_change(display);
+/* A display that the console is not on goes on showing its picture under another VT. */
+static bool is_active(const struct display *display) {
+	const struct output *output = output_of(display);
+	return seat_is_active(display->seat) || (output && !output->shows_console);
 }
 
-static void describe(struct display *display, const struct framebuffer *layout, int mounting) {
+static void handle_vt_changed(struct seat_listener *listener) {
+	struct display *display = CONTAINER_OF(listener, struct display, seat_listener);
+	display->changed |= display->info.active != is_active(display);
+	display->info.active = is_active(display);
+	schedule_update(display);
+}
+
+static void describe(struct display *display, const struct output *output) {
 	const struct display_options *options = display->options;
-	int rotation = options->rotation >= 0 ? options->rotation : options->direct ? 0 : mounting;
+	const struct framebuffer *layout = &output->framebuffer;
+	int rotation = options->rotation >= 0 ? options->rotation : options->direct ? 0 : output->rotation;
 	struct display_info *info = &display->info;
 	info->rotation = display->conversion.rotation = rotation;
 	info->width = rotation_swaps_sides(rotation) ? layout->height : layout->width;
 	info->height = rotation_swaps_sides(rotation) ? layout->width : layout->height;
+	info->refresh_hz = output->refresh_hz;
 	info->format = format_name(&layout->format);
-	info->mono = display->conversion.mono = options->mono || layout->format.model == COLOR_MONO;
+	info->port = output->port;
+	info->paper = options->paper || output->traits.paper;
+	info->mono = display->conversion.mono =
+		options->mono || output->traits.mono || layout->format.model == COLOR_MONO;
 	display->conversion.dither = options->dither == DITHER_AUTO
 	                                 ? info->mono || layout->format.bits < 24
 	                                 : options->dither == DITHER_ORDERED;
 }
 
-static void set_output_power(struct display *display, bool on) {
-	if (display->output->interface->set_power) {
-		display->output->interface->set_power(display->output, on);
-	}
-	display->state = on ? OUTPUT_LIT : OUTPUT_OFF;
-}
-
-/* Whoever has the screen next expects to find it on. */
-static void restore_power(struct display *display) {
-	if (display->state == OUTPUT_OFF && !display->failed) {
-		set_output_power(display, true);
+static void suspend_output(struct display *display) {
+	struct output *output = output_of(display);
+	if (output->interface->suspend) {
+		output->interface->suspend(output);
 	}
 	backlight_restore(&display->backlight);
+	display->state = STATE_SUSPENDED;
+	display->screen->blocks_switch = false;
+}
+
+static void resume_output(struct display *display) {
+	struct output *output = output_of(display);
+	const struct output_interface *interface = output->interface;
+	display->failed = interface->resume && !interface->resume(output);
+	display->state = output->was_off ? STATE_OFF : STATE_ON;
+	display->screen->blocks_switch = output->shows_console;
+	if (display->options->direct && interface->shares_memory && !display->failed) {
+		framebuffer_clear(&output->framebuffer);
+	}
 }
 
 /* The size stays, so that a cable pulled for a moment costs the canvas nothing. */
 static void close_output(struct display *display) {
-	restore_power(display);
-	display->output->interface->destroy(display->output);
-	display->output = NULL;
+	output_of(display)->interface->destroy(output_of(display));
+	display->screen->output = NULL;
+	display->screen->blocks_switch = false;
 	display->info.output = "none";
 	display->info.connected = display->failed = false;
+	display->info.active = is_active(display);
 	display->changed = true;
 }
 
-static void adopt_output(struct display *display, struct output *output) {
-	display->output = output;
-	display->state = OUTPUT_SUSPENDED;
-	display->needs_check = false;
-	display->changed = display->info.connected = true;
-	display->info.output = output->interface->name;
-	display->info.refresh_hz = output->refresh_hz;
-	describe(display, &output->framebuffer, output->rotation);
-	/* Only now, so that waiting for a display hides no console and ousts no desktop. */
-	if (output->shows_console && !display->options->no_vt && !display->tried_vt) {
-		display->tried_vt = true;
-		display->vt = vt_create(display->search.request.loop, handle_vt, display);
-		display->info.active = !display->vt || vt_is_ours(display->vt);
-		if (!display->info.active) {
-			display->state = OUTPUT_LIT; /* So that it is suspended in earnest. */
-		}
+static bool is_usable(const struct display *display) {
+	return output_of(display) && !display->failed && display->state != STATE_SUSPENDED;
+}
+
+static void wait_for_output(struct display *display) {
+	if (output_of(display)->interface->wait) {
+		output_of(display)->interface->wait(output_of(display));
 	}
+}
+
+/* Closes an output that still works. A framebuffer with no console would keep a stale picture. */
+static void release_output(struct display *display, bool keep) {
+	wait_for_output(display);
+	if (is_usable(display) && output_of(display)->interface->shares_memory && !keep &&
+	    !display_is_virtual(display->options) && !display->info.paper) {
+		send_black_frame(display);
+		wait_for_output(display);
+	}
+	if (is_usable(display)) {
+		suspend_output(display);
+	}
+	close_output(display);
+}
+
+/* It replaces any output that the display has. */
+static void adopt_output(struct display *display, struct output *output) {
+	if (!port_equal(&output->port, &display->info.port)) {
+		backlight_restore(&display->backlight);
+		display->backlight = (struct backlight){0};
+	}
+	if (output_of(display)) {
+		release_output(display, false);
+	}
+	display->screen->output = output;
+	display->state = STATE_SUSPENDED;
+	display->needs_check = false;
+	display->changed = display->info.connected = display->info.owned = true;
+	display->info.output = output->interface->name;
+	describe(display, output);
+	/* The VT is taken this late so that waiting for a display hides no console or desktop. */
+	if (output->shows_console) {
+		seat_take_vt(display->seat);
+	}
+	display->info.active = is_active(display);
 	if (display->options->direct && !output->interface->shares_memory) {
 		framebuffer_clear(&output->framebuffer);
 	}
 }
 
-static void follow_vt(struct display *display) {
-	struct output *output = display->output;
-	const struct output_interface *interface = output->interface;
-	if (!display->info.active && display->state != OUTPUT_SUSPENDED) {
-		restore_power(display);
-		if (interface->suspend) {
-			interface->suspend(output);
-		}
-		display->state = OUTPUT_SUSPENDED;
-	} else if (display->info.active && display->state == OUTPUT_SUSPENDED) {
-		display->failed = interface->resume && !interface->resume(output);
-		display->state = OUTPUT_LIT;
-		if (display->options->direct && interface->shares_memory && !display->failed) {
-			framebuffer_clear(&output->framebuffer);
+/* The frame that follows `changed` turns the display on. Paper needs no power, and is left as it is. */
+static void follow_power(struct display *display) {
+	struct output *output = output_of(display);
+	if (display->info.power) {
+		display->state = STATE_ON;
+	} else if (display->info.paper) {
+		display->state = STATE_OFF;
+	} else if (display->state == STATE_ON && output->framebuffer.pixels && !display->options->direct) {
+		display->state = STATE_BLACK;
+		send_black_frame(display);
+	} else if (display->state != STATE_OFF) {
+		display->state = STATE_OFF;
+		if (output->interface->power_off) {
+			note_status(display, output->interface->power_off(output));
 		}
 	}
 }
 
-static void follow_power(struct display *display) {
-	const struct framebuffer *framebuffer = &display->output->framebuffer;
-	if (display->info.power) {
-		if (display->state == OUTPUT_OFF) {
-			set_output_power(display, true);
-		}
-		display->state = OUTPUT_LIT;
-	} else if (display->state == OUTPUT_LIT && framebuffer->pixels && !display->options->direct) {
-		display->state = OUTPUT_BLACK;
-		framebuffer_clear(framebuffer);
-		display->damage = (struct region){1, {{0, 0, framebuffer->width, framebuffer->height}}};
-		send_frame(display);
-	} else if (display->state != OUTPUT_OFF) {
-		set_output_power(display, false);
+/* A backlight's driver may load after the display's, so a missing one is looked for each time. */
+static void find_backlight(struct display *display) {
+	const char *name = display->options->backlight, *taken[MAX_SCREENS];
+	if (*display->backlight.folder ||
+	    (name ? strcmp(name, "none") == 0 : display_is_virtual(display->options))) {
+		return;
+	}
+	seat_list_backlights(display->seat, display->screen, taken);
+	display->backlight =
+		backlight_find(&(struct backlight_query){BACKLIGHT_CLASS, &display->info.port, name, taken});
+	if (name && !*display->backlight.folder && !display->reported_no_backlight) {
+		log_warning("there is no backlight %s; see scanoutd --probe", name);
+		display->reported_no_backlight = true;
 	}
 }
 
 static void follow_brightness(struct display *display) {
 	const struct display_info *info = &display->info;
 	bool by_backlight = false;
+	find_backlight(display);
 	if (info->power && !display->brightness_chosen) {
 		backlight_restore(&display->backlight);
-	} else if (display->output->built_in) {
+	} else {
 		by_backlight = backlight_set(&display->backlight, info->power ? info->brightness : 0);
 	}
-	/* Many backlights still glow at 0. */
-	display->conversion.level =
-		by_backlight && info->brightness > 0 ? 255 : lround(info->brightness * 255);
-}
-
-static bool is_usable(const struct display *display) {
-	return display->output && !display->failed && display->state != OUTPUT_SUSPENDED;
+	/* Many backlights still glow at 0, so there the pixels go black too. Paper gives no light. */
+	bool undimmed = (by_backlight && info->brightness > 0) || info->paper;
+	display->conversion.level = undimmed ? 255 : lround(info->brightness * 255);
 }
 
 static void update_output(struct display *display) {
-	if (!display->failed) {
-		follow_vt(display);
+	if (!display->failed && display->info.active != (display->state != STATE_SUSPENDED)) {
+		(display->info.active ? resume_output : suspend_output)(display);
 	}
 	if (display->needs_check && is_usable(display)) {
-		const struct output_interface *interface = display->output->interface;
+		struct output *output = output_of(display);
 		display->needs_check = false;
-		display->failed = interface->check && !interface->check(display->output);
+		display->failed = output->interface->check && !output->interface->check(output);
 	}
 	if (display->failed) {
 		close_output(display);
@@ -237,32 +272,40 @@ static void update_output(struct display *display) {
 	}
 }
 
-static void update_devices(struct display *display) {
-	if (display->output) {
-		update_output(display);
+/* Opening a card takes it, so that waits while another VT is shown. */
+static void look_for_output(struct display *display) {
+	if (!seat_is_active(display->seat) && !display_is_virtual(display->options)) {
+		return;
 	}
-	struct output *output;
-	if (!display->output && display->info.active && (output = search_try(&display->search))) {
+	struct output *output = search_try(&display->search);
+	if (output) {
 		adopt_output(display, output);
 		update_output(display);
+	} else if (!output_of(display) && display->search.request.failure.kind == FAILURE_BUSY) {
+		display->info.owned = false;
 	}
+}
+
+static void update_devices(struct display *display) {
+	if (output_of(display)) {
+		update_output(display);
+	}
+	look_for_output(display);
 	if (is_usable(display)) {
-		follow_power(display);
 		if (display->changed) {
 			follow_brightness(display);
 		}
+		follow_power(display);
 	}
 }
 
 static void update(evutil_socket_t fd, short what, void *data) {
 	struct display *display = data;
-	if (display->in_flight) {
+	if (display->busy) {
 		return;
 	}
 	update_devices(display);
-	if (display->vt) {
-		vt_yield(display->vt);
-	}
+	seat_allow_switch(display->seat);
 	bool changed = display->changed, presented = display->presented;
 	display->changed = display->presented = false;
 	if (changed) {
@@ -288,12 +331,11 @@ bool display_check_options(const struct display_options *options) {
 	return true;
 }
 
-/* A device is waited for. Nothing is going to mend a file's path. */
+/* A missing device is waited for, but a file that cannot be opened is an error. */
 static bool start(struct display *display) {
-	static const char *const subsystems[] = {"drm", "graphics", NULL};
 	struct output_request *request = &display->search.request;
-	struct framebuffer layout = output_requested_layout(request);
-	describe(display, &layout, 0);
+	describe(display, &(struct output){.framebuffer = output_requested_layout(request),
+	                                   .refresh_hz = output_requested_hz(request)});
 	if (display_is_virtual(display->options)) {
 		struct output *output = output_open(request);
 		if (!output) {
@@ -301,44 +343,40 @@ static bool start(struct display *display) {
 			return false;
 		}
 		adopt_output(display, output);
-	} else {
-		display->hotplug = hotplug_create(request->loop, subsystems, handle_hotplug, display);
 	}
 	update_devices(display);
 	display->changed = false;
 	return true;
 }
 
-struct display *display_create(struct event_base *loop, const struct display_options *options,
-                               const struct display_listener *listener, void *data) {
-	struct pixel_format format = FORMAT_XRGB8888;
-	if (options->format) {
-		format_parse(options->format, &format);
-	}
+struct display *display_create_on(struct seat *seat, int index,
+                                  const struct display_listener *listener, void *data) {
+	struct seat_screen *screen = &seat->screens[index];
+	const struct display_options *options = screen->options;
 	struct display *display = malloc(sizeof *display);
 	if (!display) {
 		log_error("no memory for the display");
 		return NULL;
 	}
 	*display = (struct display){
+		.seat = seat,
+		.screen = screen,
 		.options = options,
-		.chosen_format = format,
 		.listener = listener,
 		.data = data,
-		.info = {.refresh_hz = OUTPUT_DEFAULT_HZ,
-	             .output = "none",
-	             .active = true,
-	             .power = true,
-	             .brightness = 1},
-		.update = evtimer_new(loop, update, display),
-		.search.request = {loop, options, options->format ? &display->chosen_format : NULL,
-	                       &display->output_listener},
-		.output_listener = {handle_presented, request_check},
+		.info = {.output = "none", .active = seat_is_active(seat), .power = true, .brightness = 1},
+		.update = evtimer_new(seat->loop, update, display),
+		.search.request = {seat, screen, options, .listener = &display->output_listener},
+		.output_listener = {handle_done, request_check},
+		.seat_listener = {handle_devices_changed, handle_vt_changed},
 		.conversion.level = 255,
-		.worker = worker_create(loop),
-		.flush = {run_flush, finish_flush},
 	};
-	if (!display->update || !display->worker || !search_init(&display->search, update, display)) {
+	if (options->format && format_parse(options->format, &display->chosen_format)) {
+		display->search.request.format = &display->chosen_format;
+	}
+	screen->listener = &display->seat_listener;
+	screen->backlight = &display->backlight;
+	if (!display->update || !search_init(&display->search, update, display)) {
 		log_error("no memory or file descriptors for the display");
 	} else if (start(display)) {
 		return display;
@@ -347,33 +385,38 @@ struct display *display_create(struct event_base *loop, const struct display_opt
 	return NULL;
 }
 
-/* On a framebuffer with no console to draw over it, the picture would stay. */
-static void wipe(struct display *display) {
-	struct output *output = display->output;
-	if (output->interface->shares_memory && is_usable(display)) {
-		framebuffer_clear(&output->framebuffer);
-		if (output->interface->flush) {
-			output->interface->flush(output);
-		}
+struct display *display_create(struct event_base *loop, const struct display_options *options,
+                               const struct display_listener *listener, void *data) {
+	struct seat *seat = malloc(sizeof *seat);
+	if (!seat) {
+		return NULL;
 	}
+	seat_init(seat, loop, options, 1);
+	struct display *display = display_create_on(seat, 0, listener, data);
+	if (display) {
+		display->own_seat = seat;
+	} else {
+		seat_finish(seat);
+		free(seat);
+	}
+	return display;
 }
 
 void display_destroy(struct display *display, bool keep) {
-	worker_destroy(display->worker);
-	keep &= display->output && display->output->interface->shares_memory;
-	if (display->output) {
-		if (!keep && !display_is_virtual(display->options)) {
-			wipe(display);
-		}
-		close_output(display);
+	const struct output *output = output_of(display);
+	if (output) {
+		display->seat->keeps_picture |= keep && output->shows_console && output->interface->shares_memory;
+		release_output(display, keep);
 	}
-	if (display->vt) {
-		vt_destroy(display->vt, keep);
-	}
-	hotplug_destroy(display->hotplug);
+	backlight_restore(&display->backlight);
+	*display->screen = (struct seat_screen){display->options};
 	search_finish(&display->search);
 	if (display->update) {
 		event_free(display->update);
+	}
+	if (display->own_seat) {
+		seat_finish(display->own_seat);
+		free(display->own_seat);
 	}
 	free(display);
 }
@@ -382,36 +425,37 @@ const struct display_info *display_info(const struct display *display) {
 	return &display->info;
 }
 
+const struct display_options *display_options(const struct display *display) {
+	return display->options;
+}
+
 void display_begin_frame(struct display *display, const struct region *damage,
                          struct region *repaint) {
 	*repaint = (struct region){0};
 	if (display->changed) {
 		return;
 	}
-	const struct framebuffer *panel = &display->output->framebuffer;
-	/* Either may date from a larger mode, and the kernel refuses a flip for damage off the panel.
-	 */
+	const struct output *output = output_of(display);
+	/* Damage may date from a larger mode, and the kernel refuses clips that leave the panel. */
 	struct box screen = {0, 0, display->info.width, display->info.height};
-	struct region written = {0};
-	region_merge(&written, damage, screen);
-	if (display->output->double_buffered) {
-		region_merge(&written, &display->missed, screen);
-	}
-	display->missed = *damage;
-	/* Some drivers keep a copy of each buffer, so they are told of all that this one gets. */
-	display->damage = written;
-	for (int i = 0; i < written.count; i++) {
-		display->damage.boxes[i] = rotation_to_panel(display->info.rotation, panel->width,
-		                                             panel->height, written.boxes[i]);
-	}
+	struct region changes = {0};
+	region_merge(&changes, damage, screen);
 	if (!display->options->direct) {
-		*repaint = written;
+		*repaint = changes;
+		if (output->double_buffered) {
+			region_merge(repaint, &display->missed, screen);
+		}
+	}
+	display->missed = display->damage = changes;
+	for (int i = 0; i < changes.count; i++) {
+		display->damage.boxes[i] = rotation_to_panel(display->info.rotation, output->framebuffer.width,
+		                                             output->framebuffer.height, changes.boxes[i]);
 	}
 }
 
 void display_write(struct display *display, const struct surface *strip) {
-	if (!display->changed && display->output->framebuffer.pixels) {
-		framebuffer_write(&display->output->framebuffer, &display->conversion, strip);
+	if (!display->changed && output_of(display)->framebuffer.pixels) {
+		framebuffer_write(&output_of(display)->framebuffer, &display->conversion, strip);
 	}
 }
 
@@ -422,8 +466,8 @@ void display_end_frame(struct display *display) {
 }
 
 const struct surface *display_direct_surface(struct display *display) {
-	const struct output *output = display->output;
-	if (!output || (display->state == OUTPUT_SUSPENDED && output->interface->shares_memory)) {
+	const struct output *output = output_of(display);
+	if (!output || (display->state == STATE_SUSPENDED && output->interface->shares_memory)) {
 		return NULL;
 	}
 	const struct framebuffer *panel = &output->framebuffer;

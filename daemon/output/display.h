@@ -1,40 +1,12 @@
 #pragma once
 
+#include "output/display_options.h"
+#include "output/port.h"
 #include "raster/region.h"
 #include "raster/surface.h"
 
 struct event_base;
-
-enum output_kind {
-	OUTPUT_AUTO,
-	OUTPUT_DRM,
-	OUTPUT_FBDEV,
-	OUTPUT_HEADLESS,
-	OUTPUT_FILE,
-};
-
-enum dither {
-	DITHER_AUTO, /* Ordered below 24 bits. */
-	DITHER_ORDERED,
-	DITHER_NONE,
-};
-
-struct display_options {
-	enum output_kind kind;
-	const char *device; /* A path or a connector's name; NULL to look for one. */
-	int width, height;  /* 0 when not chosen. */
-	const char *format; /* NULL when not chosen. */
-	int stride_bytes;   /* 0 when not chosen. */
-	int rotation;       /* Degrees, or -1 for the panel's own. */
-	enum dither dither;
-	bool mono, direct;
-	bool no_vt; /* Leave the console as it is. */
-};
-
-/* Such a display never touches a VT or an input device. */
-static inline bool display_is_virtual(const struct display_options *options) {
-	return options->kind == OUTPUT_HEADLESS || options->kind == OUTPUT_FILE;
-}
+struct seat;
 
 struct display_info {
 	int width, height; /* Of the picture, so after rotation. */
@@ -42,8 +14,11 @@ struct display_info {
 	double refresh_hz;
 	const char *output, *format;
 	bool mono;      /* Black and white alone can be shown. */
+	bool paper;     /* It is electronic paper. */
+	struct port port; /* Of the device that shows it, or that did last. */
 	bool connected; /* There is a device to show frames on. */
-	bool active;    /* Our VT is the one in front, or there are no VTs. */
+	bool active;    /* No other VT has its device. */
+	bool owned; /* It has a device, or has lost one that no other program has taken since. */
 	bool power;
 	double brightness;
 };
@@ -56,13 +31,20 @@ struct display_listener {
 	void (*presented)(void *data);
 };
 
-/* The screen, across the comings and goings of the devices that show it. */
+/* One screen. It lasts while the devices that show it are plugged in and out. */
 struct display;
 
 /* False, with the reason logged, if they are wrong on any machine. */
 bool display_check_options(const struct display_options *options);
 
-/* Takes checked options. NULL, with the reason logged, if they can never work here. */
+/*
+ * For the seat's screen of that index, whose options have been checked. NULL, with the reason
+ * logged, if they can never work here.
+ */
+struct display *display_create_on(struct seat *seat, int index,
+                                  const struct display_listener *listener, void *data);
+
+/* The same for the only screen of a seat of its own. */
 struct display *display_create(struct event_base *loop, const struct display_options *options,
                                const struct display_listener *listener, void *data);
 
@@ -70,10 +52,15 @@ struct display *display_create(struct event_base *loop, const struct display_opt
 void display_destroy(struct display *display, bool keep);
 
 const struct display_info *display_info(const struct display *display);
+const struct display_options *display_options(const struct display *display);
 
-/* Whether frames reach anyone's eyes. While they don't, none may begin. */
+/* Whether a frame would be seen. While it would not, none may begin. */
 static inline bool display_visible(const struct display_info *info) {
 	return info->connected && info->active && info->power;
+}
+
+static inline bool display_is_dark(const struct display_info *info) {
+	return !info->power || info->brightness == 0;
 }
 
 /*
@@ -89,7 +76,7 @@ void display_end_frame(struct display *display);
 /* With --direct, the scanout buffer, good until `changed`. NULL while there is none. */
 const struct surface *display_direct_surface(struct display *display);
 
-/* `changed` follows, unless it is so already. */
+/* `changed` follows if the value is a new one. */
 void display_set_power(struct display *display, bool on);
 void display_set_brightness(struct display *display, double brightness);
 

@@ -8,6 +8,7 @@
 enum failure_kind {
 	FAILURE_NONE,
 	FAILURE_ABSENT,
+	FAILURE_TAKEN, /* Another of the daemon's screens has it. */
 	FAILURE_NO_MONITOR,
 	FAILURE_UNUSABLE,
 	FAILURE_FORBIDDEN,

@@ -29,15 +29,15 @@ static void file_destroy(struct output *output) {
 	free(file);
 }
 
-static enum present_result file_present(struct output *output, const struct region *damage) {
+static enum output_status file_present(struct output *output, const struct region *damage) {
 	struct file_output *file = file_of(output);
 	struct stat status;
 	if (file->mapping.lost || fstat(file->fd, &status) < 0 ||
 	    (size_t)status.st_size < file->mapping.bytes) {
 		log_warning("%s was cut short, or its disk failed", output->name);
-		return PRESENT_FAILED;
+		return OUTPUT_FAILED;
 	}
-	return PRESENT_DONE;
+	return OUTPUT_DONE;
 }
 
 static const struct output_interface file_interface = {
@@ -81,7 +81,7 @@ struct output *file_open(struct output_request *request) {
 		failure_from_errno(&request->failure, "open", path);
 		return NULL;
 	}
-	*file = (struct file_output){{&file_interface, layout, .refresh_hz = OUTPUT_DEFAULT_HZ}, -1};
+	*file = (struct file_output){{&file_interface, layout, .refresh_hz = output_requested_hz(request)}, -1};
 	snprintf(file->base.name, sizeof file->base.name, "%s", path);
 	if (!map_file(file, path, &request->failure)) {
 		file_destroy(&file->base);

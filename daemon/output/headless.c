@@ -7,8 +7,8 @@ static void headless_destroy(struct output *output) {
 	free(output);
 }
 
-static enum present_result headless_present(struct output *output, const struct region *damage) {
-	return PRESENT_DONE;
+static enum output_status headless_present(struct output *output, const struct region *damage) {
+	return OUTPUT_DONE;
 }
 
 static const struct output_interface headless_interface = {
@@ -31,7 +31,7 @@ struct output *headless_open(struct output_request *request) {
 		free(output);
 		return NULL;
 	}
-	*output = (struct output){&headless_interface, layout, .refresh_hz = OUTPUT_DEFAULT_HZ,
+	*output = (struct output){&headless_interface, layout, .refresh_hz = output_requested_hz(request),
 	                          .name = "headless"};
 	return output;
 }

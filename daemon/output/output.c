@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "output/drm/card.h"
 #include "output/fbdev/device.h"
 
 struct framebuffer output_requested_layout(const struct output_request *request) {
@@ -16,6 +17,10 @@ struct framebuffer output_requested_layout(const struct output_request *request)
 	layout.stride_bytes = options->stride_bytes ? options->stride_bytes
 	                                            : format_row_bytes(&layout.format, layout.width);
 	return layout;
+}
+
+double output_requested_hz(const struct output_request *request) {
+	return request->options->refresh_hz > 0 ? request->options->refresh_hz : OUTPUT_DEFAULT_HZ;
 }
 
 bool output_check_layout(struct output_request *request, const struct framebuffer *layout,
@@ -37,16 +42,8 @@ bool output_check_layout(struct output_request *request, const struct framebuffe
 	return true;
 }
 
-/* Card numbers change from boot to boot, and the first often has no outputs. */
-static struct output *find_card(struct output_request *request, const char *connector) {
-	struct output *output = NULL;
-	glob_t cards = {0};
-	glob(DRM_DEVICES, 0, NULL, &cards);
-	for (size_t i = 0; i < cards.gl_pathc && !output; i++) {
-		output = drm_open(request, cards.gl_pathv[i], connector);
-	}
-	globfree(&cards);
-	return output;
+static bool is_current(const struct output_request *request, const char *path) {
+	return request->screen->output && strcmp(request->screen->output->name, path) == 0;
 }
 
 static struct output *find_framebuffer(struct output_request *request) {
@@ -56,8 +53,13 @@ static struct output *find_framebuffer(struct output_request *request) {
 	glob_t devices = {0};
 	glob(FBDEV_DEVICES, 0, NULL, &devices);
 	for (size_t i = 0; i < devices.gl_pathc && !output; i++) {
-		if (!card_refused || !fbdev_is_emulated(devices.gl_pathv[i])) {
-			output = fbdev_open(request, devices.gl_pathv[i]);
+		const char *path = devices.gl_pathv[i];
+		if (is_current(request, path)) {
+			break;
+		}
+		if (!seat_is_reserved(request->seat, request->screen, path) &&
+		    (!card_refused || !fbdev_is_emulated(path))) {
+			output = fbdev_open(request, path);
 		}
 	}
 	globfree(&devices);
@@ -66,20 +68,23 @@ static struct output *find_framebuffer(struct output_request *request) {
 
 static struct output *open_any(struct output_request *request) {
 	const char *device = request->options->device;
+	const struct output *current = request->screen->output;
 	struct output *output;
 	switch (request->options->kind) {
 	case OUTPUT_HEADLESS:
-		return headless_open(request);
+		return current ? NULL : headless_open(request);
 	case OUTPUT_FILE:
-		return file_open(request);
+		return current ? NULL : file_open(request);
 	case OUTPUT_FBDEV:
-		return device ? fbdev_open(request, device) : find_framebuffer(request);
+		return !device ? find_framebuffer(request) : current ? NULL : fbdev_open(request, device);
 	case OUTPUT_DRM:
-		return device && strchr(device, '/') ? drm_open(request, device, NULL)
-		                                     : find_card(request, device);
+		return !device || strchr(device, '/') ? drm_open(request, device, NULL)
+		       : current                      ? NULL
+		                                      : drm_open(request, NULL, device);
 	default:
-		output = find_card(request, NULL);
-		return output ? output : find_framebuffer(request);
+		output = drm_open(request, NULL, NULL);
+		return output || (current && !current->port.is_framebuffer) ? output
+		                                                            : find_framebuffer(request);
 	}
 }
 
@@ -94,4 +99,9 @@ struct output *output_open(struct output_request *request) {
 		                                   : "/dev/dri/card* or /dev/fb*");
 	}
 	return output;
+}
+
+void output_forget_card(struct output_request *request) {
+	drm_card_unref(request->last.card);
+	request->last = (struct last_connector){0};
 }

@@ -7,6 +7,7 @@ struct search {
 	struct output_request request;
 	struct event *timer;
 	double delay_seconds, found_at;
+	bool may_find_better;
 	struct failure reported;
 };
 
@@ -14,11 +15,14 @@ struct search {
 bool search_init(struct search *search, void (*retry)(int fd, short what, void *data), void *data);
 void search_finish(struct search *search);
 
-/* NULL if there is none, or if it is too soon to look again. */
+/*
+ * Opens an output for a screen that has none, or a better one after devices have changed. NULL if
+ * there is none, or if it is too soon to look again.
+ */
 struct output *search_try(struct search *search);
 
 /* A device came or changed, so the next attempt need not wait. */
-void search_skip_delay(struct search *search);
+void search_devices_changed(struct search *search);
 
 /* The output was closed. One that keeps failing as soon as it is open is tried ever less often. */
 void search_restart(struct search *search);

@@ -1,11 +1,12 @@
-"""A real kernel with real display drivers, in QEMU. It needs no KVM and has no network.
+"""A real kernel with real display drivers, in QEMU. It has no network.
 
 The guest sees the host's /usr, the checkout as /src and the build as /build; what it writes there
 stays in the guest. /out is shared. It has three cards, each with a monitor, and starts with no
-driver loaded for any.
+driver loaded for any. KVM is not used even where it opens: under some hypervisors the kernel hangs.
 """
 
 import json
+import re
 import shutil
 import socket
 import subprocess
@@ -24,16 +25,17 @@ WIDTH, HEIGHT = 800, 600
 CARDS = {
     # Scans its memory out directly.
     "bochs": f"bochs-display,xres={WIDTH},yres={HEIGHT}",
-    # Shows only what it is told has changed.
-    "virtio_gpu": f"virtio-gpu-pci,xres={WIDTH},yres={HEIGHT}",
-    # The same, and its fbdev has 16 bits.
+    # Shows only what it is told has changed. A test can force its second connector on.
+    "virtio_gpu": f"virtio-gpu-pci,max_outputs=2,xres={WIDTH},yres={HEIGHT}",
+    # The same, and it prefers 16 bits. The kernel's command line chooses its mode.
     "cirrus": "cirrus-vga",
 }
 PROGRAMS = ["qemu-system-x86_64", "busybox", "cpio", "depmod", "fbset", "chvt", "udevadm"]
 HOST_FILES = ["/etc/passwd", "/etc/group", "/etc/fonts", "/etc/ld.so.cache", "/etc/os-release",
               "/etc/alternatives", "/var/cache/fontconfig"]
 KERNEL_OPTIONS = ("console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests "
-                  "vfb.vfb_enable=1 vfb.videomemorysize=16777216 cirrus.modeset=1")
+                  "vfb.vfb_enable=1 vfb.videomemorysize=16777216 cirrus.modeset=1 "
+                  "video=VGA-1:640x480")
 AGENT_UNIT = """[Unit]
 After=basic.target
 [Service]
@@ -109,7 +111,8 @@ class Guest:
                    "-kernel", kernel.TREE / "vmlinuz", "-initrd", build_initrd(work),
                    "-append", options, "-serial", f"file:{self.out}/kernel.log",
                    "-serial", f"unix:{work}/agent", "-qmp", f"unix:{work}/qmp",
-                   "-device", "virtio-tablet-pci"]
+                   "-device", "virtio-tablet-pci", "-D", f"{self.out}/qemu.log",
+                   "-trace", "virtio_gpu_cmd_res_flush"]
         for name, device in CARDS.items():
             command += ["-device", f"{device},id={name}"]
         shares = {"usr": "/usr", "src": HERE.parents[1], "build": build, "out": self.out}
@@ -150,10 +153,15 @@ class Guest:
         with Image.open(self.out / name) as image:
             return np.asarray(image.convert("RGB"))
 
-    def monitor(self, card):
+    def monitor(self, card, head=0):
         """What the card's monitor shows, as an array of [y, x, channel]."""
-        self._call("screendump", filename=f"{self.out}/monitor.ppm", device=card)
+        self._call("screendump", filename=f"{self.out}/monitor.ppm", device=card, head=head)
         return self.picture("monitor.ppm")
+
+    def flushes(self):
+        """Each box that the virtio card has been told to show, as [x, y, w, h]."""
+        found = re.findall(r"res_flush .* w (\d+), h (\d+), x (\d+), y (\d+)", self.read("qemu.log"))
+        return [[int(x), int(y), int(w), int(h)] for w, h, x, y in found]
 
     def touch(self, x, y, down):
         """Puts the tablet's pen at that pixel of a monitor."""

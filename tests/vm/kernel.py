@@ -4,6 +4,7 @@
 """
 
 import fcntl
+import lzma
 import os
 import re
 import shutil
@@ -12,10 +13,12 @@ import tempfile
 import zlib
 from pathlib import Path
 
+# The first that apt knows. Both are Linux 6.12: the one on Debian 12, the other on Debian 13.
+PACKAGES = ["linux-image-6.12-amd64", "linux-image-amd64"]
 BOOT_MODULES = ["virtio_pci", "9pnet_virtio", "9p", "overlay", "virtio_input", "evdev"]
 MODULES = BOOT_MODULES + ["bochs", "virtio_gpu", "cirrus", "vfb", "vgem", "uinput", "autofs4"]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "scanout"
-TREE = CACHE / f"kernel-{zlib.crc32(' '.join(MODULES).encode()):08x}"
+TREE = CACHE / f"kernel-{zlib.crc32(' '.join(PACKAGES + MODULES).encode()):08x}"
 # depmod and modprobe are not on an ordinary user's path.
 TOOLS = os.environ["PATH"] + ":/usr/sbin:/sbin"
 
@@ -25,11 +28,11 @@ def run(*command, **options):
                           env={**os.environ, "PATH": TOOLS, "LC_ALL": "C"}, **options).stdout
 
 
-def unpack(package, work):
+def unpack(work):
     """Keeps the image, and only the modules that the guest loads."""
-    found = re.search(r"Depends: (linux-image-\S+)", run("apt-cache", "depends", package))
+    found = re.search(r"Depends: (linux-image-\S+)", run("apt-cache", "depends", *PACKAGES))
     if not found:
-        raise FileNotFoundError(f"apt knows no {package}")
+        raise FileNotFoundError(f"apt knows no {' or '.join(PACKAGES)}")
     run("apt-get", "-qq", "-o", "APT::Sandbox::User=root", "download", found[1], cwd=work)
     full, slim = work / "full", work / "slim"
     run("dpkg-deb", "-x", next(work.glob("*.deb")), full)
@@ -41,23 +44,26 @@ def unpack(package, work):
     for source in map(Path, [*re.findall(r"insmod (\S+)", needed), *modules.glob("modules.*")]):
         target = slim / source.relative_to(full)
         target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(source, target)
+        if source.suffix == ".xz":  # An emulated processor would take seconds to unpack them.
+            target.with_suffix("").write_bytes(lzma.decompress(source.read_bytes()))
+        else:
+            shutil.copy(source, target)
     run("depmod", "-b", slim, modules.name)
     shutil.copy(next((full / "boot").glob("vmlinuz-*")), slim / "vmlinuz")
     return slim
 
 
-def fetch(package):
+def fetch():
     CACHE.mkdir(parents=True, exist_ok=True)
     with open(CACHE / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not TREE.exists():
             with tempfile.TemporaryDirectory(dir=CACHE) as work:
-                unpack(package, Path(work)).rename(TREE)
+                unpack(Path(work)).rename(TREE)
 
 
 if __name__ == "__main__":
     try:
-        fetch("linux-image-amd64")
+        fetch()
     except (OSError, subprocess.CalledProcessError) as error:
         raise SystemExit(f"cannot fetch the guest's kernel: {error}")

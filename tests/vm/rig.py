@@ -56,6 +56,11 @@ class Rig:
     def bind(self):
         self.run(f"cat /run/unbound >/sys/module/{self.card}/drivers/*/bind")
 
+    def plug(self, status, connector="card0-*-1"):
+        """Forces the connector `on` or `off`, or with `detect` stops forcing it."""
+        self.run(f"""cd /sys/class/drm/{connector}; echo {status} >status
+            echo change >device/uevent""")
+
     def spawn(self, name, command, redirections=""):
         """Starts it in the background. What it prints goes to /out/NAME."""
         self.run(f"""rm -f /run/{name}.*; : >/out/{name}
@@ -85,6 +90,11 @@ class Rig:
 
     def log(self):
         return self.guest.read("daemon")
+
+    def traced(self, kind):
+        """The calls of that kind that the fault `trace` has logged, each as its list of clips."""
+        calls = [line.split()[1:] for line in self.log().splitlines() if line.startswith("trace:")]
+        return [sorted(call[1:]) for call in calls if call[0] == kind]
 
     def await_log(self, text):
         eventually(lambda: text in self.log(), self.log)

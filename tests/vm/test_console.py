@@ -69,27 +69,3 @@ def test_the_console_finds_the_screen_on(rig):
     eventually(lambda: rig.run("cat /sys/class/drm/card0-*/dpms") == "Off\n")
     rig.guest.press("alt-f1")
     rig.assert_console_works()
-
-
-def test_a_backlight_is_used_and_put_back(rig):
-    """A folder stands in for the driver, as QEMU has no backlight."""
-    def await_level(level):
-        eventually(lambda: rig.run("cat /sys/class/backlight/panel/brightness") == f"{level}\n")
-
-    rig.load("bochs")
-    rig.run("""mount -t tmpfs backlight /sys/class/backlight; cd /sys/class/backlight; mkdir panel
-        echo raw >panel/type; echo 200 >panel/max_brightness; echo 150 >panel/brightness""")
-    try:
-        rig.start("--output fbdev")
-        rig.draw()
-        rig.run("scanout display power=false")
-        await_level(0)
-        rig.run("scanout display power=true")
-        await_level(150)
-        rig.run("scanout display brightness=0.25")
-        await_level(50)
-        rig.await_picture()
-        rig.stop()
-        await_level(150)
-    finally:
-        rig.run("umount /sys/class/backlight")

@@ -21,7 +21,7 @@ def draw_small_changes(rig):
 
 @pytest.mark.parametrize("card, options", [
     ("bochs", ""), ("bochs", "--direct"), ("virtio_gpu", ""), ("virtio_gpu", "--direct"),
-    ("cirrus", "--output drm:/dev/dri/card0 --size 640x480"),
+    ("cirrus", "--output drm:/dev/dri/card0 --format xrgb8888"),
 ])
 def test_the_monitor_equals_the_screenshot(rig, card, options):
     rig.load(card)
@@ -38,24 +38,39 @@ def test_the_monitor_equals_the_screenshot(rig, card, options):
 @pytest.mark.parametrize("faults", ["no-atomic", "one-buffer", "no-flips", "busy-flips",
                                     "no-atomic,busy-flips"])
 def test_lesser_drivers(rig, faults):
+    """Under another name, virtio_gpu gets two buffers and page flips."""
     rig.load("virtio_gpu")
-    rig.start(faults=faults)
+    rig.start(faults=f"{faults},driver=flipping")
     rig.draw()
     draw_small_changes(rig)
     rig.await_picture()
     assert all(f"fault: {fault}" in rig.log() for fault in faults.split(","))
 
 
-def test_a_card_that_takes_only_16_bits(rig):
+@pytest.mark.parametrize("faults", [None, "no-depth,only-565"])
+def test_a_card_that_prefers_16_bits_or_takes_no_more(rig, faults):
+    """Its mode is the one on the kernel's command line, though it prefers 1024x768."""
     rig.load("cirrus")
-    rig.start("--size 640x480", faults="only-565")
+    rig.start(faults=faults)
     rig.draw()
     assert rig.info()["format"] == "rgb565"
-    rig.await_picture(tolerance=WITHIN_16_BITS)
+    screen = rig.await_picture(tolerance=WITHIN_16_BITS)
+    assert screen.shape == (480, 640, 3)
+    panel.assert_dithered(rig.monitor() >> (3, 2, 3), panel.ideal(screen, "rgb565"))
+
+
+@pytest.mark.parametrize("faults", ["small-modes", "small-modes,no-atomic"])
+def test_a_refused_mode_gives_way_to_a_lesser_one(rig, faults):
+    rig.load("bochs")
+    rig.start(faults=faults)
+    rig.await_info(width=640, connected=True)
+    rig.draw()
+    rig.await_picture()
+    assert "refused 800x600" in rig.log()
 
 
 def test_failed_commits_are_retried(rig):
-    rig.load("virtio_gpu")
+    rig.load("bochs")
     rig.start(faults="outage")
     rig.run("touch /run/outage")
     rig.draw()
@@ -106,7 +121,7 @@ def test_one_driver_replaces_another(rig):
     rig.load("cirrus")
     rig.start()
     rig.run("scanout fill color=teal; scanout circle dot x=50% y=50% r=100 color=red")
-    assert rig.await_picture().shape == (768, 1024, 3)
+    assert rig.await_picture(tolerance=WITHIN_16_BITS).shape == (480, 640, 3)
     assert rig.run("ls -l /proc/$(</run/daemon.pid)/fd").count("/dev/dri") == 1
     rig.run("modprobe virtio_gpu")
     rig.unbind()
@@ -116,19 +131,60 @@ def test_one_driver_replaces_another(rig):
 
 
 def test_a_monitor_that_is_unplugged(rig):
-    def plug(status):
-        rig.run(f"cd /sys/class/drm; echo {status} >card0-*/status; echo change >card0/uevent")
-
     rig.load("bochs")
-    plug("off")
+    rig.plug("off")
     rig.start("--size 800x600")
     rig.await_log("no monitor is connected")
     for _ in range(2):
         rig.await_info(connected=False)
         rig.draw()
-        plug("detect")
+        rig.plug("detect")
         rig.await_picture()
-        plug("off")
+        rig.plug("off")
+
+
+def test_auto_moves_to_each_better_display_and_back(rig):
+    """From a framebuffer to a composite output, then to a television that is switched on late."""
+    rig.run("modprobe vfb; fbset -g 320 240 320 240 32")
+    rig.start(faults="composite")
+    rig.run("scanout fill color=teal; scanout circle dot x=50% y=50% r=100 color=red")
+    assert rig.info()["output"] == "fbdev"
+    rig.load("cirrus")
+    rig.await_info(output="drm", width=640)
+    rig.load("bochs")
+    rig.await_info(width=800)
+    for status, width in ("off", 640), ("detect", 800):
+        rig.plug(status, "card1-*")
+        rig.await_info(width=width, connected=True)
+    rig.await_picture()
+    rig.card = "cirrus"
+    rig.unbind()
+    for status, output in ("off", "fbdev"), ("detect", "drm"):
+        rig.plug(status, "card1-*")
+        rig.await_info(output=output)
+    rig.card = "bochs"
+    rig.await_picture()
+
+
+def test_a_dark_monitor_stays_dark_when_replugged_and_a_tap_wakes_it(rig):
+    def is_lit():
+        return rig.run("cd /sys/class/drm/card0-*; cat enabled dpms").split() == ["enabled", "On"]
+
+    rig.load("bochs")
+    rig.start(faults="trace")
+    rig.draw()
+    rig.run("scanout display power=false")
+    eventually(lambda: not is_lit())
+    modesets = len(rig.traced("modeset"))
+    for status in "off", "detect", "off":
+        rig.plug(status)
+        rig.await_info(connected=status == "detect")
+        assert not is_lit()
+    assert len(rig.traced("modeset")) == modesets
+    rig.guest.tap(100, 100)
+    rig.await_info(power=True)
+    rig.plug("detect")
+    rig.await_picture()
 
 
 def test_an_unprivileged_daemon_waits_for_permission_and_for_another_master(rig):
@@ -158,7 +214,7 @@ def test_probe_and_choosing_a_connector(rig):
     for text in ("card0 is not a card with outputs", "card1: bochs-drm, atomic", "Tablet: touch",
                  "800x600@", "(default)", "800x600, 32 bits (xrgb8888), stride 3200"):
         assert text in printed
-    connector = rig.run("cd /sys/class/drm; echo card2-*").strip().removeprefix("card2-")
+    connector = rig.run("cd /sys/class/drm; echo card2-*").split()[0].removeprefix("card2-")
     assert f"{connector}: connected" in printed
     rig.start(f"--output drm:{connector.lower()} --size 123x45")
     rig.draw()

@@ -47,7 +47,7 @@ def test_a_tap_lands_on_the_button_that_the_monitor_shows_there(rig, degrees):
 
 
 @pytest.mark.parametrize("card, options, darken", [
-    ("bochs", "", "power=false"), ("cirrus", "", "power=false"),
+    ("bochs", "", "power=false"), ("cirrus", "--format xrgb8888", "power=false"),
     ("bochs", "--output fbdev", "power=false"), ("bochs", "", "brightness=0")])
 def test_a_tap_on_a_dark_screen_wakes_it_and_presses_nothing(rig, card, options, darken):
     start(rig, options, card)
@@ -111,6 +111,35 @@ def test_a_touch_screen_is_plugged_in_and_pulled_out_under_a_finger(rig):
     rig.await_picture(picture)
     rig.guest.tap(100, 100)
     assert taps(rig, 2) == ["c", "a"]
+
+
+def test_a_touch_screen_belongs_to_the_display_that_udev_or_an_option_names(rig):
+    def set_property(text):
+        """Writes udev's database, and returns once the daemon has read it."""
+        rig.run(f"""cd $(dirname $(grep -l 'test touch' /sys/class/input/*/name))/event*
+            mkdir -p /run/udev/data; echo E:{text} >/run/udev/data/c$(<dev); echo change >uevent
+            scanout ping; scanout ping""")
+
+    def tap_c_by_finger_and_d_by_pen():
+        rig.finger(0, (0.25, 0.75))
+        rig.finger(0, None)
+        rig.guest.tap(700, 500)
+
+    rig.plug_touch_screen()
+    start(rig)
+    for text in "WL_OUTPUT=DSI-1", "LIBINPUT_IGNORE_DEVICE=1", "WL_OUTPUT=Virtual-1":
+        set_property(text)
+        count = len(rig.events("tap"))
+        tap_c_by_finger_and_d_by_pen()
+        rig.await_events(count + 1, "tap")
+    assert "test touch screen: touch, for Virtual-1" in rig.guest.attempt("scanoutd --probe")[1]
+    assert taps(rig, 3) == ["d", "d", "c"]
+    rig.reap("events", "TERM")
+    rig.stop()
+    start(rig, "--touch 'qemu virtio tablet'")
+    tap_c_by_finger_and_d_by_pen()
+    assert taps(rig, 1) == ["d"]
+    rig.run("rm -r /run/udev/data")
 
 
 def test_the_touch_menu(rig):

@@ -3,7 +3,7 @@
 #include "output/drm/pipe.h"
 
 struct commit {
-	const struct drm_card *card;
+	struct drm_card *card;
 	drmModeAtomicReq *request;
 	uint32_t blob; /* A mode, or damage. */
 	bool failed;
@@ -30,9 +30,9 @@ static uint32_t attach_blob(struct commit *commit, const void *data, size_t byte
 	return commit->blob;
 }
 
-static bool commit_end(struct commit *commit, uint32_t flags, void *data) {
+static bool commit_end(struct commit *commit, uint32_t flags) {
 	int fd = commit->card->fd;
-	bool done = !commit->failed && drmModeAtomicCommit(fd, commit->request, flags, data) == 0;
+	bool done = !commit->failed && drmModeAtomicCommit(fd, commit->request, flags, commit->card) == 0;
 	int cause = errno;
 	if (commit->blob) {
 		drmModeDestroyPropertyBlob(fd, commit->blob);
@@ -42,16 +42,25 @@ static bool commit_end(struct commit *commit, uint32_t flags, void *data) {
 	return done;
 }
 
+static bool is_ours(const struct drm_pipe *pipe, uint32_t object) {
+	for (int i = 0; i < pipe->spared_count; i++) {
+		if (pipe->spared[i] == object) {
+			return true;
+		}
+	}
+	return object == pipe->connector || object == pipe->crtc || object == pipe->plane;
+}
+
 /* Whatever the last master left on would stay: its cursor, its overlays, its other monitors. */
 static void disable_others(struct commit *commit, const struct drm_pipe *pipe) {
 	drmModeRes *resources = drmModeGetResources(pipe->card->fd);
 	for (int i = 0; resources && i < resources->count_connectors; i++) {
-		if (resources->connectors[i] != pipe->connector) {
+		if (!is_ours(pipe, resources->connectors[i])) {
 			set(commit, resources->connectors[i], "CRTC_ID", 0);
 		}
 	}
 	for (int i = 0; resources && i < resources->count_crtcs; i++) {
-		if (resources->crtcs[i] != pipe->crtc) {
+		if (!is_ours(pipe, resources->crtcs[i])) {
 			set(commit, resources->crtcs[i], "ACTIVE", false);
 			set(commit, resources->crtcs[i], "MODE_ID", 0);
 		}
@@ -59,7 +68,7 @@ static void disable_others(struct commit *commit, const struct drm_pipe *pipe) {
 	drmModeFreeResources(resources);
 	drmModePlaneRes *planes = drmModeGetPlaneResources(pipe->card->fd);
 	for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
-		if (planes->planes[i] != pipe->plane) {
+		if (!is_ours(pipe, planes->planes[i])) {
 			set(commit, planes->planes[i], "CRTC_ID", 0);
 			set(commit, planes->planes[i], "FB_ID", 0);
 		}
@@ -81,7 +90,7 @@ static void fill_crtc_with_plane(struct commit *commit, const struct drm_pipe *p
 	set(commit, pipe->plane, "rotation", DRM_MODE_ROTATE_0);
 }
 
-static bool atomic_modeset(const struct drm_pipe *pipe, uint32_t buffer) {
+static bool commit_mode(const struct drm_pipe *pipe, uint32_t buffer, uint32_t flags) {
 	struct commit commit = commit_begin(pipe);
 	disable_others(&commit, pipe);
 	set(&commit, pipe->connector, "CRTC_ID", pipe->crtc);
@@ -90,11 +99,18 @@ static bool atomic_modeset(const struct drm_pipe *pipe, uint32_t buffer) {
 	set(&commit, pipe->crtc, "ACTIVE", true);
 	fill_crtc_with_plane(&commit, pipe);
 	set_by_id(&commit, pipe->plane, pipe->buffer_property, buffer);
-	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
+	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET | flags);
 }
 
-static bool atomic_flip(const struct drm_pipe *pipe, uint32_t buffer, const struct region *damage,
-                        void *data) {
+static bool atomic_test(const struct drm_pipe *pipe, uint32_t buffer) {
+	return commit_mode(pipe, buffer, DRM_MODE_ATOMIC_TEST_ONLY);
+}
+
+static bool atomic_modeset(const struct drm_pipe *pipe, uint32_t buffer) {
+	return commit_mode(pipe, buffer, 0);
+}
+
+static bool atomic_flip(const struct drm_pipe *pipe, uint32_t buffer, const struct region *damage) {
 	struct commit commit = commit_begin(pipe);
 	set_by_id(&commit, pipe->plane, pipe->buffer_property, buffer);
 	if (pipe->damage_property && damage->count) {
@@ -106,13 +122,13 @@ static bool atomic_flip(const struct drm_pipe *pipe, uint32_t buffer, const stru
 		set_by_id(&commit, pipe->plane, pipe->damage_property,
 		          attach_blob(&commit, clips, damage->count * sizeof *clips));
 	}
-	return commit_end(&commit, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, data);
+	return commit_end(&commit, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT);
 }
 
 static bool atomic_power_off(const struct drm_pipe *pipe) {
 	struct commit commit = commit_begin(pipe);
 	set(&commit, pipe->crtc, "ACTIVE", false);
-	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
+	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET);
 }
 
-const struct drm_commits drm_atomic_commits = {atomic_modeset, atomic_flip, atomic_power_off};
+const struct drm_commits drm_atomic_commits = {atomic_test, atomic_modeset, atomic_flip, atomic_power_off};

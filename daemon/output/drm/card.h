@@ -3,21 +3,46 @@
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
+#include "base/list.h"
 #include "output/failure.h"
+#include "output/panel.h"
+#include "output/sysfs.h"
 
-/* An open /dev/dri/card* that can show a picture. */
+struct seat;
+
+/*
+ * An open /dev/dri/card* that can show a picture. Only one descriptor at a time is a card's master,
+ * so the screens on a card share it.
+ */
 struct drm_card {
+	struct list link; /* In the seat's cards. */
+	int references;
 	int fd;
-	char path[64];
+	dev_t number;
+	char path[96], driver[32];
+	char device[SYSFS_PATH_BYTES];
 	bool atomic;
+	struct panel_traits traits;
+
+	struct list pipes; /* Of struct drm_pipe: those that the screens have. */
+	struct event *flips;
+	/* It makes the calls that block. Having one for the card keeps modesets in order. */
+	struct worker *worker;
 };
 
-/* Close it whether or not this succeeds. */
-bool drm_card_open(struct drm_card *card, const char *path, struct failure *failure);
-void drm_card_close(struct drm_card *card);
+/* Opens it, unless the seat has it open. NULL, with the failure set, if it can't. */
+struct drm_card *drm_card_get(struct seat *seat, const char *path, struct failure *failure);
+struct drm_card *drm_card_ref(struct drm_card *card);
 
-/* Only the master may show anything, and a card has one at a time. */
-bool drm_card_claim(const struct drm_card *card, struct failure *failure);
+/* The last reference closes it. Takes NULL too. */
+void drm_card_unref(struct drm_card *card);
+
+/* Whether it was unplugged, or its driver unbound. */
+bool drm_card_has_gone(const struct drm_card *card);
+
+/* Only the master may show anything. */
+bool drm_card_take_master(const struct drm_card *card, struct failure *failure);
+void drm_card_drop_master(const struct drm_card *card);
 
 /* `id` is 0 if the object has no such property. */
 struct drm_property {

@@ -1,4 +1,5 @@
-#include <drm_fourcc.h>
+#include "output/drm/drm.h"
+
 #include <errno.h>
 #include <event2/event.h>
 #include <stdio.h>
@@ -6,162 +7,193 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "output/drm/buffer.h"
 #include "output/drm/connector.h"
-#include "output/drm/pipe.h"
-#include "output/output.h"
+#include "output/drm/mode.h"
 
 /* Longer than a refresh of electronic paper. */
 #define FLIP_TIMEOUT_SECONDS 10
 
 _Static_assert(REGION_MAX_BOXES <= DRM_MODE_FB_DIRTY_MAX_CLIPS, "DirtyFB takes a whole region");
 
-struct drm_output {
-	struct output base;
-	const struct display_options *options;
-	struct output_listener *listener;
-	struct drm_card card;
-	struct drm_pipe pipe;
-	struct drm_buffer buffers[2];
-	int front; /* The one that is shown, or about to be. */
-	struct event *flip;
-	bool flip_pending, lacks_dirty_fb;
-	struct region damage;
-};
-
-/* In order of preference. Small panels often take 16 bits alone. */
-static const struct scanout_format {
-	uint32_t fourcc;
-	const char *name;
-} scanout_formats[] = {
-	{DRM_FORMAT_XRGB8888, "xrgb8888"}, {DRM_FORMAT_ARGB8888, "xrgb8888"},
-	{DRM_FORMAT_XBGR8888, "xbgr8888"}, {DRM_FORMAT_ABGR8888, "xbgr8888"},
-	{DRM_FORMAT_RGB888, "rgb888"},     {DRM_FORMAT_BGR888, "bgr888"},
-	{DRM_FORMAT_RGB565, "rgb565"},     {DRM_FORMAT_BGR565, "bgr565"},
-	{DRM_FORMAT_RGB332, "rgb332"},     {DRM_FORMAT_R8, "gray8"},
-};
-
 static struct drm_output *drm_of(struct output *output) {
 	return CONTAINER_OF(output, struct drm_output, base);
+}
+
+static struct drm_output *drm_of_job(struct job *job) {
+	return CONTAINER_OF(job, struct drm_output, job);
+}
+
+static uint32_t front_buffer_id(const struct drm_output *drm) {
+	return drm->buffers[drm->front].id;
 }
 
 static struct drm_buffer *back_buffer(struct drm_output *drm) {
 	return &drm->buffers[drm->front ^ drm->base.double_buffered];
 }
 
-static void draw_into(struct drm_output *drm, const struct drm_buffer *buffer) {
-	drm->base.framebuffer.pixels = buffer->mapping.start;
-	drm->base.framebuffer.stride_bytes = buffer->stride_bytes;
+void drm_output_select_back_buffer(struct drm_output *drm) {
+	drm->base.framebuffer.pixels = back_buffer(drm)->mapping.start;
+	drm->base.framebuffer.stride_bytes = back_buffer(drm)->stride_bytes;
 }
 
-static bool report(struct drm_output *drm, const char *action) {
-	log_warning("cannot %s %s: %s", action, drm->base.name, strerror(errno));
-	return false;
+static void notify_done(struct drm_output *drm, bool succeeded) {
+	drm->request->listener->done(drm->request->listener, succeeded);
 }
 
-static bool modeset(struct drm_output *drm) {
-	return drm->pipe.commits->modeset(&drm->pipe, drm->buffers[drm->front].id);
+static enum output_status start_job(struct drm_output *drm, struct job job) {
+	drm->job = job;
+	worker_submit(drm->pipe.card->worker, &drm->job);
+	return OUTPUT_PENDING;
 }
 
-static void drm_destroy(struct output *output) {
-	struct drm_output *drm = drm_of(output);
-	if (drm->flip) {
-		event_free(drm->flip);
+/* Logs the job's error, if it has one. */
+static bool job_succeeded(const struct drm_output *drm, const char *action) {
+	if (drm->job_error) {
+		log_warning("cannot %s %s: %s", action, drm->base.name, strerror(drm->job_error));
 	}
-	drm_buffer_finish(&drm->buffers[0], &drm->card);
-	drm_buffer_finish(&drm->buffers[1], &drm->card);
-	drm_card_close(&drm->card);
-	free(drm);
+	return !drm->job_error;
 }
 
-static void note_flip(int fd, unsigned sequence, unsigned seconds, unsigned micros, void *data) {
-	((struct drm_output *)data)->flip_pending = false;
+static void run_modeset(struct job *job) {
+	struct drm_output *drm = drm_of_job(job);
+	drm->job_error = drm->pipe.commits->modeset(&drm->pipe, front_buffer_id(drm)) ? 0 : errno;
 }
 
-static void handle_card_event(evutil_socket_t fd, short what, void *data) {
-	struct drm_output *drm = data;
-	drmEventContext context = {.version = 2, .page_flip_handler = note_flip};
-	drmHandleEvent(fd, &context);
-	if (drm->flip_pending) {
-		log_warning("%s never finished a page flip", drm->base.name);
+static void finish_modeset(struct job *job) {
+	struct drm_output *drm = drm_of_job(job);
+	drm->is_on = job_succeeded(drm, "set the mode of");
+	if (!drm->flip_error && drm_is_refusal(drm->job_error)) {
+		drm->request->last.refused_clock_khz = drm->pipe.mode.clock;
 	}
-	drm->listener->presented(drm->listener, !drm->flip_pending);
-}
-
-/* EBUSY means that a flip is pending or that no buffer is bound, and a modeset mends both. */
-static enum present_result show_without_flip(struct drm_output *drm) {
-	int cause = errno;
-	if (!modeset(drm)) {
-		report(drm, "show a frame on");
-		return PRESENT_FAILED;
-	}
-	log_debug("%s refused a page flip: %s", drm->base.name, strerror(cause));
-	if (cause == EINVAL || cause == EOPNOTSUPP) {
+	if (drm->is_on && (drm->flip_error == EINVAL || drm->flip_error == EOPNOTSUPP)) {
 		log_info("%s cannot flip pages; going on with one buffer", drm->base.name);
 		drm->base.double_buffered = false;
-		drm_buffer_finish(&drm->buffers[!drm->front], &drm->card);
+		drm_buffer_finish(&drm->buffers[!drm->front], drm->pipe.card);
+		drm_output_select_back_buffer(drm);
 	}
-	return PRESENT_DONE;
+	notify_done(drm, drm->is_on);
 }
 
-static enum present_result flip(struct drm_output *drm, const struct region *damage) {
-	drm->front = !drm->front;
-	if (!drm->pipe.commits->flip(&drm->pipe, drm->buffers[drm->front].id, damage, drm)) {
-		return show_without_flip(drm);
-	}
-	drm->flip_pending = true;
-	struct timeval timeout = {.tv_sec = FLIP_TIMEOUT_SECONDS};
-	return event_add(drm->flip, &timeout) == 0 ? PRESENT_PENDING : PRESENT_FAILED;
+static enum output_status start_modeset(struct drm_output *drm, int flip_error) {
+	drm_pipe_spare_others(&drm->pipe);
+	drm->pipe.is_configured = true;
+	drm->flip_error = flip_error;
+	return start_job(drm, (struct job){run_modeset, finish_modeset});
 }
 
-static enum present_result drm_present(struct output *output, const struct region *damage) {
-	struct drm_output *drm = drm_of(output);
-	if (back_buffer(drm)->mapping.lost) {
-		log_warning("%s has lost its memory", output->name);
-		return PRESENT_FAILED;
+/* One call is quicker than several, unless most of the box around the damage has not changed. */
+static bool is_scattered(const struct region *damage) {
+	struct box bounds = damage->boxes[0];
+	for (int i = 1; i < damage->count; i++) {
+		bounds = box_union(bounds, damage->boxes[i]);
 	}
-	if (!output->double_buffered) {
-		drm->damage = *damage;
-		return drm->lacks_dirty_fb ? PRESENT_DONE : PRESENT_NEEDS_FLUSH;
-	}
-	enum present_result result = flip(drm, damage);
-	draw_into(drm, back_buffer(drm));
-	return result;
+	return region_area(damage) * 4 < box_area(bounds) * 3;
 }
 
 /* Virtual cards and panels on a bus show only what they are told has changed. */
-static bool drm_flush(struct output *output) {
-	struct drm_output *drm = drm_of(output);
+static void run_flush(struct job *job) {
+	struct drm_output *drm = drm_of_job(job);
+	const struct region *damage = &drm->damage;
 	drmModeClip clips[REGION_MAX_BOXES];
-	for (int i = 0; i < drm->damage.count; i++) {
-		struct box box = drm->damage.boxes[i];
+	for (int i = 0; i < damage->count; i++) {
+		struct box box = damage->boxes[i];
 		clips[i] = (drmModeClip){box.x0, box.y0, box.x1, box.y1};
 	}
-	int result =
-		drmModeDirtyFB(drm->card.fd, drm->buffers[drm->front].id, clips, drm->damage.count);
-	drm->lacks_dirty_fb = result == -ENOSYS;
-	return result == 0 || drm->lacks_dirty_fb || report(drm, "show a frame on");
+	int per_call = drm->base.traits.slow_bus && is_scattered(damage) ? 1 : damage->count;
+	drm->job_error = 0;
+	for (int i = 0; i < damage->count && !drm->job_error; i += per_call) {
+		drm->job_error = -drmModeDirtyFB(drm->pipe.card->fd, front_buffer_id(drm), clips + i, per_call);
+	}
 }
 
+static void finish_flush(struct job *job) {
+	struct drm_output *drm = drm_of_job(job);
+	drm->lacks_dirty_fb = drm->job_error == ENOSYS;
+	notify_done(drm, drm->lacks_dirty_fb || job_succeeded(drm, "show a frame on"));
+}
+
+static void handle_flipped(struct drm_pipe *pipe) {
+	struct drm_output *drm = CONTAINER_OF(pipe, struct drm_output, pipe);
+	if (evtimer_pending(drm->flip_timeout, NULL)) {
+		evtimer_del(drm->flip_timeout);
+		notify_done(drm, true);
+	}
+}
+
+static void handle_flip_timeout(evutil_socket_t fd, short what, void *data) {
+	struct drm_output *drm = data;
+	log_warning("%s never finished a page flip", drm->base.name);
+	notify_done(drm, false);
+}
+
+static enum output_status flip(struct drm_output *drm, const struct region *damage) {
+	if (!drm->pipe.commits->flip(&drm->pipe, front_buffer_id(drm), damage)) {
+		/* EBUSY means that a flip is pending or that no buffer is bound. A modeset mends both. */
+		int error = errno;
+		log_debug("%s refused a page flip: %s", drm->base.name, strerror(error));
+		return start_modeset(drm, error);
+	}
+	struct timeval timeout = {.tv_sec = FLIP_TIMEOUT_SECONDS};
+	return evtimer_add(drm->flip_timeout, &timeout) == 0 ? OUTPUT_PENDING : OUTPUT_FAILED;
+}
+
+static enum output_status drm_present(struct output *output, const struct region *damage) {
+	struct drm_output *drm = drm_of(output);
+	if (back_buffer(drm)->mapping.lost) {
+		log_warning("%s has lost its memory", output->name);
+		return OUTPUT_FAILED;
+	}
+	drm->front ^= output->double_buffered;
+	drm_output_select_back_buffer(drm);
+	if (!drm->is_on) {
+		return start_modeset(drm, 0);
+	}
+	if (output->double_buffered) {
+		return flip(drm, damage);
+	}
+	drm->damage = *damage;
+	return drm->lacks_dirty_fb ? OUTPUT_DONE : start_job(drm, (struct job){run_flush, finish_flush});
+}
+
+static void run_power_off(struct job *job) {
+	struct drm_output *drm = drm_of_job(job);
+	drm->job_error = drm->pipe.commits->power_off(&drm->pipe) ? 0 : errno;
+}
+
+/* A display that stays on has its black frame, so the output goes on. */
+static void finish_power_off(struct job *job) {
+	job_succeeded(drm_of_job(job), "turn off");
+	notify_done(drm_of_job(job), true);
+}
+
+static enum output_status drm_power_off(struct output *output) {
+	drm_of(output)->is_on = false;
+	return start_job(drm_of(output), (struct job){run_power_off, finish_power_off});
+}
+
+static void drm_wait(struct output *output) {
+	worker_drain(drm_of(output)->pipe.card->worker);
+}
+
+/* Says how the connector differs from when it was opened, or returns NULL. */
 static const char *find_change(struct drm_output *drm, const drmModeConnector *connector) {
+	uint32_t *refused_clock_khz = &drm->request->last.refused_clock_khz;
 	if (!connector || !drm_connector_is_usable(connector)) {
+		*refused_clock_khz = 0;
 		return "has gone";
 	}
-	const drmModeModeInfo *mode =
-		drm_connector_mode(connector, drm->options->width, drm->options->height);
-	/* The timings come before `type`. */
-	if (memcmp(mode, &drm->pipe.mode, offsetof(drmModeModeInfo, type)) != 0) {
+	const drmModeModeInfo *mode = drm_mode_choose(connector, drm->request->options, *refused_clock_khz);
+	if (!mode || !drm_mode_equal(mode, &drm->pipe.mode)) {
+		*refused_clock_khz = 0;
 		return "has a new mode";
 	}
-	return drm_card_property(&drm->card, drm->pipe.connector, "link-status").value ==
-	               DRM_MODE_LINK_STATUS_BAD
-	           ? "has lost its link"
-	           : NULL;
+	uint64_t link = drm_card_property(drm->pipe.card, drm->pipe.connector, "link-status").value;
+	return link == DRM_MODE_LINK_STATUS_BAD ? "has lost its link" : NULL;
 }
 
 static bool drm_check(struct output *output) {
 	struct drm_output *drm = drm_of(output);
-	drmModeConnector *connector = drmModeGetConnector(drm->card.fd, drm->pipe.connector);
+	drmModeConnector *connector = drmModeGetConnector(drm->pipe.card->fd, drm->pipe.connector);
 	const char *change = find_change(drm, connector);
 	drmModeFreeConnector(connector);
 	if (change) {
@@ -170,128 +202,72 @@ static bool drm_check(struct output *output) {
 	return !change;
 }
 
-static void drm_set_power(struct output *output, bool on) {
-	struct drm_output *drm = drm_of(output);
-	if (!(on ? modeset(drm) : drm->pipe.commits->power_off(&drm->pipe))) {
-		report(drm, on ? "turn on" : "turn off");
-	}
-}
-
-static void drm_suspend(struct output *output) {
-	if (drmDropMaster(drm_of(output)->card.fd) < 0) {
-		report(drm_of(output), "let go of");
-	}
-}
-
 static bool drm_resume(struct output *output) {
 	struct drm_output *drm = drm_of(output);
 	struct failure failure = {0};
-	return (drm_card_claim(&drm->card, &failure) && modeset(drm)) || report(drm, "take back");
+	if (!drm_card_take_master(drm->pipe.card, &failure)) {
+		log_warning("%s", failure.message);
+		return false;
+	}
+	output->was_off = drm_connector_is_off(drm->pipe.card, drm->pipe.connector);
+	return true;
+}
+
+/* The seat gives up the card once all of its screens are suspended. */
+static void drm_suspend(struct output *output) {
+	struct drm_output *drm = drm_of(output);
+	if (drm->pipe.is_configured && !drm->is_on) {
+		drm_wait(output);
+		drm_pipe_spare_others(&drm->pipe);
+		run_modeset(&drm->job);
+		job_succeeded(drm, "turn on");
+	}
+	drm->pipe.is_configured = drm->is_on = false;
+}
+
+static void drm_destroy(struct output *output) {
+	struct drm_output *drm = drm_of(output);
+	if (drm->flip_timeout) {
+		event_free(drm->flip_timeout);
+	}
+	drm_buffer_finish(&drm->buffers[0], drm->pipe.card);
+	drm_buffer_finish(&drm->buffers[1], drm->pipe.card);
+	drm_pipe_finish(&drm->pipe);
+	drm_card_unref(drm->pipe.card);
+	free(drm);
 }
 
 static const struct output_interface drm_interface = {
 	.name = "drm",
 	.destroy = drm_destroy,
 	.present = drm_present,
-	.flush = drm_flush,
+	.power_off = drm_power_off,
+	.wait = drm_wait,
 	.check = drm_check,
-	.set_power = drm_set_power,
-	.suspend = drm_suspend,
 	.resume = drm_resume,
+	.suspend = drm_suspend,
 };
 
-/* --format picks the depth. Its order of channels then overrules what the driver believes. */
-static bool try_format(struct drm_output *drm, struct output_request *request,
-                       const struct scanout_format *candidate) {
-	struct framebuffer *layout = &drm->base.framebuffer;
-	format_parse(candidate->name, &layout->format);
-	if (!drm_pipe_takes_format(&drm->pipe, candidate->fourcc) ||
-	    (request->format && request->format->bits != layout->format.bits)) {
-		return false;
-	}
-	layout->format = request->format ? *request->format : layout->format;
-	layout->stride_bytes = drm->options->stride_bytes
-	                           ? drm->options->stride_bytes
-	                           : format_row_bytes(&layout->format, layout->width);
-	if (!output_check_layout(request, layout, drm->base.name)) {
-		return false;
-	}
-	if (!drm_buffer_init(&drm->buffers[0], &drm->card, layout, candidate->fourcc)) {
-		return failure_from_errno(&request->failure, "get a buffer for", drm->base.name);
-	}
-	draw_into(drm, &drm->buffers[0]);
-	framebuffer_clear(layout);
-	if (!modeset(drm)) {
-		failure_from_errno(&request->failure, "set the mode of", drm->base.name);
-		drm_buffer_finish(&drm->buffers[0], &drm->card);
-		return false;
-	}
-	/* A small pool of contiguous memory may have no room for a second. */
-	drm->base.double_buffered =
-		!drm->options->direct &&
-		drm_buffer_init(&drm->buffers[1], &drm->card, layout, candidate->fourcc);
-	draw_into(drm, back_buffer(drm));
-	return true;
-}
-
-static bool choose_format(struct drm_output *drm, struct output_request *request) {
-	for (size_t i = 0; i < ARRAY_LENGTH(scanout_formats); i++) {
-		if (try_format(drm, request, &scanout_formats[i])) {
-			return true;
-		}
-	}
-	return failure_set(&request->failure, FAILURE_UNUSABLE, "%s takes no pixels %s", drm->base.name,
-	                   request->format ? "of that depth; leave --format out" : "of a known format");
-}
-
-static bool connect_to(struct drm_output *drm, const drmModeConnector *connector,
-                       struct failure *failure) {
-	const drmModeModeInfo *mode =
-		drm_connector_mode(connector, drm->options->width, drm->options->height);
-	char name[DRM_CONNECTOR_NAME_BYTES];
-	struct output *output = &drm->base;
-	snprintf(output->name, sizeof output->name, "%s on %.56s", drm_connector_name(connector, name),
-	         drm->card.path);
-	output->framebuffer = (struct framebuffer){.width = mode->hdisplay, .height = mode->vdisplay};
-	output->refresh_hz = drm_mode_refresh_hz(mode);
-	output->rotation = drm_connector_rotation(&drm->card, connector);
-	output->built_in = drm_connector_is_built_in(connector);
-	return drm_card_claim(&drm->card, failure) &&
-	       drm_pipe_init(&drm->pipe, &drm->card, connector, mode, failure);
-}
-
-static bool set_up(struct drm_output *drm, struct output_request *request, const char *name) {
-	drmModeConnector *connector =
-		drm_connector_find(&drm->card, name, request->probe, &request->failure);
-	if (!connector) {
-		/* Only the master is told the truth about monitors. */
-		if (!name) {
-			drm_card_claim(&drm->card, &request->failure);
-		}
-		return false;
-	}
-	bool connected = connect_to(drm, connector, &request->failure);
-	drmModeFreeConnector(connector);
-	if (!connected) {
-		return false;
-	}
-	drm->flip = event_new(request->loop, drm->card.fd, EV_READ, handle_card_event, drm);
-	return drm->flip ? choose_format(drm, request)
-	                 : failure_from_errno(&request->failure, "watch", drm->card.path);
-}
-
-struct output *drm_open(struct output_request *request, const char *path, const char *connector) {
+struct output *drm_output_create(struct output_request *request, struct drm_card *card,
+                                 const drmModeConnector *connector) {
+	struct failure *failure = &request->failure;
 	struct drm_output *drm = malloc(sizeof *drm);
 	if (!drm) {
-		failure_from_errno(&request->failure, "open", path);
+		failure_from_errno(failure, "open", card->path);
 		return NULL;
 	}
 	*drm = (struct drm_output){
-		.base = {&drm_interface, .shows_console = true},
-		.options = request->options,
-		.listener = request->listener,
+		.base = {&drm_interface, .rotation = drm_connector_rotation(card, connector),
+	             .shows_console = true, .traits = drm_connector_traits(card, connector),
+	             .port = drm_connector_port(card, connector)},
+		.request = request,
+		.pipe = {.card = drm_card_ref(card), request->screen, handle_flipped},
+		.flip_timeout = evtimer_new(request->seat->loop, handle_flip_timeout, drm),
 	};
-	if (!drm_card_open(&drm->card, path, &request->failure) || !set_up(drm, request, connector)) {
+	snprintf(drm->base.name, sizeof drm->base.name, "%s on %.56s", drm->base.port.name, card->path);
+	if (!drm_pipe_init(&drm->pipe, connector, failure) ||
+	    (!drm->flip_timeout && !failure_from_errno(failure, "open", card->path)) ||
+	    !drm_card_take_master(card, failure) || !drm_output_set_up(drm, connector)) {
 		drm_destroy(&drm->base);
 		return NULL;
 	}

@@ -5,6 +5,11 @@ static bool set_dpms(const struct drm_pipe *pipe, uint64_t state) {
 	return drmModeConnectorSetProperty(pipe->card->fd, pipe->connector, property, state) == 0;
 }
 
+/* The legacy interface cannot ask without trying. */
+static bool legacy_test(const struct drm_pipe *pipe, uint32_t buffer) {
+	return true;
+}
+
 static bool legacy_modeset(const struct drm_pipe *pipe, uint32_t buffer) {
 	uint32_t connector = pipe->connector;
 	drmModeModeInfo mode = pipe->mode;
@@ -17,13 +22,12 @@ static bool legacy_modeset(const struct drm_pipe *pipe, uint32_t buffer) {
 	return true;
 }
 
-static bool legacy_flip(const struct drm_pipe *pipe, uint32_t buffer, const struct region *damage,
-                        void *data) {
-	return drmModePageFlip(pipe->card->fd, pipe->crtc, buffer, DRM_MODE_PAGE_FLIP_EVENT, data) == 0;
+static bool legacy_flip(const struct drm_pipe *pipe, uint32_t buffer, const struct region *damage) {
+	return drmModePageFlip(pipe->card->fd, pipe->crtc, buffer, DRM_MODE_PAGE_FLIP_EVENT, pipe->card) == 0;
 }
 
 static bool legacy_power_off(const struct drm_pipe *pipe) {
 	return set_dpms(pipe, DRM_MODE_DPMS_OFF);
 }
 
-const struct drm_commits drm_legacy_commits = {legacy_modeset, legacy_flip, legacy_power_off};
+const struct drm_commits drm_legacy_commits = {legacy_test, legacy_modeset, legacy_flip, legacy_power_off};

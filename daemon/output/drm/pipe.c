@@ -1,14 +1,30 @@
 #include "output/drm/pipe.h"
 
+const struct drm_pipe *drm_pipe_find(const struct drm_card *card, uint32_t object) {
+	list_for_each(struct drm_pipe, pipe, &card->pipes, link) {
+		if (pipe->connector == object || pipe->crtc == object || pipe->plane == object) {
+			return pipe;
+		}
+	}
+	return NULL;
+}
+
+static bool is_free(const struct drm_pipe *pipe, uint32_t object) {
+	const struct drm_pipe *owner = drm_pipe_find(pipe->card, object);
+	return !owner || owner->screen == pipe->screen;
+}
+
 /* The index of one that can drive the connector, or -1. Keeping the present one spares a blink. */
-static int choose_crtc(int fd, const drmModeRes *resources, const drmModeConnector *connector) {
+static int choose_crtc(const struct drm_pipe *pipe, const drmModeRes *resources,
+                       const drmModeConnector *connector) {
 	int chosen = -1;
 	for (int i = 0; i < connector->count_encoders; i++) {
-		drmModeEncoder *encoder = drmModeGetEncoder(fd, connector->encoders[i]);
+		drmModeEncoder *encoder = drmModeGetEncoder(pipe->card->fd, connector->encoders[i]);
 		for (int crtc = 0; encoder && crtc < MIN(resources->count_crtcs, 32); crtc++) {
 			bool drives_it = encoder->encoder_id == connector->encoder_id &&
 			                 encoder->crtc_id == resources->crtcs[crtc];
-			if (drives_it || (chosen < 0 && encoder->possible_crtcs >> crtc & 1)) {
+			if (is_free(pipe, resources->crtcs[crtc]) &&
+			    (drives_it || (chosen < 0 && encoder->possible_crtcs >> crtc & 1))) {
 				chosen = crtc;
 			}
 		}
@@ -17,14 +33,15 @@ static int choose_crtc(int fd, const drmModeRes *resources, const drmModeConnect
 	return chosen;
 }
 
-static uint32_t choose_plane(const struct drm_card *card, uint32_t crtc, int crtc_index) {
+static uint32_t choose_plane(const struct drm_pipe *pipe, int crtc_index) {
+	const struct drm_card *card = pipe->card;
 	uint32_t chosen = 0;
 	drmModePlaneRes *planes = drmModeGetPlaneResources(card->fd);
 	for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
 		drmModePlane *plane = drmModeGetPlane(card->fd, planes->planes[i]);
-		if (plane && plane->possible_crtcs >> crtc_index & 1 &&
+		if (plane && plane->possible_crtcs >> crtc_index & 1 && is_free(pipe, plane->plane_id) &&
 		    drm_card_property(card, plane->plane_id, "type").value == DRM_PLANE_TYPE_PRIMARY &&
-		    (!chosen || plane->crtc_id == crtc)) {
+		    (!chosen || plane->crtc_id == pipe->crtc)) {
 			chosen = plane->plane_id;
 		}
 		drmModeFreePlane(plane);
@@ -33,32 +50,48 @@ static uint32_t choose_plane(const struct drm_card *card, uint32_t crtc, int crt
 	return chosen;
 }
 
-bool drm_pipe_init(struct drm_pipe *pipe, const struct drm_card *card,
-                   const drmModeConnector *connector, const drmModeModeInfo *mode,
+bool drm_pipe_init(struct drm_pipe *pipe, const drmModeConnector *connector,
                    struct failure *failure) {
-	*pipe = (struct drm_pipe){card, &drm_legacy_commits, connector->connector_id, .mode = *mode};
+	struct drm_card *card = pipe->card;
+	pipe->connector = connector->connector_id;
 	drmModeRes *resources = drmModeGetResources(card->fd);
-	int index = resources ? choose_crtc(card->fd, resources, connector) : -1;
+	int index = resources ? choose_crtc(pipe, resources, connector) : -1;
 	if (index >= 0) {
 		pipe->crtc = resources->crtcs[index];
-		pipe->plane = choose_plane(card, pipe->crtc, index);
+		pipe->plane = choose_plane(pipe, index);
 	}
 	drmModeFreeResources(resources);
-	if (card->atomic && pipe->plane) {
-		pipe->commits = &drm_atomic_commits;
+	pipe->commits = card->atomic && pipe->plane ? &drm_atomic_commits : &drm_legacy_commits;
+	if (pipe->commits == &drm_atomic_commits) {
 		pipe->buffer_property = drm_card_property(card, pipe->plane, "FB_ID").id;
 		pipe->damage_property = drm_card_property(card, pipe->plane, "FB_DAMAGE_CLIPS").id;
 	}
-	return pipe->crtc ||
-	       failure_set(failure, FAILURE_UNUSABLE, "%s has no CRTC for that connector", card->path);
+	list_append(&card->pipes, &pipe->link);
+	return pipe->crtc || failure_set(failure, FAILURE_UNUSABLE,
+	                                 "%s has no free CRTC for that connector", card->path);
 }
 
-bool drm_pipe_takes_format(const struct drm_pipe *pipe, uint32_t fourcc) {
+void drm_pipe_finish(struct drm_pipe *pipe) {
+	list_remove(&pipe->link);
+}
+
+void drm_pipe_spare_others(struct drm_pipe *pipe) {
+	pipe->spared_count = 0;
+	list_for_each(struct drm_pipe, other, &pipe->card->pipes, link) {
+		if (other->screen != pipe->screen && other->is_configured) {
+			pipe->spared[pipe->spared_count++] = other->connector;
+			pipe->spared[pipe->spared_count++] = other->crtc;
+			pipe->spared[pipe->spared_count++] = other->plane;
+		}
+	}
+}
+
+int drm_pipe_format_index(const struct drm_pipe *pipe, uint32_t fourcc) {
 	drmModePlane *plane = drmModeGetPlane(pipe->card->fd, pipe->plane);
-	bool takes = !plane; /* Then only trying can tell. */
-	for (uint32_t i = 0; plane && i < plane->count_formats; i++) {
-		takes |= plane->formats[i] == fourcc;
+	int index = plane ? (int)plane->count_formats - 1 : 0;
+	while (plane && index >= 0 && plane->formats[index] != fourcc) {
+		index--;
 	}
 	drmModeFreePlane(plane);
-	return takes;
+	return index;
 }

@@ -23,11 +23,13 @@ bool fbdev_device_open(struct fbdev_device *device, const char *path, struct fai
 	if (device->fd < 0) {
 		return false;
 	}
-	if (!query(device)) {
+	struct stat status;
+	if (fstat(device->fd, &status) < 0 || !query(device)) {
 		return errno == ENOTTY
 		           ? failure_set(failure, FAILURE_UNUSABLE, "%s is not a framebuffer", path)
 		           : failure_from_errno(failure, "query", path);
 	}
+	device->number = status.st_rdev;
 	/* The kernel lets any number of programs draw at once. */
 	if (flock(device->fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
 		return failure_set(failure, FAILURE_BUSY,
@@ -102,12 +104,23 @@ double fbdev_device_refresh_hz(const struct fbdev_device *device) {
 	return hz >= 20 && hz <= 250 ? hz : OUTPUT_DEFAULT_HZ;
 }
 
+struct port fbdev_device_port(const struct fbdev_device *device) {
+	struct port port = {.is_framebuffer = true, .built_in = true};
+	snprintf(port.name, sizeof port.name, "fb%u", minor(device->number));
+	sysfs_parent_of_node(device->number, port.device);
+	return port;
+}
+
+struct panel_traits fbdev_device_traits(const struct fbdev_device *device) {
+	char id[sizeof device->fixed.id + 1] = "", hardware[SYSFS_PATH_BYTES];
+	memcpy(id, device->fixed.id, sizeof device->fixed.id);
+	return panel_identify(id, sysfs_parent_of_node(device->number, hardware));
+}
+
 bool fbdev_device_shows_console(const struct fbdev_device *device) {
 	struct fb_con2fbmap map = {.console = 1};
-	struct stat status;
 	bool is_elsewhere = ioctl(device->fd, FBIOGET_CON2FBMAP, &map) == 0 &&
-	                    map.framebuffer < FB_MAX && fstat(device->fd, &status) == 0 &&
-	                    map.framebuffer != minor(status.st_rdev);
+	                    map.framebuffer < FB_MAX && map.framebuffer != minor(device->number);
 	return !is_elsewhere;
 }
 
@@ -142,11 +155,7 @@ bool fbdev_device_load_colors(const struct fbdev_device *device,
 
 bool fbdev_is_emulated(const char *path) {
 	struct stat status;
-	if (stat(path, &status) < 0) {
-		return false;
-	}
-	char cards[64];
-	snprintf(cards, sizeof cards, "/sys/dev/char/%u:%u/device/drm", major(status.st_rdev),
-	         minor(status.st_rdev));
-	return access(cards, F_OK) == 0;
+	char hardware[SYSFS_PATH_BYTES];
+	return stat(path, &status) == 0 &&
+	       sysfs_has(sysfs_parent_of_node(status.st_rdev, hardware), "drm");
 }

@@ -4,10 +4,13 @@
 
 #include "output/failure.h"
 #include "output/format.h"
+#include "output/panel.h"
+#include "output/port.h"
 
 /* An open /dev/fb*, and what its driver said of it then. */
 struct fbdev_device {
 	int fd;
+	dev_t number;
 	struct fb_fix_screeninfo fixed;
 	struct fb_var_screeninfo variable;
 };
@@ -22,6 +25,8 @@ bool fbdev_device_is_unchanged(const struct fbdev_device *device);
 bool fbdev_device_format(const struct fbdev_device *device, const char *path,
                          struct pixel_format *format, struct failure *failure);
 double fbdev_device_refresh_hz(const struct fbdev_device *device);
+struct port fbdev_device_port(const struct fbdev_device *device);
+struct panel_traits fbdev_device_traits(const struct fbdev_device *device);
 
 /* Whether the text console is on this one, and not on another framebuffer. */
 bool fbdev_device_shows_console(const struct fbdev_device *device);

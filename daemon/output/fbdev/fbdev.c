@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/worker.h"
 #include "output/fbdev/device.h"
 #include "output/mapping.h"
 #include "output/output.h"
@@ -18,6 +19,14 @@ struct fbdev_output {
 	struct fbdev_device device;
 	struct mapping mapping;
 	bool needs_pan;
+	enum fbdev_power {
+		POWER_UNKNOWN, /* The console may have blanked the panel. */
+		POWER_ON,
+		POWER_OFF,
+	} power;
+	struct worker *worker;
+	struct job job;
+	bool job_succeeded;
 	int inotify_fd;
 	struct event *closed;
 };
@@ -28,6 +37,7 @@ static struct fbdev_output *fbdev_of(struct output *output) {
 
 static void fbdev_destroy(struct output *output) {
 	struct fbdev_output *fbdev = fbdev_of(output);
+	worker_destroy(fbdev->worker);
 	if (fbdev->closed) {
 		event_free(fbdev->closed);
 	}
@@ -48,31 +58,66 @@ static bool fbdev_check(struct output *output) {
 	return true;
 }
 
-static enum present_result fbdev_present(struct output *output, const struct region *damage) {
-	return PRESENT_NEEDS_FLUSH;
+static void set_power(struct fbdev_output *fbdev, enum fbdev_power power) {
+	int blank = power == POWER_ON ? FB_BLANK_UNBLANK : FB_BLANK_POWERDOWN;
+	if (power != fbdev->power && ioctl(fbdev->device.fd, FBIOBLANK, blank) < 0) {
+		log_debug("%s has no power switch: %s", fbdev->base.name, strerror(errno));
+	}
+	fbdev->power = power;
 }
 
 /* Panels on a slow bus get their pixels on fsync, and a few drivers show them only on a pan. */
-static bool fbdev_flush(struct output *output) {
-	struct fbdev_output *fbdev = fbdev_of(output);
-	if (!fbdev_check(output)) {
-		return false;
+static void run_flush(struct job *job) {
+	struct fbdev_output *fbdev = CONTAINER_OF(job, struct fbdev_output, job);
+	if (!(fbdev->job_succeeded = fbdev_check(&fbdev->base))) {
+		return;
 	}
+	set_power(fbdev, POWER_ON);
 	fsync(fbdev->device.fd);
 	if (fbdev->needs_pan) {
 		struct fb_var_screeninfo in_place = fbdev->device.variable;
 		fbdev->needs_pan = ioctl(fbdev->device.fd, FBIOPAN_DISPLAY, &in_place) == 0;
 	}
-	return true;
 }
 
-static void fbdev_set_power(struct output *output, bool on) {
-	if (ioctl(fbdev_of(output)->device.fd, FBIOBLANK, on ? FB_BLANK_UNBLANK : FB_BLANK_POWERDOWN)) {
-		log_debug("%s has no power switch: %s", output->name, strerror(errno));
+static void run_power_off(struct job *job) {
+	struct fbdev_output *fbdev = CONTAINER_OF(job, struct fbdev_output, job);
+	set_power(fbdev, POWER_OFF);
+	fbdev->job_succeeded = true;
+}
+
+static void finish_job(struct job *job) {
+	struct fbdev_output *fbdev = CONTAINER_OF(job, struct fbdev_output, job);
+	fbdev->listener->done(fbdev->listener, fbdev->job_succeeded);
+}
+
+static enum output_status start_job(struct fbdev_output *fbdev, void (*run)(struct job *job)) {
+	fbdev->job = (struct job){run, finish_job};
+	worker_submit(fbdev->worker, &fbdev->job);
+	return OUTPUT_PENDING;
+}
+
+static enum output_status fbdev_present(struct output *output, const struct region *damage) {
+	return start_job(fbdev_of(output), run_flush);
+}
+
+static enum output_status fbdev_power_off(struct output *output) {
+	return start_job(fbdev_of(output), run_power_off);
+}
+
+static void fbdev_wait(struct output *output) {
+	worker_drain(fbdev_of(output)->worker);
+}
+
+static void fbdev_suspend(struct output *output) {
+	struct fbdev_output *fbdev = fbdev_of(output);
+	if (fbdev->power == POWER_OFF) {
+		set_power(fbdev, POWER_ON);
 	}
+	fbdev->power = POWER_UNKNOWN;
 }
 
-/* The console gives each VT a mode and colours of its own, and may have blanked the panel. */
+/* The console gives each VT a mode and colours of its own. */
 static bool fbdev_resume(struct output *output) {
 	const struct fbdev_device *device = &fbdev_of(output)->device;
 	if (!fbdev_device_is_unchanged(device)) {
@@ -83,7 +128,6 @@ static bool fbdev_resume(struct output *output) {
 	if (!fbdev_check(output)) {
 		return false;
 	}
-	fbdev_set_power(output, true);
 	if (!fbdev_device_load_colors(device, &output->framebuffer.format)) {
 		log_warning("cannot load the colour map of %s: %s", output->name, strerror(errno));
 	}
@@ -95,10 +139,11 @@ static const struct output_interface fbdev_interface = {
 	.shares_memory = true,
 	.destroy = fbdev_destroy,
 	.present = fbdev_present,
-	.flush = fbdev_flush,
+	.power_off = fbdev_power_off,
+	.wait = fbdev_wait,
 	.check = fbdev_check,
-	.set_power = fbdev_set_power,
 	.resume = fbdev_resume,
+	.suspend = fbdev_suspend,
 };
 
 static bool choose_layout(struct fbdev_output *fbdev, struct output_request *request) {
@@ -168,20 +213,24 @@ struct output *fbdev_open(struct output_request *request, const char *path) {
 		return NULL;
 	}
 	*fbdev = (struct fbdev_output){
-		.base = {&fbdev_interface, .built_in = true},
+		.base = {&fbdev_interface},
 		.listener = request->listener,
 		/* Under DRM, a pan would send the whole picture again. */
 		.needs_pan = !fbdev_is_emulated(path),
+		.worker = worker_create(request->seat->loop),
 		.inotify_fd = -1,
 	};
 	snprintf(fbdev->base.name, sizeof fbdev->base.name, "%s", path);
 	if (!fbdev_device_open(&fbdev->device, path, &request->failure) ||
+	    (!fbdev->worker && !failure_from_errno(&request->failure, "open", path)) ||
 	    !choose_layout(fbdev, request) || !map_visible_page(fbdev, &request->failure)) {
 		fbdev_destroy(&fbdev->base);
 		return NULL;
 	}
 	fbdev->base.refresh_hz = fbdev_device_refresh_hz(&fbdev->device);
 	fbdev->base.shows_console = fbdev_device_shows_console(&fbdev->device);
-	watch_closes(fbdev, request->loop, path);
+	fbdev->base.port = fbdev_device_port(&fbdev->device);
+	fbdev->base.traits = fbdev_device_traits(&fbdev->device);
+	watch_closes(fbdev, request->seat->loop, path);
 	return &fbdev->base;
 }
