@@ -8,15 +8,14 @@
 #include "base/log.h"
 #include "base/service.h"
 #include "child.h"
-#include "frames.h"
 #include "protocol/json_writer.h"
 #include "render/refresh.h"
 #include "render/screenshot.h"
 #include "scene/scene.h"
 #include "scene_file.h"
+#include "screens.h"
 #include "server/endpoint.h"
 #include "state/state.h"
-#include "touch.h"
 
 /* How long a stop waits for commands that were already sent, and for their frame. */
 #define STOP_SECONDS 10
@@ -31,10 +30,7 @@ struct daemon {
 	struct scene_clock clock;
 	struct host host;
 	struct scene scene;
-	struct display *display;
-	struct frames frames;
-	struct input *input;
-	struct touch touch;
+	struct screens screens;
 	struct endpoint endpoint;
 	struct server server;
 	struct scene_file scene_file;
@@ -50,6 +46,7 @@ struct daemon {
 		DAEMON_DRAINING,
 		DAEMON_SHOWING_LAST_FRAME,
 	} phase;
+	int screens_synced; /* While showing the last frame. */
 	bool keep_picture;
 };
 
@@ -60,7 +57,18 @@ static struct daemon *daemon_of(struct host *host) {
 static void handle_drained(struct server *server) {
 	struct daemon *daemon = daemon_of(server->host);
 	daemon->phase = DAEMON_SHOWING_LAST_FRAME;
-	frames_sync(&daemon->frames, &daemon->waiter);
+	task_wake(&daemon->task);
+}
+
+static void show_last_frames(struct daemon *daemon) {
+	if (waiter_is_waiting(&daemon->waiter)) {
+		return;
+	}
+	if (daemon->screens_synced < daemon->screens.count) {
+		frames_sync(&daemon->screens.each[daemon->screens_synced++].frames, &daemon->waiter);
+	} else {
+		event_base_loopbreak(daemon->loop);
+	}
 }
 
 static void stop(struct daemon *daemon) {
@@ -69,12 +77,16 @@ static void stop(struct daemon *daemon) {
 		service_notify("STOPPING=1");
 		task_unlock_scene(&daemon->task);
 		event_base_loopexit(daemon->loop, &(struct timeval){.tv_sec = STOP_SECONDS});
+		for (int i = 0; i < daemon->screens.count; i++) {
+			frames_ignore_cap(&daemon->screens.each[i].frames);
+		}
 		server_drain(&daemon->server, handle_drained);
 	}
 }
 
 static void serve(struct daemon *daemon) {
 	daemon->phase = DAEMON_SERVING;
+	screens_start(&daemon->screens);
 	server_start(&daemon->server);
 	service_notify("READY=1");
 	char **command = daemon->options->command;
@@ -92,7 +104,6 @@ static void restore_and_serve(struct daemon *daemon) {
 	} else if (task_lock_scene(&daemon->task)) {
 		state_restore(&daemon->state, daemon->host.worker);
 		task_unlock_scene(&daemon->task);
-		frames_plan(&daemon->frames);
 		serve(daemon);
 	}
 }
@@ -112,13 +123,17 @@ static void take_turn(struct task *task, double deadline) {
 	}
 	/* A stop in the middle of the scene file can leave this task queued for the scene lock. */
 	task_unlock_scene(task);
-	if (daemon->phase == DAEMON_SHOWING_LAST_FRAME && !waiter_is_waiting(&daemon->waiter)) {
-		event_base_loopbreak(daemon->loop);
+	if (daemon->phase == DAEMON_SHOWING_LAST_FRAME) {
+		show_last_frames(daemon);
 	}
 }
 
 static void handle_signal(evutil_socket_t number, short what, void *data) {
 	struct daemon *daemon = data;
+	/* The other signals are ways of asking for a stop. This one may come as a surprise. */
+	if (number == SIGHUP) {
+		log_warning("stopping on SIGHUP; to outlive a terminal, run under nohup or as a service");
+	}
 	if (number != SIGCHLD && daemon->child.pid) {
 		kill(daemon->child.pid, number);
 	}
@@ -131,20 +146,24 @@ static void feed_watchdog(evutil_socket_t fd, short what, void *data) {
 	service_notify("WATCHDOG=1");
 }
 
-static const struct display_info *host_display_info(struct host *host) {
-	return display_info(daemon_of(host)->display);
+static struct screen *screen_of(struct host *host, int index) {
+	return &daemon_of(host)->screens.each[index];
 }
 
-static void host_set_power(struct host *host, bool on) {
-	display_set_power(daemon_of(host)->display, on);
+static const struct display_info *host_display_info(struct host *host, int screen) {
+	return display_info(screen_of(host, screen)->display);
 }
 
-static void host_set_brightness(struct host *host, double brightness) {
-	display_set_brightness(daemon_of(host)->display, brightness);
+static void host_set_power(struct host *host, int screen, bool on) {
+	display_set_power(screen_of(host, screen)->display, on);
+}
+
+static void host_set_brightness(struct host *host, int screen, double brightness) {
+	display_set_brightness(screen_of(host, screen)->display, brightness);
 }
 
 static void host_scene_changed(struct host *host) {
-	frames_plan(&daemon_of(host)->frames);
+	screens_plan(&daemon_of(host)->screens);
 	state_plan(&daemon_of(host)->state);
 }
 
@@ -152,8 +171,8 @@ static void host_save(struct host *host, struct waiter *waiter) {
 	state_save(&daemon_of(host)->state, waiter);
 }
 
-static void host_sync(struct host *host, struct waiter *waiter) {
-	frames_sync(&daemon_of(host)->frames, waiter);
+static void host_sync(struct host *host, int screen, struct waiter *waiter) {
+	frames_sync(&screen_of(host, screen)->frames, waiter);
 }
 
 static void host_quit(struct host *host, bool keep) {
@@ -171,22 +190,6 @@ static const struct host_interface host_interface = {
 	.quit = host_quit,
 };
 
-static void handle_display_changed(void *data) {
-	struct daemon *daemon = data;
-	frames_display_changed(&daemon->frames);
-	const struct display_info *info = display_info(daemon->display);
-	struct event_line line = server_open_event(&daemon->server, EVENT_DISPLAY);
-	json_put_number(&line.json, "width", info->width);
-	json_put_number(&line.json, "height", info->height);
-	json_put_boolean(&line.json, "connected", info->connected);
-	json_put_boolean(&line.json, "power", info->power);
-	server_send_event(&daemon->server, &line);
-}
-
-static void handle_presented(void *data) {
-	frames_presented(&((struct daemon *)data)->frames);
-}
-
 static void handle_stale(void *data, const char *id) {
 	struct daemon *daemon = data;
 	struct event_line line = server_open_event(&daemon->server, EVENT_STALE);
@@ -197,7 +200,7 @@ static void handle_stale(void *data, const char *id) {
 static void handle_decoded(void *data) {
 	struct daemon *daemon = data;
 	waiters_release(&daemon->host.awaiting_images, NULL);
-	frames_plan(&daemon->frames);
+	screens_plan(&daemon->screens);
 }
 
 static void handle_clock_jump(void *data) {
@@ -205,10 +208,9 @@ static void handle_clock_jump(void *data) {
 	scene_for_each_view(view, &daemon->scene) {
 		view_clock_jumped(view);
 	}
-	frames_plan(&daemon->frames);
+	screens_plan(&daemon->screens);
 }
 
-static const struct display_listener display_listener = {handle_display_changed, handle_presented};
 static const struct scene_listener scene_listener = {handle_stale, handle_decoded};
 
 static struct event_base *create_loop(void) {
@@ -252,14 +254,19 @@ static bool start_scene(struct daemon *daemon) {
 	struct scene *scene = &daemon->scene;
 	if (!scene_clock_init(&daemon->clock, daemon->loop, handle_clock_jump, daemon) ||
 	    !scene_init(scene, &daemon->budget, &daemon->clock, daemon->host.worker, &scene_listener,
-	                daemon) ||
-	    !scene_add_view(scene)) {
+	                daemon)) {
 		return false;
 	}
 	if (daemon->options->manual_clock) {
 		scene_clock_stop(&daemon->clock, daemon->options->clock_wall);
 	}
-	painting_init(&daemon->host.painting, scene, scene_first_view(scene));
+	for (int i = 0; i < daemon->options->screen_count; i++) {
+		struct view *view = scene_add_view(scene);
+		if (!view) {
+			return false;
+		}
+		painting_init(&daemon->host.paintings[i], scene, view);
+	}
 	return true;
 }
 
@@ -270,7 +277,7 @@ static bool start_core(struct daemon *daemon) {
 		.clock = &daemon->clock,
 		.scene = &daemon->scene,
 		.can_save = daemon->options->state,
-		.direct = daemon->options->display.direct,
+		.direct = daemon->options->screens[0].direct,
 	};
 	list_init(&daemon->host.awaiting_images);
 	budget_init(&daemon->budget, daemon->options->memory_bytes);
@@ -280,29 +287,6 @@ static bool start_core(struct daemon *daemon) {
 	return (daemon->loop = create_loop()) && scheduler_init(&daemon->scheduler, daemon->loop) &&
 	       watch_process(daemon) && (daemon->host.worker = worker_create(daemon->loop)) &&
 	       start_scene(daemon);
-}
-
-static bool start_screen(struct daemon *daemon) {
-	const struct options *options = daemon->options;
-	if (!(daemon->display =
-	          display_create(daemon->loop, &options->display, &display_listener, daemon))) {
-		return false;
-	}
-	if (!frames_init(&daemon->frames, daemon->loop, &daemon->scheduler, &daemon->host,
-	                 daemon->display, scene_first_view(&daemon->scene))) {
-		return lacks_resources();
-	}
-	frames_display_changed(&daemon->frames);
-	if (daemon->frames.display_changed) {
-		return lacks_resources();
-	}
-	if (display_is_virtual(&options->display)) {
-		return true;
-	}
-	daemon->touch = (struct touch){&daemon->server, scene_first_view(&daemon->scene)};
-	daemon->input =
-		input_create(daemon->loop, daemon->display, options->keys, touch_handle, &daemon->touch);
-	return daemon->input || lacks_resources();
 }
 
 /* The socket comes before the display, so that a second daemon leaves the first one's screen be. */
@@ -329,7 +313,7 @@ static bool start(struct daemon *daemon) {
 		return false;
 	}
 	task_wake(&daemon->task);
-	return start_screen(daemon);
+	return screens_init(&daemon->screens, &daemon->server, options);
 }
 
 /* Clients are closed late: whoever asked to quit may start another daemon as soon as it hears. */
@@ -337,17 +321,13 @@ static void finish(struct daemon *daemon) {
 	if (daemon->host.worker) {
 		worker_drain(daemon->host.worker);
 	}
-	frames_finish(&daemon->frames);
-	if (daemon->input) {
-		input_destroy(daemon->input);
-	}
-	if (daemon->display) {
-		display_destroy(daemon->display, daemon->keep_picture);
-	}
+	screens_finish(&daemon->screens, daemon->keep_picture);
 	endpoint_close(&daemon->endpoint);
 	server_finish(&daemon->server);
 	scene_file_close(&daemon->scene_file);
-	painting_finish(&daemon->host.painting);
+	for (int i = 0; i < MAX_SCREENS; i++) {
+		painting_finish(&daemon->host.paintings[i]);
+	}
 	scene_finish(&daemon->scene);
 	scene_clock_finish(&daemon->clock);
 	worker_destroy(daemon->host.worker);

@@ -13,11 +13,17 @@ static bool is_visible(const struct frames *frames) {
 	return display_visible(display_info(frames->display));
 }
 
+/* Whether --max-fps forbids a frame for now. */
+static bool is_capped(const struct frames *frames) {
+	return scene_now(frames->host->scene) < frames->capped_until;
+}
+
 /* When the scene next changes by itself, on its own clock. Motion can wait while nobody sees it. */
 static double next_change(const struct frames *frames) {
 	/* A manual clock stands still, and then so does all that moves. */
 	double motion = fmax(frames->view->next_motion, nextafter(frames->shown_time, NEVER));
-	return fmin(frames->host->scene->next_expiry, is_visible(frames) ? motion : NEVER);
+	double change = is_capped(frames) ? frames->capped_until : motion;
+	return fmin(frames->host->scene->next_expiry, is_visible(frames) ? change : NEVER);
 }
 
 /* When the next frame may begin, in real time. NEVER if there is nothing for one to do yet. */
@@ -30,7 +36,12 @@ static double next_start(const struct frames *frames) {
 	if (!is_visible(frames)) {
 		return scene->next_expiry <= now ? 0 : NEVER;
 	}
-	if (!list_empty(&frames->next_syncs) && !view_is_decoding(frames->view)) {
+	bool is_awaited = !list_empty(&frames->next_syncs) && !view_is_decoding(frames->view);
+	if (is_capped(frames)) {
+		/* A sync need not wait if a refresh shows that nothing on this screen has changed. */
+		return (is_awaited && !frames->view->damage.count) || scene->next_expiry <= now ? 0 : NEVER;
+	}
+	if (is_awaited) {
 		return 0;
 	}
 	/* A little under the period, so that a flip paces us where there is one. */
@@ -72,6 +83,9 @@ static bool follow_display(struct frames *frames) {
 /* False if there is nothing to present. */
 static bool begin_frame(struct frames *frames) {
 	struct view *view = frames->view;
+	if (view->damage.count && is_capped(frames)) {
+		return false;
+	}
 	if (!view_is_decoding(view)) {
 		list_take_all(&frames->these_syncs, &frames->next_syncs);
 	}
@@ -79,6 +93,10 @@ static bool begin_frame(struct frames *frames) {
 		return false;
 	}
 	display_begin_frame(frames->display, &view->damage, &frames->repaint);
+	double max_fps = display_options(frames->display)->max_fps;
+	if (max_fps > 0 && !frames->ignores_cap) {
+		frames->capped_until = frames->shown_time + 1 / max_fps;
+	}
 	frames->bands = (struct bands){0};
 	frames->host->stats.frames++;
 	frames->host->stats.pixels_presented += region_area(&view->damage);
@@ -110,6 +128,7 @@ static enum progress advance(struct frames *frames, double deadline) {
 		scene_expire(scene);
 		scene_sweep_images(scene);
 		if (!ready) {
+			frames->capped_until = 0;
 			waiters_release(&frames->next_syncs, NULL);
 			return PROGRESS_DONE;
 		}
@@ -176,6 +195,12 @@ void frames_sync(struct frames *frames, struct waiter *waiter) {
 	} else {
 		waiters_release(&frames->next_syncs, NULL);
 	}
+}
+
+void frames_ignore_cap(struct frames *frames) {
+	frames->ignores_cap = true;
+	frames->capped_until = 0;
+	frames_plan(frames);
 }
 
 void frames_presented(struct frames *frames) {

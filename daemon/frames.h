@@ -5,7 +5,8 @@
 
 /*
  * Turns a view's damage into frames: one in flight at most, no faster than the display's
- * refresh unless a client waits, and with no timer running while nothing is due.
+ * refresh unless a client waits, never faster than --max-fps, and with no timer running while
+ * nothing is due.
  */
 struct frames {
 	struct host *host;
@@ -27,6 +28,8 @@ struct frames {
 	double began_at, busy_seconds;
 	double rested_at;  /* Motion waits until then, so that it takes half the time at most. */
 	double shown_time; /* The scene clock's time in the last frame. */
+	double capped_until; /* On the scene clock: --max-fps allows no frame before this. */
+	bool ignores_cap;
 
 	struct list next_syncs,
 		these_syncs; /* Of struct waiter: for the next frame, and for this one. */
@@ -43,6 +46,9 @@ void frames_plan(struct frames *frames);
 
 /* Releases the waiter once the scene as it is now is on the display; with none, at once. */
 void frames_sync(struct frames *frames, struct waiter *waiter);
+
+/* From now on, --max-fps holds no frame back. A daemon that is stopping must not wait for it. */
+void frames_ignore_cap(struct frames *frames);
 
 /* For the display's listener. */
 void frames_display_changed(struct frames *frames);

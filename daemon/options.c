@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/log.h"
 #include "base/memory_size.h"
@@ -22,6 +23,7 @@ static const char usage[] =
 	"\n"
 	"  --output OUTPUT    auto (the default), drm[:DEVICE or CONNECTOR], fbdev[:DEVICE],\n"
 	"                     headless or file:PATH\n"
+	"  --screen OUTPUT    add a screen; the options from --size to --max-fps that follow are its\n"
 	"  --size WxH[@HZ]    the mode to pick, or the size with no display (default 1280x720)\n"
 	"  --format FORMAT    for a file, or to overrule a driver: xrgb8888, xbgr8888, rgb888,\n"
 	"                     bgr888, rgb565, bgr565, rgb332, gray8, mono or mono-msb\n"
@@ -32,6 +34,8 @@ static const char usage[] =
 	"  --paper            the panel is electronic paper, which power=false leaves as it is\n"
 	"  --touch DEVICE     its touch screen, by name or path as in --probe, or none\n"
 	"  --backlight NAME   its backlight, as in --probe, or none\n"
+	"  --max-fps N        show no more frames a second; 0.1 is one in ten seconds\n"
+	"\n"
 	"  --direct           draw straight into the scanout buffer; no objects or state\n"
 	"  --no-vt            leave the text console alone, as for a second display\n"
 	"  --probe            list the displays, say why any can't be used, and exit\n"
@@ -53,6 +57,7 @@ static const char usage[] =
 
 enum option_id {
 	OPTION_OUTPUT = 256,
+	OPTION_SCREEN,
 	OPTION_SIZE,
 	OPTION_FORMAT,
 	OPTION_STRIDE,
@@ -62,6 +67,7 @@ enum option_id {
 	OPTION_PAPER,
 	OPTION_TOUCH,
 	OPTION_BACKLIGHT,
+	OPTION_MAX_FPS,
 	OPTION_DIRECT,
 	OPTION_NO_VT,
 	OPTION_PROBE,
@@ -79,6 +85,7 @@ enum option_id {
 
 static const struct option long_options[] = {
 	{"output", required_argument, NULL, OPTION_OUTPUT},
+	{"screen", required_argument, NULL, OPTION_SCREEN},
 	{"size", required_argument, NULL, OPTION_SIZE},
 	{"format", required_argument, NULL, OPTION_FORMAT},
 	{"stride", required_argument, NULL, OPTION_STRIDE},
@@ -88,6 +95,7 @@ static const struct option long_options[] = {
 	{"paper", no_argument, NULL, OPTION_PAPER},
 	{"touch", required_argument, NULL, OPTION_TOUCH},
 	{"backlight", required_argument, NULL, OPTION_BACKLIGHT},
+	{"max-fps", required_argument, NULL, OPTION_MAX_FPS},
 	{"direct", no_argument, NULL, OPTION_DIRECT},
 	{"no-vt", no_argument, NULL, OPTION_NO_VT},
 	{"probe", no_argument, NULL, OPTION_PROBE},
@@ -158,11 +166,14 @@ static const char *apply_display_option(struct display_options *display, int opt
                                         const char *text) {
 	switch (option) {
 	case OPTION_OUTPUT:
+	case OPTION_SCREEN:
 		return parse_output(display, text)
 		           ? NULL
 		           : "auto, drm[:DEVICE or CONNECTOR], fbdev[:DEVICE], headless or file:PATH";
 	case OPTION_SIZE:
 		return parse_size(display, text) ? NULL : "WxH or WxH@HZ, as in 1280x720 or 1920x1080@50, each side from 1 to 16384";
+	case OPTION_MAX_FPS:
+		return parse_rate(&display->max_fps, text) ? NULL : "above 0 and at most 1000, as in 30 or 0.1";
 	case OPTION_STRIDE:
 		return scan_whole(&text, 1, 1 << 20, &display->stride_bytes) && !*text
 		           ? NULL
@@ -193,6 +204,16 @@ static const char *apply_display_option(struct display_options *display, int opt
 	}
 }
 
+static const char *add_screen(struct options *options, const char *output) {
+	_Static_assert(MAX_SCREENS == 8, "the message has the number");
+	if (options->screen_count == MAX_SCREENS) {
+		return "given at most 7 times";
+	}
+	struct display_options *screen = &options->screens[options->screen_count++];
+	*screen = (struct display_options){.rotation = -1};
+	return apply_display_option(screen, OPTION_SCREEN, output);
+}
+
 static const char *take_path(const char **path, const char *text) {
 	*path = text;
 	return *text ? NULL : "a path";
@@ -200,6 +221,10 @@ static const char *take_path(const char **path, const char *text) {
 
 static const char *apply_option(struct options *options, int option, const char *text) {
 	switch (option) {
+	case OPTION_OUTPUT:
+		return apply_display_option(&options->screens[0], option, text);
+	case OPTION_SCREEN:
+		return add_screen(options, text);
 	case OPTION_MEMORY:
 		return parse_memory(&options->memory_bytes, text) ? NULL
 		                                                  : "a size of 1M or more, as in 64M or 1G";
@@ -227,7 +252,7 @@ static const char *apply_option(struct options *options, int option, const char 
 	default:
 		options->probe |= option == OPTION_PROBE;
 		options->keys |= option == OPTION_KEYS;
-		return apply_display_option(&options->display, option, text);
+		return apply_display_option(&options->screens[options->screen_count - 1], option, text);
 	}
 }
 
@@ -243,24 +268,44 @@ static void report_unknown(const char *word) {
 	          suggestion_text(&suggestion, "; see scanoutd --help"));
 }
 
+static bool check_screen(const struct options *options, int index) {
+	const struct display_options *screen = &options->screens[index];
+	if (screen->direct && (options->state || options->screen_count > 1)) {
+		log_error("--direct keeps no copy of the picture, so it cannot be used with %s",
+		          options->state ? "--state" : "--screen");
+		return false;
+	}
+	/* Two screens may name one card, and then each takes a connector of it. */
+	bool is_card = screen->kind == OUTPUT_DRM && screen->device && strchr(screen->device, '/');
+	int (*compare)(const char *, const char *) = screen->kind == OUTPUT_DRM ? strcasecmp : strcmp;
+	for (int i = 0; i < index && screen->device && !is_card; i++) {
+		if (options->screens[i].device && compare(options->screens[i].device, screen->device) == 0) {
+			log_error("screens %d and %d cannot both be on %s", i + 1, index + 1, screen->device);
+			return false;
+		}
+	}
+	return display_check_options(screen);
+}
+
 static bool check_rest(struct options *options, int argc, char **argv) {
 	if (optind < argc && strcmp(argv[optind - 1], "--") != 0) {
 		log_error("\"%s\" is not an option; a command to run goes after --", argv[optind]);
-		return false;
-	}
-	if (options->display.direct && options->state) {
-		log_error("--direct keeps no copy of the picture, so it cannot be used with --state");
 		return false;
 	}
 	options->command = optind < argc ? argv + optind : NULL;
 	if (!options->memory_bytes) {
 		options->memory_bytes = (size_t)MIN(memory_size_available() / 4, 1 << 30);
 	}
-	return display_check_options(&options->display);
+	for (int i = 0; i < options->screen_count; i++) {
+		if (!check_screen(options, i)) {
+			return false;
+		}
+	}
+	return true;
 }
 
 bool options_parse(struct options *options, int argc, char **argv, int *status) {
-	*options = (struct options){.display.rotation = -1, .autosave_seconds = 15 * 60};
+	*options = (struct options){.screens[0].rotation = -1, .screen_count = 1, .autosave_seconds = 15 * 60};
 	*status = EXIT_USAGE;
 	for (int option, index, at = 1;
 	     (option = getopt_long(argc, argv, "+:h", long_options, &index)) >= 0; at = optind) {

@@ -6,7 +6,8 @@
 
 /* The command line. Strings point into argv, and are NULL when not given. */
 struct options {
-	struct display_options display;
+	struct display_options screens[MAX_SCREENS];
+	int screen_count;
 	const char *socket, *scene, *state, *screenshot;
 	double autosave_seconds;
 	size_t memory_bytes;

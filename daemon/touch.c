@@ -16,20 +16,21 @@ static void send_at(struct touch *touch, enum event_kind kind, struct point at,
 	if (node) {
 		json_put_string(&line.json, "id", node->id);
 	}
+	scene_put_screen(&line.json, touch->server->host->scene, touch->view);
 	server_send_event(touch->server, &line);
 }
 
-static bool is_dark(struct host *host) {
-	const struct display_info *display = host->interface->display_info(host);
-	return !display->power || display->brightness == 0;
+static const struct display_info *display_of(const struct touch *touch) {
+	struct host *host = touch->server->host;
+	return host->interface->display_info(host, touch->view->index);
 }
 
 static void wake(struct touch *touch, struct point at) {
 	struct host *host = touch->server->host;
-	if (host->interface->display_info(host)->brightness == 0) {
-		host->interface->set_brightness(host, 1);
+	if (display_of(touch)->brightness == 0) {
+		host->interface->set_brightness(host, touch->view->index, 1);
 	}
-	host->interface->set_power(host, true);
+	host->interface->set_power(host, touch->view->index, true);
 	touch->phase = TOUCH_WAKING;
 	send_at(touch, EVENT_WAKE, at, NULL);
 }
@@ -92,16 +93,18 @@ static void cancel(struct touch *touch, struct point at) {
 	}
 }
 
-void touch_handle(void *data, const struct input_action *event) {
-	struct touch *touch = data;
+void touch_handle(struct touch *touch, const struct input_action *event) {
 	struct point at = {event->x, event->y};
+	if (event->finger > 0) {
+		return;
+	}
 	if (event->kind == INPUT_KEY) {
 		struct event_line line = server_open_event(touch->server, EVENT_KEY);
 		json_put_string(&line.json, "key", event->key);
 		server_send_event(touch->server, &line);
 	} else if (event->kind == INPUT_CANCEL) {
 		cancel(touch, at);
-	} else if (event->kind == INPUT_DOWN && is_dark(touch->server->host)) {
+	} else if (event->kind == INPUT_DOWN && display_is_dark(display_of(touch))) {
 		wake(touch, at);
 	} else if (event->kind == INPUT_DOWN || touch->phase == TOUCH_DOWN) {
 		follow(touch, event, at);

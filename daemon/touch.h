@@ -18,5 +18,5 @@ struct touch {
 	char control[LIMIT_NAME_BYTES + 1]; /* The id of the one that it came down on, if any. */
 };
 
-/* For input_create, with a struct touch as its data. */
-void touch_handle(void *data, const struct input_action *event);
+/* Takes the actions of its own screen. */
+void touch_handle(struct touch *touch, const struct input_action *event);

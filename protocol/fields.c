@@ -268,6 +268,8 @@ const struct field fields[FIELD_COUNT] = {
                        KEYWORD(SHOT_PNG)},
 	[F_SCALE] = {"scale", "Makes each pixel this many wide", TYPE_INTEGER, RANGE(1, 256),
                  NUMBER(1)},
+	[F_SCREEN] = {"screen", "Its number from 1, or its connector (default: the first in a query, else all)",
+                  TYPE_NAME},
 	[F_POWER] = {"power", "Turns the display on or off", TYPE_BOOLEAN},
 	[F_BRIGHTNESS] = {"brightness", "The backlight, or dimming where there is none", TYPE_NUMBER,
                       RANGE(0, 1)},

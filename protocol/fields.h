@@ -166,6 +166,7 @@ enum field_id {
 	F_CYCLE,
 	F_SHOT_FORMAT,
 	F_SCALE,
+	F_SCREEN,
 	F_POWER,
 	F_BRIGHTNESS,
 	F_EVENTS,

@@ -13,6 +13,7 @@
 
 struct late_bounds {
 	size_t offset; /* In the results. */
+	struct view *view;
 	char id[LIMIT_NAME_BYTES + 1];
 };
 
@@ -31,7 +32,7 @@ static void put_later(struct call *call, const struct node *node) {
 	char text[64];
 	snprintf(text, sizeof text, "[0,0,0,0%*s]", BOUNDS_WIDTH - 9, "");
 	json_put_raw(call->results, "bounds", text, BOUNDS_WIDTH);
-	struct late_bounds late = {call->results->length - BOUNDS_WIDTH};
+	struct late_bounds late = {call->results->length - BOUNDS_WIDTH, call->view};
 	snprintf(late.id, sizeof late.id, "%s", node->id);
 	buffer_append(&call->late_bounds, &late, sizeof late);
 	call->results->failed |= call->late_bounds.failed;
@@ -77,6 +78,7 @@ void bounds_finish_line(struct call *call) {
 		const struct node *node = tree_find(&call->scene->tree, list[i].id);
 		if (node && !call->results->failed) {
 			char text[64];
+			call->view = list[i].view;
 			refresh(call, node);
 			/* The closing bracket is there already, after the spaces. */
 			int length = format_bounds(text, bounds_of(call->view, node)) - 1;

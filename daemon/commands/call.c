@@ -1,5 +1,8 @@
 #include "commands/call.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "render/refresh.h"
 #include "render/screenshot.h"
 
@@ -24,18 +27,52 @@ const struct handler *handler_for(const struct record *record) {
 	return record_find(record, F_ID) ? &object_handler : &paint_handler;
 }
 
+static bool has_name(const struct call *call, const struct view *view, const char *name) {
+	char number[12];
+	snprintf(number, sizeof number, "%d", view->index + 1);
+	return strcmp(name, number) == 0 || port_has_name(&call_display(call, view)->port, name);
+}
+
+static bool refuse_screen(struct call *call, const char *name) {
+	char list[MAX_SCREENS * (PORT_NAME_BYTES + 8)] = "";
+	size_t length = 0;
+	scene_for_each_view(view, call->scene) {
+		const char *port = call_display(call, view)->port.name;
+		length += snprintf(list + length, sizeof list - length, "%s%d%s%s%s", length ? ", " : "",
+		                   view->index + 1, *port ? " (" : "", port, *port ? ")" : "");
+	}
+	return error_set(&call->error, ERROR_NOT_FOUND, "screen", "there is no screen \"%s\", only %s",
+	                 name, list);
+}
+
+bool call_choose_view(struct call *call) {
+	const char *name = record_text(call->record, F_SCREEN);
+	scene_for_each_view(view, call->scene) {
+		call->view = view;
+		if (!name || has_name(call, view, name)) {
+			return true;
+		}
+	}
+	return refuse_screen(call, name);
+}
+
 void call_release(struct call *call) {
 	image_unref(call->image);
 	screenshot_destroy(call->screenshot);
 	call->image = NULL;
 	call->screenshot = NULL;
 	call->begun = false;
+	call->screens_painted = 0;
 	call->warning.code = ERROR_NONE;
 	call->cursor = NULL;
 }
 
 bool call_add_work(struct call *call, int64_t pixels) {
-	if (call->work + pixels > LIMIT_SCREENFULS * box_area(call->view->screen)) {
+	int64_t screenful = 0;
+	scene_for_each_view(view, call->scene) {
+		screenful += box_area(view->screen);
+	}
+	if (call->work + pixels > LIMIT_SCREENFULS * screenful) {
 		return error_set(&call->error, ERROR_LIMIT, NULL,
 		                 "the line is past the limit of %d screenfuls of work; send it as several",
 		                 LIMIT_SCREENFULS);

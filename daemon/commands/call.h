@@ -16,7 +16,8 @@ struct preferences {
 
 /* What a line has put off until its end. */
 struct deferred {
-	bool sync, save, quit, keep;
+	unsigned syncs; /* A bit for each screen. */
+	bool save, quit, keep;
 	size_t save_index;
 };
 
@@ -24,7 +25,7 @@ struct deferred {
 struct call {
 	struct host *host;
 	struct scene *scene;
-	struct view *view; /* The screen that a query is about. */
+	struct view *view; /* The screen that the command names, or else the first. */
 	struct preferences *preferences;
 	struct deferred deferred;
 	int64_t work;          /* The pixels that the line has asked for so far. */
@@ -40,6 +41,7 @@ struct call {
 
 	/* A command that takes several turns keeps these, which are freed for it. */
 	bool begun;
+	int screens_painted;
 	const struct node *cursor;
 	struct image *image;
 	struct screenshot *screenshot;
@@ -55,6 +57,18 @@ struct handler {
 };
 
 const struct handler *handler_for(const struct record *record);
+
+/* Sets `view` from the record. Fails if that names a screen that there is not. */
+bool call_choose_view(struct call *call);
+
+/* Whether a command that changes screens is for this one: it names it, or it names none. */
+static inline bool call_is_for(const struct call *call, const struct view *view) {
+	return view == call->view || !record_find(call->record, F_SCREEN);
+}
+
+static inline const struct display_info *call_display(const struct call *call, const struct view *view) {
+	return call->host->interface->display_info(call->host, view->index);
+}
 
 /* Frees what the command kept. */
 void call_release(struct call *call);

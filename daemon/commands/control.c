@@ -7,7 +7,9 @@ static enum progress run_ping(struct call *call) {
 }
 
 static enum progress run_sync(struct call *call) {
-	call->deferred.sync = true;
+	scene_for_each_view(view, call->scene) {
+		call->deferred.syncs |= (unsigned)call_is_for(call, view) << view->index;
+	}
 	return PROGRESS_DONE;
 }
 
@@ -38,11 +40,13 @@ static enum progress run_display(struct call *call) {
 	struct host *host = call->host;
 	const struct value *power = record_find(call->record, F_POWER);
 	const struct value *brightness = record_find(call->record, F_BRIGHTNESS);
-	if (brightness) {
-		host->interface->set_brightness(host, brightness->number);
-	}
-	if (power) {
-		host->interface->set_power(host, power->boolean);
+	scene_for_each_view(view, call->scene) {
+		if (brightness && call_is_for(call, view)) {
+			host->interface->set_brightness(host, view->index, brightness->number);
+		}
+		if (power && call_is_for(call, view)) {
+			host->interface->set_power(host, view->index, power->boolean);
+		}
 	}
 	return PROGRESS_DONE;
 }

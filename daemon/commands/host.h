@@ -8,15 +8,15 @@
 
 struct host;
 
-/* How commands reach the parts of the daemon that are not the scene. */
+/* How commands reach the parts of the daemon that are not the scene. `screen` is a view's index. */
 struct host_interface {
-	const struct display_info *(*display_info)(struct host *host);
-	void (*set_power)(struct host *host, bool on);
-	void (*set_brightness)(struct host *host, double brightness);
+	const struct display_info *(*display_info)(struct host *host, int screen);
+	void (*set_power)(struct host *host, int screen, bool on);
+	void (*set_brightness)(struct host *host, int screen, double brightness);
 	/* A task has held the scene lock, so the scene may have changed. */
 	void (*scene_changed)(struct host *host);
 	/* These two put the waiter on a list, and release it when the work is done. */
-	void (*sync)(struct host *host, struct waiter *waiter);
+	void (*sync)(struct host *host, int screen, struct waiter *waiter);
 	void (*save)(struct host *host, struct waiter *waiter);
 	void (*quit)(struct host *host, bool keep);
 };
@@ -27,7 +27,7 @@ struct host {
 	struct worker *worker;
 	struct scene_clock *clock;
 	struct scene *scene;
-	struct painting painting;    /* Of the task that holds the scene lock. */
+	struct painting paintings[MAX_SCREENS]; /* One for each view, for the task with the scene lock. */
 	struct list awaiting_images; /* Of struct waiter: released when a decode ends. */
 	bool direct, can_save;
 	struct host_stats {

@@ -36,11 +36,18 @@ static void put_stats(struct buffer *out, const struct host *host) {
 	json_close(out, '}');
 }
 
-static enum progress run_info(struct call *call) {
-	const struct display_info *display = call->host->interface->display_info(call->host);
-	struct buffer *out = call->results;
-	json_put_string(out, "version", SCANOUT_VERSION);
-	json_put_number(out, "protocol", PROTOCOL_VERSION);
+static void put_name(struct buffer *out, const char *key, const char *name) {
+	if (name && *name) {
+		json_put_string(out, key, name);
+	} else {
+		json_put_null(out, key);
+	}
+}
+
+static void put_screen(struct buffer *out, const struct call *call, const struct view *view) {
+	const struct display_info *display = call_display(call, view);
+	json_put_number(out, "screen", view->index + 1);
+	put_name(out, "name", display->port.name);
 	json_put_number(out, "width", display->width);
 	json_put_number(out, "height", display->height);
 	json_put_number(out, "refresh", round(display->refresh_hz * 100) / 100);
@@ -50,12 +57,25 @@ static enum progress run_info(struct call *call) {
 	json_put_boolean(out, "connected", display->connected);
 	json_put_boolean(out, "power", display->power);
 	json_put_number(out, "brightness", display->brightness);
-	const char *page = pages_current(&call->view->pages, &call->scene->tree);
-	if (page) {
-		json_put_string(out, "page", page);
-	} else {
-		json_put_null(out, "page");
+	put_name(out, "page", pages_current(&view->pages, &call->scene->tree));
+}
+
+static void put_screens(struct buffer *out, const struct call *call) {
+	json_open(out, "screens", '[');
+	scene_for_each_view(view, call->scene) {
+		json_open(out, NULL, '{');
+		put_screen(out, call, view);
+		json_close(out, '}');
 	}
+	json_close(out, ']');
+}
+
+static enum progress run_info(struct call *call) {
+	struct buffer *out = call->results;
+	json_put_string(out, "version", SCANOUT_VERSION);
+	json_put_number(out, "protocol", PROTOCOL_VERSION);
+	put_screen(out, call, call->view);
+	put_screens(out, call);
 	json_put_string(out, "simd", kernels_name());
 	put_limits(out, call->host->budget);
 	put_stats(out, call->host);

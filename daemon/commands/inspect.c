@@ -119,8 +119,13 @@ static void end_dump(struct call *call, const struct index *images) {
 			json_close(out, '}');
 		}
 	}
-	if (pages_were_chosen(&call->view->pages, &call->scene->tree)) {
-		pages_encode(out, NULL, &call->view->pages, &call->scene->tree);
+	scene_for_each_view(view, call->scene) {
+		if (pages_were_chosen(&view->pages, view->tree)) {
+			json_open(out, NULL, '{');
+			pages_encode_members(out, &view->pages, view->tree);
+			scene_put_screen(out, call->scene, view);
+			json_close(out, '}');
+		}
 	}
 	json_close(out, ']');
 }

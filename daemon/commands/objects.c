@@ -87,7 +87,9 @@ static enum progress run_show(struct call *call) {
 		          page, index_suggest(&tree->pages, &suggestion));
 	}
 	scene_for_each_view(view, call->scene) {
-		scene_show(call->scene, view, call->record);
+		if (call_is_for(call, view)) {
+			scene_show(call->scene, view, call->record);
+		}
 	}
 	return PROGRESS_DONE;
 }

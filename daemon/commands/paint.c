@@ -20,26 +20,40 @@ static bool check_paint(struct call *call) {
 }
 
 static bool dry_run_paint(struct call *call) {
-	int64_t work;
-	return painting_dry_run(&call->host->painting, call->record, &work, &call->error) &&
-	       call_add_work(call, work);
+	for (int i = 0; i < call->scene->view_count; i++) {
+		int64_t work;
+		if (!painting_dry_run(&call->host->paintings[i], call->record, &work, &call->error) ||
+		    !call_add_work(call, work)) {
+			return false;
+		}
+	}
+	return true;
 }
 
+/* It is prepared for every screen before any is painted, so that a fault leaves them all alike. */
 static enum progress begin(struct call *call) {
 	if (record_op(call->record) == OP_IMAGE && !call_open_image(call)) {
 		return PROGRESS_FAILED;
 	}
-	int64_t work;
-	enum progress progress =
-		painting_prepare(&call->host->painting, call->record, call->image, &work, &call->error);
-	return progress == PROGRESS_DONE ? progress_of(call_add_work(call, work)) : progress;
+	int64_t total = 0;
+	for (int i = call->screens_painted; i < call->scene->view_count; i++) {
+		int64_t work;
+		enum progress progress = painting_prepare(&call->host->paintings[i], call->record,
+		                                          call->image, &work, &call->error);
+		if (progress != PROGRESS_DONE) {
+			return progress;
+		}
+		total += work;
+	}
+	return progress_of(call_add_work(call, total));
 }
 
 static enum progress run_paint(struct call *call) {
 	enum progress progress = call->begun ? PROGRESS_DONE : begin(call);
-	if (progress == PROGRESS_DONE) {
-		progress =
-			painting_advance(&call->host->painting, call->record, call->deadline, &call->error);
+	while (progress == PROGRESS_DONE && call->screens_painted < call->scene->view_count) {
+		progress = painting_advance(&call->host->paintings[call->screens_painted], call->record,
+		                            call->deadline, &call->error);
+		call->screens_painted += progress == PROGRESS_DONE;
 	}
 	call->begun = progress == PROGRESS_MORE;
 	return progress;

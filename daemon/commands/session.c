@@ -30,7 +30,6 @@ void session_init(struct session *session, struct host *host, struct task *task)
 		.task = task,
 		.call = {.host = host,
 	             .scene = host->scene,
-	             .view = scene_first_view(host->scene),
 	             .late_bounds = budget_buffer(host->budget),
 	             .preferences = &session->preferences,
 	             .results = &session->request.results},
@@ -87,7 +86,7 @@ static void unlock_scene(struct session *session) {
 static enum progress check_command(struct session *session, const struct handler *handler) {
 	struct call *call = &session->call;
 	bool dry_run = session->request.batch && handler->dry_run;
-	if ((handler->check && !handler->check(call)) || (dry_run && !handler->dry_run(call))) {
+	if (!call_choose_view(call) || (handler->check && !handler->check(call)) || (dry_run && !handler->dry_run(call))) {
 		request_add_error(&session->request, &call->error, session->call.index);
 		return PROGRESS_FAILED;
 	}
@@ -129,6 +128,11 @@ static enum progress run_command(struct session *session, const struct handler *
 		session->results_mark = request->results.length;
 		if (request->batch && request->has_query) {
 			request_open_slot(request, call->record, NULL);
+		}
+		/* A screen may have moved to another connector since the command was checked. */
+		if (!call_choose_view(call)) {
+			end_command(session, false);
+			return PROGRESS_DONE;
 		}
 	}
 	enum progress progress = handler->run(call);
@@ -173,13 +177,14 @@ static enum progress each_command(struct session *session,
 static bool start_deferred(struct session *session) {
 	struct host *host = session->call.host;
 	struct deferred *deferred = &session->call.deferred;
-	if (!deferred->sync && !deferred->save && !deferred->quit) {
+	if (!deferred->syncs && !deferred->save && !deferred->quit) {
 		return false;
 	}
 	unlock_scene(session);
-	if (deferred->sync) {
-		deferred->sync = false;
-		host->interface->sync(host, &session->waiter);
+	if (deferred->syncs) {
+		int screen = __builtin_ctz(deferred->syncs);
+		deferred->syncs &= ~(1u << screen);
+		host->interface->sync(host, screen, &session->waiter);
 	} else if (deferred->save) {
 		deferred->save = false;
 		host->interface->save(host, &session->waiter);

@@ -16,6 +16,8 @@
 #include "protocol/number.h"
 #include "protocol/utf8.h"
 
+#define MAX_SLOTS 64
+
 static bool has_key(const struct libevdev *evdev, unsigned code) {
 	return libevdev_has_event_code(evdev, EV_KEY, code);
 }
@@ -78,7 +80,6 @@ struct input_device *input_device_create(const char *path) {
 	device->node = status.st_ino;
 	device->has_pointer = points_at_screen(device->evdev);
 	device->has_keys = has_keys(device->evdev);
-	device->slot = -1;
 	input_device_read_properties(device);
 	return device;
 }
@@ -121,31 +122,45 @@ void input_device_read_properties(struct input_device *device) {
 }
 
 /* From 0 to 1. The axis is cut into equal steps, and a value means the middle of its step. */
-static double read_axis(const struct input_device *device, unsigned code) {
-	const struct libevdev *evdev = device->evdev;
-	int value = device->slot >= 0 ? libevdev_get_slot_value(evdev, device->slot, code)
-	                              : libevdev_get_event_value(evdev, EV_ABS, code);
+static double scale_axis(const struct libevdev *evdev, unsigned code, int value) {
 	double least = libevdev_get_abs_minimum(evdev, code);
 	return (value - least + 0.5) / fmax(libevdev_get_abs_maximum(evdev, code) - least + 1, 1);
 }
 
-static void report(struct input_device *device, bool down, unsigned x_code, unsigned y_code) {
-	struct point raw = {read_axis(device, x_code), read_axis(device, y_code)};
-	device->listener->pointed(device, down, matrix_apply(device->calibration, raw));
-	device->is_down = down;
+static double read_axis(const struct libevdev *evdev, int slot, unsigned code, unsigned slot_code) {
+	return has_slots(evdev)
+	           ? scale_axis(evdev, slot_code, libevdev_get_slot_value(evdev, slot, slot_code))
+	           : scale_axis(evdev, code, libevdev_get_event_value(evdev, EV_ABS, code));
 }
 
-static void report_pointer(struct input_device *device) {
+static bool is_down(const struct libevdev *evdev, int slot) {
+	return has_slots(evdev) ? libevdev_get_slot_value(evdev, slot, ABS_MT_TRACKING_ID) >= 0
+	                        : libevdev_get_event_value(evdev, EV_KEY, BTN_TOUCH) ||
+	                              libevdev_get_event_value(evdev, EV_KEY, BTN_LEFT);
+}
+
+/* A lift has no position, since resistive panels report a wild one as the finger leaves. */
+static void report_slot(struct input_device *device, int slot) {
+	const struct input_device_listener *listener = device->listener;
 	const struct libevdev *evdev = device->evdev;
-	if (!has_slots(evdev)) {
-		report(device,
-		       libevdev_get_event_value(evdev, EV_KEY, BTN_TOUCH) ||
-		           libevdev_get_event_value(evdev, EV_KEY, BTN_LEFT),
-		       ABS_X, ABS_Y);
-	} else if (device->slot >= 0) {
-		bool down = libevdev_get_slot_value(evdev, device->slot, ABS_MT_TRACKING_ID) >= 0;
-		report(device, down, ABS_MT_POSITION_X, ABS_MT_POSITION_Y);
-		device->slot = down ? device->slot : -1;
+	uint64_t bit = UINT64_C(1) << slot;
+	bool was_down = device->slots_down & bit;
+	if (is_down(evdev, slot)) {
+		struct point raw = {read_axis(evdev, slot, ABS_X, ABS_MT_POSITION_X),
+		                    read_axis(evdev, slot, ABS_Y, ABS_MT_POSITION_Y)};
+		device->slots_down |= bit;
+		(was_down ? listener->moved : listener->came_down)(device, slot,
+		                                                   matrix_apply(device->calibration, raw));
+	} else if (was_down) {
+		device->slots_down &= ~bit;
+		listener->lifted(device, slot);
+	}
+}
+
+static void report_fingers(struct input_device *device) {
+	int count = has_slots(device->evdev) ? libevdev_get_num_slots(device->evdev) : 1;
+	for (int slot = 0; slot < MIN(count, MAX_SLOTS); slot++) {
+		report_slot(device, slot);
 	}
 }
 
@@ -166,13 +181,8 @@ static void report_key(struct input_device *device, unsigned code) {
 static void take_event(struct input_device *device, const struct input_event *event) {
 	if (event->type == EV_KEY && event->value == 1 && is_key(event->code)) {
 		report_key(device, event->code);
-	} else if (event->type == EV_ABS && event->code == ABS_MT_TRACKING_ID) {
-		/* A finger that came down while another was followed never becomes a touch. */
-		if (event->value >= 0 && device->slot < 0 && has_slots(device->evdev)) {
-			device->slot = libevdev_get_current_slot(device->evdev);
-		}
 	} else if (event->type == EV_SYN && event->code == SYN_REPORT && device->has_pointer) {
-		report_pointer(device);
+		report_fingers(device);
 	}
 }
 

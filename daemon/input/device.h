@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "base/list.h"
@@ -18,14 +19,15 @@ struct input_device {
 	struct input_device_listener *listener;
 
 	bool has_pointer, has_keys;
-	int slot; /* Of the finger that is followed, or -1. */
 	struct matrix calibration;
-	bool is_down;
+	uint64_t slots_down; /* A bit for each. A device with no slots has slot 0 alone. */
 };
 
 struct input_device_listener {
-	/* After each report. `is_down` is still the old state, and `at` runs from 0 to 1 on the panel. */
-	void (*pointed)(struct input_device *device, bool down, struct point at);
+	/* `at` runs from 0 to 1 on the panel. A finger that stays down is in every report. */
+	void (*came_down)(struct input_device *device, int slot, struct point at);
+	void (*moved)(struct input_device *device, int slot, struct point at);
+	void (*lifted)(struct input_device *device, int slot);
 	void (*typed)(struct input_device *device, const char *key);
 	/* The listener should destroy it. */
 	void (*gone)(struct input_device *device);

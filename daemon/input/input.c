@@ -15,13 +15,18 @@
 
 #define INPUT_DEVICES "/dev/input/event*"
 
-/* One display, and the touch that is followed on it. */
+/* A touch whose INPUT_DOWN has been delivered, and whose end has not. */
+struct finger {
+	const struct input_device *device; /* NULL if this entry is free. */
+	int slot;
+	struct point at;
+};
+
+/* One display, and the touches that are followed on it. */
 struct target {
 	int screen;
 	const struct display *display;
-	const struct input_device *pressed; /* NULL between touches. */
-	bool delivering;                    /* Its INPUT_DOWN was delivered, and no end yet. */
-	struct point at;
+	struct finger fingers[INPUT_MAX_FINGERS];
 };
 
 struct input {
@@ -36,6 +41,9 @@ struct input {
 	struct target targets[MAX_SCREENS];
 	int target_count;
 };
+
+#define for_each_target(item, input) \
+	for (struct target *(item) = (input)->targets; (item) < (input)->targets + (input)->target_count; (item)++)
 
 static struct input *input_of(const struct input_device *device) {
 	return CONTAINER_OF(device->listener, struct input, listener);
@@ -63,10 +71,14 @@ static bool takes_keys(const struct input *input) {
 	return input->keys && owned;
 }
 
-static void deliver(struct input *input, struct target *target, enum input_kind kind) {
-	target->delivering = kind == INPUT_DOWN || kind == INPUT_MOVE;
-	input->handle(input->data,
-	              &(struct input_action){kind, target->at.x, target->at.y, .screen = target->screen});
+static void deliver(struct input *input, struct target *target, struct finger *finger,
+                    enum input_kind kind) {
+	struct input_action action = {kind, finger->at.x, finger->at.y, .screen = target->screen,
+	                              .finger = (int)(finger - target->fingers)};
+	if (kind == INPUT_UP || kind == INPUT_CANCEL) {
+		*finger = (struct finger){0};
+	}
+	input->handle(input->data, &action);
 }
 
 /* The middle of the pixel under it. */
@@ -98,36 +110,63 @@ static struct target *choose_target(struct input *input, const struct input_devi
 	return index < 0 ? NULL : &input->targets[index];
 }
 
-static struct target *find_pressed(struct input *input, const struct input_device *device) {
-	for (int i = 0; i < input->target_count; i++) {
-		if (input->targets[i].pressed == device) {
-			return &input->targets[i];
+/* Given no device and slot 0, it finds a free entry. NULL if there is none. */
+static struct finger *find_finger(struct target *target, const struct input_device *device,
+                                  int slot) {
+	for (int i = 0; i < INPUT_MAX_FINGERS; i++) {
+		if (target->fingers[i].device == device && target->fingers[i].slot == slot) {
+			return &target->fingers[i];
 		}
 	}
 	return NULL;
 }
 
-static void handle_pointed(struct input_device *device, bool down, struct point on_panel) {
+static void handle_came_down(struct input_device *device, int slot, struct point on_panel) {
 	struct input *input = input_of(device);
-	bool begins = down && !device->is_down;
-	struct target *target = begins ? choose_target(input, device) : find_pressed(input, device);
-	if (!target || (begins && target->pressed)) {
-		return;
+	struct target *target = choose_target(input, device);
+	struct finger *finger = target && takes_touch(target) ? find_finger(target, NULL, 0) : NULL;
+	if (finger) {
+		*finger = (struct finger){device, slot, locate(target, on_panel)};
+		deliver(input, target, finger, INPUT_DOWN);
 	}
-	target->pressed = down ? device : NULL;
-	/* Resistive panels report a wild position as the finger leaves. */
-	struct point at = down ? locate(target, on_panel) : target->at;
-	bool moved = at.x != target->at.x || at.y != target->at.y;
-	target->at = at;
-	if (!takes_touch(target)) {
-		if (target->delivering) {
-			deliver(input, target, INPUT_CANCEL);
+}
+
+static void handle_moved(struct input_device *device, int slot, struct point on_panel) {
+	struct input *input = input_of(device);
+	for_each_target(target, input) {
+		struct finger *finger = find_finger(target, device, slot);
+		struct point at = locate(target, on_panel);
+		if (finger && (at.x != finger->at.x || at.y != finger->at.y)) {
+			finger->at = at;
+			deliver(input, target, finger, INPUT_MOVE);
 		}
-	} else if (begins) {
-		deliver(input, target, INPUT_DOWN);
-	} else if (target->delivering && (moved || !down)) {
-		deliver(input, target, down ? INPUT_MOVE : INPUT_UP);
 	}
+}
+
+static void handle_lifted(struct input_device *device, int slot) {
+	struct input *input = input_of(device);
+	for_each_target(target, input) {
+		struct finger *finger = find_finger(target, device, slot);
+		if (finger) {
+			deliver(input, target, finger, takes_touch(target) ? INPUT_UP : INPUT_CANCEL);
+		}
+	}
+}
+
+/* Cancels those of the device that has gone, if any, and those on displays that take no touch. */
+static void cancel_lost_touches(struct input *input, const struct input_device *gone) {
+	for_each_target(target, input) {
+		for (int i = 0; i < INPUT_MAX_FINGERS; i++) {
+			struct finger *finger = &target->fingers[i];
+			if (finger->device && (finger->device == gone || !takes_touch(target))) {
+				deliver(input, target, finger, INPUT_CANCEL);
+			}
+		}
+	}
+}
+
+void input_follow_displays(struct input *input) {
+	cancel_lost_touches(input, NULL);
 }
 
 static void handle_typed(struct input_device *device, const char *key) {
@@ -138,14 +177,7 @@ static void handle_typed(struct input_device *device, const char *key) {
 }
 
 static void handle_gone(struct input_device *device) {
-	struct input *input = input_of(device);
-	struct target *target = find_pressed(input, device);
-	if (target) {
-		target->pressed = NULL;
-		if (target->delivering) {
-			deliver(input, target, INPUT_CANCEL);
-		}
-	}
+	cancel_lost_touches(input_of(device), device);
 	log_debug("%s has gone", device->origin.name);
 	input_device_destroy(device);
 }
@@ -194,7 +226,7 @@ static void scan(void *data) {
 	globfree(&paths);
 }
 
-struct input *input_create(struct event_base *loop, const struct display *display, bool keys,
+struct input *input_create(struct event_base *loop, bool keys,
                            void (*handle)(void *data, const struct input_action *event),
                            void *data) {
 	static const char *const subsystems[] = {"input", NULL};
@@ -203,12 +235,15 @@ struct input *input_create(struct event_base *loop, const struct display *displa
 		return NULL;
 	}
 	*input = (struct input){
-		loop, keys, handle, data, .listener = {handle_pointed, handle_typed, handle_gone}};
-	input->targets[input->target_count++] = (struct target){0, display};
+		loop, keys, handle, data, .listener = {handle_came_down, handle_moved, handle_lifted, handle_typed, handle_gone}};
 	list_init(&input->devices);
 	input->hotplug = hotplug_create(loop, subsystems, scan, input);
 	scan(input);
 	return input;
+}
+
+void input_add_display(struct input *input, int screen, const struct display *display) {
+	input->targets[input->target_count++] = (struct target){screen, display};
 }
 
 void input_destroy(struct input *input) {

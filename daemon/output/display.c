@@ -1,6 +1,7 @@
 #include "output/display.h"
 
 #include <event2/event.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,6 @@
  */
 struct display {
 	struct seat *seat;
-	struct seat *own_seat;
 	struct seat_screen *screen; /* It holds the output. */
 	const struct display_options *options;
 	struct pixel_format chosen_format;
@@ -42,7 +42,7 @@ struct display {
 	struct surface direct;
 	struct region missed;    /* What the buffer that the next frame goes in has not been given. */
 	struct region damage;    /* Of this frame, on the panel. */
-	bool changed, presented; /* News for the listener. While `changed` waits, frames are void. */
+	bool changed, presented; /* For the listener. While `changed` is set, frames are dropped. */
 };
 
 static struct output *output_of(const struct display *display) {
@@ -291,7 +291,7 @@ static void update_devices(struct display *display) {
 		update_output(display);
 	}
 	look_for_output(display);
-	if (is_usable(display)) {
+	if (is_usable(display) && display->info.started) {
 		if (display->changed) {
 			follow_brightness(display);
 		}
@@ -332,10 +332,14 @@ bool display_check_options(const struct display_options *options) {
 }
 
 /* A missing device is waited for, but a file that cannot be opened is an error. */
-static bool start(struct display *display) {
+static bool open_first_output(struct display *display) {
 	struct output_request *request = &display->search.request;
 	describe(display, &(struct output){.framebuffer = output_requested_layout(request),
 	                                   .refresh_hz = output_requested_hz(request)});
+	const char *device = display->options->device;
+	if (display->options->kind == OUTPUT_DRM && device && !strchr(device, '/')) {
+		snprintf(display->info.port.name, sizeof display->info.port.name, "%s", device);
+	}
 	if (display_is_virtual(display->options)) {
 		struct output *output = output_open(request);
 		if (!output) {
@@ -349,7 +353,7 @@ static bool start(struct display *display) {
 	return true;
 }
 
-struct display *display_create_on(struct seat *seat, int index,
+struct display *display_create(struct seat *seat, int index,
                                   const struct display_listener *listener, void *data) {
 	struct seat_screen *screen = &seat->screens[index];
 	const struct display_options *options = screen->options;
@@ -378,28 +382,19 @@ struct display *display_create_on(struct seat *seat, int index,
 	screen->backlight = &display->backlight;
 	if (!display->update || !search_init(&display->search, update, display)) {
 		log_error("no memory or file descriptors for the display");
-	} else if (start(display)) {
+	} else if (open_first_output(display)) {
 		return display;
 	}
 	display_destroy(display, false);
 	return NULL;
 }
 
-struct display *display_create(struct event_base *loop, const struct display_options *options,
-                               const struct display_listener *listener, void *data) {
-	struct seat *seat = malloc(sizeof *seat);
-	if (!seat) {
-		return NULL;
+void display_start(struct display *display) {
+	display->info.started = true;
+	if (is_usable(display)) {
+		follow_brightness(display);
+		follow_power(display);
 	}
-	seat_init(seat, loop, options, 1);
-	struct display *display = display_create_on(seat, 0, listener, data);
-	if (display) {
-		display->own_seat = seat;
-	} else {
-		seat_finish(seat);
-		free(seat);
-	}
-	return display;
 }
 
 void display_destroy(struct display *display, bool keep) {
@@ -413,10 +408,6 @@ void display_destroy(struct display *display, bool keep) {
 	search_finish(&display->search);
 	if (display->update) {
 		event_free(display->update);
-	}
-	if (display->own_seat) {
-		seat_finish(display->own_seat);
-		free(display->own_seat);
 	}
 	free(display);
 }

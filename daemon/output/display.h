@@ -5,7 +5,6 @@
 #include "raster/region.h"
 #include "raster/surface.h"
 
-struct event_base;
 struct seat;
 
 struct display_info {
@@ -19,6 +18,7 @@ struct display_info {
 	bool connected; /* There is a device to show frames on. */
 	bool active;    /* No other VT has its device. */
 	bool owned; /* It has a device, or has lost one that no other program has taken since. */
+	bool started;
 	bool power;
 	double brightness;
 };
@@ -41,14 +41,16 @@ bool display_check_options(const struct display_options *options);
  * For the seat's screen of that index, whose options have been checked. NULL, with the reason
  * logged, if they can never work here.
  */
-struct display *display_create_on(struct seat *seat, int index,
+struct display *display_create(struct seat *seat, int index,
                                   const struct display_listener *listener, void *data);
 
-/* The same for the only screen of a seat of its own. */
-struct display *display_create(struct event_base *loop, const struct display_options *options,
-                               const struct display_listener *listener, void *data);
+/*
+ * Until this is called, the display has its size but stays as it was found: unlit if it was so.
+ * That leaves time to restore its power and brightness. Repaint it all afterwards.
+ */
+void display_start(struct display *display);
 
-/* The console comes back, unless `keep` leaves the picture up. */
+/* With `keep`, a framebuffer keeps its picture. */
 void display_destroy(struct display *display, bool keep);
 
 const struct display_info *display_info(const struct display *display);
@@ -56,7 +58,7 @@ const struct display_options *display_options(const struct display *display);
 
 /* Whether a frame would be seen. While it would not, none may begin. */
 static inline bool display_visible(const struct display_info *info) {
-	return info->connected && info->active && info->power;
+	return info->started && info->connected && info->active && info->power;
 }
 
 static inline bool display_is_dark(const struct display_info *info) {

@@ -23,7 +23,7 @@ struct display_options {
 	enum output_kind kind;
 	const char *device; /* A path, or a connector's name. */
 	int width, height;
-	double refresh_hz;
+	double refresh_hz, max_fps;
 	const char *format;
 	int stride_bytes;
 	int rotation; /* Degrees, or -1 for the panel's own. */

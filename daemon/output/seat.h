@@ -21,7 +21,7 @@ struct seat_screen {
 	struct seat_listener *listener;
 };
 
-/* What the displays of one daemon share: the VT, the open cards, and the news of hotplug. */
+/* What the displays of one daemon share: the VT, the open cards, and hotplug events. */
 struct seat {
 	struct event_base *loop;
 	struct seat_screen screens[MAX_SCREENS];

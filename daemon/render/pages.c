@@ -60,9 +60,7 @@ bool pages_were_chosen(const struct pages *pages, const struct tree *tree) {
 	return shows_chosen(pages, tree) || pages->cycle_seconds > 0;
 }
 
-void pages_encode(struct buffer *out, const char *key, const struct pages *pages,
-                  const struct tree *tree) {
-	json_open(out, key, '{');
+void pages_encode_members(struct buffer *out, const struct pages *pages, const struct tree *tree) {
 	json_put_string(out, "op", "show");
 	if (shows_chosen(pages, tree)) {
 		json_put_string(out, "page", pages->chosen);
@@ -70,5 +68,11 @@ void pages_encode(struct buffer *out, const char *key, const struct pages *pages
 	if (pages->cycle_seconds > 0) {
 		json_put_number(out, "cycle", pages->cycle_seconds);
 	}
+}
+
+void pages_encode(struct buffer *out, const char *key, const struct pages *pages,
+                  const struct tree *tree) {
+	json_open(out, key, '{');
+	pages_encode_members(out, pages, tree);
 	json_close(out, '}');
 }

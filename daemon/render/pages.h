@@ -31,5 +31,6 @@ void pages_show(struct pages *pages, const struct record *show, double now);
 
 /* Whether it takes a `show` to get here. pages_encode writes that command. */
 bool pages_were_chosen(const struct pages *pages, const struct tree *tree);
+void pages_encode_members(struct buffer *out, const struct pages *pages, const struct tree *tree);
 void pages_encode(struct buffer *out, const char *key, const struct pages *pages,
                   const struct tree *tree);

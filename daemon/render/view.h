@@ -10,6 +10,7 @@
  */
 struct view {
 	struct list link; /* In the scene's list. */
+	int index;        /* Its place there, from 0. Users count screens from 1. */
 	struct resources *resources;
 	struct tree *tree;
 

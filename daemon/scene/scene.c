@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "protocol/json_writer.h"
 #include "render/refresh.h"
 #include "render/view_layout.h"
 #include "scene/loading.h"
@@ -40,9 +41,16 @@ struct view *scene_add_view(struct scene *scene) {
 	struct view *view = malloc(sizeof *view);
 	if (view) {
 		view_init(view, &scene->resources, &scene->tree);
+		view->index = scene->view_count++;
 		list_append(&scene->views, &view->link);
 	}
 	return view;
+}
+
+void scene_put_screen(struct buffer *out, const struct scene *scene, const struct view *view) {
+	if (scene->view_count > 1) {
+		json_put_number(out, "screen", view->index + 1);
+	}
 }
 
 bool scene_resize(struct scene *scene, struct view *view, int width, int height, bool mono) {

@@ -14,6 +14,7 @@ struct scene {
 	struct resources resources;
 	struct tree tree;
 	struct list views;
+	int view_count;
 	struct record *theme; /* The `theme` commands so far, merged. NULL before the first. */
 	const struct scene_listener *listener;
 	void *listener_data;
@@ -36,6 +37,9 @@ struct view *scene_add_view(struct scene *scene);
 static inline struct view *scene_first_view(const struct scene *scene) {
 	return CONTAINER_OF(scene->views.next, struct view, link);
 }
+
+/* Adds the JSON member "screen" to an event or a command, if there are several screens. */
+void scene_put_screen(struct buffer *out, const struct scene *scene, const struct view *view);
 
 static inline double scene_now(const struct scene *scene) {
 	return scene_clock_now(scene->resources.clock);

@@ -71,9 +71,7 @@ static bool changes_record(const struct change *change) {
 	       !value_equal(&change->old->record->head, &change->seen.record->head);
 }
 
-/* Draws it for the first screen, to find its faults and its cost. */
-static enum progress try_drawing(struct change *change) {
-	struct view *view = scene_first_view(change->scene);
+static enum progress try_drawing_on(struct change *change, struct view *view) {
 	const struct record *record = change->seen.record;
 	struct draw_context context =
 		view_context(view, &view->spare, change->type, record, change->seen.error);
@@ -85,10 +83,22 @@ static enum progress try_drawing(struct change *change) {
 	enum progress progress = draw_prepare(&context);
 	/* Tiles never overlap, so all of them together cost one screenful, however many they are. */
 	double screenfuls = (double)context.work / (double)box_area(view->screen);
-	change->screenfuls = context.tile ? fmax(screenfuls - 2, 0) : screenfuls;
-	change->still =
-		context.redraw_in == NEVER && !record_has_box(record) && !record_find(record, F_GROUP);
+	change->screenfuls = fmax(change->screenfuls, context.tile ? screenfuls - 2 : screenfuls);
+	change->still &= context.redraw_in == NEVER;
 	return progress;
+}
+
+/* Draws it for each screen, to find its faults and its highest cost. */
+static enum progress try_drawing(struct change *change) {
+	const struct record *record = change->seen.record;
+	change->still = !record_has_box(record) && !record_find(record, F_GROUP);
+	scene_for_each_view(view, change->scene) {
+		enum progress progress = try_drawing_on(change, view);
+		if (progress != PROGRESS_DONE) {
+			return progress;
+		}
+	}
+	return PROGRESS_DONE;
 }
 
 /* The group that the record names: the root if it names none, and NULL if that is missing. */
@@ -237,10 +247,12 @@ static void commit(struct change *change) {
 /* Drawing it a second time is spared where the first drawing is the one to show. */
 static void show_change(const struct change *change) {
 	struct node *node = change->node;
-	struct view_node *first = view_find(scene_first_view(change->scene), node);
 	scene_invalidate(change->scene, node);
-	if (change->still && !node->easing.from && !node->stale && box_empty(first->outgoing.bounds)) {
-		view_node_take_still(first);
+	bool still = change->still && !node->easing.from && !node->stale;
+	list_for_each(struct view_node, view_node, &node->attachments, node_link) {
+		if (still && box_empty(view_node->outgoing.bounds)) {
+			view_node_take_still(view_node);
+		}
 	}
 }
 
@@ -328,7 +340,9 @@ static enum progress apply(struct scene *scene, const struct update *update, dou
 	discard_node(scene, change.new_group);
 	tree_release_page(&scene->tree, change.page);
 	buffer_finish(&change.merged);
-	drawing_reset(&scene_first_view(scene)->spare);
+	scene_for_each_view(view, scene) {
+		drawing_reset(&view->spare);
+	}
 	return progress;
 }
 

@@ -16,7 +16,7 @@ static struct error reason(void) {
 	return error;
 }
 
-struct input *input_create(struct event_base *loop, const struct display *display, bool keys,
+struct input *input_create(struct event_base *loop, bool keys,
                            void (*handle)(void *data, const struct input_action *event),
                            void *data) {
 	static const struct input none;
@@ -25,6 +25,12 @@ struct input *input_create(struct event_base *loop, const struct display *displa
 }
 
 void input_destroy(struct input *input) {
+}
+
+void input_add_display(struct input *input, int screen, const struct display *display) {
+}
+
+void input_follow_displays(struct input *input) {
 }
 
 void input_probe(void) {

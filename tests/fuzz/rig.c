@@ -29,15 +29,15 @@ static struct rig *rig_of(struct host *host) {
 	return CONTAINER_OF(host, struct rig, host);
 }
 
-static const struct display_info *get_display(struct host *host) {
+static const struct display_info *get_display(struct host *host, int screen) {
 	return &rig_of(host)->display;
 }
 
-static void set_power(struct host *host, bool on) {
+static void set_power(struct host *host, int screen, bool on) {
 	rig_of(host)->display.power = on;
 }
 
-static void set_brightness(struct host *host, double brightness) {
+static void set_brightness(struct host *host, int screen, double brightness) {
 	REQUIRE(brightness >= 0 && brightness <= 1);
 	rig_of(host)->display.brightness = brightness;
 }
@@ -45,7 +45,7 @@ static void set_brightness(struct host *host, double brightness) {
 static void touched(struct host *host) {
 }
 
-static void sync_now(struct host *host, struct waiter *waiter) {
+static void sync_now(struct host *host, int screen, struct waiter *waiter) {
 	rig_frame(rig_of(host), 0);
 }
 
@@ -103,7 +103,7 @@ void rig_init(struct rig *rig) {
 	scene_clock_stop(&rig->clock, 1.8e9);
 	REQUIRE(scene_init(&rig->scene, &lasting.budget, &rig->clock, lasting.worker, &listener, rig));
 	REQUIRE((rig->view = scene_add_view(&rig->scene)));
-	painting_init(&rig->host.painting, &rig->scene, rig->view);
+	painting_init(&rig->host.paintings[0], &rig->scene, rig->view);
 	rig->own_fonts = rig->scene.resources.fonts;
 	rig->scene.resources.fonts = lasting.fonts;
 	REQUIRE(scene_resize(&rig->scene, rig->view, WIDTH, HEIGHT, false));
@@ -116,7 +116,7 @@ void rig_finish(struct rig *rig) {
 	session_finish(&rig->session);
 	task_finish(&rig->task);
 	rig->scene.resources.fonts = rig->own_fonts;
-	painting_finish(&rig->host.painting);
+	painting_finish(&rig->host.paintings[0]);
 	scene_finish(&rig->scene);
 	scene_clock_finish(&rig->clock);
 	scheduler_finish(&rig->scheduler);

@@ -147,7 +147,8 @@ static void lay_out_state(void) {
 /* Returns the replies, for the caller to free. */
 static char *run_daemon(const struct buffer *script, size_t first_failure, size_t last_failure) {
 	static const struct options options = {
-		.display = {OUTPUT_FILE, "screen", 160, 120, .rotation = 90},
+		.screens = {{OUTPUT_FILE, "screen", 160, 120, .rotation = 90}},
+		.screen_count = 1,
 		.socket = "socket",
 		.state = "state",
 		.screenshot = "last.png",

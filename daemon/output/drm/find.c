@@ -85,7 +85,7 @@ static void add_card(struct candidates *candidates, struct output_request *reque
 	if (!card) {
 		return;
 	}
-	/* Only the master can probe. That a card is busy is no news if it lacks the wanted connector. */
+	/* Only the master can probe. A busy card that lacks the wanted connector is not reported. */
 	drm_card_take_master(card, wanted ? &(struct failure){0} : &request->failure);
 	drmModeRes *resources = drmModeGetResources(card->fd);
 	for (int i = 0; resources && i < resources->count_connectors; i++) {

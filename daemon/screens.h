@@ -1,0 +1,36 @@
+#pragma once
+
+#include "frames.h"
+#include "options.h"
+#include "output/seat.h"
+#include "touch.h"
+
+/* What shows one view: its display, the frames that go there, and the touches that come back. */
+struct screen {
+	struct screens *all;
+	struct display *display;
+	struct frames frames;
+	struct touch touch;
+};
+
+/* A screen's index is that of its view. */
+struct screens {
+	struct server *server;
+	struct seat seat;
+	struct input *input; /* NULL if no screen can be touched. */
+	int count;
+	struct screen each[MAX_SCREENS];
+};
+
+/*
+ * Opens a display for each view of the server's scene, and gives the view its size. Nothing is
+ * shown before screens_start. Logs why it fails.
+ */
+bool screens_init(struct screens *screens, struct server *server, const struct options *options);
+void screens_start(struct screens *screens);
+
+/* The console comes back, unless `keep` leaves the picture up. Safe when all zeros. */
+void screens_finish(struct screens *screens, bool keep);
+
+/* Call it whenever the scene may have changed. */
+void screens_plan(struct screens *screens);
