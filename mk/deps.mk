@@ -10,6 +10,8 @@ PLAIN_LIBRARIES = $(foreach entry,$(DAEMON_LIBRARIES),$(if $(call part,3,$(entry
 MODULE_LIBRARIES = $(filter-out $(PLAIN_LIBRARIES),$(DAEMON_LIBRARIES))
 LIBRARY_PACKAGES = $(sort $(call part,2,$(MODULE_LIBRARIES)) $(call part,3,$(PLAIN_LIBRARIES)))
 
+OWN_ARCH = $(shell dpkg --print-architecture)
+
 BUILD_PACKAGES = gcc libc6-dev pkgconf $(LIBRARY_PACKAGES)
 BUILD_PACKAGES += $(if $(filter TEXT,$(SWITCHES_ON)),$(TEXT_PACKAGES))
 TEXT_PACKAGES = fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
@@ -28,7 +30,7 @@ TEST_PACKAGES = $(CHECK_PACKAGES)
 TEST_PACKAGES += $(DEB_PACKAGES) lintian musl-tools
 
 # The tests that emulate another machine run on amd64 alone, and skip elsewhere.
-if_amd64 = $(if $(filter amd64,$(shell dpkg --print-architecture)),$1)
+if_amd64 = $(if $(filter amd64,$(OWN_ARCH)),$1)
 TEST_PACKAGES += $(call if_amd64,$(EMULATION_PACKAGES))
 EMULATION_PACKAGES = qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 EMULATION_PACKAGES += $(ARMHF_PACKAGES)
@@ -38,14 +40,16 @@ ARMHF_PACKAGES = qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
 DEB_PACKAGES = build-essential debhelper git
 DEB_PACKAGES += $(if $(FOREIGN_ARCH),crossbuild-essential-$(FOREIGN_ARCH) \
 	$(addsuffix :$(FOREIGN_ARCH),libc6-dev pkgconf $(LIBRARY_PACKAGES)))
-FOREIGN_ARCH = $(if $(DEB_ARCH),$(filter-out $(shell dpkg --print-architecture),$(DEB_ARCH)))
+FOREIGN_ARCH = $(if $(DEB_ARCH),$(filter-out $(OWN_ARCH),$(DEB_ARCH)))
 
 # Debian starts these as it installs them. The tests run their own, so `make deps` turns off any
 # that it has just installed.
 SERVICE_PACKAGES = mosquitto prometheus
 TEST_PACKAGES += $(SERVICE_PACKAGES) mosquitto-clients
 TEST_PACKAGES += $(FUZZ_PACKAGES)
-FUZZ_PACKAGES = clang libclang-rt-dev llvm
+FUZZ_PACKAGES = clang llvm $(if $(IS_DEBIAN_13_ARMHF),libclang-rt-19-dev,libclang-rt-dev)
+# There, the package with no version in its name is missing.
+IS_DEBIAN_13_ARMHF = $(and $(filter armhf,$(OWN_ARCH)),$(filter 13.%,$(file </etc/debian_version)))
 
 TEST_PACKAGES += $(LINT_PACKAGES)
 

@@ -6,6 +6,7 @@ import pytest
 
 from support.cli import Cli
 from support.daemon import STOPPED_CLOCK, Daemon
+from support.machine import sanitizer_obstacle, unavailable
 
 
 def pytest_addoption(parser):
@@ -19,14 +20,24 @@ def builds(config):
 
 def pytest_generate_tests(metafunc):
     if "build" in metafunc.fixturenames:
-        metafunc.parametrize("build", builds(metafunc.config), ids=lambda path: path.name,
-                             scope="session")
+        params = [pytest.param(path, id=path.name, marks=pytest.mark.skipif(
+            bool(sanitizer_obstacle(path)), reason=sanitizer_obstacle(path)))
+            for path in builds(metafunc.config)]
+        metafunc.parametrize("build", params, scope="session")
 
 
 @pytest.fixture(scope="session")
 def plain_build(pytestconfig):
     """The build without sanitizers, for tests that run once or watch memory."""
     return builds(pytestconfig)[0]
+
+
+@pytest.fixture(scope="session")
+def package(plain_build):
+    found = sorted(plain_build.glob("scanout_*.deb"))
+    if not found:
+        unavailable("there is no package: run `make deps deb`")
+    return found[-1]
 
 
 def launcher(build, folders):

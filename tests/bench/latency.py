@@ -2,10 +2,12 @@
 
 One process pings every 2 ms, while another sends a case's line again and again. Only the cases
 whose names hold one of the words are run. "CPU" is the most that the daemon's loop worked
-during any one ping, which unlike the other columns does not grow on a busy machine. "A pixel" is
-the longest that a third client waited to paint one: drawing, unlike a ping, waits for a line's end.
+during any one ping, which unlike the other columns does not grow on a busy machine. "A tile" is
+the longest that a third client waited for its update to reach the display, and the exit status is 1
+if that misses the target. "A pixel" is the longest that a fourth waited to paint on the canvas.
 """
 
+import itertools
 import math
 import multiprocessing
 import random
@@ -18,6 +20,7 @@ from PIL import Image
 from harness import b64, encode, line, noise, print_load, running
 
 SECONDS = 3
+TILE_TARGET_MS = 250
 FULL_HD, ULTRA_HD = "1920x1080", "3840x2160"
 
 
@@ -68,6 +71,13 @@ def tall_table():
     return {"op": "table", "id": "t", "rows": [[f"row {n}", n, n * 7] for n in range(10_000)]}
 
 
+def updates(*objects, **fields):
+    """Makes the objects, and then changes them 2,000 times in one batch."""
+    changes = [{"op": "set", "id": objects[n % len(objects)]["id"],
+                **{name: value(n) for name, value in fields.items()}} for n in range(2000)]
+    return [*objects, changes]
+
+
 def speckles():
     data = b64((noise(3840, 2160, 1) // 192 * 255).tobytes())
     return [{"op": "load", "name": "s", "format": "gray", "w": 3840, "h": 2160, "data": data},
@@ -85,6 +95,9 @@ CASES = {
     "a 48-megapixel JPEG": photo,
     "gradients from 100 clients": gradients,
     "a batch of 1,000 gradients": lambda: [gradients()[:2] * 500],
+    "the same, between two objects": lambda: [[
+        {"op": "stat", "id": "a", "value": 1}, *gradients()[:2] * 500,
+        {"op": "stat", "id": "b", "value": 2}]],
     "a polygon of 100,000 points": lambda: [{"op": "polygon", "points": scribble(100_000)}],
     "the same, aa false": lambda: [{"op": "polygon", "points": scribble(100_000), "aa": False}],
     "a stroke of 100,000 points": lambda: [{"op": "line", "points": wave(100_000)}],
@@ -108,11 +121,17 @@ CASES = {
         "op": "chart", "id": "c", "history": 10_000, "values": noise(16, 10_000, 1)[..., 0].tolist()
     }]),
     "a table of 10,000 rows": lambda: then_clear([tall_table()]),
+    "2,000 relabels of that table": lambda: updates(tall_table(), label=str),
+    "2,000 moves of two long lines": lambda: updates(
+        *({"op": "line", "id": name, "points": wave(10_000)} for name in "ab"),
+        transform=lambda n: f"translate({n % 7} 0)"),
     "a log of 10,000 long lines": lambda: then_clear([
         {"op": "log", "id": "l", "history": 10_000, "values": [LATIN * 100] * 10_000}]),
     "a 32 MiB line of pixels": lambda: [
         {"op": "load", "name": "raw", "format": "rgb", "w": 3800, "h": 2200,
          "data": b64(noise(3800, 2200, seed=seed).tobytes())} for seed in (1, 2)],
+    "a screenshot at scale 7": lambda: [*gradients(), {"op": "screenshot", "scale": 7}],
+    "20 screenshots in a batch": lambda: [*gradients(), [{"op": "screenshot"}] * 20],
     "4K: a flood through speckles": lambda: [
         *speckles(), {"op": "flood", "x": 9, "y": 9, "color": "red", "connect": 8}],
     "4K: screenshots": lambda: [*speckles(), {"op": "screenshot"},
@@ -140,11 +159,35 @@ def timed_ms(client, text):
     return (time.perf_counter() - start) * 1000
 
 
-def paint_pixels(daemon, longest):
-    client = daemon.connect()
-    while True:
-        longest.value = max(longest.value, timed_ms(client, b'{"op":"pixel"}\n'))
-        time.sleep(0.1)
+def tile_update(number):
+    return line([{"op": "stat", "id": "tile", "value": number}, {"op": "sync"}])
+
+
+def pixel(number):
+    return line({"op": "pixel"})
+
+
+class Bystander(multiprocessing.Process):
+    """Sends a line every 100 ms, and keeps its longest wait for the reply."""
+
+    def __init__(self, daemon, make_line):
+        super().__init__(daemon=True)
+        self.client, self.make_line = daemon.connect(), make_line
+        self.longest = multiprocessing.Value("d", lock=False)
+        self.stopping = multiprocessing.Event()
+
+    def run(self):
+        for number in itertools.count():
+            waited = timed_ms(self.client, self.make_line(number))
+            self.longest.value = max(self.longest.value, waited)
+            if self.stopping.wait(0.1):
+                return
+
+    def result(self):
+        self.stopping.set()
+        self.join()
+        assert self.exitcode == 0
+        return self.longest.value
 
 
 def loop_ms(daemon):
@@ -157,31 +200,36 @@ def measure(build, name):
     lines = [line(command) for command in CASES[name]()]
     with running(build, "--memory", "1G", size=ULTRA_HD if "4K" in name else FULL_HD) as daemon:
         daemon.ok("text", text="Loads the fonts")
-        longest = multiprocessing.Value("d", lock=False)
+        daemon.ask(tile_update(-1))
         other = multiprocessing.Process(target=hog, args=(daemon, lines, CROWDS.get(name, 1)))
-        painter = multiprocessing.Process(target=paint_pixels, args=(daemon, longest), daemon=True)
-        other.start()
-        painter.start()
+        bystanders = [Bystander(daemon, tile_update), Bystander(daemon, pixel)]
+        for process in other, *bystanders:
+            process.start()
         waits, busiest = [], 0
         while other.is_alive():
             worked = loop_ms(daemon)
             waits.append(timed_ms(daemon, b'{"op":"ping"}\n'))
             busiest = max(busiest, loop_ms(daemon) - worked)
             time.sleep(0.002)
-        time.sleep(0.1)
-        painter.terminate()
+        longest = [bystander.result() for bystander in bystanders]
         assert other.exitcode == 0, name
-    return *np.percentile(waits, [50, 99, 100]), busiest, longest.value
+    return *np.percentile(waits, [50, 99, 100]), busiest, *longest
 
 
 def main(build, *words):
-    print(f"{'A ping in ms, beside':34}  median     99%   worst     CPU     a pixel")
+    print(f"{'A ping in ms, beside':34}  median     99%   worst     CPU   a tile  a pixel")
+    missed = False
     for name in CASES:
         if not words or any(word in name for word in words):
-            print("{:34}{:8.1f}{:8.1f}{:8.1f}{:8.0f}{:12.0f}".format(name, *measure(build, name)),
-                  flush=True)
+            *figures, tile, painted = measure(build, name)
+            print("{:34}{:8.1f}{:8.1f}{:8.1f}{:8.0f}{:9.0f}{:9.0f}{}".format(
+                name, *figures, tile, painted, "  missed" if tile > TILE_TARGET_MS else ""),
+                flush=True)
+            missed |= tile > TILE_TARGET_MS
     print_load()
+    return missed
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    multiprocessing.set_start_method("fork")
+    sys.exit(main(*sys.argv[1:]))

@@ -16,23 +16,21 @@ from PIL import Image
 
 from support.cli import Background, Cli, stored
 from support.daemon import TIMEOUT, wait_for
-
-ROOT = Path(__file__).parents[2]
+from support.machine import linked_libraries, readelf
+from support.make import ROOT, attempt_make, make
 
 pytestmark = pytest.mark.xdist_group("install")
 
 
-def make(build, *arguments, **settings):
+def make_built(build, *arguments, **settings):
     """Runs a rule on what is already built."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
-    return subprocess.run(["make", "-s", "-o", "all", f"BUILD={build}", *arguments], cwd=ROOT,
-                          env=env, check=True, timeout=TIMEOUT, **settings)
+    return make(build, "-o", "all", *arguments, **settings)
 
 
 @pytest.fixture(scope="module")
 def prefix(plain_build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("prefix")
-    make(plain_build, "install", f"prefix={folder}")
+    make_built(plain_build, "install", f"prefix={folder}")
     return folder
 
 
@@ -57,17 +55,47 @@ def test_the_installed_copy_runs_outside_the_checkout(prefix, installed_env, tmp
 
 def test_uninstall_removes_all_that_install_made(plain_build, tmp_path):
     stage = tmp_path / "a stage"
-    make(plain_build, "install", f"DESTDIR={stage}", "prefix=/opt/s")
+    make_built(plain_build, "install", f"DESTDIR={stage}", "prefix=/opt/s")
     assert f"{stage}" not in (stage / "opt/s/share/man/man1/scanout.1").read_text()
     assert (stage / "opt/s/share/scanout/schema.json").stat().st_mode & 0o777 == 0o644
-    make(plain_build, "uninstall", f"DESTDIR={stage}", "prefix=/opt/s")
+    make_built(plain_build, "uninstall", f"DESTDIR={stage}", "prefix=/opt/s")
     assert [path for path in stage.rglob("*") if path.is_file()] == []
-    assert not (stage / "opt/s/share/scanout").exists()
+    assert not list(stage.rglob("scanout"))
+
+
+def installed_files(stage):
+    return {f"/{path.relative_to(stage)}" for path in stage.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("arguments, env", [(["PREFIX=/opt/x"], {}), ([], {"PREFIX": "/opt/x"})],
+                         ids=["argument", "environment"])
+def test_prefix_in_capitals_moves_everything(plain_build, tmp_path, arguments, env):
+    printed = make_built(plain_build, "install", f"DESTDIR={tmp_path}", *arguments, env=env)
+    files = installed_files(tmp_path)
+    assert "/opt/x/bin/scanoutd" in files and all(name.startswith("/opt/x/") for name in files)
+    unit = (tmp_path / "opt/x/lib/systemd/system/scanout.service").read_text()
+    assert "ExecStart=/opt/x/bin/scanoutd " in unit and not re.search(r"@\w+@", unit)
+    assert "systemd does not look in /opt/x/lib/systemd/system" in printed
+
+
+def test_each_folder_can_be_moved(plain_build, tmp_path):
+    printed = make_built(plain_build, "install-strip", f"DESTDIR={tmp_path}", "BINDIR=/b",
+                         "MANDIR=/m", "DATADIR=/d", "DOCDIR=/o", "unitdir=/etc/systemd/system")
+    assert installed_files(tmp_path) >= {
+        "/b/scanout", "/m/man1/scanout.1", "/d/scanout/schema.json", "/o/docs/kiosk.md",
+        "/etc/systemd/system/scanout.socket"}
+    assert not printed and ".symtab" not in readelf(tmp_path / "b/scanoutd", "-S")
+
+
+@pytest.mark.parametrize("folder", ["PREFIX=~/x", "prefix=x", "BINDIR=bin"])
+def test_a_relative_folder_is_refused(plain_build, tmp_path, folder):
+    done = attempt_make(plain_build, "-o", "all", "install", f"DESTDIR={tmp_path}/", folder)
+    assert done.returncode and "must be an absolute path" in done.stdout
+    assert not os.listdir(tmp_path)
 
 
 def test_the_cli_links_libc_and_cjson_alone(plain_build):
-    dynamic = subprocess.check_output(["readelf", "-d", plain_build / "scanout"], text=True)
-    assert sorted(re.findall(r"\[lib(\w+)\.so", dynamic)) == ["c", "cjson"]
+    assert linked_libraries(plain_build / "scanout") == {"cjson"}
 
 
 def test_demo_writes_a_picture_and_previews_it(plain_build, tmp_path):
@@ -77,7 +105,7 @@ def test_demo_writes_a_picture_and_previews_it(plain_build, tmp_path):
     with open(tmp_path / "terminal", "wb") as log, open(master, "rb") as screen:
         with Background("cat", stdin=screen, stdout=log) as reader:
             with open(slave, "wb") as terminal:
-                make(tmp_path, "demo", "OUTPUT=headless", stdout=terminal)
+                make_built(tmp_path, "demo", "OUTPUT=headless", stdout=terminal)
             reader.wait(TIMEOUT)
     assert (tmp_path / "terminal").read_text().count("▀") > 1000
     picture = Image.open(tmp_path / "demo.png")

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from fuzz.run import NAMES, command
+from support.machine import sanitizer_obstacle
 
 RUNS = 3000
 
@@ -12,6 +13,8 @@ RUNS = 3000
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_fuzzer(plain_build, tmp_path, name):
+    if reason := sanitizer_obstacle(plain_build / "asan"):
+        pytest.skip(reason)
     done = subprocess.run([*command(plain_build / "fuzz", name, tmp_path), "-seed=1",
                            f"-runs={RUNS}"], capture_output=True, timeout=900)
     log = done.stderr.decode(errors="replace")

@@ -1,5 +1,6 @@
 """The package and its units under a real systemd. The tests share one boot, and run in order."""
 
+import contextlib
 import re
 import shutil
 import subprocess
@@ -7,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from vm.rig import Rig, boot, eventually, unavailable
+from vm.rig import Rig, boot, eventually
 
 pytestmark = pytest.mark.xdist_group("systemd")
 
+HERE = Path(__file__).parent
 MEMBER = "setpriv --reuid 1500 --regid 1500 --groups scanout"
 STRANGER = "setpriv --reuid 1501 --regid 1501 --clear-groups"
 SCENE = """batch <<END
@@ -31,14 +33,6 @@ class ServiceRig(Rig):
         pid = self.property("MainPID")
         self.run(f"kill -{signal} {pid}")
         eventually(lambda: self.property("MainPID") not in ("0", pid), self.log)
-
-
-@pytest.fixture(scope="module")
-def package(plain_build):
-    found = sorted(plain_build.glob("scanout_*.deb"))
-    if not found:
-        unavailable("there is no package: run `make deps deb`")
-    return found[-1]
 
 
 @pytest.fixture(scope="module")
@@ -120,7 +114,7 @@ def test_udevs_calibration_matrix_is_applied(rig):
     rig.reap("events", "TERM")
 
 
-def test_options_come_from_etc_default_and_the_watchdog_bites(rig):
+def test_options_come_from_etc_default_and_the_watchdog_restarts_it(rig):
     rig.run("""echo 'SCANOUT_OPTIONS="--rotate 90"' >>/etc/default/scanout
         mkdir /run/systemd/system/scanout.service.d
         printf '[Service]\nWatchdogSec=10\nTimeoutAbortSec=1\nLimitCORE=0\n' \
@@ -179,9 +173,72 @@ def test_a_purge_leaves_nothing(rig):
         find /etc /var /run -name '*scanout*' ! -path '/run/systemd/*'""")
 
 
-def test_lintian_misses_only_the_licence(package):
-    if not shutil.which("lintian"):
-        unavailable("lintian is missing: run `make deps test`")
-    done = subprocess.run(["lintian", package], capture_output=True, text=True, timeout=600)
-    errors = [line for line in done.stdout.splitlines() if line.startswith("E:")]
-    assert errors == ["E: scanout: no-copyright-file"], done.stdout + done.stderr
+def test_an_upgrade_from_the_release_keeps_settings_and_state(rig, package, plain_build):
+    """The old package has the release's scripts, units and saved state, with today's programs."""
+    old = shutil.copytree(HERE / "released", rig.guest.out / "released")
+    subprocess.run(["chmod", "-R", "go-w,a+rX", old], check=True)
+    (old / "usr/bin").mkdir()
+    for program in "scanout", "scanoutd":
+        (old / "usr/bin" / program).symlink_to(f"/build/{program}")
+    subprocess.run(["dpkg-deb", "--root-owner-group", "-b", old, f"{old}.deb"], check=True)
+    shutil.copytree(HERE.parent / "e2e/state/format-1", rig.guest.out / "format-1")
+    rig.run("""rm -r /run/systemd/system/scanout.service.d; dpkg -i released.deb
+        cp -R format-1 /var/lib/scanout
+        echo 'SCANOUT_OPTIONS="--rotate 90"' >>/etc/default/scanout
+        systemctl enable --now scanout.service; scanout stat unsaved 7""")
+    kept = "cat /etc/default/scanout; stat -c %i /run/scanout.sock; scanout list"
+    before, pid = rig.run(kept), rig.property("MainPID")
+    assert {"tiled", "unsaved"} <= set(re.findall(r"\w+", before))
+
+    rig.run(f"dpkg -i /build/{package.name} </dev/null")
+    assert rig.property("MainPID") not in ("0", pid)
+    assert rig.run(f"readlink /proc/{rig.property('MainPID')}/exe") == "/usr/bin/scanoutd\n"
+    assert rig.run(kept) == before
+    assert rig.run("systemctl is-enabled scanout.service scanout.socket") == "enabled\n" * 2
+    assert "aside" not in rig.run("ls /var/lib/scanout")
+    rig.await_info(width=600, height=800)
+    rig.await_picture()
+
+
+def test_state_that_root_has_copied_in_is_taken_over(rig):
+    rig.run("systemctl stop scanout.service; chown -R root: /var/lib/scanout")
+    assert "unsaved" in rig.run("scanout list; scanout save")
+
+
+@contextlib.contextmanager
+def read_only_var(rig, preparation):
+    """The service must stop without failure there, and without having been restarted."""
+    rig.run(f"""systemctl stop scanout.service; {preparation}
+        mount --bind /var /var; mount -o remount,bind,ro /var; systemctl start scanout.service""")
+    try:
+        yield
+        assert rig.property("NRestarts") == "0", rig.log()
+        rig.run("systemctl stop scanout.service")
+        assert rig.property("Result") == "success", rig.log()
+    finally:
+        rig.run("systemctl stop scanout.service; umount -R /var")
+
+
+def test_a_read_only_var_shows_the_saved_scene(rig):
+    with read_only_var(rig, ":"):
+        assert "unsaved" in rig.run("scanout list; scanout stat new 1")
+        status, printed = rig.guest.attempt("scanout save")
+        assert status and "Read-only file system" in printed
+
+
+@pytest.mark.parametrize("setting", ["", 'SCANOUT_STATE=""'])
+def test_a_read_only_var_needs_no_folders(rig, setting):
+    with read_only_var(rig, f"""rm -rf /var/lib/scanout /var/cache/scanout
+                                echo '{setting}' >>/etc/default/scanout"""):
+        rig.run(f"scanout {SCENE}")
+        rig.await_picture()
+        assert rig.guest.attempt("scanout save")[0]
+
+
+def test_the_guides_recipe_keeps_state_on_another_partition(rig):
+    with read_only_var(rig, """sed -i /^SCANOUT_STATE/d /etc/default/scanout
+                               mkdir -p /data/scanout /var/lib/scanout"""):
+        rig.run("""systemctl stop scanout.service
+            echo '/data/scanout /var/lib/scanout none bind 0 0' >>/etc/fstab
+            systemctl daemon-reload; scanout stat kept 1; systemctl restart scanout.service""")
+        assert "kept" in rig.run("scanout list; ls /data/scanout/manifest.json")
