@@ -43,7 +43,10 @@ static bool update_log(void **state, const struct node_change *change) {
 	struct lines *lines = *state ? *state : budget_calloc(change->budget, 1, sizeof *lines);
 	size_t capacity = (size_t)record_number(change->record, F_HISTORY);
 	bool replaces = record_mentions(change->update, F_LINES);
-	struct lines added = {.style = lines && !replaces ? lines->style : (struct ansi_style){0}};
+	struct lines added = {0};
+	if (lines && !replaces) {
+		added.style = lines->style;
+	}
 	if (!lines || !collect(&added, change, capacity) ||
 	    !lines_resize(lines, change->budget, capacity)) {
 		lines_finish(&added);
