@@ -23,7 +23,8 @@ enum field_id command_fed_field(const struct op *op) {
 }
 
 bool command_takes_format(const struct op *op) {
-	return op->flags & OP_IS_WIDGET ? op->payload : op->flags & OP_IS_OBJECT && op->payload == F_TEXT;
+	return op->flags & OP_IS_WIDGET ? op->payload
+	                                : op->flags & OP_IS_OBJECT && op->payload == F_TEXT;
 }
 
 static bool takes_number(const struct field *field) {
@@ -66,8 +67,8 @@ static bool put_json(struct buffer *out, const char *name, const char *text, str
 	return true;
 }
 
-static bool put_field(struct buffer *out, const struct op *op, bool given[FIELD_COUNT], const char *name, const char *text, bool is_json,
-                      struct fault *fault) {
+static bool put_field(struct buffer *out, const struct op *op, bool given[FIELD_COUNT],
+                      const char *name, const char *text, bool is_json, struct fault *fault) {
 	struct error error;
 	enum field_id field = op_find_field(op, name, &error);
 	if (!field) {
@@ -143,10 +144,12 @@ static bool add_columns(struct command *command, char *const *words, int count,
 			continue;
 		}
 		if (command->given[F_COLUMN]) {
-			return fault_usage(fault, "give column:= or words such as %.40s, and not both", words[i]);
+			return fault_usage(fault, "give column:= or words such as %.40s, and not both",
+			                   words[i]);
 		}
 		if (columns == LIMIT_CELLS) {
-			return fault_at(fault, 0, "%.40s is past the limit of %d columns", words[i], LIMIT_CELLS);
+			return fault_at(fault, 0, "%.40s is past the limit of %d columns", words[i],
+			                LIMIT_CELLS);
 		}
 		if (!columns++) {
 			json_open(&command->json, fields[F_COLUMN].name, '{');

@@ -120,8 +120,9 @@ double link_clock_seconds(void) {
 }
 
 int link_milliseconds_until(double deadline) {
-	return isinf(deadline) ? -1
-	                       : (int)CLAMP((deadline - link_clock_seconds()) * 1e3 + 0.999, 0, INT_MAX);
+	return isinf(deadline)
+	           ? -1
+	           : (int)CLAMP((deadline - link_clock_seconds()) * 1e3 + 0.999, 0, INT_MAX);
 }
 
 static double timeout_or_infinity(const struct link *link) {

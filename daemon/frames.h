@@ -26,8 +26,8 @@ struct frames {
 	struct region repaint; /* What is left of this frame, after `bands`. */
 	struct bands bands;
 	double began_at, busy_seconds;
-	double rested_at;  /* Motion waits until then, so that it takes half the time at most. */
-	double shown_time; /* The scene clock's time in the last frame. */
+	double rested_at;    /* Motion waits until then, so that it takes half the time at most. */
+	double shown_time;   /* The scene clock's time in the last frame. */
 	double capped_until; /* On the scene clock: --max-fps allows no frame before this. */
 	bool ignores_cap;
 

@@ -146,7 +146,7 @@ static bool parse_size(struct display_options *display, const char *text) {
 	return scan_whole(&text, 1, LARGEST_SIDE, &display->width) &&
 	       tolower((unsigned char)*text++) == 'x' &&
 	       scan_whole(&text, 1, LARGEST_SIDE, &display->height) &&
- (!*text || (*text == '@' && parse_rate(&display->refresh_hz, text + 1)));
+	       (!*text || (*text == '@' && parse_rate(&display->refresh_hz, text + 1)));
 }
 
 static bool parse_memory(size_t *bytes, const char *text) {
@@ -171,9 +171,12 @@ static const char *apply_display_option(struct display_options *display, int opt
 		           ? NULL
 		           : "auto, drm[:DEVICE or CONNECTOR], fbdev[:DEVICE], headless or file:PATH";
 	case OPTION_SIZE:
-		return parse_size(display, text) ? NULL : "WxH or WxH@HZ, as in 1280x720 or 1920x1080@50, each side from 1 to 16384";
+		return parse_size(display, text)
+		           ? NULL
+		           : "WxH or WxH@HZ, as in 1280x720 or 1920x1080@50, each side from 1 to 16384";
 	case OPTION_MAX_FPS:
-		return parse_rate(&display->max_fps, text) ? NULL : "above 0 and at most 1000, as in 30 or 0.1";
+		return parse_rate(&display->max_fps, text) ? NULL
+		                                           : "above 0 and at most 1000, as in 30 or 0.1";
 	case OPTION_STRIDE:
 		return scan_whole(&text, 1, 1 << 20, &display->stride_bytes) && !*text
 		           ? NULL
@@ -279,7 +282,8 @@ static bool check_screen(const struct options *options, int index) {
 	bool is_card = screen->kind == OUTPUT_DRM && screen->device && strchr(screen->device, '/');
 	int (*compare)(const char *, const char *) = screen->kind == OUTPUT_DRM ? strcasecmp : strcmp;
 	for (int i = 0; i < index && screen->device && !is_card; i++) {
-		if (options->screens[i].device && compare(options->screens[i].device, screen->device) == 0) {
+		if (options->screens[i].device &&
+		    compare(options->screens[i].device, screen->device) == 0) {
 			log_error("screens %d and %d cannot both be on %s", i + 1, index + 1, screen->device);
 			return false;
 		}
@@ -305,7 +309,8 @@ static bool check_rest(struct options *options, int argc, char **argv) {
 }
 
 bool options_parse(struct options *options, int argc, char **argv, int *status) {
-	*options = (struct options){.screens[0].rotation = -1, .screen_count = 1, .autosave_seconds = 15 * 60};
+	*options =
+		(struct options){.screens[0].rotation = -1, .screen_count = 1, .autosave_seconds = 15 * 60};
 	*status = EXIT_USAGE;
 	for (int option, index, at = 1;
 	     (option = getopt_long(argc, argv, "+:h", long_options, &index)) >= 0; at = optind) {

@@ -53,7 +53,8 @@ static bool add_screen(struct screens *screens, struct view *view, const struct 
 		return false;
 	}
 	screens->count++;
-	if (!frames_init(&screen->frames, server->loop, server->scheduler, server->host, screen->display, view) ||
+	if (!frames_init(&screen->frames, server->loop, server->scheduler, server->host,
+	                 screen->display, view) ||
 	    !(display_is_virtual(&options->screens[view->index]) ||
 	      add_to_input(screens, view->index, options->keys))) {
 		log_error("no memory or file descriptors for the screen");

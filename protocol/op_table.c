@@ -130,7 +130,8 @@ const struct op ops[OP_AND_PART_COUNT] = {
                              F_THEME_TRACK, F_THEME_ACCENT, F_THEME_WARN, F_THEME_CRIT, F_OWNER)},
 
 	[OP_PING] = {"ping", "Answers, and does nothing more", "ping"},
-	[OP_SYNC] = {"sync", "Answers once all that came before is on the display", "sync", .optional = FIELDS(F_SCREEN)},
+	[OP_SYNC] = {"sync", "Answers once all that came before is on the display", "sync",
+                 .optional = FIELDS(F_SCREEN)},
 	[OP_QUIET] = {"quiet", "Stops this connection's replies that only say ok", "quiet",
                   .optional = FIELDS(F_WARNINGS)},
 	[OP_INFO] = {"info", "Answers the screen's size, the output, the limits and counters",

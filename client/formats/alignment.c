@@ -101,7 +101,8 @@ static int find_boundary(const struct alignment *alignment, const struct row *ro
 			best = word;
 			best_width = end - start;
 		}
-		if (best >= 0 && alignment->is_right_aligned[column] && !alignment->is_left_aligned[column]) {
+		if (best >= 0 && alignment->is_right_aligned[column] &&
+		    !alignment->is_left_aligned[column]) {
 			break;
 		}
 	}
@@ -180,7 +181,7 @@ static void count_votes(struct survey *survey, const struct row *row) {
 	survey->has_short_row |= row->count < survey->header.count;
 }
 
-#define for_each_surveyed_row(row, first)                                                  \
+#define for_each_surveyed_row(row, first)                                                       \
 	for (struct text_line(row) = (first); *(row).at && (row).line < (first).line + SURVEY_ROWS; \
 	     (row) = line_next_row(row))
 
@@ -197,8 +198,11 @@ static void merge_phrases(struct row *row) {
 	row->count = count;
 }
 
-/* Whether each phrase of the row shares an edge with a heading, and stays clear of the others. */
-static bool phrases_match(const struct row *headings, const struct row *row) {
+/*
+ * Whether each phrase of the row shares an edge with a heading, and stays clear of the others.
+ * `columns` grow to hold the phrases.
+ */
+static bool phrases_match(const struct row *headings, const struct row *row, struct row *columns) {
 	const struct extent *heading = headings->words, *last = heading + headings->count - 1;
 	for (int i = 0; i < row->count && heading <= last; i++, heading++) {
 		struct extent phrase = row->words[i];
@@ -208,22 +212,45 @@ static bool phrases_match(const struct row *headings, const struct row *row) {
 		if (!shares_edge(phrase, *heading) || (heading < last && phrase.end >= heading[1].start)) {
 			return false;
 		}
+		struct extent *column = &columns->words[heading - headings->words];
+		column->start = MIN(column->start, phrase.start);
+		column->end = MAX(column->end, phrase.end);
 	}
 	return true;
 }
 
-/* Whether two spaces or more separate the columns, as in the output of docker and kubectl. */
-static bool has_wide_gaps(const struct alignment *alignment, const struct row *header,
-                          struct text_line rows) {
+static bool has_equal_gaps(const struct row *columns) {
+	const struct extent *words = columns->words;
+	bool equal = columns->count > 2 && words[1].start > words[0].end + 1;
+	for (int i = 2; equal && i < columns->count; i++) {
+		equal = words[i].start - words[i - 1].end == words[1].start - words[0].end;
+	}
+	return equal;
+}
+
+enum gaps {
+	GAPS_NARROW,
+	GAPS_WIDE,  /* Two spaces or more separate the cells. Headings may be closer, as in ps. */
+	GAPS_EQUAL, /* All are wide and of one width, as in docker, so one space is never a gap. */
+};
+
+static enum gaps measure_gaps(const struct alignment *alignment, const struct row *header,
+                              struct text_line rows) {
 	struct row headings = *header, row;
 	merge_phrases(&headings);
-	bool matches = headings.count > 1;
+	struct row columns = headings;
+	size_t count = 0, matching = 0;
 	for_each_surveyed_row(line, rows) {
 		scan_row(&row, line.at, alignment);
 		merge_phrases(&row);
-		matches = matches && phrases_match(&headings, &row);
+		matching += phrases_match(&headings, &row, &columns);
+		count++;
 	}
-	return matches;
+	/* One stray row among several must not change how the others are read. */
+	if (headings.count < 2 || matching + (count > 2) < count) {
+		return GAPS_NARROW;
+	}
+	return has_equal_gaps(&columns) ? GAPS_EQUAL : GAPS_WIDE;
 }
 
 static bool stands_alone(const struct survey *survey, int word) {
@@ -240,10 +267,10 @@ static bool has_narrow_gap(const struct survey *survey) {
 }
 
 /* Whether a word that is one space after another is more of the same heading. */
-static bool continues_heading(const struct survey *survey, int word, bool wide_gaps) {
+static bool continues_heading(const struct survey *survey, int word, enum gaps gaps) {
 	const struct extent *words = survey->header.words;
 	const struct votes *votes = &survey->votes[word];
-	if (strncmp(words[word - 1].text, "Mounted on", 10) == 0) {
+	if (gaps == GAPS_EQUAL || strncmp(words[word - 1].text, "Mounted on", 10) == 0) {
 		return true;
 	}
 	if (stands_alone(survey, word)) {
@@ -251,7 +278,7 @@ static bool continues_heading(const struct survey *survey, int word, bool wide_g
 	}
 	bool is_lower_case =
 		isupper((unsigned char)*words[0].text) && islower((unsigned char)*words[word].text);
-	if (wide_gaps) {
+	if (gaps == GAPS_WIDE) {
 		return votes->bridged || is_lower_case || !has_narrow_gap(survey);
 	}
 	/* A number that overflows its column bridges a gap too, but leaves its row no word short. */
@@ -260,7 +287,8 @@ static bool continues_heading(const struct survey *survey, int word, bool wide_g
 }
 
 /* A rule in several parts, as sqlite3 and pip print, shows where the headings are. */
-static bool scan_rule(struct row *rule, struct text_line header, const struct alignment *alignment) {
+static bool scan_rule(struct row *rule, struct text_line header,
+                      const struct alignment *alignment) {
 	const char *line = line_next(header).at;
 	scan_row(rule, line_is_rule(line) ? line : "", alignment);
 	return rule->count > 1;
@@ -288,7 +316,7 @@ static bool find_headings(struct alignment *alignment, struct text_line header, 
 			count_votes(&survey, &row);
 		}
 	}
-	bool wide_gaps = has_wide_gaps(alignment, &survey.header, rows);
+	enum gaps gaps = measure_gaps(alignment, &survey.header, rows);
 	bool has_rule = scan_rule(&row, header, alignment);
 	if (corner) {
 		alignment->headings[alignment->count++] = (struct extent){header.at, header.at};
@@ -297,7 +325,7 @@ static bool find_headings(struct alignment *alignment, struct text_line header, 
 		struct extent word = survey.header.words[i];
 		if (is_one_space_apart(&survey.header, i) &&
 		    (has_rule ? is_underlined(&row, word.start - 1)
-		              : continues_heading(&survey, i, wide_gaps))) {
+		              : continues_heading(&survey, i, gaps))) {
 			word = join(alignment->headings[--alignment->count], word);
 		} else if (alignment->count == LIMIT_CELLS) {
 			return false;
@@ -360,8 +388,7 @@ bool alignment_from_header(struct alignment *alignment, struct text_line header,
 			*alignment = trial;
 		}
 	}
-	return alignment->count > 1 &&
-	       (alignment->fitting_rows * 2 > alignment->rows || !*rows.at);
+	return alignment->count > 1 && (alignment->fitting_rows * 2 > alignment->rows || !*rows.at);
 }
 
 bool alignment_from_rows(struct alignment *alignment, struct text_line rows, size_t count) {

@@ -211,7 +211,8 @@ static void match_names(struct table *table, size_t width, const struct table_na
 		columns[i] = find_heading(table, width, names->items[i]);
 		unmatched = columns[i] == NO_COLUMN ? names->items[i] : unmatched;
 		any_matches |= columns[i] != NO_COLUMN;
-		is_in_order &= columns[i] == NO_COLUMN || (i < table->width && columns[i] == table->columns[i]);
+		is_in_order &=
+			columns[i] == NO_COLUMN || (i < table->width && columns[i] == table->columns[i]);
 	}
 	if (!any_matches || (is_in_order && names->count == table->width)) {
 		return;
@@ -219,8 +220,8 @@ static void match_names(struct table *table, size_t width, const struct table_na
 	table->width = names->count;
 	memcpy(table->columns, columns, names->count * sizeof *columns);
 	if (unmatched) {
-		snprintf(table->warning, sizeof table->warning, "the data has no \"%.60s\", so that is empty",
-		         unmatched);
+		snprintf(table->warning, sizeof table->warning,
+		         "the data has no \"%.60s\", so that is empty", unmatched);
 	}
 }
 
@@ -248,8 +249,8 @@ bool columns_choose(struct table *table, const struct table_request *request,
 	const struct grid_row *widest = find_widest(table);
 	size_t width = widest->cell_count;
 	/* A lone column of times is itself the value, as for a stat that shows how long ago. */
-	bool has_times = request->use == USE_SERIES ||
-	                 (request->use == USE_VALUE && width > 1 && !picks->count);
+	bool has_times =
+		request->use == USE_SERIES || (request->use == USE_VALUE && width > 1 && !picks->count);
 	table->time_column = has_times ? find_time_column(table, width) : NO_COLUMN;
 	if (picks->count) {
 		return pick_columns(table, width, picks, fault);

@@ -22,7 +22,8 @@ static bool put_rows(struct buffer *out, const struct table *table, size_t width
 	return true;
 }
 
-bool fill_table(struct buffer *out, const struct table *table, bool has_names, struct fault *fault) {
+bool fill_table(struct buffer *out, const struct table *table, bool has_names,
+                struct fault *fault) {
 	/* An empty result may not know its headings, and then the table keeps those that it has. */
 	bool knows_headings = table_row_count(table) || !(table->has_keys || table->holds_numbers);
 	if (table->header == HEADER_PRESENT && !has_names && knows_headings) {
@@ -37,7 +38,8 @@ bool fill_table(struct buffer *out, const struct table *table, bool has_names, s
 
 bool fill_status(struct buffer *out, const struct table *table, struct fault *fault) {
 	if (table->width != 2 && table_row_count(table)) {
-		return fault_at(fault, 0, "a status needs two columns, a name and a value, and this has %zu%s",
+		return fault_at(fault, 0,
+		                "a status needs two columns, a name and a value, and this has %zu%s",
 		                table->width, table->width > 2 ? ": choose them with pick=NAME,VALUE" : "");
 	}
 	for (size_t row = 0; row < table_row_count(table); row++) {
@@ -75,9 +77,9 @@ bool fill_value(struct buffer *out, const struct table *table, const char *key, 
 		                rows);
 	}
 	if (rows && table->width > 1) {
-		return fault_at(fault, 0,
-		                "it has %zu columns, and this shows one value: choose it, as with pick=%.60s",
-		                table->width, table->first_row ? table_heading(table, table->width - 1) : "1");
+		return fault_at(
+			fault, 0, "it has %zu columns, and this shows one value: choose it, as with pick=%.60s",
+			table->width, table->first_row ? table_heading(table, table->width - 1) : "1");
 	}
 	const char *cell = rows ? table_cell(table, 0, 0) : "";
 	double number;

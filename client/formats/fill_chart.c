@@ -91,11 +91,11 @@ static bool refuse_cell(const struct table *table, size_t row, size_t column,
 	if (!*name) {
 		snprintf(name, sizeof name, "column %zu", table->columns[column] + 1);
 	}
-	return fault_at(fault, table_line(table, row), "\"%.40s\" in %s %s",
-	                table_cell(table, row, column), name,
-	                kind == QUANTITY_AMBIGUOUS
-	                    ? "is ambiguous: write it with a decimal point, and no groups of digits"
-	                    : "is not a number: choose the columns with pick=, or drop a title with skip=");
+	return fault_at(
+		fault, table_line(table, row), "\"%.40s\" in %s %s", table_cell(table, row, column), name,
+		kind == QUANTITY_AMBIGUOUS
+			? "is ambiguous: write it with a decimal point, and no groups of digits"
+			: "is not a number: choose the columns with pick=, or drop a title with skip=");
 }
 
 static bool put_cell(struct buffer *out, const struct chart *chart, size_t row, size_t column,
@@ -169,9 +169,10 @@ static bool put_chart(struct buffer *out, struct chart chart, struct fault *faul
 bool fill_chart(struct buffer *out, struct table *table, bool has_names, struct fault *fault) {
 	size_t count = table_row_count(table);
 	if (table->width > LIMIT_SERIES) {
-		return fault_at(fault, 0,
-		                "its %zu columns are past a chart's limit of %d series: choose some with pick=",
-		                table->width, LIMIT_SERIES);
+		return fault_at(
+			fault, 0,
+			"its %zu columns are past a chart's limit of %d series: choose some with pick=",
+			table->width, LIMIT_SERIES);
 	}
 	if (count > LIMIT_HISTORY) {
 		samples_warn_of_limit(table->warning, sizeof table->warning, count);

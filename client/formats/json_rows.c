@@ -209,7 +209,8 @@ static bool take_lists(struct reader *reader, struct fault *fault) {
 			                "this row is an object, and the first one is not");
 		}
 		bool is_list = cJSON_IsArray(row);
-		for (const cJSON *cell = is_list ? row->child : row; cell; cell = is_list ? cell->next : NULL) {
+		for (const cJSON *cell = is_list ? row->child : row; cell;
+		     cell = is_list ? cell->next : NULL) {
 			take_cell(reader->grid, cell);
 		}
 		grid_end_row(reader->grid, row_line(reader, index));

@@ -75,8 +75,8 @@ static bool read_result(struct answer *answer, const cJSON *result, struct fault
 	bool is_scalar = is_point(result);
 	size_t count = is_scalar ? 1 : cJSON_GetArraySize(result);
 	if (count > LIMIT_HISTORY) {
-		return fault_at(fault, 0, "its %zu series are past the limit of %d: narrow the query", count,
-		                LIMIT_HISTORY);
+		return fault_at(fault, 0, "its %zu series are past the limit of %d: narrow the query",
+		                count, LIMIT_HISTORY);
 	}
 	if (!(answer->series = calloc(count + 1, sizeof *answer->series))) {
 		return fault_no_memory(fault);
@@ -309,7 +309,8 @@ static bool check_success(const cJSON *json, struct table *table, struct fault *
 	if (!status || (strcmp(status, "success") != 0 && !error)) {
 		return refuse_shape(fault);
 	}
-	const char *warning = cJSON_GetStringValue(cJSON_GetArrayItem(json_member(json, "warnings"), 0));
+	const char *warning =
+		cJSON_GetStringValue(cJSON_GetArrayItem(json_member(json, "warnings"), 0));
 	if (warning) {
 		snprintf(table->warning, sizeof table->warning, "Prometheus warns: %s", warning);
 	}

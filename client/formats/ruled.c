@@ -39,7 +39,8 @@ bool split_is_ruled(struct text_line text) {
 		if (!line_is_rule(text.at)) {
 			continue;
 		}
-		/* dpkg -l has bars above its rule alone. So has a table with no rows, or only "(0 rows)". */
+		/* dpkg -l has bars above its rule alone. So has a table with no rows, or only "(0 rows)".
+		 */
 		const char *below = line_next(text).at;
 		if (has_bar(below) || (has_bar(above.at) && (line_ends(below) || *below == '('))) {
 			return true;

@@ -72,7 +72,7 @@ static bool take_cell(struct splitter *splitter, struct fault *fault) {
 }
 
 bool split_separated(struct grid *grid, struct text_line text, char separator,
-                           struct fault *fault) {
+                     struct fault *fault) {
 	struct splitter splitter = {grid, text, separator};
 	while (*splitter.text.at) {
 		unsigned long line = splitter.text.line;
@@ -131,10 +131,11 @@ bool split_check_separator(struct text_line text, char separator, struct fault *
 		/* Commas are common in text, so one in every line proves less than a semicolon does. */
 		bool wins_tie = separator == ',' && count == lines && lines > 1;
 		if ((count > own || wins_tie) && count * 2 > lines) {
-			return fault_at(fault, 0,
-			                "its cells seem to be separated by %s: give %s, or if they are not, the "
-			                "separator that they have",
-			                other->plural, other->option);
+			return fault_at(
+				fault, 0,
+				"its cells seem to be separated by %s: give %s, or if they are not, the "
+				"separator that they have",
+				other->plural, other->option);
 		}
 	}
 	return true;

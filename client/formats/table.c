@@ -175,8 +175,9 @@ static bool read_words(struct table *table, struct text_line text, const struct 
 	bool is_pairs = request->use == USE_STATES && !reader->picks.count;
 	const char *first = line_first_row(text).at;
 	struct words_layout layout = {
-		.has_header = header == HEADER_PRESENT || (header == HEADER_UNKNOWN && !is_pairs &&
-	                                               !line_has_number(first) && !line_has_address(first)),
+		.has_header =
+			header == HEADER_PRESENT || (header == HEADER_UNKNOWN && !is_pairs &&
+	                                     !line_has_number(first) && !line_has_address(first)),
 		.may_have_title = !request->options.skip,
 		.columns = LIMIT_CELLS,
 	};
@@ -186,7 +187,8 @@ static bool read_words(struct table *table, struct text_line text, const struct 
 		layout.columns = request->names.count;
 	}
 	table->header = header;
-	return split_check_separator(text, ' ', fault) && split_words(&table->grid, text, layout, fault);
+	return split_check_separator(text, ' ', fault) &&
+	       split_words(&table->grid, text, layout, fault);
 }
 
 /* Whether it may be a table that was printed for people, with colours, rules and a footer. */

@@ -49,7 +49,7 @@ struct table {
 	size_t first_row;
 	size_t columns[LIMIT_CELLS], width; /* The columns of the grid that were picked. */
 	size_t time_column;                 /* In the grid, or NO_COLUMN. It is never picked. */
-	bool has_keys; /* Its rows were JSON objects. */
+	bool has_keys;                      /* Its rows were JSON objects. */
 	bool holds_numbers;                 /* The format says that its values are numbers. */
 	char warning[200];
 };

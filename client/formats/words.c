@@ -119,7 +119,8 @@ static bool is_wrapped(struct text_line row, struct text_line next, size_t colum
 	       line_count_words(row.at) == 1 && line_count_words(next.at) == columns - 1;
 }
 
-/* The rest of a wrapped row need not stand under its headings. Two words of df's are one heading. */
+/* The rest of a wrapped row need not stand under its headings. Two words of df's are one heading.
+ */
 static bool has_wrapped_row(struct text_line header) {
 	size_t columns = line_count_words(header.at) - 1;
 	if (!memmem(header.at, strcspn(header.at, "\n"), "Mounted on", 10)) {
@@ -215,8 +216,9 @@ static bool check_header(struct text_line header, struct survey survey, size_t c
 		if (columns == 1 && survey.most_phrases > 2) {
 			return refuse_header(header, "it is one word, and the rows have columns", fault);
 		}
-		if (is_above_header(header) || (!is_aligned && count_phrases(line_next_row(header).at) > 2 &&
-		                                survey.most_words != columns)) {
+		if (is_above_header(header) ||
+		    (!is_aligned && count_phrases(line_next_row(header).at) > 2 &&
+		     survey.most_words != columns)) {
 			return refuse_header(header, "the next line looks like one", fault);
 		}
 		if (line_has_number(header.at) &&
@@ -240,9 +242,10 @@ static bool take_table(struct grid *grid, struct text_line header, bool in_doubt
 	struct text_line rows = line_next_row(header);
 	struct survey survey = survey_rows(rows);
 	struct alignment alignment = {0};
-	bool is_aligned = (survey.is_padded || count_phrases(header.at) > 1 ||
-	                   line_is_rule(line_next(header).at)) &&
-	                  !has_wrapped_row(header) && alignment_from_header(&alignment, header, has_empty_corner(header.at, survey));
+	bool is_aligned =
+		(survey.is_padded || count_phrases(header.at) > 1 || line_is_rule(line_next(header).at)) &&
+		!has_wrapped_row(header) &&
+		alignment_from_header(&alignment, header, has_empty_corner(header.at, survey));
 	bool all_fit = is_aligned && alignment.fitting_rows == alignment.rows;
 	if (!all_fit && is_split_by_gaps(header.at, survey)) {
 		take_phrase_rows(grid, header);

@@ -66,7 +66,8 @@ static inline bool call_is_for(const struct call *call, const struct view *view)
 	return view == call->view || !record_find(call->record, F_SCREEN);
 }
 
-static inline const struct display_info *call_display(const struct call *call, const struct view *view) {
+static inline const struct display_info *call_display(const struct call *call,
+                                                      const struct view *view) {
 	return call->host->interface->display_info(call->host, view->index);
 }
 

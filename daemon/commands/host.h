@@ -27,7 +27,8 @@ struct host {
 	struct worker *worker;
 	struct scene_clock *clock;
 	struct scene *scene;
-	struct painting paintings[MAX_SCREENS]; /* One for each view, for the task with the scene lock. */
+	struct painting
+		paintings[MAX_SCREENS];  /* One for each view, for the task with the scene lock. */
 	struct list awaiting_images; /* Of struct waiter: released when a decode ends. */
 	bool direct, can_save;
 	struct host_stats {

@@ -86,7 +86,8 @@ static void unlock_scene(struct session *session) {
 static enum progress check_command(struct session *session, const struct handler *handler) {
 	struct call *call = &session->call;
 	bool dry_run = session->request.batch && handler->dry_run;
-	if (!call_choose_view(call) || (handler->check && !handler->check(call)) || (dry_run && !handler->dry_run(call))) {
+	if (!call_choose_view(call) || (handler->check && !handler->check(call)) ||
+	    (dry_run && !handler->dry_run(call))) {
 		request_add_error(&session->request, &call->error, session->call.index);
 		return PROGRESS_FAILED;
 	}

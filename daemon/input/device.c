@@ -54,7 +54,8 @@ static bool has_keys(const struct libevdev *evdev) {
 	return false;
 }
 
-static void describe_origin(struct touch_origin *origin, const struct libevdev *evdev, dev_t number) {
+static void describe_origin(struct touch_origin *origin, const struct libevdev *evdev,
+                            dev_t number) {
 	snprintf(origin->name, sizeof origin->name, "%s", libevdev_get_name(evdev));
 	utf8_make_printable(origin->name);
 	origin->number = number;
@@ -111,8 +112,9 @@ void input_device_read_properties(struct input_device *device) {
 	struct touch_origin *origin = &device->origin;
 	char text[256];
 	udev_property_read(origin->number, "WL_OUTPUT", origin->output, sizeof origin->output);
-	origin->ignored = udev_property_read(origin->number, "LIBINPUT_IGNORE_DEVICE", text, sizeof text) &&
-	                  strcmp(text, "0") != 0;
+	origin->ignored =
+		udev_property_read(origin->number, "LIBINPUT_IGNORE_DEVICE", text, sizeof text) &&
+		strcmp(text, "0") != 0;
 	device->calibration = MATRIX_IDENTITY;
 	if (udev_property_read(origin->number, "LIBINPUT_CALIBRATION_MATRIX", text, sizeof text) &&
 	    !parse_matrix(text, &device->calibration)) {

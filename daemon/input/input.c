@@ -42,16 +42,17 @@ struct input {
 	int target_count;
 };
 
-#define for_each_target(item, input) \
-	for (struct target *(item) = (input)->targets; (item) < (input)->targets + (input)->target_count; (item)++)
+#define for_each_target(item, input)                \
+	for (struct target * (item) = (input)->targets; \
+	     (item) < (input)->targets + (input)->target_count; (item)++)
 
 static struct input *input_of(const struct input_device *device) {
 	return CONTAINER_OF(device->listener, struct input, listener);
 }
 
 /*
- * Some monitors count as unplugged while they sleep, so a touch must reach a dark screen to wake it.
- * With a lit screen unplugged, it would press buttons that nobody can see.
+ * Some monitors count as unplugged while they sleep, so a touch must reach a dark screen to wake
+ * it. With a lit screen unplugged, it would press buttons that nobody can see.
  */
 static bool takes_touch(const struct target *target) {
 	const struct display_info *info = display_info(target->display);
@@ -95,10 +96,12 @@ static struct target *choose_target(struct input *input, const struct input_devi
 	int count = input->target_count;
 	for (int i = 0; i < count; i++) {
 		const struct display *display = input->targets[i].display;
-		screens[i] = (struct touch_screen){&display_info(display)->port, display_options(display)->touch};
+		screens[i] =
+			(struct touch_screen){&display_info(display)->port, display_options(display)->touch};
 	}
 	list_for_each(struct input_device, other, &input->devices, link) {
-		int owner = other->has_pointer ? route_find_owner(&other->origin, screens, count) : ROUTE_NOWHERE;
+		int owner =
+			other->has_pointer ? route_find_owner(&other->origin, screens, count) : ROUTE_NOWHERE;
 		if (owner >= 0) {
 			screens[owner].has_own_device = true;
 		}
@@ -235,7 +238,8 @@ struct input *input_create(struct event_base *loop, bool keys,
 		return NULL;
 	}
 	*input = (struct input){
-		loop, keys, handle, data, .listener = {handle_came_down, handle_moved, handle_lifted, handle_typed, handle_gone}};
+		loop, keys, handle, data,
+		.listener = {handle_came_down, handle_moved, handle_lifted, handle_typed, handle_gone}};
 	list_init(&input->devices);
 	input->hotplug = hotplug_create(loop, subsystems, scan, input);
 	scan(input);

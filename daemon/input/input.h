@@ -8,13 +8,15 @@ struct event_base;
 /* How many touches one screen follows at once. Any more are ignored until they lift. */
 #define INPUT_MAX_FINGERS 10
 
-/* Each INPUT_DOWN is followed by any number of INPUT_MOVE, and then one INPUT_UP or INPUT_CANCEL. */
+/* Each INPUT_DOWN is followed by any number of INPUT_MOVE, and then one INPUT_UP or INPUT_CANCEL.
+ */
 enum input_kind {
 	INPUT_DOWN,
 	INPUT_MOVE,
 	INPUT_UP,
 	INPUT_KEY,
-	INPUT_CANCEL, /* The touch ended without lifting: its device or display went, or another VT came. */
+	INPUT_CANCEL, /* The touch ended without lifting: its device or display went, or another VT
+	                 came. */
 };
 
 struct input_action {

@@ -13,8 +13,8 @@ static bool is_chosen(const struct touch_origin *origin, const char *choice) {
 }
 
 /*
- * A panel on SPI and its touch chip are two devices of one controller, as in spi_master/spi0/spi0.1.
- * False unless the touch device's controller has a display.
+ * A panel on SPI and its touch chip are two devices of one controller, as in
+ * spi_master/spi0/spi0.1. False unless the touch device's controller has a display.
  */
 static bool find_panels_controller(const struct touch_origin *origin,
                                    char controller[SYSFS_PATH_BYTES]) {
@@ -31,7 +31,8 @@ static bool find_panels_controller(const struct touch_origin *origin,
 	return port_exists_on(devices);
 }
 
-int route_find_owner(const struct touch_origin *origin, const struct touch_screen *screens, int count) {
+int route_find_owner(const struct touch_origin *origin, const struct touch_screen *screens,
+                     int count) {
 	for (int i = 0; i < count; i++) {
 		if (is_chosen(origin, screens[i].choice)) {
 			return i;

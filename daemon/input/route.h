@@ -24,7 +24,8 @@ enum {
 };
 
 /* The index of the screen that the device is tied to, or one of the two values above. */
-int route_find_owner(const struct touch_origin *origin, const struct touch_screen *screens, int count);
+int route_find_owner(const struct touch_origin *origin, const struct touch_screen *screens,
+                     int count);
 
 /* The index of the screen that gets the device's touches, or ROUTE_NOWHERE. */
 int route_touch(const struct touch_origin *origin, const struct touch_screen *screens, int count);

@@ -11,8 +11,8 @@
 #include "output/search.h"
 
 /*
- * Signals, hotplug events, failures and commands only record what they know. One function, `update`,
- * then acts on all of it, from the loop and never while the output is busy.
+ * Signals, hotplug events, failures and commands only record what they know. One function,
+ * `update`, then acts on all of it, from the loop and never while the output is busy.
  */
 struct display {
 	struct seat *seat;
@@ -112,7 +112,9 @@ static void handle_vt_changed(struct seat_listener *listener) {
 static void describe(struct display *display, const struct output *output) {
 	const struct display_options *options = display->options;
 	const struct framebuffer *layout = &output->framebuffer;
-	int rotation = options->rotation >= 0 ? options->rotation : options->direct ? 0 : output->rotation;
+	int rotation = options->rotation >= 0 ? options->rotation
+	               : options->direct      ? 0
+	                                      : output->rotation;
 	struct display_info *info = &display->info;
 	info->rotation = display->conversion.rotation = rotation;
 	info->width = rotation_swaps_sides(rotation) ? layout->height : layout->width;
@@ -209,14 +211,16 @@ static void adopt_output(struct display *display, struct output *output) {
 	}
 }
 
-/* The frame that follows `changed` turns the display on. Paper needs no power, and is left as it is. */
+/* The frame that follows `changed` turns the display on. Paper needs no power, and is left as it
+ * is. */
 static void follow_power(struct display *display) {
 	struct output *output = output_of(display);
 	if (display->info.power) {
 		display->state = STATE_ON;
 	} else if (display->info.paper) {
 		display->state = STATE_OFF;
-	} else if (display->state == STATE_ON && output->framebuffer.pixels && !display->options->direct) {
+	} else if (display->state == STATE_ON && output->framebuffer.pixels &&
+	           !display->options->direct) {
 		display->state = STATE_BLACK;
 		send_black_frame(display);
 	} else if (display->state != STATE_OFF) {
@@ -235,8 +239,8 @@ static void find_backlight(struct display *display) {
 		return;
 	}
 	seat_list_backlights(display->seat, display->screen, taken);
-	display->backlight =
-		backlight_find(&(struct backlight_query){BACKLIGHT_CLASS, &display->info.port, name, taken});
+	display->backlight = backlight_find(
+		&(struct backlight_query){BACKLIGHT_CLASS, &display->info.port, name, taken});
 	if (name && !*display->backlight.folder && !display->reported_no_backlight) {
 		log_warning("there is no backlight %s; see scanoutd --probe", name);
 		display->reported_no_backlight = true;
@@ -354,7 +358,7 @@ static bool open_first_output(struct display *display) {
 }
 
 struct display *display_create(struct seat *seat, int index,
-                                  const struct display_listener *listener, void *data) {
+                               const struct display_listener *listener, void *data) {
 	struct seat_screen *screen = &seat->screens[index];
 	const struct display_options *options = screen->options;
 	struct display *display = malloc(sizeof *display);
@@ -400,7 +404,8 @@ void display_start(struct display *display) {
 void display_destroy(struct display *display, bool keep) {
 	const struct output *output = output_of(display);
 	if (output) {
-		display->seat->keeps_picture |= keep && output->shows_console && output->interface->shares_memory;
+		display->seat->keeps_picture |=
+			keep && output->shows_console && output->interface->shares_memory;
 		release_output(display, keep);
 	}
 	backlight_restore(&display->backlight);
@@ -439,8 +444,9 @@ void display_begin_frame(struct display *display, const struct region *damage,
 	}
 	display->missed = display->damage = changes;
 	for (int i = 0; i < changes.count; i++) {
-		display->damage.boxes[i] = rotation_to_panel(display->info.rotation, output->framebuffer.width,
-		                                             output->framebuffer.height, changes.boxes[i]);
+		display->damage.boxes[i] =
+			rotation_to_panel(display->info.rotation, output->framebuffer.width,
+		                      output->framebuffer.height, changes.boxes[i]);
 	}
 }
 

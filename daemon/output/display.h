@@ -12,12 +12,12 @@ struct display_info {
 	int rotation;
 	double refresh_hz;
 	const char *output, *format;
-	bool mono;      /* Black and white alone can be shown. */
-	bool paper;     /* It is electronic paper. */
+	bool mono;        /* Black and white alone can be shown. */
+	bool paper;       /* It is electronic paper. */
 	struct port port; /* Of the device that shows it, or that did last. */
-	bool connected; /* There is a device to show frames on. */
-	bool active;    /* No other VT has its device. */
-	bool owned; /* It has a device, or has lost one that no other program has taken since. */
+	bool connected;   /* There is a device to show frames on. */
+	bool active;      /* No other VT has its device. */
+	bool owned;       /* It has a device, or has lost one that no other program has taken since. */
 	bool started;
 	bool power;
 	double brightness;
@@ -42,7 +42,7 @@ bool display_check_options(const struct display_options *options);
  * logged, if they can never work here.
  */
 struct display *display_create(struct seat *seat, int index,
-                                  const struct display_listener *listener, void *data);
+                               const struct display_listener *listener, void *data);
 
 /*
  * Until this is called, the display has its size but stays as it was found: unlit if it was so.

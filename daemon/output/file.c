@@ -81,7 +81,8 @@ struct output *file_open(struct output_request *request) {
 		failure_from_errno(&request->failure, "open", path);
 		return NULL;
 	}
-	*file = (struct file_output){{&file_interface, layout, .refresh_hz = output_requested_hz(request)}, -1};
+	*file = (struct file_output){
+		{&file_interface, layout, .refresh_hz = output_requested_hz(request)}, -1};
 	snprintf(file->base.name, sizeof file->base.name, "%s", path);
 	if (!map_file(file, path, &request->failure)) {
 		file_destroy(&file->base);

@@ -31,7 +31,7 @@ struct output *headless_open(struct output_request *request) {
 		free(output);
 		return NULL;
 	}
-	*output = (struct output){&headless_interface, layout, .refresh_hz = output_requested_hz(request),
-	                          .name = "headless"};
+	*output = (struct output){&headless_interface, layout,
+	                          .refresh_hz = output_requested_hz(request), .name = "headless"};
 	return output;
 }

@@ -25,7 +25,8 @@ static const struct {
 	{"fb_uc1701", {.mono = true}},
 };
 
-/* The driver ssd130x also serves the SSD132x, which has greys, and the SSD133x, which has colours. */
+/* The driver ssd130x also serves the SSD132x, which has greys, and the SSD133x, which has colours.
+ */
 static bool has_shades(const char *device) {
 	char chip[SYSFS_TEXT_BYTES];
 	sysfs_read(device, "modalias", chip);

@@ -24,8 +24,8 @@ static void print_traits(struct panel_traits traits) {
 }
 
 static void print_backlight(struct port port) {
-	struct backlight backlight =
-		backlight_find(&(struct backlight_query){BACKLIGHT_CLASS, &port, NULL, (const char *[]){NULL}});
+	struct backlight backlight = backlight_find(
+		&(struct backlight_query){BACKLIGHT_CLASS, &port, NULL, (const char *[]){NULL}});
 	if (*backlight.folder) {
 		printf(", backlight %s", backlight_name(&backlight));
 	}
@@ -128,7 +128,8 @@ static void probe_backlights(void) {
 	glob(BACKLIGHT_CLASS "/*", 0, NULL, &folders);
 	for (size_t i = 0; i < folders.gl_pathc; i++) {
 		const char *folder = folders.gl_pathv[i];
-		printf("%s: %s\n", folder, sysfs_read_number(folder, "max_brightness") > 1 ? "dims" : "on or off");
+		printf("%s: %s\n", folder,
+		       sysfs_read_number(folder, "max_brightness") > 1 ? "dims" : "on or off");
 	}
 	globfree(&folders);
 }

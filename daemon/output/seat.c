@@ -93,7 +93,8 @@ bool seat_is_reserved(const struct seat *seat, const struct seat_screen *asker, 
 bool seat_has_waiting_screen(const struct seat *seat) {
 	for (int i = 0; i < seat->screen_count; i++) {
 		const struct display_options *options = seat->screens[i].options;
-		bool takes_any = !options->device || (options->kind == OUTPUT_DRM && strchr(options->device, '/'));
+		bool takes_any =
+			!options->device || (options->kind == OUTPUT_DRM && strchr(options->device, '/'));
 		if (!seat->screens[i].output && takes_any) {
 			return true;
 		}

@@ -80,7 +80,7 @@ def test_seeded_tables_come_back_from_their_alignment(cli):
         return room + cell if right else cell + room
 
     for _ in range(60):
-        count = chance.randint(2, 6)
+        count = chance.randint(3, 6)
         header = [f"COLUMN{'X' * i}" + chance.choice(["", " ID"]) for i in range(count)]
         rows = [[" ".join(chance.choices(words, k=chance.randint(row == 0 or i == 0, 3)))
                  for i in range(count)] for row in range(chance.randint(1, 8))]

@@ -157,7 +157,7 @@ def test_a_fed_log_shows_no_escapes(daemon):
         daemon.cli("feed", "log", "l", stdin=line)
         return daemon.pixels()
 
-    assert np.array_equal(shown(b"\x1b[31mred\x1b[0m"), shown(b"red"))
+    assert np.array_equal(shown(b"\x1b[2K\x1b(Bred\x1b[0m"), shown(b"red"))
     assert not np.array_equal(shown(b"%s%n"), shown(b"%s"))
 
 

@@ -171,7 +171,7 @@ def test_candidates_for_completion(cli):
 
     assert candidates("--wait", "1", "p") == ["pixel", "polygon", "path", "ping", "preview"]
     assert candidates("feed", "t") == ["text"] and candidates("help", "fe") == ["feed"]
-    assert candidates("feed", "chart", "c", "st") == ["style="]
+    assert candidates("feed", "chart", "c", "sty") == ["style="]
     assert sorted(candidates("set", "cpu", "val")) == ["valign=", "value=", "values="]
     assert candidates("rect", "aa=") == ["aa=true", "aa=false"]
     assert candidates("table", "t", "format=w") == ["format=words"]

@@ -88,7 +88,7 @@ def test_every_format_keeps_opening(start, folder, fixture):
     fresh.batch(full_scene())
 
     def without_files(commands):
-        return [{**command, "data": None} for command in commands["commands"]]
+        return [{**command, "data": None, "times": None} for command in commands["commands"]]
     assert without_files(daemon.ok("dump", images=True)) == without_files(
         fresh.ok("dump", images=True))
     assert abs(daemon.pixels().astype(int) - fresh.pixels()).max() <= 2

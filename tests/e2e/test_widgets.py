@@ -152,8 +152,8 @@ def test_a_spike_among_10000_samples_shows(screen):
 
 def test_a_log_shows_its_last_lines_without_escapes(screen):
     lines = [f"line {i}" for i in range(10000)]
-    coloured = [f"\x1b[1;32m{line}\x1b[0m\r" for line in lines]
-    many = shown(screen, "log", history=10000, values=coloured)
+    coded = [f"\x1b[2K{line}\x1b[0m\r" for line in lines]
+    many = shown(screen, "log", history=10000, values=coded)
     assert np.array_equal(many, shown(screen, "log", values=lines[-40:]))
     screen.ok("log", id="w", value="line 10000")
     assert not np.array_equal(many, screen.pixels())

@@ -17,7 +17,8 @@ static void check_rectangular(const cJSON *header, const cJSON *rows) {
 static void check_times(const cJSON *times, const cJSON *samples) {
 	require(cJSON_GetArraySize(times) == cJSON_GetArraySize(samples));
 	for (const cJSON *time = times->child; time; time = time->next) {
-		require(cJSON_IsNumber(time) && (!time->next || time->valuedouble <= time->next->valuedouble));
+		require(cJSON_IsNumber(time) &&
+		        (!time->next || time->valuedouble <= time->next->valuedouble));
 	}
 }
 
@@ -45,7 +46,8 @@ static void read_as(const char *widget, const char *const *options, const uint8_
 	struct command command;
 	struct fault fault;
 	if (command_parse(&command, (char *const *)words, count, &fault) &&
-	    payload_put(&command, (const char *)data, bytes, &fault) && command_close(&command, &fault)) {
+	    payload_put(&command, (const char *)data, bytes, &fault) &&
+	    command_close(&command, &fault)) {
 		check_command(&command);
 	} else {
 		require(*fault.message);

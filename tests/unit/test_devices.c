@@ -29,8 +29,12 @@ static struct port make_port(const char *name, const char *device, bool built_in
 static drmModeModeInfo make_mode(int width, int height, double hz, uint32_t type, uint32_t flags) {
 	double fields = flags & DRM_MODE_FLAG_INTERLACE ? 2 : 1;
 	return (drmModeModeInfo){.clock = (uint32_t)(width * height * hz / fields / 1000),
-	                         .hdisplay = width, .htotal = width, .vdisplay = height, .vtotal = height,
-	                         .type = type, .flags = flags};
+	                         .hdisplay = width,
+	                         .htotal = width,
+	                         .vdisplay = height,
+	                         .vtotal = height,
+	                         .type = type,
+	                         .flags = flags};
 }
 
 static void test_modes(void) {
@@ -49,18 +53,18 @@ static void test_modes(void) {
 		double hz;
 		int from_kernel, refused, wanted; /* Indexes of modes, or -1. */
 	} cases[] = {
-		{0, 0, 0, -1, -1, 0},         {0, 0, 0, 6, -1, 6},         {1280, 720, 0, 6, -1, 6},
-		{1280, 720, 60, 6, -1, 5},    {1920, 1080, 0, 6, -1, 0},   {1920, 1080, 50, -1, -1, 4},
+		{0, 0, 0, -1, -1, 0},           {0, 0, 0, 6, -1, 6},         {1280, 720, 0, 6, -1, 6},
+		{1280, 720, 60, 6, -1, 5},      {1920, 1080, 0, 6, -1, 0},   {1920, 1080, 50, -1, -1, 4},
 		{1920, 1080, 59.94, -1, -1, 2}, {1920, 1080, 60, -1, -1, 0}, {1280, 720, 75, -1, -1, 5},
-		{123, 45, 50, -1, -1, 0},     {3840, 2160, 0, -1, 1, 0},   {0, 0, 0, -1, 4, 5},
+		{123, 45, 50, -1, -1, 0},       {3840, 2160, 0, -1, 1, 0},   {0, 0, 0, -1, 4, 5},
 		{0, 0, 0, -1, 6, -1},
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		modes[6].type = cases[i].from_kernel == 6 ? DRM_MODE_TYPE_USERDEF : 0;
-		struct display_options options = {.width = cases[i].width, .height = cases[i].height,
-		                                  .refresh_hz = cases[i].hz};
-		const drmModeModeInfo *mode =
-			drm_mode_choose(&connector, &options, cases[i].refused < 0 ? 0 : modes[cases[i].refused].clock);
+		struct display_options options = {
+			.width = cases[i].width, .height = cases[i].height, .refresh_hz = cases[i].hz};
+		const drmModeModeInfo *mode = drm_mode_choose(
+			&connector, &options, cases[i].refused < 0 ? 0 : modes[cases[i].refused].clock);
 		CHECK_THAT((mode ? mode - modes : -1) == cases[i].wanted, "case %zu", i);
 	}
 }
@@ -69,7 +73,8 @@ static void test_only_the_mono_chips_of_a_driver_are_mono(void) {
 	run("mkdir oled grey; echo i2c:ssd1306 >oled/modalias;"
 	    "echo 'of:NoledT(null)Csolomon,ssd1327' >grey/modalias");
 	struct port oled = make_port("", "oled", true), grey = make_port("", "grey", true);
-	CHECK(panel_identify("ssd130x", oled.device).mono && !panel_identify("ssd130x", grey.device).mono);
+	CHECK(panel_identify("ssd130x", oled.device).mono &&
+	      !panel_identify("ssd130x", grey.device).mono);
 	CHECK(panel_identify("ssd130xdrmfb", oled.device).mono && panel_identify("fb_sh1106", "").mono);
 	CHECK(panel_identify("repaperdrmfb", "").paper && !panel_identify("vc4", "").mono);
 }
@@ -77,8 +82,8 @@ static void test_only_the_mono_chips_of_a_driver_are_mono(void) {
 static bool finds(const char *wanted, struct port port, const char *name, const char *taken) {
 	char folder[SYSFS_PATH_BYTES];
 	snprintf(folder, sizeof folder, "%s/class", root);
-	struct backlight backlight =
-		backlight_find(&(struct backlight_query){folder, &port, name, (const char *[]){taken, NULL}});
+	struct backlight backlight = backlight_find(
+		&(struct backlight_query){folder, &port, name, (const char *[]){taken, NULL}});
 	return strcmp(backlight_name(&backlight), wanted) == 0;
 }
 
@@ -106,15 +111,20 @@ static void test_touch_screens(void) {
 	struct touch_screen screens[] = {{&dsi}, {&hdmi}, {&tft}, {&emulated}};
 	struct touch_origin usb = {"USB touch"}, i2c = {"ft5x06", .built_in = true};
 	struct touch_origin tagged = {"tagged", .output = "hdmi-a-1"};
-	struct touch_origin for_dsi = {"for DSI", .output = "DSI-2"}, ignored = {"pen", .ignored = true};
+	struct touch_origin for_dsi = {"for DSI", .output = "DSI-2"},
+						ignored = {"pen", .ignored = true};
 	struct touch_origin on_tft = {"ADS7846", .built_in = true}, overlay = on_tft;
-	snprintf(on_tft.hardware, sizeof on_tft.hardware, "%s/spi_master/spi0/spi0.1/input/input3", root);
-	snprintf(overlay.hardware, sizeof overlay.hardware, "%s/spi_master/spi1/spi1.1/input/input4", root);
+	snprintf(on_tft.hardware, sizeof on_tft.hardware, "%s/spi_master/spi0/spi0.1/input/input3",
+	         root);
+	snprintf(overlay.hardware, sizeof overlay.hardware, "%s/spi_master/spi1/spi1.1/input/input4",
+	         root);
 
 	CHECK(route_touch(&i2c, screens, 3) == 0 && route_touch(&usb, screens, 3) == 1);
 	CHECK(route_touch(&usb, screens, 1) == 0 && route_touch(&overlay, screens + 1, 1) == 0);
-	CHECK(route_touch(&on_tft, screens, 3) == 2 && route_touch(&on_tft, screens, 2) == ROUTE_NOWHERE);
-	CHECK(route_touch(&tagged, screens, 3) == 1 && route_touch(&tagged, screens, 1) == ROUTE_NOWHERE);
+	CHECK(route_touch(&on_tft, screens, 3) == 2 &&
+	      route_touch(&on_tft, screens, 2) == ROUTE_NOWHERE);
+	CHECK(route_touch(&tagged, screens, 3) == 1 &&
+	      route_touch(&tagged, screens, 1) == ROUTE_NOWHERE);
 	CHECK(route_touch(&for_dsi, screens + 3, 1) == 0);
 	CHECK(route_touch(&ignored, screens, 3) == ROUTE_NOWHERE);
 

@@ -10,8 +10,8 @@
 #include "nodes/widgets/chart/axis.h"
 #include "nodes/widgets/clock_face.h"
 
-static struct axis_scale choose(const char *fields, struct axis_request request) {
-	struct record *record = command_parse("{'op':'chart','id':'c',%s}", fields);
+static struct axis_scale choose(const char *settings, struct axis_request request) {
+	struct record *record = command_parse("{'op':'chart',%s}", settings);
 	struct format format;
 	format_init(&format, record, NULL, 0);
 	request.format = &format;
@@ -21,8 +21,8 @@ static struct axis_scale choose(const char *fields, struct axis_request request)
 	return axis;
 }
 
-static void check_axis(const char *fields, struct axis_request request) {
-	struct axis_scale axis = choose(fields, request);
+static void check_axis(const char *settings, struct axis_request request) {
+	struct axis_scale axis = choose(settings, request);
 	double slack = 1e-5 * (axis.max - axis.min);
 	CHECK_THAT(axis.min < axis.max && isfinite(slack), "%g to %g", request.low, request.high);
 	CHECK(axis.tick_count >= 2 && axis.tick_count <= request.steps + 1);
@@ -66,7 +66,7 @@ static void test_fixed_ends_stay(void) {
 
 static void test_an_axis_has_one_prefix(void) {
 	static const struct {
-		const char *fields;
+		const char *settings;
 		double low, high;
 		const char *ticks;
 	} cases[] = {
@@ -79,13 +79,13 @@ static void test_an_axis_has_one_prefix(void) {
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
 		struct axis_scale axis =
-			choose(cases[i].fields, (struct axis_request){NULL, cases[i].low, cases[i].high,
-		                                                  .with_unit = true, .steps = 4});
+			choose(cases[i].settings, (struct axis_request){NULL, cases[i].low, cases[i].high,
+		                                                    .with_unit = true, .steps = 4});
 		char text[sizeof axis.ticks], *end = text;
 		for (int tick = 0; tick < axis.tick_count; tick++) {
 			end = stpcpy(stpcpy(end, axis.ticks[tick].text), "|");
 		}
-		CHECK_THAT(strcmp(text, cases[i].ticks) == 0, "%s gave %s", cases[i].fields, text);
+		CHECK_THAT(strcmp(text, cases[i].ticks) == 0, "%s gave %s", cases[i].settings, text);
 	}
 }
 
@@ -94,7 +94,7 @@ static void test_clock_wakes_when_its_text_changes(void) {
 	 */
 	const double wall = 1616892020.25;
 	static const struct {
-		const char *fields, *time, *date;
+		const char *settings, *time, *date;
 		double redraw_in;
 	} cases[] = {
 		{"'timezone':'UTC'", "00:40", "Sunday 28 March", 39.75},
@@ -108,12 +108,12 @@ static void test_clock_wakes_when_its_text_changes(void) {
 	};
 	setenv("TZ", "Asia/Tokyo", 1);
 	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
-		struct record *record = command_parse("{'op':'clock',%s}", cases[i].fields);
+		struct record *record = command_parse("{'op':'clock',%s}", cases[i].settings);
 		struct clock_face face;
 		double redraw_in = clock_face_read(&face, record, NULL, wall);
 		CHECK_THAT(strcmp(face.time, cases[i].time) == 0 && strcmp(face.date, cases[i].date) == 0 &&
 		               redraw_in == cases[i].redraw_in,
-		           "%s gave %s, %s, %g", cases[i].fields, face.time, face.date, redraw_in);
+		           "%s gave %s, %s, %g", cases[i].settings, face.time, face.date, redraw_in);
 		free(record);
 	}
 }

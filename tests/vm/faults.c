@@ -43,7 +43,8 @@ static void *pointer_from(uint64_t address) {
 	return (void *)(uintptr_t)address; // NOLINT
 }
 
-/* The width of the mode that the call sets or tests, or 0. An atomic call's came in a blob before. */
+/* The width of the mode that the call sets or tests, or 0. An atomic call's came in a blob before.
+ */
 static int mode_width(unsigned request, const void *argument) {
 	static _Thread_local int blob_width;
 	if (request == DRM_IOCTL_MODE_CREATEPROPBLOB) {
@@ -51,8 +52,10 @@ static int mode_width(unsigned request, const void *argument) {
 		const struct drm_mode_modeinfo *mode = pointer_from(blob->data);
 		blob_width = blob->length == sizeof *mode ? mode->hdisplay : 0;
 	}
-	return request == DRM_IOCTL_MODE_SETCRTC ? ((const struct drm_mode_crtc *)argument)->mode.hdisplay
-	       : request == DRM_IOCTL_MODE_ATOMIC ? blob_width : 0;
+	return request == DRM_IOCTL_MODE_SETCRTC
+	           ? ((const struct drm_mode_crtc *)argument)->mode.hdisplay
+	       : request == DRM_IOCTL_MODE_ATOMIC ? blob_width
+	                                          : 0;
 }
 
 /* Logs a line for each modeset, and one with the clips of each DirtyFB call and each flip. */
@@ -68,7 +71,8 @@ static void trace(unsigned request, const void *argument) {
 			fprintf(stderr, " %d,%d,%d,%d", clips[i].x1, clips[i].y1, clips[i].x2, clips[i].y2);
 		}
 		fputc('\n', stderr);
-	} else if (request == DRM_IOCTL_MODE_CREATEPROPBLOB && blob->length % sizeof(struct drm_mode_rect) == 0) {
+	} else if (request == DRM_IOCTL_MODE_CREATEPROPBLOB &&
+	           blob->length % sizeof(struct drm_mode_rect) == 0) {
 		const struct drm_mode_rect *clips = pointer_from(blob->data);
 		fputs("trace: flip", stderr);
 		for (uint32_t i = 0; i < blob->length / sizeof *clips; i++) {
@@ -146,7 +150,8 @@ static bool names_property(struct drm_mode_get_property *property) {
 	return true;
 }
 
-/* The fault is written driver=NAME. libdrm asks for the name's length first, and then for the name. */
+/* The fault is written driver=NAME. libdrm asks for the name's length first, and then for the name.
+ */
 static void rename_driver(struct drm_version *version) {
 	const char *name = strstr(getenv("FAULTS"), "driver=") + strlen("driver=");
 	version->name_len = strcspn(name, ",");

@@ -149,10 +149,12 @@ class Ops(ABC):
         return self._call("gauge", locals())
 
     def chart(self, id: str, value: v.Value = OMITTED, *, values: v.Items = OMITTED,
-              style: v.Cell = OMITTED, series: v.Items = OMITTED, history: v.Number = OMITTED,
-              interval: v.Duration = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
-              max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-              decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              times: v.Items = OMITTED, window: v.Duration = OMITTED, style: v.Cell = OMITTED,
+              stack: v.Boolean = OMITTED, series: v.Items = OMITTED, colors: v.Items = OMITTED,
+              history: v.Number = OMITTED, interval: v.Duration = OMITTED, as_: v.Cell = OMITTED,
+              unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
+              warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+              si: v.Boolean = OMITTED, rate: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """The history of one or more series."""
         return self._call("chart", locals())
 
@@ -208,7 +210,7 @@ class Ops(ABC):
         """Removes an object, or all that match."""
         return self._call("remove", locals())
 
-    def get(self, id: str, **fields: v.Value) -> Reply:
+    def get(self, id: str, *, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Answers an object's command, its stale, age and bounds, and what it shows."""
         return self._call("get", locals())
 
@@ -221,7 +223,7 @@ class Ops(ABC):
         """Answers the commands that rebuild the theme, objects and page."""
         return self._call("dump", locals())
 
-    def show(self, *, page: v.Text = OMITTED, cycle: v.Duration = OMITTED,
+    def show(self, *, page: v.Text = OMITTED, cycle: v.Duration = OMITTED, screen: v.Text = OMITTED,
              **fields: v.Value) -> Reply:
         """Picks the page, or cycles through them all."""
         return self._call("show", locals())
@@ -239,21 +241,22 @@ class Ops(ABC):
         """Answers, and does nothing more."""
         return self._call("ping", locals())
 
-    def sync(self, **fields: v.Value) -> Reply:
+    def sync(self, *, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Answers once all that came before is on the display."""
         return self._call("sync", locals())
 
-    def info(self, **fields: v.Value) -> Reply:
+    def info(self, *, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Answers the screen's size, the output, the limits and counters."""
         return self._call("info", locals())
 
-    def read(self, *, x: v.Number = OMITTED, y: v.Number = OMITTED, **fields: v.Value) -> Reply:
+    def read(self, *, x: v.Number = OMITTED, y: v.Number = OMITTED, screen: v.Text = OMITTED,
+             **fields: v.Value) -> Reply:
         """Answers the colour of the screen at x y."""
         return self._call("read", locals())
 
     def screenshot(self, *, format: v.Cell = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
                    w: v.Number = OMITTED, h: v.Number = OMITTED, scale: v.Number = OMITTED,
-                   **fields: v.Value) -> Reply:
+                   screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Answers the screen, or the part at x y w h."""
         return self._call("screenshot", locals())
 
@@ -263,12 +266,12 @@ class Ops(ABC):
                 markup: v.Cell = OMITTED, align: v.Cell = OMITTED, valign: v.Cell = OMITTED,
                 overflow: v.Cell = OMITTED, shadow: v.Boolean = OMITTED, aa: v.Boolean = OMITTED,
                 color: v.Value = OMITTED, stroke: v.Value = OMITTED, thickness: v.Number = OMITTED,
-                opacity: v.Number = OMITTED, **fields: v.Value) -> Reply:
+                opacity: v.Number = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Answers the w, h and lines that a text would take."""
         return self._call("measure", locals())
 
     def display(self, *, power: v.Boolean = OMITTED, brightness: v.Number = OMITTED,
-                **fields: v.Value) -> Reply:
+                screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Sets the display's power and brightness."""
         return self._call("display", locals())
 

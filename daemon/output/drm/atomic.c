@@ -32,7 +32,8 @@ static uint32_t attach_blob(struct commit *commit, const void *data, size_t byte
 
 static bool commit_end(struct commit *commit, uint32_t flags) {
 	int fd = commit->card->fd;
-	bool done = !commit->failed && drmModeAtomicCommit(fd, commit->request, flags, commit->card) == 0;
+	bool done =
+		!commit->failed && drmModeAtomicCommit(fd, commit->request, flags, commit->card) == 0;
 	int cause = errno;
 	if (commit->blob) {
 		drmModeDestroyPropertyBlob(fd, commit->blob);
@@ -131,4 +132,5 @@ static bool atomic_power_off(const struct drm_pipe *pipe) {
 	return commit_end(&commit, DRM_MODE_ATOMIC_ALLOW_MODESET);
 }
 
-const struct drm_commits drm_atomic_commits = {atomic_test, atomic_modeset, atomic_flip, atomic_power_off};
+const struct drm_commits drm_atomic_commits = {atomic_test, atomic_modeset, atomic_flip,
+                                               atomic_power_off};

@@ -46,9 +46,11 @@ static bool identify(struct drm_card *card, struct failure *failure) {
 	return true;
 }
 
-static bool attach_to_loop(struct drm_card *card, struct event_base *loop, struct failure *failure) {
+static bool attach_to_loop(struct drm_card *card, struct event_base *loop,
+                           struct failure *failure) {
 	return ((card->worker = worker_create(loop)) &&
-	        (card->flips = event_new(loop, card->fd, EV_READ | EV_PERSIST, handle_readable, NULL)) &&
+	        (card->flips =
+	             event_new(loop, card->fd, EV_READ | EV_PERSIST, handle_readable, NULL)) &&
 	        event_add(card->flips, NULL) == 0) ||
 	       failure_from_errno(failure, "watch", card->path);
 }
@@ -118,9 +120,9 @@ bool drm_card_has_gone(const struct drm_card *card) {
 bool drm_card_take_master(const struct drm_card *card, struct failure *failure) {
 	return drmIsMaster(card->fd) || drmSetMaster(card->fd) == 0 ||
 	       failure_set(failure, FAILURE_BUSY,
-	                 "%s is held by another program, such as a desktop, a boot splash or another "
-	                 "scanoutd: stop it, or switch to a text console with Ctrl+Alt+F3",
-	                 card->path);
+	                   "%s is held by another program, such as a desktop, a boot splash or another "
+	                   "scanoutd: stop it, or switch to a text console with Ctrl+Alt+F3",
+	                   card->path);
 }
 
 void drm_card_drop_master(const struct drm_card *card) {

@@ -4,8 +4,7 @@
 
 char *drm_connector_name(const drmModeConnector *connector, char name[PORT_NAME_BYTES]) {
 	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
-	snprintf(name, PORT_NAME_BYTES, "%s-%u", type ? type : "Unknown",
-	         connector->connector_type_id);
+	snprintf(name, PORT_NAME_BYTES, "%s-%u", type ? type : "Unknown", connector->connector_type_id);
 	return name;
 }
 
@@ -57,4 +56,3 @@ int drm_connector_rotation(const struct drm_card *card, const drmModeConnector *
 	uint64_t value = drm_card_property(card, connector->connector_id, "panel orientation").value;
 	return value < ARRAY_LENGTH(degrees) ? degrees[value] : 0;
 }
-

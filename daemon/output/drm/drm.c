@@ -102,7 +102,8 @@ static void run_flush(struct job *job) {
 	int per_call = drm->base.traits.slow_bus && is_scattered(damage) ? 1 : damage->count;
 	drm->job_error = 0;
 	for (int i = 0; i < damage->count && !drm->job_error; i += per_call) {
-		drm->job_error = -drmModeDirtyFB(drm->pipe.card->fd, front_buffer_id(drm), clips + i, per_call);
+		drm->job_error =
+			-drmModeDirtyFB(drm->pipe.card->fd, front_buffer_id(drm), clips + i, per_call);
 	}
 }
 
@@ -152,7 +153,8 @@ static enum output_status drm_present(struct output *output, const struct region
 		return flip(drm, damage);
 	}
 	drm->damage = *damage;
-	return drm->lacks_dirty_fb ? OUTPUT_DONE : start_job(drm, (struct job){run_flush, finish_flush});
+	return drm->lacks_dirty_fb ? OUTPUT_DONE
+	                           : start_job(drm, (struct job){run_flush, finish_flush});
 }
 
 static void run_power_off(struct job *job) {
@@ -182,7 +184,8 @@ static const char *find_change(struct drm_output *drm, const drmModeConnector *c
 		*refused_clock_khz = 0;
 		return "has gone";
 	}
-	const drmModeModeInfo *mode = drm_mode_choose(connector, drm->request->options, *refused_clock_khz);
+	const drmModeModeInfo *mode =
+		drm_mode_choose(connector, drm->request->options, *refused_clock_khz);
 	if (!mode || !drm_mode_equal(mode, &drm->pipe.mode)) {
 		*refused_clock_khz = 0;
 		return "has a new mode";

@@ -42,7 +42,8 @@ static void add_candidate(struct candidates *candidates, struct drm_card *card,
 	candidates->all[at] = candidate;
 }
 
-/* Whether the screen may use the connector, given a monitor. `wanted` is a name, or NULL for any. */
+/* Whether the screen may use the connector, given a monitor. `wanted` is a name, or NULL for any.
+ */
 static bool is_eligible(struct output_request *request, const struct drm_card *card, uint32_t id,
                         const char *wanted) {
 	char name[PORT_NAME_BYTES] = "";
@@ -95,12 +96,14 @@ static void add_card(struct candidates *candidates, struct output_request *reque
 		}
 	}
 	drmModeFreeResources(resources);
-	failure_set(&request->failure, FAILURE_ABSENT, "no card has a connector %s; see scanoutd --probe",
+	failure_set(&request->failure, FAILURE_ABSENT,
+	            "no card has a connector %s; see scanoutd --probe",
 	            wanted ? wanted : "for a monitor");
 	drm_card_unref(card);
 }
 
-static struct output *open_best(const struct candidates *candidates, struct output_request *request) {
+static struct output *open_best(const struct candidates *candidates,
+                                struct output_request *request) {
 	struct output *output = NULL;
 	for (int i = 0; i < candidates->count && !output; i++) {
 		const struct candidate *candidate = &candidates->all[i];

@@ -23,11 +23,13 @@ static bool legacy_modeset(const struct drm_pipe *pipe, uint32_t buffer) {
 }
 
 static bool legacy_flip(const struct drm_pipe *pipe, uint32_t buffer, const struct region *damage) {
-	return drmModePageFlip(pipe->card->fd, pipe->crtc, buffer, DRM_MODE_PAGE_FLIP_EVENT, pipe->card) == 0;
+	return drmModePageFlip(pipe->card->fd, pipe->crtc, buffer, DRM_MODE_PAGE_FLIP_EVENT,
+	                       pipe->card) == 0;
 }
 
 static bool legacy_power_off(const struct drm_pipe *pipe) {
 	return set_dpms(pipe, DRM_MODE_DPMS_OFF);
 }
 
-const struct drm_commits drm_legacy_commits = {legacy_test, legacy_modeset, legacy_flip, legacy_power_off};
+const struct drm_commits drm_legacy_commits = {legacy_test, legacy_modeset, legacy_flip,
+                                               legacy_power_off};

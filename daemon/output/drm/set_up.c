@@ -21,7 +21,8 @@ static const struct scanout_format {
 };
 
 bool drm_is_refusal(int error) {
-	return error == EINVAL || error == ENOSPC || error == ERANGE || error == E2BIG || error == ENOMEM;
+	return error == EINVAL || error == ENOSPC || error == ERANGE || error == E2BIG ||
+	       error == ENOMEM;
 }
 
 /*
@@ -44,7 +45,8 @@ static int make_buffers(struct drm_output *drm, uint32_t fourcc, struct failure 
 	bool has_buffer = drm_buffer_init(&drm->buffers[0], pipe->card, layout, fourcc);
 	if (!has_buffer || !pipe->commits->test(pipe, drm->buffers[0].id)) {
 		int error = errno;
-		failure_from_errno(failure, has_buffer ? "set the mode of" : "get a buffer for", drm->base.name);
+		failure_from_errno(failure, has_buffer ? "set the mode of" : "get a buffer for",
+		                   drm->base.name);
 		drm_buffer_finish(&drm->buffers[0], pipe->card);
 		return error;
 	}
@@ -62,7 +64,8 @@ static int make_buffers(struct drm_output *drm, uint32_t fourcc, struct failure 
 static bool lay_out(struct drm_output *drm, const struct scanout_format *candidate) {
 	struct output_request *request = drm->request;
 	struct framebuffer *layout = &drm->base.framebuffer;
-	*layout = (struct framebuffer){.width = drm->pipe.mode.hdisplay, .height = drm->pipe.mode.vdisplay};
+	*layout =
+		(struct framebuffer){.width = drm->pipe.mode.hdisplay, .height = drm->pipe.mode.vdisplay};
 	format_parse(candidate->name, &layout->format);
 	if (drm_pipe_format_index(&drm->pipe, candidate->fourcc) < 0 ||
 	    (request->format && request->format->bits != layout->format.bits)) {
@@ -81,7 +84,8 @@ static int try_formats(struct drm_output *drm) {
 	for (int pass = 0; pass < 2 && error; pass++) {
 		for (size_t i = 0; i < ARRAY_LENGTH(scanout_formats) && error; i++) {
 			const struct scanout_format *candidate = &scanout_formats[i];
-			bool goes_first = !drm->request->options->direct && is_panels_own(drm, candidate->fourcc);
+			bool goes_first =
+				!drm->request->options->direct && is_panels_own(drm, candidate->fourcc);
 			if (goes_first == (pass == 0) && lay_out(drm, candidate)) {
 				error = make_buffers(drm, candidate->fourcc, &drm->request->failure);
 			}
@@ -102,9 +106,9 @@ static bool try_modes(struct drm_output *drm, const drmModeConnector *connector,
 			return true;
 		}
 		if (!drm_is_refusal(error) || !mode->clock) {
-			return failure_set(&request->failure, FAILURE_UNUSABLE, "%s takes no pixels %s",
-			                   drm->base.name,
-			                   request->format ? "of that depth; leave --format out" : "of a known format");
+			return failure_set(
+				&request->failure, FAILURE_UNUSABLE, "%s takes no pixels %s", drm->base.name,
+				request->format ? "of that depth; leave --format out" : "of a known format");
 		}
 		*refused_clock_khz = mode->clock;
 	}
@@ -127,8 +131,8 @@ bool drm_output_set_up(struct drm_output *drm, const drmModeConnector *connector
 	}
 	if (chosen.refused_clock_khz) {
 		const drmModeModeInfo *best = drm_mode_choose(connector, request->options, 0);
-		log_warning("%s refused %ux%u@%.0f, so it gets a lesser mode", drm->base.name, best->hdisplay,
-		            best->vdisplay, drm_mode_refresh_hz(best));
+		log_warning("%s refused %ux%u@%.0f, so it gets a lesser mode", drm->base.name,
+		            best->hdisplay, best->vdisplay, drm_mode_refresh_hz(best));
 	}
 	drm->base.refresh_hz = drm_mode_refresh_hz(&pipe->mode);
 	drm_card_ref(chosen.card);
