@@ -74,7 +74,7 @@ static void test_an_axis_has_one_prefix(void) {
 		{"'as':'bytes','si':true,'unit':'/s'", 0, 1.23e9, "0|0.5 GB/s|1.0 GB/s|1.5 GB/s|"},
 		{"'as':'bytes'", 0, 3.5 * 0x1p30, "0|1 GiB|2 GiB|3 GiB|4 GiB|"},
 		{"'as':'percent'", 0, 0.38, "0|10%|20%|30%|40%|"},
-		{"'as':'duration'", 0, 7000, "0|0.5 h|1.0 h|1.5 h|2.0 h|"},
+		{"'as':'duration'", 0, 14000, "0|1 h|2 h|3 h|4 h|"},
 		{"'si':false", 0, 1.9e6, "0|0.5 M|1.0 M|1.5 M|2.0 M|"},
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
