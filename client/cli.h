@@ -19,6 +19,8 @@ enum status run_screen_file(struct cli *cli);
 enum status run_feed(struct cli *cli);
 enum status run_preview(struct cli *cli);
 enum status run_events(struct cli *cli);
+enum status run_follow(struct cli *cli);
+enum status run_health(struct cli *cli);
 enum status run_help(struct cli *cli);
 
 /* Explains an op or a tool, or with NULL the whole program. */

@@ -219,7 +219,7 @@ static bool is_readings(const char *text) {
 }
 
 static bool add_bare_value(struct command *command, const char *word, struct fault *fault) {
-	if (is_readings(word)) {
+	if (command->op->payload == F_SWITCH || is_readings(word)) {
 		return add_field(command, "value", word, false, fault);
 	}
 	if (number_has_decimal_comma(word)) {

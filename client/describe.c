@@ -120,6 +120,7 @@ const char *describe_family(const struct op *op) {
 	static const char *const headings[OP_AND_PART_COUNT] = {
 		[OP_FILL] = "Drawing",
 		[OP_STAT] = "Widgets",
+		[OP_BUTTON] = "Controls",
 		[OP_SET] = "Objects",
 		[OP_PING] = "Queries and control",
 		[PART_LINEAR] = "Paints and mesh polygons",

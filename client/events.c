@@ -26,10 +26,10 @@ static void print_coordinate(double number) {
 }
 
 /* The id comes last, so that `read` takes all of one that has spaces. */
-static void print_event(const char *line, bool as_json) {
+static void print_event(const struct cli *cli, const char *line) {
 	cJSON *event = reply_parse(line);
 	char *name = json_string(event, "event"), *id = json_string(event, "id");
-	if (name && as_json) {
+	if (name && cli->flags[FLAG_JSON]) {
 		json_print(line, strlen(line));
 	} else if (name) {
 		print_word(name, ' ');
@@ -40,12 +40,22 @@ static void print_event(const char *line, bool as_json) {
 	cJSON_Delete(event);
 }
 
+static void print_change(const struct cli *cli, const char *line) {
+	cJSON *event = reply_parse(line);
+	if (json_string(event, "id") && strcmp(json_string(event, "id"), cli->words[1]) == 0) {
+		reply_print_value(event);
+	}
+	cJSON_Delete(event);
+}
+
+typedef void print_function(const struct cli *cli, const char *line);
+
 /* Prints events until the reader of the output leaves, as head does, or the output fails. */
-static void follow(struct cli *cli, const struct buffer *subscribe) {
+static void follow(struct cli *cli, const struct buffer *subscribe, print_function *print) {
 	struct link *link = &cli->link;
 	for (;;) {
 		for (const char *line; (line = link_take_line(link));) {
-			print_event(line, cli->flags[FLAG_JSON]);
+			print(cli, line);
 		}
 		struct pollfd ready[] = {{STDOUT_FILENO, 0}, {link->fd, POLLIN}};
 		if (fflush(stdout) != 0 ||
@@ -61,19 +71,30 @@ static void follow(struct cli *cli, const struct buffer *subscribe) {
 	}
 }
 
-enum status run_events(struct cli *cli) {
-	cli->words[0] = "subscribe";
+static enum status subscribe(struct cli *cli, char *const *words, int count,
+                             print_function *print) {
 	struct command command;
 	struct fault fault;
 	enum status status;
-	if (!command_parse(&command, cli->words, cli->word_count, &fault) ||
-	    !command_close(&command, &fault)) {
+	if (!command_parse(&command, words, count, &fault) || !command_close(&command, &fault)) {
 		status = report_fault(&fault);
 	} else if (cli->flags[FLAG_PRINT]) {
 		status = json_print_command(command.json.data, command.json.length);
 	} else if (!(status = reply_ask(&cli->link, command.json.data, command.json.length, NULL))) {
-		follow(cli, &command.json);
+		follow(cli, &command.json, print);
 	}
 	command_finish(&command);
 	return status;
+}
+
+enum status run_events(struct cli *cli) {
+	cli->words[0] = "subscribe";
+	return subscribe(cli, cli->words, cli->word_count, print_event);
+}
+
+enum status run_follow(struct cli *cli) {
+	if (cli->word_count != 2) {
+		return report(STATUS_USAGE, "follow takes one control's id, as in scanout follow dimmer");
+	}
+	return subscribe(cli, (char *[]){"subscribe", "events=change"}, 2, print_change);
 }

@@ -45,6 +45,23 @@ static enum status query(struct cli *cli, const struct command *command) {
 	return status;
 }
 
+/* A cancel is an answer like any other, so it gives a status and no message. */
+static enum status ask(struct link *link, const struct command *command) {
+	enum status status = reply_ask(link, command->json.data, command->json.length, NULL);
+	if (status) {
+		return status;
+	}
+	link->timeout_seconds = 0;
+	const char *line = link_read_line(link);
+	if (!line) {
+		return link_lost(link);
+	}
+	cJSON *answer = reply_parse(line);
+	status = reply_print_value(answer) ? STATUS_DONE : STATUS_REFUSED;
+	cJSON_Delete(answer);
+	return status;
+}
+
 static enum status deliver(struct cli *cli, struct command *command) {
 	struct fault fault;
 	if (!command_close(command, &fault)) {
@@ -55,6 +72,9 @@ static enum status deliver(struct cli *cli, struct command *command) {
 	}
 	if (cli->flags[FLAG_PRINT]) {
 		return json_print_command(command->json.data, command->json.length);
+	}
+	if (command->op == &ops[OP_ASK]) {
+		return ask(&cli->link, command);
 	}
 	return command->op->flags & OP_IS_QUERY
 	           ? query(cli, command)

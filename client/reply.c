@@ -116,6 +116,21 @@ enum status reply_print(const cJSON *reply, const char *path) {
 	return STATUS_DONE;
 }
 
+const char *reply_value_text(const cJSON *value, char digits[NUMBER_TEXT_BYTES]) {
+	return cJSON_IsBool(value)     ? cJSON_IsTrue(value) ? "on" : "off"
+	       : cJSON_IsNumber(value) ? number_format(digits, value->valuedouble)
+	                               : cJSON_GetStringValue(value);
+}
+
+bool reply_print_value(cJSON *event) {
+	char digits[NUMBER_TEXT_BYTES];
+	if (json_string(event, "value")) {
+		utf8_make_printable(json_string(event, "value"));
+	}
+	const char *text = reply_value_text(json_member(event, "value"), digits);
+	return text && puts(text) >= 0;
+}
+
 enum status reply_decode_data(const cJSON *reply, struct buffer *out) {
 	const char *data = json_string(reply, "data");
 	if (!data || base64_decode(out, data)) {

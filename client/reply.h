@@ -3,6 +3,7 @@
 #include <cJSON.h>
 
 #include "client/link.h"
+#include "protocol/number.h"
 
 /* The whole reply to most commands, which is therefore recognised without parsing. */
 #define REPLY_OK "{\"ok\":true}"
@@ -27,6 +28,12 @@ enum status reply_ask(struct link *link, const char *json, size_t bytes, cJSON *
 
 /* Prints the reply, or with a path such as "stats.frames" that result alone, for a shell. */
 enum status reply_print(const cJSON *reply, const char *path);
+
+/* A control's value as a script gets it: a toggle's is on or off. NULL if it is no such value. */
+const char *reply_value_text(const cJSON *value, char digits[NUMBER_TEXT_BYTES]);
+
+/* Prints an event's `value` in that form, as a line. False if it has none. */
+bool reply_print_value(cJSON *event);
 
 /* Appends what the reply's `data` holds. */
 enum status reply_decode_data(const cJSON *reply, struct buffer *out);

@@ -44,7 +44,7 @@ static bool copy_quoted(struct script *script, char **to, bool may_span, struct 
 			return fault_at(fault, line, "a %c is not closed; for the character itself, write \\%c",
 			                quote, quote);
 		}
-		copy_character(script, to, quote == '"' ? "\"\\" : "");
+		copy_character(script, to, quote == '"' ? "\"\\$`" : "");
 	}
 	script->at++;
 	return true;

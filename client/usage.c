@@ -22,6 +22,10 @@ const struct tool tools[TOOL_COUNT] = {
                       "preview x=0 y=0 w=320 h=180"},
 	[TOOL_EVENTS] = {"events", "[--json] [events=LIST]",
                      "Prints EVENT X Y ID for each event, with - for none", "events events=tap"},
+	[TOOL_FOLLOW] = {"follow", "ID", "Prints each value that a person gives a control, a line each",
+                     "follow dimmer"},
+	[TOOL_HEALTH] = {"health", "[--prometheus]",
+                     "Prints a line for each thing that is wrong, and then exits with 1", "health"},
 	[TOOL_HELP] = {"help", "[OP]", "Lists the ops, or one op's fields and defaults", "help gauge"},
 };
 
@@ -41,6 +45,7 @@ const struct flag flags[FLAG_COUNT] = {
                    .subcommand = "mesh"},
 	[FLAG_WATCH] = {"--watch", "Follows the screen until Ctrl-C", .subcommand = "preview"},
 	[FLAG_JSON] = {"--json", "Prints each event as JSON", .subcommand = "events"},
+	[FLAG_PROMETHEUS] = {"--prometheus", "Prints metrics instead", .subcommand = "health"},
 	[FLAG_HELP] = {"--help", "Explains the program, or the op that it comes with"},
 	[FLAG_VERSION] = {"--version", "Prints the version"},
 };

@@ -154,14 +154,6 @@ static const struct display_info *host_display_info(struct host *host, int scree
 	return display_info(screen_of(host, screen)->display);
 }
 
-static void host_set_power(struct host *host, int screen, bool on) {
-	display_set_power(screen_of(host, screen)->display, on);
-}
-
-static void host_set_brightness(struct host *host, int screen, double brightness) {
-	display_set_brightness(screen_of(host, screen)->display, brightness);
-}
-
 static void host_scene_changed(struct host *host) {
 	screens_plan(&daemon_of(host)->screens);
 	state_plan(&daemon_of(host)->state);
@@ -182,8 +174,6 @@ static void host_quit(struct host *host, bool keep) {
 
 static const struct host_interface host_interface = {
 	.display_info = host_display_info,
-	.set_power = host_set_power,
-	.set_brightness = host_set_brightness,
 	.scene_changed = host_scene_changed,
 	.sync = host_sync,
 	.save = host_save,
@@ -192,9 +182,10 @@ static const struct host_interface host_interface = {
 
 static void handle_stale(void *data, const char *id) {
 	struct daemon *daemon = data;
-	struct event_line line = server_open_event(&daemon->server, EVENT_STALE);
-	json_put_string(&line.json, "id", id);
-	server_send_event(&daemon->server, &line);
+	struct buffer members = budget_buffer_with_reserve(&daemon->budget);
+	json_put_string(&members, "id", id);
+	server_send_event(&daemon->server, EVENT_STALE, &members);
+	buffer_finish(&members);
 }
 
 static void handle_decoded(void *data) {
@@ -276,6 +267,7 @@ static bool start_core(struct daemon *daemon) {
 		.budget = &daemon->budget,
 		.clock = &daemon->clock,
 		.scene = &daemon->scene,
+		.interaction = &daemon->screens.interaction,
 		.can_save = daemon->options->state,
 		.direct = daemon->options->screens[0].direct,
 	};

@@ -133,6 +133,7 @@ static enum progress advance(struct frames *frames, double deadline) {
 			return PROGRESS_DONE;
 		}
 		frames->shown_time = scene_now(scene);
+		view_conceal(frames->view, false);
 		view_advance(frames->view, frames->shown_time);
 		frames->phase = FRAMES_REFRESHING;
 		frames->began_at = clock_now();

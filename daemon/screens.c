@@ -4,15 +4,14 @@
 #include "protocol/json_writer.h"
 
 static void send_display_event(struct screen *screen) {
-	struct server *server = screen->all->server;
 	const struct display_info *info = display_info(screen->display);
-	struct event_line line = server_open_event(server, EVENT_DISPLAY);
-	json_put_number(&line.json, "width", info->width);
-	json_put_number(&line.json, "height", info->height);
-	json_put_boolean(&line.json, "connected", info->connected);
-	json_put_boolean(&line.json, "power", info->power);
-	scene_put_screen(&line.json, server->host->scene, screen->frames.view);
-	server_send_event(server, &line);
+	struct touch_screen *source = &screen->all->interaction.screens[screen->frames.view->index];
+	struct buffer members = touch_screen_open_event(source);
+	json_put_number(&members, "width", info->width);
+	json_put_number(&members, "height", info->height);
+	json_put_boolean(&members, "connected", info->connected);
+	json_put_boolean(&members, "power", info->power);
+	touch_screen_send_event(source, EVENT_DISPLAY, &members);
 }
 
 static void handle_changed(void *data) {
@@ -31,7 +30,31 @@ static void handle_presented(void *data) {
 
 static void handle_input(void *data, const struct input_action *action) {
 	struct screens *screens = data;
-	touch_handle(&screens->each[action->screen].touch, action);
+	interaction_handle_input(&screens->interaction, action);
+}
+
+static void send_event(void *data, enum event_kind kind, const struct buffer *members) {
+	server_send_event(((struct screens *)data)->server, kind, members);
+}
+
+static void send_answer(void *data, const void *client, const struct buffer *members) {
+	server_send_answer(((struct screens *)data)->server, client, members);
+}
+
+static void apply_settings(void *data) {
+	struct screens *screens = data;
+	for (struct screen *screen = screens->each; screen < screens->each + screens->count; screen++) {
+		const struct display_settings *settings = &screen->frames.view->settings;
+		if (!isnan(settings->brightness)) {
+			display_set_brightness(screen->display, settings->brightness);
+		}
+		display_set_power(screen->display, settings->power && !settings->idled);
+	}
+}
+
+static void report_change(void *data) {
+	struct host *host = ((struct screens *)data)->server->host;
+	host->interface->scene_changed(host);
 }
 
 static bool add_to_input(struct screens *screens, int index, bool keys) {
@@ -48,7 +71,7 @@ static bool add_screen(struct screens *screens, struct view *view, const struct 
 	static const struct display_listener listener = {handle_changed, handle_presented};
 	struct server *server = screens->server;
 	struct screen *screen = &screens->each[view->index];
-	*screen = (struct screen){screens, .touch = {server, view}};
+	*screen = (struct screen){screens};
 	if (!(screen->display = display_create(&screens->seat, view->index, &listener, screen))) {
 		return false;
 	}
@@ -65,8 +88,16 @@ static bool add_screen(struct screens *screens, struct view *view, const struct 
 }
 
 bool screens_init(struct screens *screens, struct server *server, const struct options *options) {
+	static const struct interaction_listener listener = {send_event, send_answer, apply_settings,
+	                                                     report_change};
+	struct host *host = server->host;
 	screens->server = server;
 	seat_init(&screens->seat, server->loop, options->screens, options->screen_count);
+	if (!interaction_init(&screens->interaction, host->scene, host->clock, server->scheduler,
+	                      &listener, screens)) {
+		log_error("no memory for input");
+		return false;
+	}
 	scene_for_each_view(view, server->host->scene) {
 		if (!add_screen(screens, view, options)) {
 			return false;
@@ -76,6 +107,9 @@ bool screens_init(struct screens *screens, struct server *server, const struct o
 }
 
 void screens_start(struct screens *screens) {
+	/* Saved settings must reach each display before it lights. */
+	apply_settings(screens);
+	task_wake(&screens->interaction.task);
 	for (int i = 0; i < screens->count; i++) {
 		display_start(screens->each[i].display);
 		frames_display_changed(&screens->each[i].frames);
@@ -90,6 +124,7 @@ void screens_finish(struct screens *screens, bool keep) {
 		frames_finish(&screens->each[i].frames);
 		display_destroy(screens->each[i].display, keep);
 	}
+	interaction_finish(&screens->interaction);
 	seat_finish(&screens->seat);
 }
 

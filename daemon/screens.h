@@ -1,16 +1,16 @@
 #pragma once
 
 #include "frames.h"
+#include "interaction/interaction.h"
 #include "options.h"
 #include "output/seat.h"
-#include "touch.h"
+#include "server/server.h"
 
-/* What shows one view: its display, the frames that go there, and the touches that come back. */
+/* What shows one view: its display, and the frames that go there. */
 struct screen {
 	struct screens *all;
 	struct display *display;
 	struct frames frames;
-	struct touch touch;
 };
 
 /* A screen's index is that of its view. */
@@ -18,6 +18,7 @@ struct screens {
 	struct server *server;
 	struct seat seat;
 	struct input *input; /* NULL if no screen can be touched. */
+	struct interaction interaction;
 	int count;
 	struct screen each[MAX_SCREENS];
 };

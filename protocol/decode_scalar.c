@@ -5,6 +5,7 @@
 #include "protocol/decoder.h"
 #include "protocol/limits.h"
 #include "protocol/number.h"
+#include "protocol/quantity.h"
 #include "protocol/words.h"
 
 static bool check_range(const struct decoder *decoder, double number) {
@@ -123,6 +124,12 @@ bool decode_weight(const struct decoder *decoder, const cJSON *json) {
 bool decode_boolean(const struct decoder *decoder, const cJSON *json) {
 	static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
 	int index = cJSON_IsBool(json) ? cJSON_IsTrue(json) : find_word(json, words);
+	/* A switch whose device is unavailable must not go on showing its last position. */
+	if (index < 0 && fields[decoder->field].flags & FIELD_RENEWS && cJSON_IsString(json) &&
+	    quantity_is_missing(json->valuestring)) {
+		value_put_empty(decoder->out, VALUE_DEFAULT, decoder->field);
+		return true;
+	}
 	if (index < 0) {
 		return decoder_expected(decoder, "true or false", json, "");
 	}

@@ -37,8 +37,17 @@ enum op_id {
 	OP_TABLE,
 	OP_STATUS,
 	OP_CLOCK,
-	OP_BUTTON,
 	OP_GROUP,
+
+	OP_BUTTON,
+	OP_TOGGLE,
+	OP_SLIDER,
+	OP_STEPPER,
+	OP_CHOICE,
+	OP_TABS,
+	OP_ASK,
+	OP_TOAST,
+	OP_TAP,
 
 	OP_SET,
 	OP_REMOVE,
@@ -84,6 +93,7 @@ enum op_flags {
 	OP_HAS_VALUE = 1 << 4, /* Only a field with FIELD_RENEWS renews it, and not any update. */
 	OP_CAN_TILE = 1 << 5,
 	OP_HOLDS_MEMBERS = 1 << 6,
+	OP_IS_OVERLAY = 1 << 7, /* It stands over the objects for a while, and is none of them. */
 };
 
 struct op {

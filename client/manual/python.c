@@ -101,8 +101,8 @@ static void print_method(const struct op *op) {
 
 void python_print_ops(void) {
 	for (const struct op *op = ops; op < ops + OP_COUNT; op++) {
-		/* These two change what comes back on a connection, which the module manages. */
-		if (op != &ops[OP_QUIET] && op != &ops[OP_SUBSCRIBE]) {
+		/* These change what comes back on a connection, which the module manages. */
+		if (op != &ops[OP_QUIET] && op != &ops[OP_SUBSCRIBE] && op != &ops[OP_ASK]) {
 			print_method(op);
 		}
 	}

@@ -351,9 +351,9 @@ static bool is_worth_reporting(const struct screen_file *file, struct entry *ent
 }
 
 enum status apply_file(const struct screen_file *file, const struct screen_file *previous,
-                       struct session *session, time_t now) {
+                       struct channel *channel, time_t now) {
 	struct change change = {file, previous ? &previous->entries : NULL, .frame = {file}};
-	enum status status = inventory_take(&change.present, session);
+	enum status status = inventory_take(&change.present, channel);
 	if (!status) {
 		mark_unmatched(&file->entries, change.previous);
 		mark_unmatched(change.previous, &file->entries);
@@ -364,7 +364,7 @@ enum status apply_file(const struct screen_file *file, const struct screen_file 
 		}
 		remove_deleted_objects(&change);
 		timetable_add_replay(&change.frame, now, is_replayed, &change);
-		status = frame_send(&change.frame, session, is_worth_reporting);
+		status = frame_send(&change.frame, channel, is_worth_reporting);
 	}
 	entry_list_finish(&change.present);
 	return status;

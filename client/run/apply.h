@@ -1,7 +1,7 @@
 #pragma once
 
+#include "client/run/channel.h"
 #include "client/run/screen_file.h"
-#include "client/run/session.h"
 
 /*
  * Makes the screen what the file says, in one frame, and reports what the daemon refuses.
@@ -9,4 +9,4 @@
  * same are left alone, and so are fields that other scripts have set.
  */
 enum status apply_file(const struct screen_file *file, const struct screen_file *previous,
-                       struct session *session, time_t now);
+                       struct channel *channel, time_t now);

@@ -23,7 +23,7 @@ static void start(struct job *job, double now) {
 
 /* While the daemon is away, the lines wait in the feeder. */
 static int flush(struct job *job, double now) {
-	bool can_send = session_is_open(job->context->session);
+	bool can_send = channel_is_open(job->context->channel);
 	int updates = can_send ? tile_send_queue(job, &job->feeder, now) : 0;
 	job->resume_seconds = now + PAUSE_SECONDS + updates * PAUSE_PER_UPDATE_SECONDS;
 	job->wake_seconds = can_send ? feeder_due(&job->feeder) : INFINITY;

@@ -71,7 +71,7 @@ static enum status judge_reply(const struct frame *frame, const cJSON *reply,
 	return refused ? STATUS_REFUSED : STATUS_DONE;
 }
 
-enum status frame_send(struct frame *frame, struct session *session, frame_filter_fn *filter) {
+enum status frame_send(struct frame *frame, struct channel *channel, frame_filter_fn *filter) {
 	enum status status = STATUS_DONE;
 	if (frame->json.length) {
 		buffer_append_text(&frame->json, "]");
@@ -79,7 +79,7 @@ enum status frame_send(struct frame *frame, struct session *session, frame_filte
 	if (frame->json.failed || frame->entries.failed) {
 		status = report_no_memory();
 	} else if (frame->json.length) {
-		cJSON *reply = session_ask(session, frame->json.data, frame->json.length);
+		cJSON *reply = channel_ask(channel, frame->json.data, frame->json.length);
 		status = reply ? judge_reply(frame, reply, filter) : STATUS_NO_DAEMON;
 		cJSON_Delete(reply);
 	}

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "client/run/channel.h"
 #include "client/run/screen_file.h"
-#include "client/run/session.h"
 
 /* Commands that go to the daemon as one batch, each with the entry that it comes from. */
 struct frame {
@@ -29,4 +29,4 @@ void frame_add_reset(struct frame *frame, struct entry *entry, const char *name)
  * Sends the commands and frees them. Reports the refusals that pass the filter, with their lines,
  * and returns STATUS_REFUSED if there was one.
  */
-enum status frame_send(struct frame *frame, struct session *session, frame_filter_fn *filter);
+enum status frame_send(struct frame *frame, struct channel *channel, frame_filter_fn *filter);

@@ -38,10 +38,10 @@ static bool add_command(struct entry_list *list, struct json_piece piece) {
 	return entry_list_add(list, &entry);
 }
 
-enum status inventory_take(struct entry_list *list, struct session *session) {
+enum status inventory_take(struct entry_list *list, struct channel *channel) {
 	static const char request[] = "{\"op\":\"dump\"}";
 	*list = (struct entry_list){0};
-	const char *line = session_ask_text(session, request, sizeof request - 1);
+	const char *line = channel_ask_text(channel, request, sizeof request - 1);
 	if (!line) {
 		return STATUS_NO_DAEMON;
 	}

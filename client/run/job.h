@@ -1,9 +1,9 @@
 #pragma once
 
 #include "client/feeder.h"
+#include "client/run/channel.h"
 #include "client/run/process.h"
 #include "client/run/screen_file.h"
-#include "client/run/session.h"
 #include "client/run/watch.h"
 
 #define JOB_NOTE_BYTES 200
@@ -12,7 +12,7 @@
 /* What all jobs share. */
 struct job_context {
 	const struct screen_file *file;
-	struct session *session;
+	struct channel *channel;
 	bool once;   /* Each job does its work one time. */
 	bool failed; /* Some job has. */
 };
@@ -38,8 +38,12 @@ struct job {
 	struct feeder feeder;
 	bool has_sent;
 	double backoff_seconds, wake_seconds, latest_seconds;
-	/* The line that a followed command last gave, the slide that shows, or on='s next value. */
+	/* The line that a followed command last gave, or the slide that shows. */
 	char *latest;
+
+	/* An action's: the value to go back to, the one that its command has, and the one that waits.
+	 */
+	cJSON *settled, *tried, *wanted;
 };
 
 /* Only `start` is required. */
@@ -71,5 +75,5 @@ bool job_read_output(struct job *job, double now);
 /* Sets the next start to one interval after this one, with no drift and no catching up. */
 void job_repeat(struct job *job, double now);
 
-/* Has the action run with this value, in place of any that is waiting. */
-void action_request(struct job *job, const char *value, double now);
+/* Has the action run for a tap or a change of its object, in place of any that is waiting. */
+void action_take_event(struct job *job, const cJSON *event, double now);

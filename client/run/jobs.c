@@ -24,6 +24,9 @@ static void retire(struct jobs *jobs, struct job *job) {
 	feeder_finish(&job->feeder);
 	watch_destroy(job->watch);
 	free(job->latest);
+	cJSON_Delete(job->settled);
+	cJSON_Delete(job->tried);
+	cJSON_Delete(job->wanted);
 }
 
 static void retire_all(struct jobs *jobs) {
@@ -143,7 +146,7 @@ void jobs_restore(struct jobs *jobs, bool all, double now) {
 
 /* A touch must not wait its turn behind a hundred other commands. */
 static double start_time(const struct jobs *jobs, const struct job *job) {
-	if (job->process.guard || !session_is_open(jobs->context.session)) {
+	if (job->process.guard || !channel_is_open(jobs->context.channel)) {
 		return INFINITY;
 	}
 	return job->type == &action_job ? job->due_seconds
@@ -244,13 +247,11 @@ void jobs_check_files(struct jobs *jobs, double now) {
 	}
 }
 
-/* Any client can forge a touch or rewrite an object, so nothing of the event reaches the command.
- */
 void jobs_take_event(struct jobs *jobs, const cJSON *event, double now) {
-	const char *name = json_string(event, "event"), *id = json_string(event, "id");
-	struct job *job = name && id ? find_job(jobs, id, &action_job) : NULL;
-	if (job && strcmp(name, "tap") == 0) {
-		action_request(job, "", now);
+	const char *id = json_string(event, "id");
+	struct job *job = id ? find_job(jobs, id, &action_job) : NULL;
+	if (job) {
+		action_take_event(job, event, now);
 	}
 }
 

@@ -36,7 +36,7 @@ struct run {
 	char *absolute, *owner;
 	struct screen_file files[2], *file; /* One is shown, and the other is the next version. */
 	struct link *link;
-	struct session session;
+	struct channel channel;
 	double reconnect_seconds;
 	struct watcher watcher;
 	struct watch *watch;
@@ -102,7 +102,7 @@ static void follow_clock(struct run *run) {
 	time_t before = run->clock.now;
 	bool steady = wall_clock_advance(&run->clock, wall_seconds(), link_clock_seconds());
 	struct frame frame = {run->file};
-	if (!session_is_open(&run->session)) {
+	if (!channel_is_open(&run->channel)) {
 		return;
 	}
 	if (!steady) {
@@ -110,18 +110,18 @@ static void follow_clock(struct run *run) {
 	} else if (run->clock.now / 60 != before / 60) {
 		timetable_add_due(&frame, before, run->clock.now);
 	}
-	frame_send(&frame, &run->session, report_all);
+	frame_send(&frame, &run->channel, report_all);
 }
 
 static enum status show(struct run *run, const struct screen_file *previous) {
-	enum status status = apply_file(run->file, previous, &run->session, run->clock.now);
+	enum status status = apply_file(run->file, previous, &run->channel, run->clock.now);
 	jobs_restore(&run->jobs, !previous, link_clock_seconds());
 	return status;
 }
 
 /* The screen and the jobs change only if the daemon finds no mistake in `next` either. */
 static enum status switch_to(struct run *run, struct screen_file *next) {
-	enum status status = trial_run(next, &run->session);
+	enum status status = trial_run(next, &run->channel);
 	if (!status && !jobs_adopt(&run->jobs, next, link_clock_seconds())) {
 		status = report_no_memory();
 	}
@@ -166,16 +166,16 @@ static void take_signals(struct run *run, double now) {
 }
 
 static void take_events(struct run *run, double now) {
-	session_receive(&run->session);
-	for (cJSON *event; (event = session_next_event(&run->session)); cJSON_Delete(event)) {
+	channel_receive(&run->channel);
+	for (cJSON *event; (event = channel_next_event(&run->channel)); cJSON_Delete(event)) {
 		jobs_take_event(&run->jobs, event, now);
 	}
 }
 
 static void reconnect(struct run *run, double now) {
-	if (!session_is_open(&run->session) && now >= run->reconnect_seconds) {
+	if (!channel_is_open(&run->channel) && now >= run->reconnect_seconds) {
 		run->reconnect_seconds = now + RECONNECT_SECONDS;
-		if (session_open(&run->session)) {
+		if (channel_open(&run->channel)) {
 			show(run, NULL);
 		}
 	}
@@ -186,7 +186,7 @@ static void check_files(struct run *run, bool readable, double now) {
 		return;
 	}
 	jobs_check_files(&run->jobs, now);
-	if (session_is_open(&run->session) && watch_is_ready(run->watch, now)) {
+	if (channel_is_open(&run->channel) && watch_is_ready(run->watch, now)) {
 		reload(run);
 	}
 }
@@ -195,11 +195,11 @@ static void wait_for_work(struct run *run, struct pollfd *ready) {
 	double now = link_clock_seconds();
 	ready[SLOT_STOP] = (struct pollfd){run->stop, POLLIN};
 	ready[SLOT_SIGNALS] = (struct pollfd){run->signals, POLLIN};
-	ready[SLOT_EVENTS] = (struct pollfd){run->session.events.fd, POLLIN};
+	ready[SLOT_EVENTS] = (struct pollfd){run->channel.events.fd, POLLIN};
 	ready[SLOT_WATCHER] = (struct pollfd){run->watcher.busy ? -1 : run->watcher.fd, POLLIN};
 	double next = jobs_prepare(&run->jobs, ready + SLOT_COUNT, now);
 	next = MIN(next, run->watch ? run->watcher.due_seconds : INFINITY);
-	next = MIN(next, session_is_open(&run->session) ? INFINITY : run->reconnect_seconds);
+	next = MIN(next, channel_is_open(&run->channel) ? INFINITY : run->reconnect_seconds);
 	next = MIN(next, now + seconds_to_next_minute());
 	poll(ready, SLOT_COUNT + run->jobs.count,
 	     link_milliseconds_until(MIN(next, now + MAX_SLEEP_SECONDS)));
@@ -222,7 +222,7 @@ static enum status loop(struct run *run) {
 		}
 		jobs_advance(&run->jobs, ready + SLOT_COUNT, now);
 		follow_clock(run);
-		if (once && !session_is_open(&run->session)) {
+		if (once && !channel_is_open(&run->channel)) {
 			return STATUS_NO_DAEMON;
 		}
 		reconnect(run, now);
@@ -263,12 +263,12 @@ static enum status connect_and_loop(struct run *run, struct screen_file *first) 
 	if (run->stop < 0 || run->signals < 0) {
 		return report(STATUS_REFUSED, "cannot wait for signals: %s", strerror(errno));
 	}
-	session_init(&run->session, link, run->stop);
+	channel_init(&run->channel, link, run->stop);
 	wall_clock_advance(&run->clock, wall_seconds(), link_clock_seconds());
-	status = session_open(&run->session) ? switch_to(run, first) : link_lost(link);
+	status = channel_open(&run->channel) ? switch_to(run, first) : link_lost(link);
 	status = status ? status : loop(run);
 	jobs_finish(&run->jobs);
-	session_finish(&run->session);
+	channel_finish(&run->channel);
 	return status;
 }
 
@@ -312,7 +312,7 @@ static enum status start(struct run *run, struct cli *cli) {
 	if (only_checks) {
 		return cli->flags[FLAG_PRINT] ? print_fields(first) : STATUS_DONE;
 	}
-	run->jobs = (struct jobs){{.session = &run->session, .once = !run->watch}, &run->watcher};
+	run->jobs = (struct jobs){{.channel = &run->channel, .once = !run->watch}, &run->watcher};
 	return connect_and_loop(run, first);
 }
 

@@ -37,7 +37,7 @@ static void send_note(struct job *job, const char *note) {
 	}
 	json_close(&json, '}');
 	if (!json.failed) {
-		session_ask_text(job->context->session, json.data, json.length);
+		channel_ask_text(job->context->channel, json.data, json.length);
 	}
 	buffer_finish(&json);
 }
@@ -73,7 +73,7 @@ static void put_no_note(const struct job *job, struct command *command) {
 
 /* `doubt` is a warning from reading the data, or "". */
 static bool send_json(struct job *job, const struct buffer *json, const char *doubt) {
-	cJSON *reply = session_ask(job->context->session, json->data, json->length);
+	cJSON *reply = channel_ask(job->context->channel, json->data, json->length);
 	const char *error = reply ? reply_error(reply) : NULL, *warning = reply_warning(reply);
 	if (error) {
 		tile_fail(job, error);

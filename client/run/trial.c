@@ -65,9 +65,9 @@ static void add_copies(struct frame *frame) {
 }
 
 /* The daemon has one theme, so the file's is set and then undone. */
-static enum status add_theme(struct frame *frame, struct entry *theme, struct session *session) {
+static enum status add_theme(struct frame *frame, struct entry *theme, struct channel *channel) {
 	struct entry_list present;
-	enum status status = inventory_take(&present, session);
+	enum status status = inventory_take(&present, channel);
 	const struct entry *before = entry_list_find(&present, theme->key);
 	cJSON *undo = before ? cJSON_Duplicate(before->fields, true) : cJSON_CreateObject();
 	for (const cJSON *member = theme->fields->child; member; member = member->next) {
@@ -101,16 +101,16 @@ static bool is_mistake(const struct screen_file *file, struct entry *entry, cons
 	         (entry->op == &ops[OP_SET] || names_loaded_image(file, entry)));
 }
 
-enum status trial_run(const struct screen_file *file, struct session *session) {
+enum status trial_run(const struct screen_file *file, struct channel *channel) {
 	struct frame frame = {file};
 	enum status status = STATUS_DONE;
 	entry_list_for_each(entry, &file->entries) {
 		if (entry->op == &ops[OP_THEME]) {
-			enum status added = add_theme(&frame, entry, session);
+			enum status added = add_theme(&frame, entry, channel);
 			status = MAX(status, added);
 		}
 	}
 	add_copies(&frame);
-	enum status sent = frame_send(&frame, session, is_mistake);
+	enum status sent = frame_send(&frame, channel, is_mistake);
 	return MAX(status, sent);
 }

@@ -18,7 +18,8 @@ const struct handler *handler_for(const struct record *record) {
 		[OP_SYNC] = &sync_handler,           [OP_QUIET] = &quiet_handler,
 		[OP_SUBSCRIBE] = &subscribe_handler, [OP_DISPLAY] = &display_handler,
 		[OP_SAVE] = &save_handler,           [OP_QUIT] = &quit_handler,
-		[OP_ADVANCE] = &advance_handler,
+		[OP_ADVANCE] = &advance_handler,     [OP_ASK] = &overlay_handler,
+		[OP_TOAST] = &overlay_handler,       [OP_TAP] = &tap_handler,
 	};
 	const struct handler *handler = handlers[record_op(record)];
 	if (handler) {
@@ -100,6 +101,7 @@ enum progress call_refresh(struct call *call) {
 	if (!call->begun) {
 		call->begun = true;
 		scene_expire(call->scene);
+		view_conceal(call->view, true);
 		view_advance(call->view, scene_now(call->scene));
 	}
 	enum progress progress = view_refresh(call->view, call->deadline);

@@ -27,6 +27,7 @@ struct call {
 	struct scene *scene;
 	struct view *view; /* The screen that the command names, or else the first. */
 	struct preferences *preferences;
+	bool has_client; /* It came over a connection, and not from a file. */
 	struct deferred deferred;
 	int64_t work;          /* The pixels that the line has asked for so far. */
 	size_t nodes_laid_out; /* For these two, see bounds.h. */
@@ -93,3 +94,4 @@ extern const struct handler get_handler, list_handler, dump_handler;
 extern const struct handler read_handler, screenshot_handler, info_handler;
 extern const struct handler ping_handler, sync_handler, quiet_handler, subscribe_handler;
 extern const struct handler display_handler, advance_handler, save_handler, quit_handler;
+extern const struct handler overlay_handler, tap_handler;

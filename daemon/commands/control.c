@@ -1,6 +1,8 @@
 /* Commands about the connection, the display and the daemon itself. */
 
 #include "commands/call.h"
+#include "interaction/interaction.h"
+#include "scene/lighting.h"
 
 static enum progress run_ping(struct call *call) {
 	return PROGRESS_DONE;
@@ -32,22 +34,18 @@ static enum progress run_subscribe(struct call *call) {
 
 static bool check_display(struct call *call) {
 	return record_find(call->record, F_POWER) || record_find(call->record, F_BRIGHTNESS) ||
+	       record_mentions(call->record, F_IDLE) ||
 	       error_set(&call->error, ERROR_MISSING_FIELD, "power",
-	                 "display needs power or brightness");
+	                 "display needs power, brightness or idle");
 }
 
 static enum progress run_display(struct call *call) {
-	struct host *host = call->host;
-	const struct value *power = record_find(call->record, F_POWER);
-	const struct value *brightness = record_find(call->record, F_BRIGHTNESS);
 	scene_for_each_view(view, call->scene) {
-		if (brightness && call_is_for(call, view)) {
-			host->interface->set_brightness(host, view->index, brightness->number);
-		}
-		if (power && call_is_for(call, view)) {
-			host->interface->set_power(host, view->index, power->boolean);
+		if (call_is_for(call, view)) {
+			lighting_set(call->scene, view, call->record);
 		}
 	}
+	interaction_advance(call->host->interaction);
 	return PROGRESS_DONE;
 }
 
@@ -67,6 +65,7 @@ static enum progress run_advance(struct call *call) {
 		scene_clock_set_wall(call->host->clock, wall->number);
 	}
 	scene_expire(call->scene);
+	interaction_advance(call->host->interaction);
 	return PROGRESS_DONE;
 }
 

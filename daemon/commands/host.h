@@ -7,12 +7,11 @@
 #include "scene/painting.h"
 
 struct host;
+struct interaction;
 
 /* How commands reach the parts of the daemon that are not the scene. `screen` is a view's index. */
 struct host_interface {
 	const struct display_info *(*display_info)(struct host *host, int screen);
-	void (*set_power)(struct host *host, int screen, bool on);
-	void (*set_brightness)(struct host *host, int screen, double brightness);
 	/* A task has held the scene lock, so the scene may have changed. */
 	void (*scene_changed)(struct host *host);
 	/* These two put the waiter on a list, and release it when the work is done. */
@@ -27,6 +26,7 @@ struct host {
 	struct worker *worker;
 	struct scene_clock *clock;
 	struct scene *scene;
+	struct interaction *interaction;
 	struct painting
 		paintings[MAX_SCREENS];  /* One for each view, for the task with the scene lock. */
 	struct list awaiting_images; /* Of struct waiter: released when a decode ends. */

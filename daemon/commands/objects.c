@@ -75,7 +75,8 @@ static enum progress run_remove(struct call *call) {
 
 static bool check_show(struct call *call) {
 	return record_mentions(call->record, F_PAGE) || record_mentions(call->record, F_CYCLE) ||
-	       error_set(&call->error, ERROR_MISSING_FIELD, "page", "show needs page or cycle");
+	       record_mentions(call->record, F_SWIPE) ||
+	       error_set(&call->error, ERROR_MISSING_FIELD, "page", "show needs page, cycle or swipe");
 }
 
 static enum progress run_show(struct call *call) {

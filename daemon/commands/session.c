@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "commands/bounds.h"
+#include "interaction/overlays.h"
 
 /* About three milliseconds of parsing. */
 #define LONG_LINE_BYTES (256 << 10)
@@ -42,6 +43,7 @@ void session_init(struct session *session, struct host *host, struct task *task)
 
 void session_finish(struct session *session) {
 	list_remove(&session->waiter.link);
+	overlays_forget(session->call.host->interaction, &session->call);
 	call_release(&session->call);
 	buffer_finish(&session->call.late_bounds);
 	request_finish(&session->request);

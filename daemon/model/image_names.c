@@ -7,9 +7,10 @@ static bool visit_names(const struct value *parent,
 	value_for_each(value, parent) {
 		const struct field *field = &fields[value->field];
 		bool is_name = field->flags & FIELD_NAMES_IMAGE && value->kind == VALUE_TEXT;
-		bool may_hold_paint = value->kind == VALUE_RECORD || field->type == TYPE_FACE;
+		bool may_hold_names = value->kind == VALUE_RECORD || field->type == TYPE_FACE ||
+		                      (field->flags & FIELD_NAMES_IMAGE && value->kind == VALUE_LIST);
 		if (is_name ? visit(value_text(value), data)
-		            : may_hold_paint && visit_names(value, visit, data)) {
+		            : may_hold_names && visit_names(value, visit, data)) {
 			return true;
 		}
 	}

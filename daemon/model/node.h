@@ -54,6 +54,10 @@ static inline bool node_is_top_level(const struct node *node) {
 	return node_is_root(node->parent);
 }
 
+static inline bool node_is_overlay(const struct node *node) {
+	return record_is(node->record, OP_IS_OVERLAY);
+}
+
 /* The next in a walk of the tree that visits each group before its members. NULL after the last. */
 struct node *node_next(const struct node *node);
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "protocol/record.h"
-#include "raster/geometry.h"
+#include "model/control.h"
 
 struct budget;
 struct container;
@@ -16,21 +15,6 @@ struct node_change {
 	struct error *error;
 	struct error
 		*warning; /* Set it to accept the update, but say that it cannot be what was meant. */
-};
-
-/* A finger that came down on a node. */
-struct node_touch {
-	enum node_touch_kind {
-		NODE_TOUCH_DOWN,
-		NODE_TOUCH_MOVE,
-		NODE_TOUCH_UP,
-	} kind;
-	bool inside; /* It is over the node now. */
-};
-
-struct node_reaction {
-	bool pressed; /* The node is drawn as pressed. */
-	bool tapped;
 };
 
 /* What one op does as an object. Only `draw` is required. */
@@ -60,10 +44,13 @@ struct node_type {
 	/* Adds its shapes to the context's drawing. On failure it sets the error, or `pending`. */
 	bool (*draw)(struct draw_context *context);
 
-	/* Makes it a control, which follows a finger from when it comes down. */
-	struct node_reaction (*input)(const struct node_touch *touch);
+	/* Makes it a control: says what comes of using one of the targets that `draw` named. */
+	struct control_reaction (*input)(const struct control_input *input);
 
 	/* The fewest pixels in which its tile is legible, if that is more than a label over a number.
 	 */
 	struct point least_size;
+	bool shows_pages; /* It is drawn again whenever the page, or the list of pages, may have
+	                     changed. */
+	bool is_compact;  /* Its `grow` is 0 by default. */
 };

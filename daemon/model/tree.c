@@ -9,6 +9,7 @@
 void tree_init(struct tree *tree, struct budget *budget) {
 	*tree = (struct tree){.budget = budget};
 	node_init(&tree->root);
+	node_init(&tree->overlays);
 	list_init(&tree->image_users);
 }
 

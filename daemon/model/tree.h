@@ -13,6 +13,7 @@ struct page {
 struct tree {
 	struct budget *budget;
 	struct node root;
+	struct node overlays; /* A second root, for dialogs and notices: see scene/overlay.h. */
 	struct index by_id;
 	struct index pages;           /* Of struct page. */
 	struct list image_users;      /* The nodes whose records name a loaded image. */

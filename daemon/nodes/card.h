@@ -1,8 +1,10 @@
 #pragma once
 
 #include "format/severity.h"
+#include "render/canvas.h"
 #include "render/draw.h"
 
+#define CARD_MEDIUM 500
 #define CARD_BOLD 600
 
 /* What all tiles and widgets share: a rounded plate, a heading, and the sizes and colours to draw

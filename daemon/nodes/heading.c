@@ -4,8 +4,6 @@
 
 #include "nodes/mark.h"
 
-#define LABEL_WEIGHT 500
-
 struct age_text {
 	char full[32], brief[16];
 };
@@ -67,7 +65,7 @@ void card_draw_heading(struct card *card, const char *label) {
 		return;
 	}
 	struct text_style style =
-		card_style(card, card->font_size, card->colors.mono ? 0 : LABEL_WEIGHT);
+		card_style(card, card->font_size, card->colors.mono ? 0 : CARD_MEDIUM);
 	style.tabular = false;
 	double cap = card_cap_height(card, &style), space = round(0.4 * card->font_size);
 	double icon_width = card->icon ? card_icon_box(card, &style, (struct point){0}).w + space : 0;

@@ -27,6 +27,13 @@
 	X(OP_STATUS, status_type)   \
 	X(OP_CLOCK, clock_type)     \
 	X(OP_BUTTON, button_type)   \
+	X(OP_TOGGLE, toggle_type)   \
+	X(OP_SLIDER, slider_type)   \
+	X(OP_STEPPER, stepper_type) \
+	X(OP_CHOICE, choice_type)   \
+	X(OP_TABS, tabs_type)       \
+	X(OP_ASK, ask_type)         \
+	X(OP_TOAST, toast_type)     \
 	X(OP_GROUP, group_type)
 
 #define DECLARE(op, type) extern const struct node_type type;

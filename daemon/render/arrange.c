@@ -53,10 +53,11 @@ static int compare_tiles(const void *left, const void *right) {
 static struct tile describe_tile(struct view_node *view_node, struct box area) {
 	const struct record *record = view_node->node->record;
 	const struct value *span = record_find(record, F_SPAN);
+	bool is_compact = view_node->node->type->is_compact && !record_find(record, F_GROW);
 	return (struct tile){
 		.columns = span ? (int)value_first(span)[0].number : 1,
 		.rows = span ? (int)value_first(span)[1].number : 1,
-		.grow = record_number(record, F_GROW),
+		.grow = is_compact ? 0 : record_number(record, F_GROW),
 		.fixed = {length_field(area, record, F_W), length_field(area, record, F_H)},
 		.least = view_node->node->type->least_size,
 		.data = view_node,

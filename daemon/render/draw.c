@@ -37,10 +37,22 @@ static bool check_box(struct draw_context *context) {
 	       fonts_check(context->resources->fonts, context->error);
 }
 
+static bool check_icons(struct draw_context *context) {
+	const struct value *list = record_find(context->record, F_ICONS);
+	if (list) {
+		value_for_each(name, list) {
+			if (!draw_check_icon(context, value_text(name), "icons")) {
+				return false;
+			}
+		}
+	}
+	const char *icon = record_text(context->record, F_ICON);
+	return !icon || draw_check_icon(context, icon, "icon");
+}
+
 static bool draw_in_box(struct draw_context *context) {
 	const struct value *color = record_get(context->record, F_WIDGET_COLOR);
-	const char *icon = record_text(context->record, F_ICON);
-	if (context->checking && icon && !draw_check_icon(context, icon, "icon")) {
+	if (context->checking && !check_icons(context)) {
 		return false;
 	}
 	struct draw_paint paint;

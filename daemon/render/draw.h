@@ -8,6 +8,8 @@
 #include "render/theme.h"
 
 struct flood;
+struct pages;
+struct tree;
 
 /* How far an object has come through an animated image. All zeros has not begun. */
 struct playback {
@@ -25,6 +27,8 @@ struct draw_context {
 	bool mono;
 	const struct theme *theme;
 	const struct sizes *sizes;
+	const struct tree *tree;
+	const struct pages *pages;
 	struct box frame; /* What x and y count from, and percentages are of: the screen or a group. */
 	double now, wall; /* The scene clock's two times. */
 	double opacity;   /* What its groups and its staleness leave of it. */
@@ -46,7 +50,14 @@ struct draw_context {
 	struct playback *playback;
 	double seconds; /* Since it was made. */
 	double age;     /* Seconds since it was renewed, or NAN. */
-	bool stale, pressed, moving, has_members;
+	bool stale, moving, has_members;
+
+	/* For a control. Parts count from 1, so 0 is none. */
+	const struct value
+		*value; /* What it shows: a finger's value while it is held. It may be NULL. */
+	int pressed_part, focused_part;
+	bool adjusting, concealed; /* As in struct focus. */
+	struct buffer *targets;    /* Unless NULL, it collects a struct target for each part. */
 
 	/* For whatever fills a box. */
 	struct rect rect;          /* Its box, with y down, under the pen's transform. */

@@ -40,7 +40,34 @@ void pages_turn(struct pages *pages, const struct tree *tree, double now) {
 	pages->turn_at = now + pages->cycle_seconds;
 }
 
+void pages_turn_to(struct pages *pages, const char *page, double now) {
+	snprintf(pages->chosen, sizeof pages->chosen, "%s", page);
+	pages->may_yield = false;
+	pages->turn_at = now + pages->cycle_seconds;
+}
+
+int pages_list(const struct tree *tree, const struct value *order,
+               const char *names[LIMIT_OPTIONS]) {
+	int count = 0;
+	if (order) {
+		value_for_each(name, order) {
+			names[count++] = value_text(name);
+		}
+		return count;
+	}
+	for (const char *name = ""; count < LIMIT_OPTIONS && (name = tree_page_after(tree, name));) {
+		names[count++] = name;
+	}
+	return count;
+}
+
 void pages_show(struct pages *pages, const struct record *show, double now) {
+	if (record_mentions(show, F_SWIPE)) {
+		pages->swipes = record_boolean(show, F_SWIPE);
+	}
+	if (!record_mentions(show, F_PAGE) && !record_mentions(show, F_CYCLE)) {
+		return;
+	}
 	const char *page = record_text(show, F_PAGE);
 	double cycle = record_number(show, F_CYCLE);
 	bool same_start = !page || strcmp(page, pages->start) == 0;
@@ -57,7 +84,7 @@ void pages_show(struct pages *pages, const struct record *show, double now) {
 }
 
 bool pages_were_chosen(const struct pages *pages, const struct tree *tree) {
-	return shows_chosen(pages, tree) || pages->cycle_seconds > 0;
+	return shows_chosen(pages, tree) || pages->cycle_seconds > 0 || pages->swipes;
 }
 
 void pages_encode_members(struct buffer *out, const struct pages *pages, const struct tree *tree) {
@@ -68,11 +95,7 @@ void pages_encode_members(struct buffer *out, const struct pages *pages, const s
 	if (pages->cycle_seconds > 0) {
 		json_put_number(out, "cycle", pages->cycle_seconds);
 	}
-}
-
-void pages_encode(struct buffer *out, const char *key, const struct pages *pages,
-                  const struct tree *tree) {
-	json_open(out, key, '{');
-	pages_encode_members(out, pages, tree);
-	json_close(out, '}');
+	if (pages->swipes) {
+		json_put_boolean(out, "swipe", true);
+	}
 }

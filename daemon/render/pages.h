@@ -14,6 +14,7 @@ struct pages {
 	bool may_yield;
 	double cycle_seconds; /* 0 without a carousel. */
 	double turn_at;
+	bool swipes; /* A swipe turns the page. */
 };
 
 /* NULL when there is none. It lasts until an object or the page changes. */
@@ -26,11 +27,16 @@ void pages_note_departure(struct pages *pages, const struct node *node);
 bool pages_can_turn(const struct pages *pages, const struct tree *tree);
 void pages_turn(struct pages *pages, const struct tree *tree, double now);
 
+/* Turns to the page that a person chose. A carousel goes on from there, after a whole turn. */
+void pages_turn_to(struct pages *pages, const char *page, double now);
+
+/* The names in `order`, or if that is NULL, the first pages by name. Returns how many. */
+int pages_list(const struct tree *tree, const struct value *order,
+               const char *names[LIMIT_OPTIONS]);
+
 /* Carries out a `show`. */
 void pages_show(struct pages *pages, const struct record *show, double now);
 
-/* Whether it takes a `show` to get here. pages_encode writes that command. */
+/* Whether it takes a `show` to get here. The next writes its members. */
 bool pages_were_chosen(const struct pages *pages, const struct tree *tree);
 void pages_encode_members(struct buffer *out, const struct pages *pages, const struct tree *tree);
-void pages_encode(struct buffer *out, const char *key, const struct pages *pages,
-                  const struct tree *tree);

@@ -112,6 +112,7 @@ static bool write_file(const char *path, const struct buffer *bytes) {
 }
 
 bool screenshot_save(struct view *view, const char *path) {
+	view_conceal(view, true);
 	view_advance(view, scene_clock_now(view->resources->clock));
 	view_refresh(view, NEVER);
 	struct error error;

@@ -7,6 +7,7 @@
 struct theme {
 	uint32_t background, tile, text, muted, track, accent, warn, crit;
 	bool mono;          /* Black and white alone: states are marked, not coloured. */
+	bool glass;         /* Plates blur what lies under them. */
 	const char *font;   /* NULL for the default. It points into the record. */
 	double font_size;   /* Of labels; 0 for what suits the tiles. */
 	bool covers_canvas; /* The background was asked for, so it hides what scripts painted. */

@@ -10,6 +10,7 @@ void view_init(struct view *view, struct resources *resources, struct tree *tree
 		.tree = tree,
 		.canvas = {.color = OPAQUE_BLACK, .blank = true},
 		.next_turn_at = NEVER,
+		.settings = DISPLAY_SETTINGS_DEFAULT,
 		.next_motion = NEVER,
 	};
 	list_init(&view->dirty);
@@ -73,6 +74,8 @@ struct draw_context view_context(const struct view *view, struct drawing *drawin
 		.mono = view->mono,
 		.theme = &view->theme,
 		.sizes = &view->sizes,
+		.tree = view->tree,
+		.pages = &view->pages,
 		.frame = view->screen,
 		.opacity = 1,
 		.type = type,
@@ -84,9 +87,9 @@ struct draw_context view_context(const struct view *view, struct drawing *drawin
 }
 
 bool view_attach(struct view *view, struct node *node) {
-	/* A node can bring a new group with it, so there must be room for two. */
+	/* A node can bring a new group with it, and a dialog and a notice may stand over them. */
 	return budget_reserve(view->resources->budget, &view->stack, &view->stack_capacity,
-	                      view->tree->by_id.count + 2, sizeof(struct view_node *)) &&
+	                      view->tree->by_id.count + 4, sizeof(struct view_node *)) &&
 	       view_node_create(view, node);
 }
 
@@ -99,13 +102,19 @@ void view_detach(struct view *view, struct node *node) {
 		region_add(&view->damage, view_node_bounds(view_node));
 		view->stack[view_node->stack_index] = NULL;
 	}
-	if (view->pressed == view_node) {
-		view->pressed = NULL;
+	if (view->press.control == view_node) {
+		view_release(view);
+	}
+	if (view->focus.control == view_node) {
+		view_focus(view, NULL, 0, false);
 	}
 	view_node_destroy(view_node);
 }
 
 void view_trim(struct view *view) {
+	if (!list_empty(&view->tree->overlays.children)) {
+		return;
+	}
 	budget_free(view->stack);
 	view->stack = NULL;
 	view->stack_count = view->stack_capacity = 0;
@@ -123,17 +132,4 @@ struct view_node *view_find(const struct view *view, const struct node *node) {
 void view_invalidate(struct view *view, struct view_node *view_node) {
 	list_remove(&view_node->work_link);
 	list_append(&view->dirty, &view_node->work_link);
-}
-
-void view_press(struct view *view, const struct node *node) {
-	struct view_node *view_node = node ? view_find(view, node) : NULL;
-	if (view_node == view->pressed) {
-		return;
-	}
-	if (view->pressed) {
-		view_invalidate(view, view->pressed);
-	}
-	if ((view->pressed = view_node)) {
-		view_invalidate(view, view_node);
-	}
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "render/canvas.h"
+#include "render/display_settings.h"
 #include "render/pages.h"
+#include "render/view_control.h"
 #include "render/view_node.h"
 
 /*
@@ -19,6 +21,7 @@ struct view {
 	struct theme theme;
 	struct sizes sizes;
 	struct pages pages;
+	struct display_settings settings;
 	struct region damage;
 
 	struct canvas canvas;
@@ -26,7 +29,8 @@ struct view {
 	/* The nodes that show, from the bottom up. One that was removed leaves NULL. */
 	struct view_node **stack;
 	size_t stack_count, stack_capacity;
-	struct view_node *pressed;
+	struct press press;
+	struct focus focus;
 
 	bool needs_layout;
 	bool needs_sharing;      /* The sizes that neighbours' values share may have changed. */
@@ -80,6 +84,3 @@ struct view_node *view_find(const struct view *view, const struct node *node);
 
 /* Has the node drawn again by the next refresh. */
 void view_invalidate(struct view *view, struct view_node *view_node);
-
-/* Shows one node as pressed, or with NULL, none. */
-void view_press(struct view *view, const struct node *node);

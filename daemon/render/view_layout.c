@@ -52,7 +52,7 @@ static void take_next_place(struct view *view, struct view_node *view_node, bool
 	}
 	/* What moves by itself has stood still while it was hidden. */
 	bool wakes = next->shown && !old->shown && view_node->redraw_at != NEVER;
-	if (wakes || !looks_alike(old, next) ||
+	if (wakes || !looks_alike(old, next) || view_node->node->type->shows_pages ||
 	    (new_sizes && record_has_box(view_node->node->record))) {
 		view_invalidate(view, view_node);
 	}
@@ -92,6 +92,20 @@ static void stack_members(struct view *view, const struct node *group, size_t en
 	}
 }
 
+/* Only the oldest overlay of an op shows. */
+static void stack_overlay(struct view *view, enum op_id op) {
+	node_for_each_child(node, &view->tree->overlays) {
+		if (record_op(node->record) == op) {
+			struct view_node *view_node = view_find(view, node);
+			view_node->place.shown = true;
+			view_node->stack_index = view->stack_count;
+			view->stack[view->stack_count++] = view_node;
+			view_invalidate(view, view_node);
+			return;
+		}
+	}
+}
+
 /* The theme's background never hides what a script painted, unless the script asked for it. */
 static void prepare_backdrop(struct view *view, bool has_tiles) {
 	view_reuse_drawing(view, &view->spare);
@@ -128,6 +142,8 @@ void view_layout(struct view *view, double now) {
 	}
 	view->stack_count = 0;
 	stack_members(view, &view->tree->root, view->stack_capacity);
+	stack_overlay(view, OP_TOAST);
+	stack_overlay(view, OP_ASK);
 	prepare_backdrop(view, found.has_tiles);
 	plan_page_turn(view, now);
 

@@ -76,7 +76,9 @@ struct draw_context view_node_context(struct view_node *view_node, const struct 
 	context.seconds = now - node->created_at;
 	context.age = node_age(node, now);
 	context.stale = node->stale;
-	context.pressed = view_node == view->pressed;
+	if (node->type->input) {
+		view_describe_control(view_node, &context);
+	}
 	context.has_members = !list_empty(&node->children);
 	context.rect = rect_from_box(place->box);
 	context.tile = record_is_tile(node->record) || node->type->arrange;
@@ -193,6 +195,22 @@ static enum progress prepare(struct view_node *view_node, double now, struct err
 	view_node->redraw_at = moving ? now : now + seconds;
 	buffer_finish(&eased);
 	return progress;
+}
+
+struct buffer view_node_list_targets(struct view_node *view_node) {
+	struct view *view = view_node->view;
+	struct buffer targets = budget_buffer_with_reserve(view->resources->budget);
+	if (view_node->place.shown) {
+		struct buffer eased = budget_buffer(view->resources->budget);
+		struct error ignored;
+		struct draw_context context =
+			moving_context(view_node, &eased, scene_clock_now(view->resources->clock), &ignored);
+		context.targets = &targets;
+		draw_prepare(&context);
+		drawing_reset(&view->spare);
+		buffer_finish(&eased);
+	}
+	return targets;
 }
 
 enum progress view_node_redraw(struct view_node *view_node, double now) {

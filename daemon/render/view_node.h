@@ -63,6 +63,9 @@ struct draw_context view_node_context(struct view_node *view_node, const struct 
 /* Prepares it as it looks now, and damages what differs. After PROGRESS_WAIT it looks as it did. */
 enum progress view_node_redraw(struct view_node *view_node, double now);
 
+/* A struct target for each part of a control, as it would be drawn now. The caller finishes it. */
+struct buffer view_node_list_targets(struct view_node *view_node);
+
 /* Takes the view's spare as its drawing, which will stay the same until the node changes. */
 void view_node_take_still(struct view_node *view_node);
 

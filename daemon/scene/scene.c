@@ -100,6 +100,12 @@ void scene_show(struct scene *scene, struct view *view, const struct record *sho
 	scene->revision++;
 }
 
+void scene_turn_to(struct scene *scene, struct view *view, const char *page) {
+	pages_turn_to(&view->pages, page, scene_now(scene));
+	view->needs_layout = true;
+	scene->revision++;
+}
+
 void scene_invalidate(struct scene *scene, struct node *node) {
 	list_for_each(struct view_node, view_node, &node->attachments, node_link) {
 		view_invalidate(view_node->view, view_node);

@@ -19,8 +19,9 @@ struct scene {
 	const struct scene_listener *listener;
 	void *listener_data;
 
-	double next_expiry; /* No node expires before this. */
-	uint64_t revision;  /* Counts changes by commands, apart from the canvas's own. */
+	double next_expiry;         /* No node expires before this. */
+	uint64_t revision;          /* Counts changes by commands, apart from the canvas's own. */
+	uint64_t settings_revision; /* Counts changes to the displays' settings. */
 };
 
 #define scene_for_each_view(item, scene) list_for_each(struct view, item, &(scene)->views, link)
@@ -54,6 +55,8 @@ bool scene_resize(struct scene *scene, struct view *view, int width, int height,
 
 bool scene_set_theme(struct scene *scene, const struct record *update, struct error *error);
 void scene_show(struct scene *scene, struct view *view, const struct record *show);
+/* For a page that a person chose. */
+void scene_turn_to(struct scene *scene, struct view *view, const char *page);
 
 /* Has a node drawn again on every screen. */
 void scene_invalidate(struct scene *scene, struct node *node);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "interaction/overlays.h"
 
 /* How long a paused client may go without reading before it counts as write-only. */
 #define PATIENCE_SECONDS 2
@@ -96,6 +97,15 @@ static enum stop serve(struct connection *connection, double deadline) {
 	return STOP_FOR_TIME;
 }
 
+/* A client that has ended its input, as `echo | socat` does, may still be reading. */
+static bool stays_for_events(struct connection *connection) {
+	struct server *server = connection->server;
+	const struct session *session = &connection->session;
+	bool listens = session->preferences.events ||
+	               overlays_owe_answer(server->host->interaction, &session->call);
+	return listens && !connection->outbox.gone && server_watch_hangup(server, connection);
+}
+
 static void take_turn(struct task *task, double deadline) {
 	struct connection *connection = CONTAINER_OF(task, struct connection, task);
 	struct server *server = connection->server;
@@ -108,7 +118,8 @@ static void take_turn(struct task *task, double deadline) {
 		evtimer_add(connection->patience, &(struct timeval){.tv_sec = PATIENCE_SECONDS});
 	} else if (stop == STOP_FOR_TIME || (stop == STOP_FOR_READER && !paused)) {
 		task_wake(task);
-	} else if (stop == STOP_AT_END && !outbox_backlog(&connection->outbox)) {
+	} else if (stop == STOP_AT_END && !outbox_backlog(&connection->outbox) &&
+	           !stays_for_events(connection)) {
 		connection_destroy(connection);
 	}
 	server_check_drained(server);
@@ -167,6 +178,7 @@ bool connection_create(struct server *server, int fd) {
 	task_init(&connection->task, server->scheduler, take_turn);
 	outbox_init(&connection->outbox, server->host->budget);
 	session_init(&connection->session, server->host, &connection->task);
+	connection->session.call.has_client = true;
 	list_append(&server->connections, &connection->link);
 	server->connection_count++;
 	return true;
@@ -190,6 +202,11 @@ void connection_destroy(struct connection *connection) {
 
 void connection_send_event(struct connection *connection, const struct buffer *line) {
 	outbox_add(&connection->outbox, line->data, line->length);
+	task_wake(&connection->task);
+}
+
+void connection_hang_up(struct connection *connection) {
+	connection->outbox.gone = true;
 	task_wake(&connection->task);
 }
 

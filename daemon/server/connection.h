@@ -5,7 +5,8 @@
 #include "server/outbox.h"
 #include "server/server.h"
 
-/* One client. It frees itself once all that the client sent is carried out and answered. */
+/* One client. It frees itself once all that the client sent is carried out and answered, and it
+ * awaits no event. */
 struct connection {
 	struct server *server;
 	struct list link;
@@ -24,6 +25,9 @@ bool connection_create(struct server *server, int fd);
 void connection_destroy(struct connection *connection);
 
 void connection_send_event(struct connection *connection, const struct buffer *line);
+
+/* The client has closed its end, so nothing more can reach it. */
+void connection_hang_up(struct connection *connection);
 
 /* What the client has sent so far is still carried out, but it can send no more. */
 void connection_stop_reading(struct connection *connection);

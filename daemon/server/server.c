@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <event2/event.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -69,6 +70,13 @@ static void handle_retry(evutil_socket_t fd, short what, void *data) {
 	server_start(data);
 }
 
+static void handle_hangup(evutil_socket_t fd, short what, void *data) {
+	struct epoll_event event;
+	if (epoll_wait(fd, &event, 1, 0) == 1) {
+		connection_hang_up(event.data.ptr);
+	}
+}
+
 bool server_init(struct server *server, struct event_base *loop, struct scheduler *scheduler,
                  struct host *host, int fd) {
 	*server = (struct server){
@@ -80,7 +88,12 @@ bool server_init(struct server *server, struct event_base *loop, struct schedule
 		.retry = evtimer_new(loop, handle_retry, server),
 	};
 	list_init(&server->connections);
-	return server->acceptable && server->retry;
+	if ((server->hangups = epoll_create1(EPOLL_CLOEXEC)) >= 0) {
+		server->hung_up =
+			event_new(loop, server->hangups, EV_READ | EV_PERSIST, handle_hangup, NULL);
+	}
+	return server->acceptable && server->retry && server->hung_up &&
+	       event_add(server->hung_up, NULL) == 0;
 }
 
 void server_start(struct server *server) {
@@ -99,6 +112,12 @@ void server_finish(struct server *server) {
 	}
 	if (server->retry) {
 		event_free(server->retry);
+	}
+	if (server->hung_up) {
+		event_free(server->hung_up);
+	}
+	if (server->hangups >= 0) {
+		close(server->hangups);
 	}
 }
 
@@ -129,19 +148,37 @@ void server_check_drained(struct server *server) {
 	drained(server);
 }
 
-struct event_line server_open_event(struct server *server, enum event_kind kind) {
-	struct event_line line = {kind, budget_buffer_with_reserve(server->host->budget)};
-	json_open(&line.json, NULL, '{');
-	json_put_string(&line.json, "event", fields[F_EVENTS].keywords[kind]);
+static struct buffer event_line(struct server *server, const char *name,
+                                const struct buffer *members) {
+	struct buffer line = budget_buffer_with_reserve(server->host->budget);
+	json_open(&line, NULL, '{');
+	json_put_string(&line, "event", name);
+	json_put_raw(&line, NULL, members->data, members->length);
+	buffer_append_text(&line, "}\n");
+	line.failed |= members->failed;
 	return line;
 }
 
-void server_send_event(struct server *server, struct event_line *line) {
-	buffer_append_text(&line->json, "}\n");
+void server_send_event(struct server *server, enum event_kind kind, const struct buffer *members) {
+	struct buffer line = event_line(server, fields[F_EVENTS].keywords[kind], members);
 	list_for_each(struct connection, connection, &server->connections, link) {
-		if (connection->session.preferences.events & 1u << line->kind && !line->json.failed) {
-			connection_send_event(connection, &line->json);
+		if (connection->session.preferences.events & 1u << kind && !line.failed) {
+			connection_send_event(connection, &line);
 		}
 	}
-	buffer_finish(&line->json);
+	buffer_finish(&line);
+}
+
+void server_send_answer(struct server *server, const void *call, const struct buffer *members) {
+	struct buffer line = event_line(server, "answer", members);
+	if (!line.failed) {
+		connection_send_event(CONTAINER_OF(call, struct connection, session.call), &line);
+	}
+	buffer_finish(&line);
+}
+
+bool server_watch_hangup(struct server *server, struct connection *connection) {
+	struct epoll_event event = {EPOLLONESHOT, {.ptr = connection}};
+	return epoll_ctl(server->hangups, EPOLL_CTL_ADD, connection->fd, &event) == 0 ||
+	       errno == EEXIST;
 }

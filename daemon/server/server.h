@@ -10,6 +10,9 @@ struct server {
 	struct host *host;
 	int fd;
 	struct event *acceptable, *retry;
+	/* libevent cannot tell a client that has closed from one that has only ended its input. */
+	int hangups;
+	struct event *hung_up;
 	struct list connections;
 	size_t connection_count;
 	void (*drained)(struct server *server); /* Set while draining. */
@@ -29,11 +32,12 @@ void server_drain(struct server *server, void (*drained)(struct server *server))
 /* For a connection, after each turn. */
 void server_check_drained(struct server *server);
 
-/* An event's line: open it, add its members with json_writer.h, and send it to its subscribers. */
-struct event_line {
-	enum event_kind kind;
-	struct buffer json;
-};
+/* Sends subscribers an event with these JSON members, unless the buffer has failed. */
+void server_send_event(struct server *server, enum event_kind kind, const struct buffer *members);
 
-struct event_line server_open_event(struct server *server, enum event_kind kind);
-void server_send_event(struct server *server, struct event_line *line);
+/* The same for a dialog's answer, which goes to the connection of that struct call alone. */
+void server_send_answer(struct server *server, const void *call, const struct buffer *members);
+
+/* Tells a connection that has nothing more to read when its client has closed altogether. */
+struct connection;
+bool server_watch_hangup(struct server *server, struct connection *connection);

@@ -90,7 +90,9 @@ static void begin(struct snapshot *snapshot, struct scene *scene) {
 		close_line(snapshot);
 	}
 	if (pages_were_chosen(&view->pages, &scene->tree)) {
-		pages_encode(open_line(snapshot), "command", &view->pages, &scene->tree);
+		json_open(open_line(snapshot), "command", '{');
+		pages_encode_members(&snapshot->lines, &view->pages, &scene->tree);
+		json_close(&snapshot->lines, '}');
 		close_line(snapshot);
 	}
 	take_named_images(snapshot, &scene->resources);

@@ -33,13 +33,17 @@ static const struct display_info *get_display(struct host *host, int screen) {
 	return &rig_of(host)->display;
 }
 
-static void set_power(struct host *host, int screen, bool on) {
-	rig_of(host)->display.power = on;
+static void check_event(void *data, enum event_kind kind, const struct buffer *members) {
+	REQUIRE(members->failed || members->length);
 }
 
-static void set_brightness(struct host *host, int screen, double brightness) {
-	REQUIRE(brightness >= 0 && brightness <= 1);
-	rig_of(host)->display.brightness = brightness;
+static void check_answer(void *data, const void *client, const struct buffer *members) {
+	REQUIRE(client == &((struct rig *)data)->session.call);
+}
+
+static void check_settings(void *data) {
+	double brightness = ((struct rig *)data)->view->settings.brightness;
+	REQUIRE(!(brightness < 0 || brightness > 1));
 }
 
 static void touched(struct host *host) {
@@ -82,19 +86,19 @@ static void start_lasting(void) {
 void rig_init(struct rig *rig) {
 	static const struct host_interface interface = {
 		.display_info = get_display,
-		.set_power = set_power,
-		.set_brightness = set_brightness,
 		.scene_changed = touched,
 		.sync = sync_now,
 		.quit = carry_on,
 	};
 	static const struct scene_listener listener = {handle_stale, handle_decoded};
+	static const struct interaction_listener people = {check_event, check_answer, check_settings};
 	if (!lasting.loop) {
 		start_lasting();
 	}
 	lasting.budget.limit_bytes = MEMORY_BYTES;
 	*rig = (struct rig){
-		.host = {&interface, &lasting.budget, lasting.worker, &rig->clock, &rig->scene},
+		.host = {&interface, &lasting.budget, lasting.worker, &rig->clock, &rig->scene,
+	             &rig->interaction},
 		.display = {WIDTH, HEIGHT, .output = "headless", .format = "xrgb8888"},
 	};
 	list_init(&rig->host.awaiting_images);
@@ -107,14 +111,18 @@ void rig_init(struct rig *rig) {
 	rig->own_fonts = rig->scene.resources.fonts;
 	rig->scene.resources.fonts = lasting.fonts;
 	REQUIRE(scene_resize(&rig->scene, rig->view, WIDTH, HEIGHT, false));
+	REQUIRE(interaction_init(&rig->interaction, &rig->scene, &rig->clock, &rig->scheduler, &people,
+	                         rig));
 	task_init(&rig->task, &rig->scheduler, NULL);
 	session_init(&rig->session, &rig->host, &rig->task);
+	rig->session.call.has_client = true;
 }
 
 void rig_finish(struct rig *rig) {
 	worker_drain(lasting.worker);
 	session_finish(&rig->session);
 	task_finish(&rig->task);
+	interaction_finish(&rig->interaction);
 	rig->scene.resources.fonts = rig->own_fonts;
 	painting_finish(&rig->host.paintings[0]);
 	scene_finish(&rig->scene);

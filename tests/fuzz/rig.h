@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "commands/session.h"
-#include "scene/scene.h"
+#include "interaction/interaction.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -20,6 +20,7 @@ struct rig {
 	struct scene_clock clock;
 	struct scene scene;
 	struct view *view;
+	struct interaction interaction;
 	struct scheduler scheduler;
 	struct task task;
 	struct session session;

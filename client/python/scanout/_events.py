@@ -1,4 +1,4 @@
-"""Touches, keys and other news from the daemon."""
+"""Touches, keys and other events from the daemon."""
 
 import math
 import socket

@@ -187,19 +187,62 @@ class Ops(ABC):
         """The time, which ticks by itself."""
         return self._call("clock", locals())
 
-    def button(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
-               unit: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-               decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
-               min: v.Cell = OMITTED, max: v.Cell = OMITTED, **fields: v.Value) -> Reply:
-        """A label that shows a press and sends tap."""
-        return self._call("button", locals())
-
     def group(self, id: str, *, layout: v.Cell = OMITTED, columns: v.Number = OMITTED,
               size: v.Number = OMITTED, weight: v.Number = OMITTED, align: v.Cell = OMITTED,
               x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
               h: v.Number = OMITTED, opacity: v.Number = OMITTED, **fields: v.Value) -> Reply:
         """A tile that holds tiles, under a heading."""
         return self._call("group", locals())
+
+    def button(self, id: str, value: v.Cell = OMITTED, *, show: v.Text = OMITTED,
+               as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, warn: v.Cell = OMITTED,
+               crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
+               map: v.Items = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
+               **fields: v.Value) -> Reply:
+        """A label that shows a press and sends tap."""
+        return self._call("button", locals())
+
+    def toggle(self, id: str, value: v.Boolean = OMITTED, *, map: v.Items = OMITTED,
+               **fields: v.Value) -> Reply:
+        """A switch, which a tap turns on or off."""
+        return self._call("toggle", locals())
+
+    def slider(self, id: str, value: v.Cell = OMITTED, *, min: v.Number = OMITTED,
+               max: v.Number = OMITTED, step: v.Number = OMITTED, as_: v.Cell = OMITTED,
+               unit: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+               decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
+               **fields: v.Value) -> Reply:
+        """A level that a finger drags."""
+        return self._call("slider", locals())
+
+    def stepper(self, id: str, value: v.Cell = OMITTED, *, min: v.Number = OMITTED,
+                max: v.Number = OMITTED, step: v.Number = OMITTED, as_: v.Cell = OMITTED,
+                unit: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+                decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
+                **fields: v.Value) -> Reply:
+        """A number between minus and plus."""
+        return self._call("stepper", locals())
+
+    def choice(self, id: str, value: v.Cell = OMITTED, *, options: v.Items = OMITTED,
+               icons: v.Items = OMITTED, map: v.Items = OMITTED, **fields: v.Value) -> Reply:
+        """One of a few options."""
+        return self._call("choice", locals())
+
+    def tabs(self, id: str, *, pages: v.Items = OMITTED, icons: v.Items = OMITTED,
+             **fields: v.Value) -> Reply:
+        """A bar that shows the pages, and turns to them."""
+        return self._call("tabs", locals())
+
+    def toast(self, *, text: v.Cell = OMITTED, ttl: v.Duration = OMITTED, icon: v.Text = OMITTED,
+              icon_color: v.Text = OMITTED, **fields: v.Value) -> Reply:
+        """A notice that goes by itself."""
+        return self._call("toast", locals())
+
+    def tap(self, id: v.Text = OMITTED, *, part: v.Text = OMITTED, x: v.Number = OMITTED,
+            y: v.Number = OMITTED, to: v.Value = OMITTED, hold: v.Duration = OMITTED,
+            screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
+        """Touches an object, or the screen at x y, as a finger would."""
+        return self._call("tap", locals())
 
     def set(self, id: str, value: v.Value = OMITTED, **fields: v.Value) -> Reply:
         """Changes any fields of an object."""
@@ -223,8 +266,8 @@ class Ops(ABC):
         """Answers the commands that rebuild the theme, objects and page."""
         return self._call("dump", locals())
 
-    def show(self, *, page: v.Text = OMITTED, cycle: v.Duration = OMITTED, screen: v.Text = OMITTED,
-             **fields: v.Value) -> Reply:
+    def show(self, *, page: v.Text = OMITTED, cycle: v.Duration = OMITTED,
+             swipe: v.Boolean = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Picks the page, or cycles through them all."""
         return self._call("show", locals())
 
@@ -256,7 +299,8 @@ class Ops(ABC):
 
     def screenshot(self, *, format: v.Cell = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
                    w: v.Number = OMITTED, h: v.Number = OMITTED, scale: v.Number = OMITTED,
-                   screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
+                   panel: v.Boolean = OMITTED, screen: v.Text = OMITTED,
+                   **fields: v.Value) -> Reply:
         """Answers the screen, or the part at x y w h."""
         return self._call("screenshot", locals())
 
@@ -271,7 +315,7 @@ class Ops(ABC):
         return self._call("measure", locals())
 
     def display(self, *, power: v.Boolean = OMITTED, brightness: v.Number = OMITTED,
-                screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
+                idle: v.Duration = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Sets the display's power and brightness."""
         return self._call("display", locals())
 

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from typing import Any, Optional, Union
 
 from ._connection import Connection, socket_paths
-from ._errors import CommandError, ValueWarning
+from ._errors import CommandError, DaemonError, ValueWarning
 from ._events import Events
 from ._ops import Ops
 from ._values import Reply, Value, encode_command
@@ -89,6 +89,20 @@ class Screen(Ops):
         """
         connection = Connection(self._connection.paths, self._connection.timeout)
         return Events(connection, names, self._wait, timeout)
+
+    def ask(self, text: str, **fields: Value) -> Union[str, float, None]:
+        """Shows a dialog, and waits. The answer is None after a cancel or a `timeout`."""
+        connection = Connection(self._connection.paths, self._connection.timeout)
+        try:
+            reply = connection.ask(encode_command("ask", {"text": text, **fields}), self._wait)
+            if not reply["ok"]:
+                raise CommandError(reply)
+            answer: Union[str, float, None] = connection.read(None).get("value")
+            return answer
+        except ConnectionError as error:
+            raise DaemonError(f"the daemon went away before the answer: {error}") from error
+        finally:
+            connection.close()
 
     def png(self, **fields: Value) -> bytes:
         """The screen as a PNG file. The fields are those of `screenshot`."""

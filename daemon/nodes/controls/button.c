@@ -1,10 +1,10 @@
-#include "nodes/card.h"
+#include "nodes/controls/parts.h"
 #include "nodes/widgets/readout.h"
 
 /* A button with a colour of its own is filled with it; any other only hints at the accent. */
 static struct paint face_paint(const struct card *card) {
 	const struct theme *colors = &card->colors;
-	bool pressed = card->context->pressed;
+	bool pressed = card->context->pressed_part;
 	if (colors->mono) {
 		return paint_solid(pressed != (card->severity == SEVERITY_CRIT)
 		                       ? card->context->theme->text
@@ -29,7 +29,7 @@ static void draw_face(struct card *card) {
 	card_draw_plate(card, face);
 	if (card->colors.mono) {
 		card_outline(card, card->context->rect, fmax(card->radius, 3), card->context->theme->track);
-	} else if (card->context->pressed &&
+	} else if (card->context->pressed_part &&
 	           (card->context->paint || severity_is_alarm(card->severity))) {
 		card_draw_plate(card, paint_solid(0x59000000));
 	}
@@ -62,7 +62,7 @@ static bool draw_button(struct draw_context *context) {
 	struct reading state = reading_of_field(context, F_WORD);
 	card_init(&card, context, state.shown.severity);
 	/* Its face shows that it can be pressed, so it has one on a group's plate too. */
-	card.plated |= context->pressed || !record_find(context->record, F_PLATE);
+	card.plated |= context->pressed_part || !record_find(context->record, F_PLATE);
 	draw_face(&card);
 	const char *icon = card.icon;
 	card.icon = NULL;
@@ -89,6 +89,7 @@ static bool draw_button(struct draw_context *context) {
 	}
 	label.shared = true;
 	readout_draw(&card, &label);
+	part_add_whole(&card);
 	return true;
 }
 
@@ -102,11 +103,8 @@ static struct point measure_button(struct draw_context *context) {
 	return card_size_around(&card, (struct point){width, 2 * style.size});
 }
 
-/* A touch that ends on it is a tap, however far the finger strayed meanwhile. */
-static struct node_reaction touch_button(const struct node_touch *touch) {
-	bool lifted = touch->kind == NODE_TOUCH_UP;
-	return (struct node_reaction){.pressed = touch->inside && !lifted,
-	                              .tapped = touch->inside && lifted};
+static struct control_reaction use_button(const struct control_input *input) {
+	return (struct control_reaction){.tapped = true, .page = record_text(input->record, F_SHOW)};
 }
 
 static bool check_button(const struct node_change *change) {
@@ -125,6 +123,6 @@ const struct node_type button_type = {
 	.check = check_button,
 	.describe = describe_button,
 	.measure = measure_button,
-	.input = touch_button,
+	.input = use_button,
 	.draw = draw_button,
 };

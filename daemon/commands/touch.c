@@ -1,0 +1,88 @@
+/* ask, toast and tap. */
+
+#include "commands/call.h"
+#include "interaction/gesture.h"
+#include "interaction/overlays.h"
+#include "interaction/targets.h"
+
+static bool check_overlay(struct call *call) {
+	if (record_op(call->record) == OP_ASK && !call->has_client) {
+		return error_set(&call->error, ERROR_UNSUPPORTED, NULL, "ask needs a client to answer to");
+	}
+	return !call->host->direct ||
+	       error_set(&call->error, ERROR_UNSUPPORTED, NULL,
+	                 "there is no %s with --direct, which keeps no copy of the screen",
+	                 ops[record_op(call->record)].name);
+}
+
+static enum progress run_overlay(struct call *call) {
+	struct interaction *interaction = call->host->interaction;
+	bool opened = overlays_open(interaction, call->record,
+	                            record_op(call->record) == OP_ASK ? call : NULL, &call->error);
+	interaction_advance(interaction);
+	return progress_of(opened);
+}
+
+static bool check_tap(struct call *call) {
+	const struct record *record = call->record;
+	bool by_name = record_find(record, F_ID) || record_find(record, F_PART);
+	bool has_x = record_find(record, F_X), has_y = record_find(record, F_Y);
+	if (by_name ? !has_x && !has_y : has_x && has_y) {
+		return true;
+	}
+	return error_set(&call->error, by_name ? ERROR_BAD_VALUE : ERROR_MISSING_FIELD, "id",
+	                 "tap needs either an id or a part, or else both x and y");
+}
+
+static bool find_named_point(struct call *call, struct point *at) {
+	const char *id = record_text(call->record, F_ID), *part = record_text(call->record, F_PART);
+	const struct node *node = id ? tree_require(&call->scene->tree, id, &call->error)
+	                             : overlays_dialog(call->host->interaction);
+	if (!node) {
+		return id ? false
+		          : error_set(&call->error, ERROR_NOT_FOUND, "part",
+		                      "no dialog is open, so part needs an id");
+	}
+	struct view_node *view_node = view_find(call->view, node);
+	struct target target = {.box = view_node_extent(view_node)};
+	if (!view_node->place.shown || box_empty(target.box)) {
+		return error_set(&call->error, ERROR_NOT_FOUND, "id",
+		                 "\"%s\" is not on the screen: it is hidden, or on another page", node->id);
+	}
+	if (!(node->type->input && target_named(view_node, part, &target)) && part) {
+		return error_set(&call->error, ERROR_NOT_FOUND, "part", "\"%s\" has no part \"%s\"",
+		                 node->id, part);
+	}
+	*at = rect_center(rect_from_box(target.box));
+	return true;
+}
+
+static struct point on_screen(const struct view *view, struct point at) {
+	return (struct point){CLAMP(at.x, 0, view->screen.x1 - 1), CLAMP(at.y, 0, view->screen.y1 - 1)};
+}
+
+static enum progress run_tap(struct call *call) {
+	const struct record *record = call->record;
+	enum progress progress = call_refresh(call);
+	if (progress != PROGRESS_DONE) {
+		return progress;
+	}
+	struct rect place = length_box(call->view->screen, record);
+	struct point at = {place.x, place.y};
+	if (!record_find(record, F_X) && !find_named_point(call, &at)) {
+		return PROGRESS_FAILED;
+	}
+	struct interaction *interaction = call->host->interaction;
+	struct touch_screen *screen = &interaction->screens[call->view->index];
+	const struct value *to = record_find(record, F_DRAG_TO);
+	gesture_down(screen, on_screen(call->view, at));
+	if (to) {
+		gesture_move(screen, on_screen(call->view, length_point(call->view->screen, to)));
+	}
+	screen->gesture.lift_at = scene_now(call->scene) + record_number(record, F_HOLD);
+	interaction_advance(interaction);
+	return PROGRESS_DONE;
+}
+
+const struct handler overlay_handler = {.check = check_overlay, .run = run_overlay};
+const struct handler tap_handler = {.check = check_tap, .run = run_tap};

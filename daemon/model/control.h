@@ -1,0 +1,46 @@
+#pragma once
+
+#include "protocol/record.h"
+#include "raster/geometry.h"
+
+/*
+ * A control names its targets while it draws, and is told when one is used. Fingers, keys, holding
+ * and focus are the same for all controls, so no type deals with them.
+ */
+
+enum target_kind {
+	TARGET_BUTTON,    /* It is used when a finger that came down on it lifts from it. */
+	TARGET_REPEATING, /* It is used at once, and then again and again while it is held. */
+	TARGET_SLIDING,   /* It is used at each move of the finger, wherever that goes. */
+};
+
+/* A part of a control that can be touched, in screen pixels. */
+struct target {
+	enum target_kind kind;
+	int part;         /* The type's own number for it, from 1. */
+	const char *name; /* For `tap part=`. It may be NULL, and lasts until the scene changes. */
+	struct box box;
+	struct point from, to; /* The two ends of a sliding one. */
+};
+
+/* One use of a target. */
+struct control_input {
+	const struct record *record;
+	const struct value *value; /* The value that the control shows, or NULL. */
+	void *state;
+	const struct target *target;
+	double along; /* Where the finger is on a sliding target, from 0 to 1. */
+	int steps;    /* If not 0, a key moves the sliding target so far, and there is no finger. */
+	struct buffer *new_value; /* The type may put one value here. */
+};
+
+struct control_reaction {
+	bool tapped;      /* It sends the event `tap`. */
+	const char *page; /* The screen turns to this page. */
+	bool closes;      /* An overlay goes. A dialog's answer is the new value, if there is one. */
+};
+
+/* The field that holds the value of a control, or FIELD_NONE if it keeps none. */
+static inline enum field_id control_value_field(const struct record *record) {
+	return record_is(record, OP_HAS_VALUE) ? ops[record_op(record)].payload : FIELD_NONE;
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+/* Buttons of one size that share a room: a choice's options, tabs, or a dialog's answers. */
+
+#include "nodes/controls/parts.h"
+#include "protocol/limits.h"
+
+struct option_list {
+	int count;
+	const char *names[LIMIT_OPTIONS]; /* The part of each is its index plus 1. */
+	const struct value *icons, *map;  /* Either may be NULL. */
+	int current;                      /* An index, or -1. */
+	enum part_face face, current_face;
+	struct text_style style;
+	double gap;
+};
+
+/* Takes the names from a list. */
+void options_set_names(struct option_list *options, const struct value *list);
+
+/* In any letter case. -1 if it is none of them, or NULL. */
+int options_find(const struct option_list *options, const char *name);
+
+/* How many fit side by side in that width, with rows of equal length where that can be. */
+int options_columns(const struct card *card, const struct option_list *options, double width);
+
+/* The size that they need on one line. */
+struct point options_measure(const struct card *card, const struct option_list *options);
+
+void options_draw(const struct card *card, const struct option_list *options, struct rect room);
+
+/* For a node type's `check`: refuses a name that is there twice, since it could not be told apart.
+ */
+bool options_check(const struct node_change *change, enum field_id field);
