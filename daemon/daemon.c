@@ -34,6 +34,7 @@ struct daemon {
 	struct endpoint endpoint;
 	struct server server;
 	struct scene_file scene_file;
+	struct baseline baseline;
 	struct state state;
 	struct child child;
 	struct event *signals[ARRAY_LENGTH(signal_numbers)], *watchdog;
@@ -75,7 +76,7 @@ static void stop(struct daemon *daemon) {
 	if (daemon->phase < DAEMON_DRAINING) {
 		daemon->phase = DAEMON_DRAINING;
 		service_notify("STOPPING=1");
-		task_unlock_scene(&daemon->task);
+		task_unlock(&daemon->task, LOCK_SCENE);
 		event_base_loopexit(daemon->loop, &(struct timeval){.tv_sec = STOP_SECONDS});
 		for (int i = 0; i < daemon->screens.count; i++) {
 			frames_ignore_cap(&daemon->screens.each[i].frames);
@@ -101,9 +102,10 @@ static void serve(struct daemon *daemon) {
 static void restore_and_serve(struct daemon *daemon) {
 	if (!daemon->options->state) {
 		serve(daemon);
-	} else if (task_lock_scene(&daemon->task)) {
-		state_restore(&daemon->state, daemon->host.worker);
-		task_unlock_scene(&daemon->task);
+	} else if (task_lock(&daemon->task, LOCK_SCENE)) {
+		state_restore(&daemon->state, daemon->host.worker,
+		              daemon->options->scene ? &daemon->baseline : NULL);
+		task_unlock(&daemon->task, LOCK_SCENE);
 		serve(daemon);
 	}
 }
@@ -122,7 +124,7 @@ static void take_turn(struct task *task, double deadline) {
 		return;
 	}
 	/* A stop in the middle of the scene file can leave this task queued for the scene lock. */
-	task_unlock_scene(task);
+	task_unlock(task, LOCK_SCENE);
 	if (daemon->phase == DAEMON_SHOWING_LAST_FRAME) {
 		show_last_frames(daemon);
 	}
@@ -196,10 +198,8 @@ static void handle_decoded(void *data) {
 
 static void handle_clock_jump(void *data) {
 	struct daemon *daemon = data;
-	scene_for_each_view(view, &daemon->scene) {
-		view_clock_jumped(view);
-	}
-	screens_plan(&daemon->screens);
+	scene_clock_jumped(&daemon->scene);
+	host_scene_changed(&daemon->host);
 }
 
 static const struct scene_listener scene_listener = {handle_stale, handle_decoded};
@@ -251,12 +251,13 @@ static bool start_scene(struct daemon *daemon) {
 	if (daemon->options->manual_clock) {
 		scene_clock_stop(&daemon->clock, daemon->options->clock_wall);
 	}
+	daemon->host.started_at = scene_now(scene);
 	for (int i = 0; i < daemon->options->screen_count; i++) {
 		struct view *view = scene_add_view(scene);
 		if (!view) {
 			return false;
 		}
-		painting_init(&daemon->host.paintings[i], scene, view);
+		painting_init(&daemon->host.paintings[i], view);
 	}
 	return true;
 }
@@ -268,6 +269,7 @@ static bool start_core(struct daemon *daemon) {
 		.clock = &daemon->clock,
 		.scene = &daemon->scene,
 		.interaction = &daemon->screens.interaction,
+		.last_save = &daemon->state.outcome,
 		.can_save = daemon->options->state,
 		.direct = daemon->options->screens[0].direct,
 	};
@@ -288,7 +290,8 @@ static bool start(struct daemon *daemon) {
 		return lacks_resources();
 	}
 	if (options->scene &&
-	    !scene_file_open(&daemon->scene_file, options->scene, &daemon->host, &daemon->task)) {
+	    !scene_file_open(&daemon->scene_file, options->scene, &daemon->host, &daemon->task,
+	                     options->state ? &daemon->baseline : NULL)) {
 		return false;
 	}
 	if (!(options->command && !options->socket
@@ -317,6 +320,7 @@ static void finish(struct daemon *daemon) {
 	endpoint_close(&daemon->endpoint);
 	server_finish(&daemon->server);
 	scene_file_close(&daemon->scene_file);
+	baseline_finish(&daemon->baseline);
 	for (int i = 0; i < MAX_SCREENS; i++) {
 		painting_finish(&daemon->host.paintings[i]);
 	}

@@ -99,6 +99,7 @@ static bool begin_frame(struct frames *frames) {
 	}
 	frames->bands = (struct bands){0};
 	frames->host->stats.frames++;
+	frames->host->framed_at[view->index] = frames->shown_time;
 	frames->host->stats.pixels_presented += region_area(&view->damage);
 	view->damage = (struct region){0};
 	return true;
@@ -168,11 +169,11 @@ static bool owes_clients_time(const struct frames *frames) {
 static void take_turn(struct task *task, double deadline) {
 	struct frames *frames = CONTAINER_OF(task, struct frames, task);
 	if (owes_clients_time(frames)) {
-		task_unlock_scene(task);
+		task_unlock(task, LOCK_SCENE);
 		task_wake(task);
 		return;
 	}
-	if (frames->phase == FRAMES_IN_FLIGHT || !task_lock_scene(task)) {
+	if (frames->phase == FRAMES_IN_FLIGHT || !task_lock(task, LOCK_SCENE)) {
 		return;
 	}
 	double start = clock_now();
@@ -185,7 +186,7 @@ static void take_turn(struct task *task, double deadline) {
 	}
 	/* Animation rests for as long as it worked, so it takes half the time at most. */
 	frames->rested_at = frames->display_changed ? frames->rested_at : end + frames->busy_seconds;
-	task_unlock_scene(task);
+	task_unlock(task, LOCK_SCENE);
 	frames_plan(frames);
 }
 
@@ -235,6 +236,7 @@ static void handle_alarm(struct alarm *alarm) {
 bool frames_init(struct frames *frames, struct event_base *loop, struct scheduler *scheduler,
                  struct host *host, struct display *display, struct view *view) {
 	*frames = (struct frames){.host = host, .display = display, .view = view};
+	host->framed_at[view->index] = NAN;
 	task_init(&frames->task, scheduler, take_turn);
 	list_init(&frames->next_syncs);
 	list_init(&frames->these_syncs);

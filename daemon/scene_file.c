@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,7 +13,7 @@
 #define READ_BYTES (64 << 10)
 
 bool scene_file_open(struct scene_file *file, const char *path, struct host *host,
-                     struct task *task) {
+                     struct task *task, struct baseline *baseline) {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct stat status;
 	if (fd >= 0 && fstat(fd, &status) == 0 && S_ISDIR(status.st_mode)) {
@@ -24,8 +25,10 @@ bool scene_file_open(struct scene_file *file, const char *path, struct host *hos
 		log_error("cannot read the scene %s: %s", path, strerror(errno));
 		return false;
 	}
-	*file = (struct scene_file){
-		.path = path, .fd = fd, .stream = {.input = budget_buffer(host->budget), .line = 1}};
+	*file = (struct scene_file){.path = path,
+	                            .fd = fd,
+	                            .baseline = baseline,
+	                            .stream = {.input = budget_buffer(host->budget), .line = 1}};
 	session_init(&file->session, host, task);
 	return true;
 }
@@ -64,8 +67,34 @@ static bool next_piece(struct scene_file *file) {
 	return true;
 }
 
-static void report_fault(const struct scene_file *file) {
+static bool starts_with_op(struct json_piece piece) {
+	char word[16];
+	snprintf(word, sizeof word, "%.*s", (int)MIN(piece.length, sizeof word - 1), piece.text);
+	word[strcspn(word, " \t\r\n")] = '\0';
+	return op_find(word, &(struct error){0}) || strcmp(word, "scanout") == 0;
+}
+
+static void note_commands(struct scene_file *file) {
+	const struct session *session = &file->session;
+	const struct buffer *records = &session->request.records;
+	const struct record *record = session->request.applied ? record_in(records) : NULL;
+	for (; file->baseline && record; record = call_next(&session->call, record)) {
+		if (!baseline_add(file->baseline, session->call.host->budget, record)) {
+			log_warning("%s:%lu: out of memory, so saved state may hide an edit of this line",
+			            file->path, file->piece.line);
+		}
+	}
+}
+
+static void report_fault(struct scene_file *file) {
 	const struct request *request = &file->session.request;
+	if (!file->advised && request->first_error.code == ERROR_BAD_JSON &&
+	    starts_with_op(file->piece)) {
+		file->advised = true;
+		log_error("%s is in the command line's syntax, and --scene takes JSON: show it with "
+		          "`scanout run`, or convert it with `scanout --print batch`",
+		          file->path);
+	}
 	if (request->batch && request->first_error_index != NO_INDEX) {
 		log_warning("%s:%lu: command %zu of the array: %s", file->path, file->piece.line,
 		            request->first_error_index + 1, request->first_error.message);
@@ -85,6 +114,7 @@ static enum progress run_piece(struct scene_file *file, double deadline) {
 		if (session->request.error_count) {
 			report_fault(file);
 		}
+		note_commands(file);
 		session_next(session);
 	}
 	return progress;

@@ -18,7 +18,7 @@ TEXT_PACKAGES = fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
 TEXT_PACKAGES += fonts-material-design-icons-iconfont
 
 CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-cairo
-CHECK_PACKAGES += jq socat iproute2
+CHECK_PACKAGES += jq socat iproute2 curl
 CHECK_PACKAGES += libfaketime git python3-pip python3-setuptools python3-wheel
 CHECK_PACKAGES += zbar-tools fontconfig fonts-wqy-microhei
 CHECK_PACKAGES += fonts-font-awesome fonts-powerline fonts-tlwg-loma-otf libvips-tools ffmpeg

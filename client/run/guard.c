@@ -212,7 +212,7 @@ static bool start_shell(struct guard *guard, const struct process_options *optio
 }
 
 int guard_run(const struct process_options *options, int output, pid_t parent) {
-	/* With a channel and a name of its own, it survives what kills its parent by group or name. */
+	/* With a session and a name of its own, it survives what kills its parent by group or name. */
 	setsid();
 	prctl(PR_SET_NAME, "scanout-guard");
 	prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -24,7 +24,9 @@ static void handle_turn(evutil_socket_t fd, short what, void *data) {
 bool scheduler_init(struct scheduler *scheduler, struct event_base *loop) {
 	*scheduler = (struct scheduler){.next_turn = evtimer_new(loop, handle_turn, scheduler)};
 	list_init(&scheduler->ready);
-	list_init(&scheduler->queue);
+	for (int i = 0; i < LOCK_COUNT; i++) {
+		list_init(&scheduler->locks[i].queue);
+	}
 	return scheduler->next_turn;
 }
 
@@ -38,13 +40,17 @@ void task_init(struct task *task, struct scheduler *scheduler,
                void (*run)(struct task *task, double deadline)) {
 	*task = (struct task){.scheduler = scheduler, .run = run};
 	list_init(&task->ready_link);
-	list_init(&task->queue_link);
+	for (int i = 0; i < LOCK_COUNT; i++) {
+		list_init(&task->queue_links[i]);
+	}
 }
 
 void task_finish(struct task *task) {
 	list_remove(&task->ready_link);
-	list_remove(&task->queue_link);
-	task_unlock_scene(task);
+	for (int i = 0; i < LOCK_COUNT; i++) {
+		list_remove(&task->queue_links[i]);
+		task_unlock(task, i);
+	}
 }
 
 void task_wake(struct task *task) {
@@ -59,26 +65,26 @@ void task_run(struct task *task) {
 	task->run(task, clock_now() + TURN_SECONDS);
 }
 
-bool task_lock_scene(struct task *task) {
-	struct scheduler *scheduler = task->scheduler;
-	if (!scheduler->lock_holder) {
-		scheduler->lock_holder = task;
-	} else if (scheduler->lock_holder != task && list_empty(&task->queue_link)) {
-		list_append(&scheduler->queue, &task->queue_link);
+bool task_lock(struct task *task, enum lock_id id) {
+	struct task_lock *lock = &task->scheduler->locks[id];
+	if (!lock->holder) {
+		lock->holder = task;
+	} else if (lock->holder != task && list_empty(&task->queue_links[id])) {
+		list_append(&lock->queue, &task->queue_links[id]);
 	}
-	return task_holds_scene(task);
+	return lock->holder == task;
 }
 
-bool task_unlock_scene(struct task *task) {
-	struct scheduler *scheduler = task->scheduler;
-	if (!task_holds_scene(task)) {
+bool task_unlock(struct task *task, enum lock_id id) {
+	struct task_lock *lock = &task->scheduler->locks[id];
+	if (lock->holder != task) {
 		return false;
 	}
-	scheduler->lock_holder = NULL;
-	if (!list_empty(&scheduler->queue)) {
-		scheduler->lock_holder = CONTAINER_OF(scheduler->queue.next, struct task, queue_link);
-		list_remove(&scheduler->lock_holder->queue_link);
-		task_wake(scheduler->lock_holder);
+	lock->holder = NULL;
+	if (!list_empty(&lock->queue)) {
+		lock->holder = CONTAINER_OF(lock->queue.next - id, struct task, queue_links);
+		list_remove(lock->queue.next);
+		task_wake(lock->holder);
 	}
 	return true;
 }

@@ -6,25 +6,33 @@
 struct event;
 struct event_base;
 
+enum lock_id {
+	LOCK_CANVAS, /* The right to paint. Its holder may wait for the scene, but not the other way. */
+	LOCK_SCENE,
+	LOCK_COUNT
+};
+
 /*
  * Shares the event loop among tasks: connections, the frame being composed, a scene file.
  * A task gets a turn of about a millisecond, and the loop polls between any two turns.
  *
- * Work that spans turns, such as a batch, must not be seen half done, so one task at a time has
- * the floor, and the others queue for it. A task that needs no floor, as for a ping, never waits.
+ * Work that spans turns, such as a batch, must not be seen half done, so it holds a lock, and other
+ * tasks queue for that. A task that needs no lock, as for a ping, never waits.
  */
 struct scheduler {
 	struct event *next_turn;
 	struct list ready;
-	struct task *lock_holder;
-	struct list queue;
+	struct task_lock {
+		struct task *holder;
+		struct list queue;
+	} locks[LOCK_COUNT];
 };
 
 struct task {
 	struct scheduler *scheduler;
 	/* Returns soon after `deadline`, on clock_now's scale. It may finish and free the task. */
 	void (*run)(struct task *task, double deadline);
-	struct list ready_link, queue_link;
+	struct list ready_link, queue_links[LOCK_COUNT];
 };
 
 bool scheduler_init(struct scheduler *scheduler, struct event_base *loop);
@@ -40,18 +48,19 @@ void task_run(struct task *task);
 
 /* Whether others are waiting for a turn, while this task has its own. */
 static inline bool task_others_wait(const struct task *task) {
-	return !list_empty(&task->scheduler->ready) || !list_empty(&task->scheduler->queue);
+	return !list_empty(&task->scheduler->ready) ||
+	       !list_empty(&task->scheduler->locks[LOCK_SCENE].queue);
 }
 
-static inline bool task_holds_scene(const struct task *task) {
-	return task->scheduler->lock_holder == task;
+static inline bool task_holds(const struct task *task, enum lock_id lock) {
+	return task->scheduler->locks[lock].holder == task;
 }
 
-/* True if the task has the floor. If not, it is woken once it has. */
-bool task_lock_scene(struct task *task);
+/* True if the task has the lock. If not, it is woken once it has. */
+bool task_lock(struct task *task, enum lock_id lock);
 
-/* True if it had the floor. */
-bool task_unlock_scene(struct task *task);
+/* True if it had the lock. */
+bool task_unlock(struct task *task, enum lock_id lock);
 
 /* A task's wait for something to end, such as a frame or a save. Whoever ends it keeps a list. */
 struct waiter {

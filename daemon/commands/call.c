@@ -6,6 +6,9 @@
 #include "render/refresh.h"
 #include "render/screenshot.h"
 
+/* Beside this much painting, a copy of the canvas costs little. */
+#define HEAVY_SCREENFULS 10
+
 const struct handler *handler_for(const struct record *record) {
 	static const struct handler *const handlers[OP_COUNT] = {
 		[OP_LOAD] = &load_handler,           [OP_UNLOAD] = &unload_handler,
@@ -63,17 +66,28 @@ void call_release(struct call *call) {
 	call->image = NULL;
 	call->screenshot = NULL;
 	call->begun = false;
+	call->needs_scene = true;
 	call->screens_painted = 0;
 	call->warning.code = ERROR_NONE;
 	call->cursor = NULL;
+	call->cursor_begun = false;
+	call->cursor_position = 0;
+}
+
+static int64_t screenful(const struct call *call) {
+	int64_t pixels = 0;
+	scene_for_each_view(view, call->scene) {
+		pixels += box_area(view->screen);
+	}
+	return pixels;
+}
+
+bool call_is_heavy(const struct call *call) {
+	return call->work > HEAVY_SCREENFULS * screenful(call);
 }
 
 bool call_add_work(struct call *call, int64_t pixels) {
-	int64_t screenful = 0;
-	scene_for_each_view(view, call->scene) {
-		screenful += box_area(view->screen);
-	}
-	if (call->work + pixels > LIMIT_SCREENFULS * screenful) {
+	if (call->work + pixels > LIMIT_SCREENFULS * screenful(call)) {
 		return error_set(&call->error, ERROR_LIMIT, NULL,
 		                 "the line is past the limit of %d screenfuls of work; send it as several",
 		                 LIMIT_SCREENFULS);

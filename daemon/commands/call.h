@@ -33,9 +33,19 @@ struct call {
 	size_t nodes_laid_out; /* For these two, see bounds.h. */
 	struct buffer late_bounds;
 
+	enum draft_stage {
+		DRAFT_NEVER,   /* The line paints on the canvas itself, if at all. */
+		DRAFT_ALLOWED, /* Nothing in it looks at the canvas, or changes how it is painted. */
+		DRAFT_WANTED,  /* It has turned out to be heavy. */
+		DRAFT_PAINTING,
+		DRAFT_PAINTED,
+	} draft;
+	bool needs_scene; /* A command clears this when the rest of its work can do without the lock. */
+
 	const struct record *record;
-	size_t index;           /* Its place in the line. */
-	struct buffer *results; /* For JSON members. */
+	const char *records_end; /* The line's later commands lie between the two. */
+	size_t index;            /* Its place in the line. */
+	struct buffer *results;  /* For JSON members. */
 	struct error error;
 	struct error warning; /* For a command that succeeds, but cannot be what was meant. */
 	double deadline;
@@ -44,8 +54,11 @@ struct call {
 	bool begun;
 	int screens_painted;
 	const struct node *cursor;
+	bool cursor_begun;
+	size_t cursor_position;
 	struct image *image;
 	struct screenshot *screenshot;
+	struct display_info panel; /* As it was when the screenshot began. */
 };
 
 struct handler {
@@ -55,6 +68,7 @@ struct handler {
 	/* A costlier check, for batches, of what `run` would find out before it changed anything. */
 	bool (*dry_run)(struct call *call);
 	bool needs_no_lock;
+	bool depends_on_painting; /* Its order among the commands that paint matters. */
 };
 
 const struct handler *handler_for(const struct record *record);
@@ -71,6 +85,15 @@ static inline const struct display_info *call_display(const struct call *call,
                                                       const struct view *view) {
 	return call->host->interface->display_info(call->host, view->index);
 }
+
+/* The command after this one in the line, or NULL. */
+static inline const struct record *call_next(const struct call *call, const struct record *record) {
+	const struct value *next = value_next(&record->head);
+	return (const char *)next < call->records_end ? record_from_value(next) : NULL;
+}
+
+/* Whether the line's work so far would hold up the screen. */
+bool call_is_heavy(const struct call *call);
 
 /* Frees what the command kept. */
 void call_release(struct call *call);

@@ -5,6 +5,7 @@
 #include "base/worker.h"
 #include "output/display.h"
 #include "scene/painting.h"
+#include "state/outcome.h"
 
 struct host;
 struct interaction;
@@ -34,4 +35,7 @@ struct host {
 	struct host_stats {
 		uint64_t commands, frames, pixels_presented;
 	} stats;
+	double started_at,
+		framed_at[MAX_SCREENS]; /* On the steady clock; NAN before the first frame. */
+	const struct save_outcome *last_save;
 };

@@ -26,12 +26,32 @@ static void put_limits(struct buffer *out, const struct budget *budget) {
 	json_close(out, '}');
 }
 
+static void put_age(struct buffer *out, const char *key, const struct scene *scene, double since) {
+	json_put_number(out, key, round((scene_now(scene) - since) * 1000) / 1000);
+}
+
+static void put_save(struct buffer *out, const struct host *host) {
+	const struct save_outcome *save = host->last_save;
+	if (!save->known) {
+		json_put_null(out, "save");
+		return;
+	}
+	json_open(out, "save", '{');
+	json_put_boolean(out, "ok", !save->error.code);
+	put_age(out, "age", host->scene, save->at);
+	if (save->error.code) {
+		json_put_string(out, "error", save->error.message);
+	}
+	json_close(out, '}');
+}
+
 static void put_stats(struct buffer *out, const struct host *host) {
 	json_open(out, "stats", '{');
 	json_put_number(out, "commands", host->stats.commands);
 	json_put_number(out, "frames", host->stats.frames);
 	json_put_number(out, "pixels_presented", host->stats.pixels_presented);
 	json_put_number(out, "objects", host->scene->tree.by_id.count);
+	json_put_number(out, "stale", host->scene->stale_count);
 	json_put_number(out, "memory", host->budget->used_bytes);
 	json_close(out, '}');
 }
@@ -57,6 +77,8 @@ static void put_screen(struct buffer *out, const struct call *call, const struct
 	json_put_boolean(out, "connected", display->connected);
 	json_put_boolean(out, "power", display->power);
 	json_put_number(out, "brightness", display->brightness);
+	json_put_number(out, "idle", view->settings.idle_seconds);
+	put_age(out, "frame_age", call->scene, call->host->framed_at[view->index]);
 	put_name(out, "page", pages_current(&view->pages, &call->scene->tree));
 }
 
@@ -77,6 +99,8 @@ static enum progress run_info(struct call *call) {
 	put_screen(out, call, call->view);
 	put_screens(out, call);
 	json_put_string(out, "simd", kernels_name());
+	put_age(out, "uptime", call->scene, call->host->started_at);
+	put_save(out, call->host);
 	put_limits(out, call->host->budget);
 	put_stats(out, call->host);
 	return PROGRESS_DONE;

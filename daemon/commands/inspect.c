@@ -13,21 +13,36 @@ static double to_milliseconds(double seconds) {
 	return seconds < 1e12 ? ceil(seconds * 1000) / 1000 : seconds;
 }
 
-static void put_command(struct call *call, const char *key, const struct node *node,
-                        bool with_age) {
-	struct buffer *out = call->results;
-	double now = scene_now(call->scene);
-	json_open(out, key, '{');
-	node_encode_members(out, node, now, scene_wall(call->scene));
+/* Where it is not known, the ttl will do, so that a replay is stale too. */
+static void put_age(struct call *call, const struct node *node) {
+	double age = node_age(node, scene_now(call->scene)), ttl = record_number(node->record, F_TTL);
+	age = ttl > 0 ? fmax(to_milliseconds(age), node->stale ? ttl : 0) : floor(age);
+	if (age > 0 && (ttl > 0 || record_is(node->record, OP_HAS_VALUE))) {
+		json_put_number(call->results, "age", age);
+	}
+}
+
+static void open_command(struct call *call, const char *key, const struct node *node) {
+	json_open(call->results, key, '{');
+	node_encode_members(call->results, node, scene_now(call->scene), scene_wall(call->scene));
 	if (node->image) {
-		json_put_base64(out, "data", node->image->bytes, node->image->length);
+		json_put_base64(call->results, "data", node->image->bytes, node->image->length);
 	}
-	if (with_age) {
-		json_put_number(
-			out, "age",
-			fmax(to_milliseconds(node_age(node, now)), record_number(node->record, F_TTL)));
+}
+
+/* False once it has put the last of the node's commands. */
+static bool dump_some(struct call *call, const struct node *node) {
+	struct buffer *out = call->results;
+	size_t length = out->length;
+	if (!call->cursor_begun) {
+		open_command(call, NULL, node);
+	} else if (json_open(out, NULL, '{'), !node_encode_next(out, node, &call->cursor_position)) {
+		out->length = length;
+		return false;
 	}
+	put_age(call, node);
 	json_close(out, '}');
+	return true;
 }
 
 static void put_description(struct call *call, const struct node *node) {
@@ -44,7 +59,8 @@ static enum progress run_get(struct call *call) {
 		tree_require(&call->scene->tree, record_text(call->record, F_ID), &call->error);
 	enum progress progress = node ? bounds_prepare(call, node) : PROGRESS_FAILED;
 	if (progress == PROGRESS_DONE) {
-		put_command(call, "object", node, false);
+		open_command(call, "object", node);
+		json_close(call->results, '}');
 		json_put_boolean(call->results, "stale", node->stale);
 		json_put_number(call->results, "age",
 		                to_milliseconds(node_age(node, scene_now(call->scene))));
@@ -146,8 +162,10 @@ static enum progress run_dump(struct call *call) {
 		call->cursor = node_next(&scene->tree.root);
 	}
 	while (call->cursor && !out->failed) {
-		put_command(call, NULL, call->cursor, call->cursor->stale);
-		call->cursor = node_next(call->cursor);
+		if (!(call->cursor_begun = dump_some(call, call->cursor))) {
+			call->cursor = node_next(call->cursor);
+			call->cursor_position = 0;
+		}
 		if (clock_now() > call->deadline) {
 			return PROGRESS_MORE;
 		}

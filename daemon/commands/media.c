@@ -66,6 +66,7 @@ static enum progress run_measure(struct call *call) {
 	return PROGRESS_DONE;
 }
 
-const struct handler load_handler = {.check = check_load, .run = run_load};
-const struct handler unload_handler = {.run = run_unload};
+const struct handler load_handler = {
+	.check = check_load, .run = run_load, .depends_on_painting = true};
+const struct handler unload_handler = {.run = run_unload, .depends_on_painting = true};
 const struct handler measure_handler = {.run = run_measure};

@@ -1,8 +1,13 @@
 /* Commands that make, change and remove objects, and choose how they are shown. */
 
+#include <string.h>
+
 #include "commands/call.h"
 #include "model/filter.h"
 #include "scene/update.h"
+
+#define LARGE_RECORD_BYTES (32 << 10)
+#define LOOK_AHEAD 64
 
 static bool check_object(struct call *call) {
 	if (call->host->direct) {
@@ -13,7 +18,42 @@ static bool check_object(struct call *call) {
 	return call_check_image(call);
 }
 
+/* Whether `later` sets every field that `record` does, so that nothing of `record` would stay. */
+static bool overwrites(const struct record *later, const struct record *record) {
+	value_for_each(value, &record->head) {
+		const struct field *field = &fields[value->field];
+		if (field->flags & (FIELD_TRANSIENT | FIELD_LAYOUT) || field->type == TYPE_COLUMNS ||
+		    !record_mentions(later, value->field)) {
+			return false;
+		}
+	}
+	return record_op(later) == record_op(record);
+}
+
+/* A large object takes long to prepare, so a batch that changes it many times does that once. */
+static bool is_superseded(const struct call *call, const struct record *update) {
+	const char *id = record_text(call->record, F_ID);
+	const struct record *later = call_next(call, call->record);
+	const struct node *node = later ? tree_find(&call->scene->tree, id) : NULL;
+	if (!node || node->record->head.bytes < LARGE_RECORD_BYTES ||
+	    record_op(node->record) != record_op(update)) {
+		return false;
+	}
+	for (int i = 0; i < LOOK_AHEAD && later && record_op(later) == record_op(call->record) &&
+	                record_find(later, F_ID);
+	     i++) {
+		if (strcmp(record_text(later, F_ID), id) == 0) {
+			return overwrites(later, call->record);
+		}
+		later = call_next(call, later);
+	}
+	return false;
+}
+
 static enum progress update(struct call *call, const struct record *record) {
+	if (is_superseded(call, record)) {
+		return PROGRESS_DONE;
+	}
 	if (!call_open_image(call)) {
 		return PROGRESS_FAILED;
 	}
@@ -103,4 +143,4 @@ const struct handler object_handler = {.check = check_object, .run = run_object}
 const struct handler set_handler = {.check = check_object, .run = run_set};
 const struct handler remove_handler = {.check = check_remove, .run = run_remove};
 const struct handler show_handler = {.check = check_show, .run = run_show};
-const struct handler theme_handler = {.run = run_theme};
+const struct handler theme_handler = {.run = run_theme, .depends_on_painting = true};

@@ -48,14 +48,27 @@ static enum progress begin(struct call *call) {
 	return progress_of(call_add_work(call, total));
 }
 
-static enum progress run_paint(struct call *call) {
+static enum progress paint(struct call *call) {
 	enum progress progress = call->begun ? PROGRESS_DONE : begin(call);
+	if (progress == PROGRESS_DONE && call->draft == DRAFT_ALLOWED && call_is_heavy(call)) {
+		call->draft = DRAFT_WANTED;
+		return PROGRESS_MORE;
+	}
 	while (progress == PROGRESS_DONE && call->screens_painted < call->scene->view_count) {
 		progress = painting_advance(&call->host->paintings[call->screens_painted], call->record,
 		                            call->deadline, &call->error);
 		call->screens_painted += progress == PROGRESS_DONE;
 	}
 	call->begun = progress == PROGRESS_MORE;
+	return progress;
+}
+
+static enum progress run_paint(struct call *call) {
+	enum progress progress = call->draft == DRAFT_PAINTED ? PROGRESS_DONE : paint(call);
+	if (progress == PROGRESS_DONE && record_op(call->record) == OP_CLEAR &&
+	    call->draft != DRAFT_PAINTING) {
+		scene_remove_all(call->scene);
+	}
 	return progress;
 }
 

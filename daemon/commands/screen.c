@@ -1,6 +1,7 @@
 /* read and screenshot. */
 
 #include "commands/call.h"
+#include "output/rotation.h"
 #include "protocol/base64.h"
 #include "protocol/color.h"
 #include "protocol/json_writer.h"
@@ -8,8 +9,7 @@
 #include "render/screenshot.h"
 
 /* The pixels that x y w h name. With no w or h, they reach the screen's edge. */
-static bool find_box(struct call *call, struct box *box) {
-	struct box screen = call->view->screen;
+static bool find_box(struct call *call, struct box screen, struct box *box) {
 	struct rect rect = length_box(screen, call->record);
 	double x = floor(rect.x), y = floor(rect.y);
 	double right = record_find(call->record, F_W) ? x + round(rect.w) : screen.x1;
@@ -32,7 +32,8 @@ static bool find_box(struct call *call, struct box *box) {
 
 static enum progress run_read(struct call *call) {
 	struct box box;
-	enum progress progress = find_box(call, &box) ? call_refresh(call) : PROGRESS_FAILED;
+	enum progress progress =
+		find_box(call, call->view->screen, &box) ? call_refresh(call) : PROGRESS_FAILED;
 	if (progress == PROGRESS_DONE) {
 		struct surface pixel =
 			view_compose(call->view, (struct box){box.x0, box.y0, box.x0 + 1, box.y0 + 1});
@@ -42,9 +43,20 @@ static enum progress run_read(struct call *call) {
 	return progress;
 }
 
+static void convert_for_panel(const void *data, const struct surface *band,
+                              const struct surface *copy) {
+	const struct call *call = data;
+	framebuffer_preview(&call->panel.pixel_format, &call->panel.conversion, band, copy);
+}
+
 static bool begin_screenshot(struct call *call) {
-	struct box box;
-	if (!find_box(call, &box)) {
+	bool as_panel = record_boolean(call->record, F_PANEL);
+	struct box box, size = call->view->screen;
+	call->panel = *call_display(call, call->view);
+	if (as_panel && rotation_swaps_sides(call->panel.conversion.rotation)) {
+		size = (struct box){0, 0, size.y1, size.x1};
+	}
+	if (!find_box(call, size, &box)) {
 		return false;
 	}
 	int scale = (int)record_number(call->record, F_SCALE);
@@ -70,7 +82,18 @@ static bool begin_screenshot(struct call *call) {
 	if (out->failed) {
 		return error_no_memory(&call->error);
 	}
-	return (call->screenshot = screenshot_create(call->view, box, scale, format, &call->error));
+	struct screenshot_request request = {box,  scale, format, as_panel ? convert_for_panel : NULL,
+	                                     call, size};
+	return (call->screenshot = screenshot_create(call->view, request, &call->error));
+}
+
+/* Any other command must find the scene as the line left it. */
+static bool only_screenshots_follow(const struct call *call) {
+	const struct record *record = call->record;
+	while (record && record_op(record) == OP_SCREENSHOT) {
+		record = call_next(call, record);
+	}
+	return !record && !call->late_bounds.length;
 }
 
 /* The picture goes into the reply as it is made, so it is never held twice. */
@@ -85,6 +108,9 @@ static enum progress run_screenshot(struct call *call) {
 		}
 	}
 	enum progress progress = screenshot_advance(call->screenshot, call->deadline);
+	if (call->needs_scene && !screenshot_needs_view(call->screenshot)) {
+		call->needs_scene = !only_screenshots_follow(call);
+	}
 	if (progress == PROGRESS_FAILED || call->results->failed) {
 		return progress_of(error_no_memory(&call->error));
 	}
@@ -96,5 +122,5 @@ static enum progress run_screenshot(struct call *call) {
 	return progress;
 }
 
-const struct handler read_handler = {.run = run_read};
-const struct handler screenshot_handler = {.run = run_screenshot};
+const struct handler read_handler = {.run = run_read, .depends_on_painting = true};
+const struct handler screenshot_handler = {.run = run_screenshot, .depends_on_painting = true};

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "commands/bounds.h"
+#include "commands/draft.h"
 #include "interaction/overlays.h"
 
 /* About three milliseconds of parsing. */
@@ -31,6 +32,7 @@ void session_init(struct session *session, struct host *host, struct task *task)
 		.task = task,
 		.call = {.host = host,
 	             .scene = host->scene,
+	             .needs_scene = true,
 	             .late_bounds = budget_buffer(host->budget),
 	             .preferences = &session->preferences,
 	             .results = &session->request.results},
@@ -43,6 +45,7 @@ void session_init(struct session *session, struct host *host, struct task *task)
 
 void session_finish(struct session *session) {
 	list_remove(&session->waiter.link);
+	draft_end(&session->call);
 	overlays_forget(session->call.host->interaction, &session->call);
 	call_release(&session->call);
 	buffer_finish(&session->call.late_bounds);
@@ -68,6 +71,7 @@ enum progress session_take(struct session *session, const char *line, size_t len
 	if (session->phase == SESSION_PARSING) {
 		return PROGRESS_WAIT;
 	}
+	session->paints = draft_plan(&session->call, &session->request.records);
 	enter_phase(session, session->request.error_count ? SESSION_ENDING : SESSION_CHECKING);
 	return PROGRESS_DONE;
 }
@@ -80,9 +84,36 @@ void session_refuse(struct session *session, const struct error *error) {
 static void unlock_scene(struct session *session) {
 	struct host *host = session->call.host;
 	session->kept_lock = false;
-	if (task_unlock_scene(session->task)) {
+	if (task_unlock(session->task, LOCK_SCENE)) {
 		host->interface->scene_changed(host);
 	}
+}
+
+static bool take_locks(struct session *session, const struct handler *handler) {
+	if (session->paints && !task_lock(session->task, LOCK_CANVAS)) {
+		unlock_scene(session);
+		return false;
+	}
+	return handler->needs_no_lock || !session->call.needs_scene ||
+	       session->phase == SESSION_DRAFTING || task_lock(session->task, LOCK_SCENE);
+}
+
+static void wait_for_image(struct session *session) {
+	list_append(&session->call.host->awaiting_images, &session->waiter.link);
+	/* Unless a batch is half done, the others need not wait for this image. */
+	if (!session->request.applied && session->call.draft < DRAFT_PAINTING &&
+	    !session->call.screens_painted) {
+		unlock_scene(session);
+		task_unlock(session->task, LOCK_CANVAS);
+	}
+}
+
+static enum progress draft_command(struct session *session, const struct handler *handler) {
+	enum progress progress = draft_paint(&session->call, handler);
+	if (progress == PROGRESS_WAIT) {
+		wait_for_image(session);
+	}
+	return progress;
 }
 
 static enum progress check_command(struct session *session, const struct handler *handler) {
@@ -140,11 +171,9 @@ static enum progress run_command(struct session *session, const struct handler *
 	}
 	enum progress progress = handler->run(call);
 	if (progress == PROGRESS_WAIT) {
-		list_append(&call->host->awaiting_images, &session->waiter.link);
-		/* Unless a batch is half done, the others need not wait for this image. */
-		if (!request->applied) {
-			unlock_scene(session);
-		}
+		wait_for_image(session);
+	} else if (progress == PROGRESS_MORE && !call->needs_scene) {
+		unlock_scene(session);
 	} else if (progress != PROGRESS_MORE) {
 		end_command(session, progress == PROGRESS_DONE);
 		return PROGRESS_DONE;
@@ -152,15 +181,16 @@ static enum progress run_command(struct session *session, const struct handler *
 	return progress;
 }
 
+typedef enum progress step_function(struct session *session, const struct handler *handler);
+
 /* Goes on through the line's commands. */
-static enum progress each_command(struct session *session,
-                                  enum progress (*step)(struct session *, const struct handler *)) {
+static enum progress each_command(struct session *session, step_function *step) {
 	const struct buffer *records = &session->request.records;
 	struct call *call = &session->call;
 	while (session->offset < records->length) {
 		call->record = (const struct record *)(records->data + session->offset);
 		const struct handler *handler = handler_for(call->record);
-		if (!handler->needs_no_lock && !task_lock_scene(session->task)) {
+		if (!take_locks(session, handler)) {
 			return PROGRESS_WAIT;
 		}
 		enum progress progress = step(session, handler);
@@ -208,20 +238,60 @@ static enum progress end_line(struct session *session) {
 	return start_deferred(session) ? PROGRESS_WAIT : PROGRESS_DONE;
 }
 
+static void start_draft(struct session *session) {
+	struct call *call = &session->call;
+	call_release(call);
+	session->command_begun = false;
+	if (draft_begin(call)) {
+		enter_phase(session, SESSION_DRAFTING);
+		unlock_scene(session);
+	} else {
+		draft_end(call);
+		enter_phase(session, SESSION_RUNNING);
+	}
+}
+
+static void end_phase(struct session *session, bool succeeded) {
+	struct call *call = &session->call;
+	if (session->phase == SESSION_CHECKING && succeeded && call->draft == DRAFT_ALLOWED &&
+	    call_is_heavy(call)) {
+		start_draft(session);
+	} else if (session->phase == SESSION_CHECKING && succeeded) {
+		/* A lone command's work is not known until it is prepared. */
+		call->draft = session->request.batch ? DRAFT_NEVER : call->draft;
+		enter_phase(session, SESSION_RUNNING);
+	} else if (session->phase == SESSION_DRAFTING) {
+		if (succeeded) {
+			call->draft = DRAFT_PAINTED;
+		} else {
+			draft_end(call);
+		}
+		enter_phase(session, SESSION_RUNNING);
+	} else {
+		bounds_finish_line(call);
+		draft_end(call);
+		task_unlock(session->task, LOCK_CANVAS);
+		enter_phase(session, SESSION_ENDING);
+	}
+}
+
 enum progress session_run(struct session *session, double deadline) {
+	static step_function *const steps[] = {[SESSION_CHECKING] = check_command,
+	                                       [SESSION_DRAFTING] = draft_command,
+	                                       [SESSION_RUNNING] = run_command};
 	if (waiter_is_waiting(&session->waiter) || session->phase == SESSION_QUITTING) {
 		return PROGRESS_WAIT;
 	}
 	session->call.deadline = deadline;
 	while (session->phase != SESSION_ENDING) {
-		bool checking = session->phase == SESSION_CHECKING;
-		enum progress progress = each_command(session, checking ? check_command : run_command);
-		if (progress == PROGRESS_MORE || progress == PROGRESS_WAIT) {
+		enum progress progress = each_command(session, steps[session->phase]);
+		if (session->call.draft == DRAFT_WANTED) {
+			start_draft(session);
+		} else if (progress == PROGRESS_MORE || progress == PROGRESS_WAIT) {
 			return progress;
+		} else {
+			end_phase(session, progress == PROGRESS_DONE);
 		}
-		bounds_finish_line(&session->call);
-		enter_phase(session,
-		            checking && progress == PROGRESS_DONE ? SESSION_RUNNING : SESSION_ENDING);
 	}
 	return end_line(session);
 }
@@ -243,8 +313,8 @@ void session_next(struct session *session) {
 }
 
 void session_rest(struct session *session) {
-	if (session->phase == SESSION_CHECKING || session->phase == SESSION_RUNNING) {
-		session->kept_lock = task_holds_scene(session->task);
+	if (session->phase >= SESSION_CHECKING && session->phase <= SESSION_RUNNING) {
+		session->kept_lock = task_holds(session->task, LOCK_SCENE);
 	} else {
 		unlock_scene(session);
 	}

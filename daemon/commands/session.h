@@ -19,6 +19,7 @@ struct session {
 		SESSION_PARSING,
 		SESSION_PARSED,
 		SESSION_CHECKING,
+		SESSION_DRAFTING, /* See draft.h. */
 		SESSION_RUNNING,
 		SESSION_ENDING,
 		SESSION_QUITTING, /* Its reply is due once the daemon has let go of everything. */
@@ -26,6 +27,7 @@ struct session {
 	size_t offset; /* Of the command in hand. */
 	size_t results_mark;
 	bool command_begun;
+	bool paints;    /* The line needs the canvas lock. */
 	bool kept_lock; /* A turn ended in the middle of the line. */
 	struct waiter waiter;
 
@@ -56,8 +58,8 @@ enum progress session_run(struct session *session, double deadline);
 /* The reply's line, which the caller may take by swapping buffers. NULL when none is owed. */
 struct buffer *session_reply(struct session *session);
 
-/* Ends the line. One that took several turns gives up the floor. */
+/* Ends the line. One that took several turns gives up the scene lock. */
 void session_next(struct session *session);
 
-/* Ends a turn. Between lines, that gives up the floor. */
+/* Ends a turn. Between lines, that gives up the scene lock. */
 void session_rest(struct session *session);

@@ -32,7 +32,7 @@ static void handle(struct interaction *interaction, const struct queued_input *i
 
 static void take_turn(struct task *task, double deadline) {
 	struct interaction *interaction = CONTAINER_OF(task, struct interaction, task);
-	if (!task_lock_scene(task)) {
+	if (!task_lock(task, LOCK_SCENE)) {
 		return;
 	}
 	for (size_t i = 0; i < interaction->queue_length; i++) {
@@ -46,7 +46,7 @@ static void take_turn(struct task *task, double deadline) {
 	}
 	interaction->queue_length = 0;
 	interaction_advance(interaction);
-	task_unlock_scene(task);
+	task_unlock(task, LOCK_SCENE);
 	interaction->listener->scene_changed(interaction->data);
 }
 

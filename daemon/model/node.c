@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "images/image.h"
 #include "protocol/encode.h"
+#include "protocol/json_writer.h"
 
 void node_init(struct node *node) {
 	*node = (struct node){.expires_at = NEVER};
@@ -73,4 +74,24 @@ void node_encode_members(struct buffer *out, const struct node *node, double now
 	if (node->state) {
 		node->type->encode(out, node->state, now, wall);
 	}
+}
+
+bool node_encode_next(struct buffer *out, const struct node *node, size_t *position) {
+	if (!node->state || !node->type->encode_next) {
+		return false;
+	}
+	size_t length = out->length;
+	json_put_string(out, "op", ops[record_op(node->record)].name);
+	json_put_string(out, "id", node->id);
+	bool more = node->type->encode_next(out, node->state, position);
+	if (!more && !out->failed) {
+		buffer_truncate(out, length);
+	}
+	return more;
+}
+
+bool node_survives_restart(const struct node *node) {
+	return node_is_root(node) ||
+	       (!(record_find(node->record, F_TTL) && node_expires_by_removal(node)) &&
+	        node_survives_restart(node->parent));
 }

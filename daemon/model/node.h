@@ -31,7 +31,8 @@ struct node {
 	double renewed_at; /* -INFINITY when nobody knows. */
 	double expires_at; /* NEVER once it has expired. */
 	bool stale;
-	bool restored; /* It came from saved state, and has not been renewed since. */
+	bool restored;        /* It came from saved state, and has not been renewed since. */
+	double restored_wall; /* When it was renewed before that, on the wall clock; or NAN. */
 };
 
 #define node_for_each_child(child, group) \
@@ -84,3 +85,12 @@ bool node_expires_by_removal(const struct node *node);
 
 /* Writes the members of the command that makes it anew. Its image is left to the caller. */
 void node_encode_members(struct buffer *out, const struct node *node, double now, double wall);
+
+/*
+ * The same for the commands that must follow that one, for a state that is too large for one line.
+ * `*position` starts at 0. False, with nothing written, when there are no more.
+ */
+bool node_encode_next(struct buffer *out, const struct node *node, size_t *position);
+
+/* A restored node starts expired, so one that expires by removal is gone, with all its members. */
+bool node_survives_restart(const struct node *node);

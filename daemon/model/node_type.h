@@ -31,6 +31,12 @@ struct node_type {
 	void (*encode)(struct buffer *out, const void *state, double now, double wall);
 	void (*destroy)(void *state);
 
+	/*
+	 * For a state that can outgrow a line: writes the members of a command that adds the next item
+	 * that `encode` left out. `*position` is its own, and starts at 0. False when there is none.
+	 */
+	bool (*encode_next)(struct buffer *out, const void *state, size_t *position);
+
 	/* Writes the JSON members that `get` adds for it. The context has no box. */
 	void (*describe)(struct buffer *out, struct draw_context *context);
 

@@ -35,7 +35,7 @@ bool tree_reserve(struct tree *tree, size_t count) {
 
 void tree_add(struct tree *tree, struct node *node, struct node *parent) {
 	index_add(&tree->by_id, tree->budget, node->id, node);
-	node->serial = ++tree->membership_revision;
+	node->serial = ++tree->last_serial;
 	tree_move(node, parent);
 }
 
@@ -83,7 +83,6 @@ void tree_remove(struct tree *tree, struct node *node) {
 	list_remove(&node->sibling_link);
 	index_remove(&tree->by_id, node->id);
 	tree->screenfuls -= node->screenfuls;
-	tree->membership_revision++;
 }
 
 void tree_set_record(struct tree *tree, struct node *node, struct record *record,

@@ -15,10 +15,10 @@ struct tree {
 	struct node root;
 	struct node overlays; /* A second root, for dialogs and notices: see scene/overlay.h. */
 	struct index by_id;
-	struct index pages;           /* Of struct page. */
-	struct list image_users;      /* The nodes whose records name a loaded image. */
-	double screenfuls;            /* What all the nodes cost to paint. */
-	uint64_t membership_revision; /* Counts the nodes that came or went. */
+	struct index pages;      /* Of struct page. */
+	struct list image_users; /* The nodes whose records name a loaded image. */
+	double screenfuls;       /* What all the nodes cost to paint. */
+	uint64_t last_serial;
 };
 
 /* Declares `item`, and visits each group before its members. The body must remove none. */

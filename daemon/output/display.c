@@ -38,7 +38,6 @@ struct display {
 	struct backlight backlight;
 	bool brightness_chosen, reported_no_backlight;
 
-	struct conversion conversion;
 	struct surface direct;
 	struct region missed;    /* What the buffer that the next frame goes in has not been given. */
 	struct region damage;    /* Of this frame, on the panel. */
@@ -116,18 +115,19 @@ static void describe(struct display *display, const struct output *output) {
 	               : options->direct      ? 0
 	                                      : output->rotation;
 	struct display_info *info = &display->info;
-	info->rotation = display->conversion.rotation = rotation;
+	info->rotation = display->info.conversion.rotation = rotation;
 	info->width = rotation_swaps_sides(rotation) ? layout->height : layout->width;
 	info->height = rotation_swaps_sides(rotation) ? layout->width : layout->height;
 	info->refresh_hz = output->refresh_hz;
 	info->format = format_name(&layout->format);
+	info->pixel_format = layout->format;
 	info->port = output->port;
 	info->paper = options->paper || output->traits.paper;
-	info->mono = display->conversion.mono =
+	info->mono = display->info.conversion.mono =
 		options->mono || output->traits.mono || layout->format.model == COLOR_MONO;
-	display->conversion.dither = options->dither == DITHER_AUTO
-	                                 ? info->mono || layout->format.bits < 24
-	                                 : options->dither == DITHER_ORDERED;
+	display->info.conversion.dither = options->dither == DITHER_AUTO
+	                                      ? info->mono || layout->format.bits < 24
+	                                      : options->dither == DITHER_ORDERED;
 }
 
 static void suspend_output(struct display *display) {
@@ -258,7 +258,7 @@ static void follow_brightness(struct display *display) {
 	}
 	/* Many backlights still glow at 0, so there the pixels go black too. Paper gives no light. */
 	bool undimmed = (by_backlight && info->brightness > 0) || info->paper;
-	display->conversion.level = undimmed ? 255 : lround(info->brightness * 255);
+	display->info.conversion.level = undimmed ? 255 : lround(info->brightness * 255);
 }
 
 static void update_output(struct display *display) {
@@ -372,12 +372,15 @@ struct display *display_create(struct seat *seat, int index,
 		.options = options,
 		.listener = listener,
 		.data = data,
-		.info = {.output = "none", .active = seat_is_active(seat), .power = true, .brightness = 1},
+		.info = {.output = "none",
+	             .active = seat_is_active(seat),
+	             .power = true,
+	             .brightness = 1,
+	             .conversion.level = 255},
 		.update = evtimer_new(seat->loop, update, display),
 		.search.request = {seat, screen, options, .listener = &display->output_listener},
 		.output_listener = {handle_done, request_check},
 		.seat_listener = {handle_devices_changed, handle_vt_changed},
-		.conversion.level = 255,
 	};
 	if (options->format && format_parse(options->format, &display->chosen_format)) {
 		display->search.request.format = &display->chosen_format;
@@ -452,7 +455,7 @@ void display_begin_frame(struct display *display, const struct region *damage,
 
 void display_write(struct display *display, const struct surface *strip) {
 	if (!display->changed && output_of(display)->framebuffer.pixels) {
-		framebuffer_write(&output_of(display)->framebuffer, &display->conversion, strip);
+		framebuffer_write(&output_of(display)->framebuffer, &display->info.conversion, strip);
 	}
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/display_options.h"
+#include "output/framebuffer.h"
 #include "output/port.h"
 #include "raster/region.h"
 #include "raster/surface.h"
@@ -21,6 +22,8 @@ struct display_info {
 	bool started;
 	bool power;
 	double brightness;
+	struct pixel_format pixel_format;
+	struct conversion conversion;
 };
 
 /* Called from the event loop, never from inside a display_ function. */

@@ -22,6 +22,10 @@ struct conversion {
 void framebuffer_write(const struct framebuffer *framebuffer, const struct conversion *conversion,
                        const struct surface *strip);
 
+/* Puts a strip on `panel`, which has the framebuffer's size, in the colours that it would show. */
+void framebuffer_preview(const struct pixel_format *format, const struct conversion *conversion,
+                         const struct surface *strip, const struct surface *panel);
+
 /* To black. */
 void framebuffer_clear(const struct framebuffer *framebuffer);
 

@@ -21,25 +21,50 @@ void canvas_finish(struct canvas *canvas) {
 	budget_free(canvas->base);
 }
 
-bool canvas_grow(struct canvas *canvas, struct box screen) {
-	if (canvas->borrowed || box_contains(canvas->surface.area, screen)) {
-		return true;
-	}
-	struct box area = box_union(canvas->surface.area, screen);
-	struct canvas grown = *canvas;
-	grown.surface =
+/* The copy shares the canvas's base. */
+static bool copy_pixels(struct canvas *copy, const struct canvas *canvas, struct box area) {
+	*copy = *canvas;
+	copy->surface =
 		(struct surface){reallocarray(NULL, box_area(area), sizeof(uint32_t)), area.x1, area};
-	grown.real_rows = calloc(area.y1, sizeof(bool));
-	grown.revision++;
-	if (!grown.surface.pixels || !grown.real_rows) {
-		free_pixels(&grown);
+	copy->real_rows = calloc(area.y1, sizeof(bool));
+	copy->revision++;
+	if (!copy->surface.pixels || !copy->real_rows) {
+		free_pixels(copy);
 		return false;
 	}
 	for (int y = 0; y < canvas->surface.area.y1; y++) {
 		if (canvas->real_rows[y]) {
-			struct surface row = canvas_open(&grown, (struct box){0, y, area.x1, y + 1});
+			struct surface row = canvas_open(copy, (struct box){0, y, area.x1, y + 1});
 			surface_copy(&row, &canvas->surface);
 		}
+	}
+	return true;
+}
+
+void canvas_set_base(struct canvas *canvas, const struct record *base, struct budget *budget) {
+	budget_free(canvas->base);
+	canvas->base = base ? budget_alloc(budget, base->head.bytes) : NULL;
+	if (canvas->base) {
+		memcpy(canvas->base, base, base->head.bytes);
+	}
+}
+
+bool canvas_copy(struct canvas *copy, const struct canvas *canvas, struct budget *budget) {
+	if (!copy_pixels(copy, canvas, canvas->surface.area)) {
+		return false;
+	}
+	copy->base = NULL;
+	canvas_set_base(copy, canvas->base, budget);
+	return true;
+}
+
+bool canvas_grow(struct canvas *canvas, struct box screen) {
+	if (canvas->borrowed || box_contains(canvas->surface.area, screen)) {
+		return true;
+	}
+	struct canvas grown;
+	if (!copy_pixels(&grown, canvas, box_union(canvas->surface.area, screen))) {
+		return false;
 	}
 	free_pixels(canvas);
 	*canvas = grown;

@@ -5,6 +5,8 @@
 #include "protocol/record.h"
 #include "raster/surface.h"
 
+struct budget;
+
 #define OPAQUE_BLACK 0xff000000
 
 /*
@@ -25,6 +27,12 @@ struct canvas {
 };
 
 void canvas_finish(struct canvas *canvas);
+
+/* It must not be borrowed. False, with nothing to finish, when out of memory. */
+bool canvas_copy(struct canvas *copy, const struct canvas *canvas, struct budget *budget);
+
+/* Keeps a copy of the record, or with NULL forgets it. With no memory for that, it has none. */
+void canvas_set_base(struct canvas *canvas, const struct record *base, struct budget *budget);
 
 /* Makes it cover the screen too. New pixels are `color`. False when out of memory. */
 bool canvas_grow(struct canvas *canvas, struct box screen);

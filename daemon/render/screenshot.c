@@ -12,8 +12,9 @@
 
 struct screenshot {
 	struct view *view;
-	int scale;
+	struct screenshot_request request;
 	struct bands bands;
+	struct surface copy;     /* With no pixels, each band is encoded as it is composed. */
 	struct surface strip;    /* Its rows are taken from the top, one by one. */
 	int repeats_left;        /* Of `row`. */
 	struct png_encoder *png; /* NULL for raw pixels. */
@@ -22,22 +23,38 @@ struct screenshot {
 	uint8_t row[];
 };
 
-struct screenshot *screenshot_create(struct view *view, struct box box, int scale,
-                                     enum shot_format format, struct error *error) {
-	size_t row_bytes = (size_t)box_width(box) * scale * 3;
-	struct screenshot *shot = budget_alloc(view->resources->budget, sizeof *shot + row_bytes);
+/* A copy is worth its memory where encoding takes longer than composing, and memory is plenty. */
+static bool make_copy(struct screenshot *shot) {
+	const struct screenshot_request *request = &shot->request;
+	struct budget *budget = shot->view->resources->budget;
+	struct box area = request->convert ? request->size : request->box;
+	size_t bytes = box_area(area) * sizeof(uint32_t);
+	bool is_slow = request->format == SHOT_PNG || request->scale > 1;
+	if (request->convert || (is_slow && budget->used_bytes + 4 * bytes < budget->limit_bytes)) {
+		shot->copy = (struct surface){budget_alloc(budget, bytes), box_width(area), area};
+	}
+	return shot->copy.pixels || !request->convert;
+}
+
+struct screenshot *screenshot_create(struct view *view, struct screenshot_request request,
+                                     struct error *error) {
+	struct budget *budget = view->resources->budget;
+	int width = box_width(request.box) * request.scale,
+		height = box_height(request.box) * request.scale;
+	struct screenshot *shot = budget_alloc(budget, sizeof *shot + (size_t)width * 3);
 	if (!shot) {
 		error_no_memory(error);
 		return NULL;
 	}
-	*shot = (struct screenshot){.view = view,
-	                            .scale = scale,
-	                            .bands = view_bands(view, box),
-	                            .bytes = budget_buffer(view->resources->budget),
-	                            .row_bytes = row_bytes};
-	if (format == SHOT_PNG &&
-	    !(shot->png = png_encoder_create(view->resources->budget, &shot->bytes,
-	                                     box_width(box) * scale, box_height(box) * scale, error))) {
+	*shot =
+		(struct screenshot){.view = view,
+	                        .request = request,
+	                        .bands = view_bands(view, request.convert ? view->screen : request.box),
+	                        .bytes = budget_buffer(budget),
+	                        .row_bytes = (size_t)width * 3};
+	if (!(make_copy(shot) || error_no_memory(error)) ||
+	    (request.format == SHOT_PNG &&
+	     !(shot->png = png_encoder_create(budget, &shot->bytes, width, height, error)))) {
 		screenshot_destroy(shot);
 		return NULL;
 	}
@@ -48,6 +65,7 @@ void screenshot_destroy(struct screenshot *shot) {
 	if (shot) {
 		png_encoder_destroy(shot->png);
 		buffer_finish(&shot->bytes);
+		budget_free(shot->copy.pixels);
 		budget_free(shot);
 	}
 }
@@ -65,7 +83,7 @@ static bool next_row(struct screenshot *shot) {
 	uint8_t *out = shot->row;
 	for (int x = 0; x < box_width(strip->area); x++) {
 		uint32_t pixel = strip->pixels[x];
-		for (int i = 0; i < shot->scale; i++, out += 3) {
+		for (int i = 0; i < shot->request.scale; i++, out += 3) {
 			out[0] = pixel >> 16;
 			out[1] = pixel >> 8;
 			out[2] = pixel;
@@ -74,7 +92,7 @@ static bool next_row(struct screenshot *shot) {
 	if (++strip->area.y0 < strip->area.y1) {
 		strip->pixels += strip->stride_pixels;
 	}
-	shot->repeats_left = shot->scale;
+	shot->repeats_left = shot->request.scale;
 	return true;
 }
 
@@ -93,9 +111,33 @@ static enum progress encode_rows(struct screenshot *shot, double deadline) {
 	return PROGRESS_DONE;
 }
 
+static enum progress copy_bands(struct screenshot *shot, double deadline) {
+	while (bands_left(&shot->bands)) {
+		struct surface band = view_compose(shot->view, bands_take(&shot->bands));
+		if (shot->request.convert) {
+			shot->request.convert(shot->request.data, &band, &shot->copy);
+		} else {
+			surface_copy(&shot->copy, &band);
+		}
+		if (bands_lap(&shot->bands) > deadline && bands_left(&shot->bands)) {
+			return PROGRESS_MORE;
+		}
+	}
+	shot->strip = surface_window(&shot->copy, shot->request.box);
+	return PROGRESS_DONE;
+}
+
 enum progress screenshot_advance(struct screenshot *shot, double deadline) {
+	if (shot->copy.pixels && bands_left(&shot->bands) &&
+	    copy_bands(shot, deadline) == PROGRESS_MORE) {
+		return PROGRESS_MORE;
+	}
 	enum progress progress = encode_rows(shot, deadline);
 	return shot->bytes.failed ? PROGRESS_FAILED : progress;
+}
+
+bool screenshot_needs_view(const struct screenshot *shot) {
+	return !shot->copy.pixels || bands_left(&shot->bands);
 }
 
 struct buffer *screenshot_bytes(struct screenshot *shot) {
@@ -116,7 +158,8 @@ bool screenshot_save(struct view *view, const char *path) {
 	view_advance(view, scene_clock_now(view->resources->clock));
 	view_refresh(view, NEVER);
 	struct error error;
-	struct screenshot *shot = screenshot_create(view, view->screen, 1, SHOT_PNG, &error);
+	struct screenshot *shot =
+		screenshot_create(view, (struct screenshot_request){view->screen, 1, SHOT_PNG}, &error);
 	errno = ENOMEM;
 	bool saved =
 		shot && screenshot_advance(shot, NEVER) == PROGRESS_DONE && write_file(path, &shot->bytes);

@@ -14,7 +14,7 @@ static void note_change(struct scene *scene, const struct display_settings *befo
 		isnan(settings->brightness) || settings->brightness == before->brightness;
 	if (settings->power != before->power || !same_brightness ||
 	    settings->idle_seconds != before->idle_seconds) {
-		scene->settings_revision++;
+		scene->structure_revision++;
 	}
 }
 

@@ -11,9 +11,9 @@ static struct draw_context context_for(struct view *view, struct drawing *drawin
 	return view_context(view, drawing, node_type_of(record_op(record)), record, error);
 }
 
-void painting_init(struct painting *painting, struct scene *scene, struct view *view) {
-	*painting = (struct painting){.scene = scene, .view = view};
-	drawing_init(&painting->drawing, scene->resources.rasterizer, view->screen);
+void painting_init(struct painting *painting, struct view *view) {
+	*painting = (struct painting){.view = view, .canvas = &view->canvas};
+	drawing_init(&painting->drawing, view->resources->rasterizer, view->screen);
 }
 
 static void end_painting(struct painting *painting) {
@@ -25,8 +25,46 @@ static void end_painting(struct painting *painting) {
 	painting->step = PAINTING_NOTHING;
 }
 
+static bool is_drafting(const struct painting *painting) {
+	return painting->canvas == &painting->draft;
+}
+
+bool painting_begin_draft(struct painting *painting) {
+	end_painting(painting);
+	if (canvas_copy(&painting->draft, painting->canvas, painting->view->resources->budget)) {
+		painting->canvas = &painting->draft;
+	}
+	return is_drafting(painting);
+}
+
+void painting_end_draft(struct painting *painting, bool keep) {
+	struct view *view = painting->view;
+	if (!is_drafting(painting)) {
+		return;
+	}
+	end_painting(painting);
+	painting->canvas = &view->canvas;
+	/* The screen may have grown meanwhile. */
+	if (!keep || !canvas_grow(&painting->draft, view->screen)) {
+		canvas_finish(&painting->draft);
+		return;
+	}
+	painting->draft.revision += view->canvas.revision;
+	canvas_finish(&view->canvas);
+	view->canvas = painting->draft;
+	view->needs_layout = true;
+	region_add(&view->damage, view->screen);
+}
+
+static void damage(struct painting *painting, struct box box) {
+	if (!is_drafting(painting)) {
+		region_add(&painting->view->damage, box);
+	}
+}
+
 void painting_finish(struct painting *painting) {
-	if (painting->scene) {
+	if (painting->view) {
+		painting_end_draft(painting, false);
 		end_painting(painting);
 		drawing_finish(&painting->drawing);
 	}
@@ -49,13 +87,13 @@ static struct point flood_seed(const struct draw_context *context) {
 }
 
 static bool start_flood(struct painting *painting, const struct draw_context *context) {
-	struct box room = box_intersect(painting->view->screen, painting->view->canvas.surface.area);
+	struct box room = box_intersect(painting->view->screen, painting->canvas->surface.area);
 	struct point seed = flood_seed(context);
 	if (!box_has_pixel(room, (int)CLAMP(seed.x, -1, room.x1), (int)CLAMP(seed.y, -1, room.y1))) {
 		end_painting(painting);
 		return true;
 	}
-	painting->flooded = canvas_open(&painting->view->canvas, room);
+	painting->flooded = canvas_open(painting->canvas, room);
 	painting->flood =
 		flood_create(painting->view->resources->budget, &painting->flooded, context->pen.clip,
 	                 (int)seed.x, (int)seed.y, (int)record_number(context->record, F_TOLERANCE),
@@ -80,20 +118,10 @@ enum progress painting_prepare(struct painting *painting, const struct record *r
 	return progress_of(record_op(record) != OP_FLOOD || start_flood(painting, &context));
 }
 
-static void set_blank(struct view *view, bool blank) {
-	view->needs_layout |= blank != view->canvas.blank;
-	view->canvas.blank = blank;
-	view->canvas.used = true;
-}
-
-/* If there is no memory to keep the record, a larger screen gets the canvas's plain colour. */
-static void set_base(struct view *view, const struct record *record) {
-	struct canvas *canvas = &view->canvas;
-	budget_free(canvas->base);
-	canvas->base = record ? budget_alloc(view->resources->budget, record->head.bytes) : NULL;
-	if (canvas->base) {
-		memcpy(canvas->base, record, record->head.bytes);
-	}
+static void set_blank(struct view *view, struct canvas *canvas, bool blank) {
+	view->needs_layout |= blank != canvas->blank;
+	canvas->blank = blank;
+	canvas->used = true;
 }
 
 /* A clear, or a fill that hides all before it. One colour takes no painting at all. */
@@ -101,29 +129,25 @@ static void start_afresh(struct painting *painting, const struct record *record)
 	bool clear = record_op(record) == OP_CLEAR;
 	const struct value *paint = record_get(record, clear ? F_CLEAR_COLOR : F_COLOR);
 	bool plain = value_is_opaque_color(paint);
+	struct box screen = box_intersect(painting->view->screen, painting->canvas->surface.area);
 	if (clear || plain) {
-		canvas_reset(&painting->view->canvas, painting->view->screen,
-		             plain ? paint->color : OPAQUE_BLACK);
+		canvas_reset(painting->canvas, screen, plain ? paint->color : OPAQUE_BLACK);
 	} else {
-		canvas_crop(&painting->view->canvas, painting->view->screen);
+		canvas_crop(painting->canvas, screen);
 	}
 	if (plain) {
 		drawing_reset(&painting->drawing);
 	}
-	if (clear) {
-		scene_remove_all(painting->scene);
-	}
-	set_base(painting->view, plain ? NULL : record);
-	set_blank(painting->view, clear && !record_find(record, F_CLEAR_COLOR));
-	region_add(&painting->view->damage, painting->view->screen);
+	canvas_set_base(painting->canvas, plain ? NULL : record, painting->view->resources->budget);
+	set_blank(painting->view, painting->canvas, clear && !record_find(record, F_CLEAR_COLOR));
+	damage(painting, painting->view->screen);
 }
 
 /* With room beside a shape, the kernels can end each row with a whole vector. */
 static void paint_rows(struct painting *painting, struct box box) {
-	box = box_intersect((struct box){0, box.y0, INT_MAX, box.y1},
-	                    painting->view->canvas.surface.area);
+	box = box_intersect((struct box){0, box.y0, INT_MAX, box.y1}, painting->canvas->surface.area);
 	if (!box_empty(box)) {
-		struct surface window = canvas_open(&painting->view->canvas, box);
+		struct surface window = canvas_open(painting->canvas, box);
 		drawing_paint(&painting->drawing, &window);
 	}
 }
@@ -138,8 +162,8 @@ static void start_bands(struct painting *painting, const struct record *record) 
 	if (box_empty(bounds)) {
 		return;
 	}
-	set_blank(painting->view, false);
-	region_add(&painting->view->damage, bounds);
+	set_blank(painting->view, painting->canvas, false);
+	damage(painting, bounds);
 	if (painting->drawing.work <= UNBANDED_PIXELS) {
 		paint_rows(painting, bounds);
 	} else {
@@ -151,8 +175,8 @@ static void start_bands(struct painting *painting, const struct record *record) 
 static enum progress find_flood(struct painting *painting, const struct record *record,
                                 double deadline, struct error *error) {
 	/* With --direct, the pixels can go away between two turns. */
-	if (painting->flooded.pixels != painting->view->canvas.surface.pixels ||
-	    !box_contains(painting->view->canvas.surface.area, painting->flooded.area)) {
+	if (painting->flooded.pixels != painting->canvas->surface.pixels ||
+	    !box_contains(painting->canvas->surface.area, painting->flooded.area)) {
 		return progress_of(error_set(error, ERROR_IO, NULL, "the display went away"));
 	}
 	while (!flood_advance(painting->flood)) {
@@ -217,14 +241,14 @@ void painting_attach(struct view *view, const struct surface *surface) {
 void painting_restore_base(struct view *view, uint32_t color, const struct record *base,
                            bool blank) {
 	canvas_reset(&view->canvas, view->screen, color);
-	set_base(view, base);
-	set_blank(view, blank);
+	canvas_set_base(&view->canvas, base, view->resources->budget);
+	set_blank(view, &view->canvas, blank);
 	painting_extend_base(view, view->screen);
 	region_add(&view->damage, view->screen);
 }
 
 bool painting_restore_pixels(struct view *view, const struct surface *pixels) {
-	if (!canvas_grow(&view->canvas, pixels->area)) {
+	if (!canvas_grow(&view->canvas, (struct box){0, 0, pixels->area.x1, pixels->area.y1})) {
 		return false;
 	}
 	struct surface window = canvas_open(&view->canvas, pixels->area);

@@ -11,8 +11,9 @@ struct painting {
 		PAINTING_PREPARED,
 		PAINTING_BANDS,
 	} step;
-	struct scene *scene;
 	struct view *view;
+	struct canvas *canvas; /* The view's own, or `draft`. */
+	struct canvas draft;
 	struct drawing drawing;
 	bool covers; /* It is a fill that hides all before it. */
 	struct bands bands;
@@ -20,10 +21,19 @@ struct painting {
 	struct surface flooded;
 };
 
-void painting_init(struct painting *painting, struct scene *scene, struct view *view);
+void painting_init(struct painting *painting, struct view *view);
 
 /* Safe when all zeros. */
 void painting_finish(struct painting *painting);
+
+/*
+ * From now on it paints on a copy of the canvas, which nobody sees, so it needs no scene lock.
+ * False when out of memory.
+ */
+bool painting_begin_draft(struct painting *painting);
+
+/* Drops the copy, or with `keep` and the scene lock, shows it. Does nothing if there is none. */
+void painting_end_draft(struct painting *painting, bool keep);
 
 /* Prepares a command, and says what it would cost. Only its own faults are found. */
 bool painting_dry_run(struct painting *painting, const struct record *record, int64_t *work,

@@ -121,6 +121,8 @@ void scene_remove(struct scene *scene, struct node *node) {
 		view_layout_remove(view, node);
 		view_detach(view, node);
 	}
+	scene->stale_count -= node->stale;
+	scene->structure_revision += node_survives_restart(node);
 	tree_remove(&scene->tree, node);
 	node_destroy(node);
 }
@@ -140,6 +142,30 @@ void scene_remove_all(struct scene *scene) {
 	scene_sweep_images(scene);
 }
 
+void scene_set_stale(struct scene *scene, struct node *node, bool stale) {
+	scene->stale_count += (size_t)stale - node->stale;
+	node->stale = stale;
+	scene_invalidate(scene, node);
+}
+
+double scene_steady_time(const struct scene *scene, double wall) {
+	double ago = scene_wall(scene) - wall;
+	return ago > -1 && wall > 0 ? scene_now(scene) - fmax(ago, 0) : -INFINITY;
+}
+
+void scene_clock_jumped(struct scene *scene) {
+	tree_for_each(node, &scene->tree) {
+		if (node->restored) {
+			node->renewed_at = scene_steady_time(scene, node->restored_wall);
+		}
+	}
+	scene_for_each_view(view, scene) {
+		view_clock_jumped(view);
+	}
+	/* The times in the last save may be by a clock that was wrong. */
+	scene->revision += scene->tree.by_id.count > 0;
+}
+
 static void expire_members(struct scene *scene, struct node *group, double now) {
 	node_for_each_child(node, group) {
 		if (node->expires_at <= now && node_expires_by_removal(node)) {
@@ -147,9 +173,8 @@ static void expire_members(struct scene *scene, struct node *group, double now) 
 			continue;
 		}
 		if (node->expires_at <= now) {
-			node->stale = true;
+			scene_set_stale(scene, node, true);
 			node->expires_at = NEVER;
-			scene_invalidate(scene, node);
 			scene->listener->stale(scene->listener_data, node->id);
 		}
 		scene->next_expiry = fmin(scene->next_expiry, node->expires_at);

@@ -19,9 +19,10 @@ struct scene {
 	const struct scene_listener *listener;
 	void *listener_data;
 
-	double next_expiry;         /* No node expires before this. */
-	uint64_t revision;          /* Counts changes by commands, apart from the canvas's own. */
-	uint64_t settings_revision; /* Counts changes to the displays' settings. */
+	size_t stale_count;
+	double next_expiry;          /* No node expires before this. */
+	uint64_t revision;           /* Counts changes by commands, apart from the canvas's own. */
+	uint64_t structure_revision; /* Counts lasting nodes that came or went, and display settings. */
 };
 
 #define scene_for_each_view(item, scene) list_for_each(struct view, item, &(scene)->views, link)
@@ -67,3 +68,11 @@ void scene_remove_all(struct scene *scene);
 
 /* Removes, or marks as stale, the nodes whose ttl has run out. */
 void scene_expire(struct scene *scene);
+
+void scene_set_stale(struct scene *scene, struct node *node, bool stale);
+
+/* The wall clock was set, so whatever was reckoned from it is reckoned again. */
+void scene_clock_jumped(struct scene *scene);
+
+/* A time on the wall clock, as a steady time. -INFINITY if the wall clock has not reached it. */
+double scene_steady_time(const struct scene *scene, double wall);

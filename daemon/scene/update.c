@@ -30,14 +30,15 @@ static bool merges(const struct change *change) {
 
 static bool merge(struct change *change) {
 	const struct record *update = change->seen.update;
-	const struct record *base = merges(change) && !change->restoring ? change->old->record : NULL;
+	const struct record *base = merges(change) ? change->old->record : NULL;
 	record_merge(&change->merged, base, update, FIELD_TRANSIENT);
 	if (change->merged.failed) {
 		return error_no_memory(change->seen.error);
 	}
 	change->seen.record = record_in(&change->merged);
 	/* An image's `name` takes the place of its `data`, which the record does not hold. */
-	if (base && !record_mentions(update, F_DATA) && !record_find(update, F_NAME)) {
+	if (base && !change->image && !record_mentions(update, F_DATA) &&
+	    !record_find(update, F_NAME)) {
 		change->image = change->old->image;
 	}
 	return record_check_required(change->seen.record, change->seen.error);
@@ -180,6 +181,7 @@ static struct transition animation_of(const struct change *change) {
 
 static void announce_node(const struct change *change, struct node *node) {
 	node->created_at = node->renewed_at = change->seen.now;
+	change->scene->structure_revision += node_survives_restart(node);
 	scene_for_each_view(view, change->scene) {
 		view_layout_add(view, node, animation_of(change));
 	}
@@ -280,8 +282,8 @@ static void update_expiry(const struct change *change) {
 	const struct value *ttl = record_find(node->record, F_TTL);
 	node->expires_at = ttl ? node->renewed_at + ttl->number : NEVER;
 	if (node->stale) {
-		scene_invalidate(scene, node);
-		node->stale = ttl && (node->restored || node->expires_at <= change->seen.now);
+		scene_set_stale(scene, node,
+		                ttl && (node->restored || node->expires_at <= change->seen.now));
 	}
 	if (node->stale && !node_expires_by_removal(node)) {
 		node->expires_at = NEVER;
@@ -331,8 +333,7 @@ static enum progress apply(struct scene *scene, const struct update *update, dou
 		.restoring = restoring,
 		.old = tree_find(&scene->tree, record_text(update->record, F_ID)),
 	};
-	/* A group that is restored keeps the members that it has already. */
-	if (change.old && change.old->type == change.type && (!restoring || change.type->arrange)) {
+	if (change.old && change.old->type == change.type) {
 		change.node = change.old;
 	}
 	enum progress progress = try_change(&change);
@@ -351,18 +352,18 @@ enum progress scene_update(struct scene *scene, const struct update *update) {
 }
 
 enum progress scene_restore_node(struct scene *scene, const struct update *update, double then,
-                                 double renewed_at) {
+                                 double renewed_wall) {
 	enum progress progress = apply(scene, update, then, true);
 	if (progress != PROGRESS_DONE) {
 		return progress;
 	}
 	struct node *node = tree_find(&scene->tree, record_text(update->record, F_ID));
-	node->renewed_at = renewed_at;
+	node->restored_wall = renewed_wall;
+	node->renewed_at = scene_steady_time(scene, renewed_wall);
 	node->restored = true;
 	if (record_find(node->record, F_TTL)) {
-		node->stale = true;
+		scene_set_stale(scene, node, true);
 		node->expires_at = NEVER;
-		scene_invalidate(scene, node);
 	}
 	return PROGRESS_DONE;
 }

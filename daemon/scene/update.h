@@ -14,8 +14,8 @@ struct update {
 enum progress scene_update(struct scene *scene, const struct update *update);
 
 /*
- * Makes a node from saved state, as of the steady time `then`, in place of any other of its id. If
- * it has a ttl, it is stale until it is renewed.
+ * Makes a node from saved state, as of the steady time `then`, over any other of its id. If it has
+ * a ttl, it is stale until it is renewed.
  */
 enum progress scene_restore_node(struct scene *scene, const struct update *update, double then,
-                                 double renewed_at);
+                                 double renewed_wall);

@@ -10,7 +10,7 @@
 bool canvas_png_encode(struct buffer *out, const struct surface *pixels) {
 	png_image png = {.version = PNG_IMAGE_VERSION,
 	                 .width = pixels->area.x1,
-	                 .height = pixels->area.y1,
+	                 .height = box_height(pixels->area),
 	                 .format = PIXEL_FORMAT};
 	/* Room for the worst; only what is used becomes resident. */
 	png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(png);

@@ -4,7 +4,7 @@
 #include "protocol/error.h"
 #include "raster/surface.h"
 
-/* The canvas as a PNG file. Both surfaces start at 0,0, and have no padding. */
+/* A band of the canvas as a PNG file. Both surfaces start at x 0, and have no padding. */
 
 /* False when out of memory. */
 bool canvas_png_encode(struct buffer *out, const struct surface *pixels);

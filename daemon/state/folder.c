@@ -16,26 +16,35 @@
 
 #define CHECKSUM_DIGITS 16
 #define UNFINISHED_NAME "unfinished"
+#define STREAM_NAME "unfinished-scene"
 
 bool folder_open(const char *path, int *folder, bool *read_only) {
 	bool exists = mkdir(path, 0700) == 0 || errno == EEXIST;
 	*read_only = (!exists || access(path, W_OK) < 0) && errno == EROFS;
 	*folder = exists ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 	if (*folder < 0 && (exists || !*read_only)) {
-		log_error("cannot use the state folder %s: %s", path, strerror(errno));
+		int cause = errno;
+		log_error("cannot use the state folder %s: %s", path, strerror(cause));
+		errno = cause;
 		return false;
 	}
 	if (*folder >= 0 && flock(*folder, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
 		log_error("another scanoutd keeps its state in %s; give each a folder of its own", path);
 		close(*folder);
+		errno = EBUSY;
 		return false;
 	}
 	return true;
 }
 
-static void write_checksum(char *text, const void *bytes, size_t length) {
-	snprintf(text, CHECKSUM_DIGITS + 1, "%08lx%08lx", crc32_z(0, bytes, length),
-	         adler32_z(1, bytes, length));
+bool folder_is_at(int folder, const char *path) {
+	struct stat own, named;
+	return fstat(folder, &own) == 0 && own.st_nlink > 0 && stat(path, &named) == 0 &&
+	       own.st_dev == named.st_dev && own.st_ino == named.st_ino;
+}
+
+static void name_part(struct part *part, uint32_t crc, uint32_t adler, const char *extension) {
+	snprintf(part->name, sizeof part->name, "%08x%08x.%s", crc, adler, extension);
 }
 
 static bool is_part(const char *name) {
@@ -54,27 +63,56 @@ static bool write_all(int fd, const char *bytes, size_t length) {
 	return true;
 }
 
-static bool put_file(int folder, const char *name, const void *bytes, size_t length) {
-	int fd = openat(folder, UNFINISHED_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
-	                0600);
-	if (fd < 0) {
-		return false;
-	}
-	bool put = write_all(fd, bytes, length) && fsync(fd) == 0 &&
-	           renameat(folder, UNFINISHED_NAME, folder, name) == 0;
+static int create_file(int folder, const char *name) {
+	return openat(folder, name, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+}
+
+/* Gives a file its lasting name, or with NULL deletes it. */
+static bool close_file(int folder, int fd, const char *unfinished, const char *name) {
+	bool put = name && fsync(fd) == 0 && renameat(folder, unfinished, folder, name) == 0;
 	int cause = errno;
 	close(fd);
 	if (!put) {
-		unlinkat(folder, UNFINISHED_NAME, 0);
+		unlinkat(folder, unfinished, 0);
 	}
 	errno = cause;
 	return put;
 }
 
+static bool put_file(int folder, const char *name, const void *bytes, size_t length) {
+	int fd = create_file(folder, UNFINISHED_NAME);
+	return fd >= 0 &&
+	       close_file(folder, fd, UNFINISHED_NAME, write_all(fd, bytes, length) ? name : NULL);
+}
+
+bool folder_stream_add(int folder, struct part_stream *stream, const void *bytes, size_t length) {
+	if (!stream->open) {
+		*stream = (struct part_stream){.fd = create_file(folder, STREAM_NAME), .adler = 1};
+		stream->open = stream->fd >= 0;
+	}
+	if (length) {
+		stream->crc = crc32_z(stream->crc, bytes, length);
+		stream->adler = adler32_z(stream->adler, bytes, length);
+	}
+	return stream->open && write_all(stream->fd, bytes, length);
+}
+
+bool folder_stream_end(int folder, struct part_stream *stream, struct part *part,
+                       const char *extension) {
+	if (!stream->open) {
+		return false;
+	}
+	stream->open = false;
+	if (part) {
+		name_part(part, stream->crc, stream->adler, extension);
+		part->new = faccessat(folder, part->name, F_OK, 0) < 0;
+	}
+	return close_file(folder, stream->fd, STREAM_NAME, part ? part->name : NULL);
+}
+
 bool folder_put_part(int folder, struct part *part, const char *extension, const void *bytes,
                      size_t length) {
-	write_checksum(part->name, bytes, length);
-	snprintf(part->name + CHECKSUM_DIGITS, sizeof part->name - CHECKSUM_DIGITS, ".%s", extension);
+	name_part(part, crc32_z(0, bytes, length), adler32_z(1, bytes, length), extension);
 	struct stat status;
 	if (fstatat(folder, part->name, &status, 0) == 0 && (size_t)status.st_size == length) {
 		return true;
@@ -150,10 +188,11 @@ bool folder_read_part(int folder, const char *name, struct buffer *out) {
 	if (!is_part(name) || !folder_read(folder, name, out)) {
 		return false;
 	}
-	char checksum[CHECKSUM_DIGITS + 1];
-	write_checksum(checksum, out->data, out->length);
+	struct part found;
+	name_part(&found, crc32_z(0, (const Bytef *)out->data, out->length),
+	          adler32_z(1, (const Bytef *)out->data, out->length), "");
 	errno = EBADMSG;
-	return strncmp(checksum, name, CHECKSUM_DIGITS) == 0;
+	return strncmp(found.name, name, CHECKSUM_DIGITS) == 0;
 }
 
 static bool stop_at_first(int folder, const char *name, const void *data) {

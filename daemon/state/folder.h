@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "protocol/buffer.h"
 
@@ -22,6 +23,22 @@ struct part {
  * failure, and if the folder is missing there, `*folder` is -1.
  */
 bool folder_open(const char *path, int *folder, bool *read_only);
+
+/* Whether the path still leads to the folder, which may have been moved or deleted. */
+bool folder_is_at(int folder, const char *path);
+
+/* A part that is too large to hold in memory, while it is written. */
+struct part_stream {
+	bool open;
+	int fd;
+	uint32_t crc, adler;
+};
+
+bool folder_stream_add(int folder, struct part_stream *stream, const void *bytes, size_t length);
+
+/* Names the part, and writes it through to the disk. With a NULL part, it is dropped. */
+bool folder_stream_end(int folder, struct part_stream *stream, struct part *part,
+                       const char *extension);
 
 /* Names the part, and unless it is there already, writes it through to the disk. */
 bool folder_put_part(int folder, struct part *part, const char *extension, const void *bytes,

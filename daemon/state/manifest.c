@@ -53,9 +53,17 @@ void manifest_encode(struct buffer *out, const struct manifest *manifest) {
 	json_put_number(out, "format", STATE_FORMAT);
 	json_put_number(out, "saved", floor(manifest->saved_at));
 	json_put_string(out, "scene", manifest->scene.name);
-	if (*manifest->canvas.name) {
-		json_put_string(out, "canvas", manifest->canvas.name);
+	json_put_number(out, "memory", manifest->memory_bytes);
+	json_open(out, "canvases", '[');
+	for (const struct canvas_parts *canvas = manifest->canvases;
+	     canvas < manifest->canvases + MAX_SCREENS; canvas++) {
+		json_open(out, NULL, '[');
+		for (int i = 0; i < canvas->count; i++) {
+			json_put_string(out, NULL, canvas->bands[i].name);
+		}
+		json_close(out, ']');
 	}
+	json_close(out, ']');
 	json_open(out, "images", '[');
 	for (size_t i = 0; i < manifest->image_count; i++) {
 		encode_image(out, &manifest->images[i]);
@@ -83,6 +91,30 @@ static bool decode_image(struct manifest_image *entry, const cJSON *json) {
 	                    decode_side(&entry->height, json_member(json, "h"))));
 }
 
+static bool decode_canvases(struct manifest *manifest, const cJSON *list) {
+	if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) > MAX_SCREENS) {
+		return false;
+	}
+	struct canvas_parts *canvas = manifest->canvases;
+	for (const cJSON *bands = list->child; bands; bands = bands->next, canvas++) {
+		for (const cJSON *band = bands->child; band; band = band->next) {
+			if (canvas->count == CANVAS_MAX_BANDS ||
+			    !decode_part(&canvas->bands[canvas->count++], band)) {
+				return false;
+			}
+		}
+	}
+	return true;
+}
+
+/* It has one screen, whose canvas is one band or none. */
+static bool decode_format_1(struct manifest *manifest, const cJSON *json) {
+	const cJSON *canvas = json_member(json, "canvas");
+	manifest->canvases[0].count = canvas != NULL;
+	return cJSON_GetArraySize(json) == 4 + (canvas != NULL) &&
+	       (!canvas || decode_part(manifest->canvases[0].bands, canvas));
+}
+
 static bool decode(struct manifest *manifest, const cJSON *json, struct budget *budget,
                    struct error *error) {
 	double format = json_number(json, "format");
@@ -91,12 +123,15 @@ static bool decode(struct manifest *manifest, const cJSON *json, struct budget *
 		                 "it is in format %g, from a later scanoutd; this one reads up to %d",
 		                 format, STATE_FORMAT);
 	}
-	const cJSON *images = json_member(json, "images"), *canvas = json_member(json, "canvas");
+	const cJSON *images = json_member(json, "images");
+	manifest->format = format == 1 ? 1 : STATE_FORMAT;
 	manifest->saved_at = json_number(json, "saved");
-	bool sound = format == STATE_FORMAT && cJSON_IsArray(images) &&
-	             cJSON_GetArraySize(json) == 4 + (canvas != NULL) &&
+	manifest->memory_bytes = json_number(json, "memory");
+	bool sound = format == manifest->format && cJSON_IsArray(images) &&
 	             decode_part(&manifest->scene, json_member(json, "scene")) &&
-	             (!canvas || decode_part(&manifest->canvas, canvas));
+	             (format == 1 ? decode_format_1(manifest, json)
+	                          : cJSON_GetArraySize(json) == 6 &&
+	                                decode_canvases(manifest, json_member(json, "canvases")));
 	for (const cJSON *image = sound ? images->child : NULL; sound && image; image = image->next) {
 		struct manifest_image *entry = add_entry(manifest, budget);
 		if (!entry) {

@@ -2,15 +2,27 @@
 
 #include "base/budget.h"
 #include "images/image.h"
+#include "output/display_options.h"
 #include "state/folder.h"
 
 /* docs/state.md describes it. Every version that was ever written must keep opening. */
-#define STATE_FORMAT 1
+#define STATE_FORMAT 2
+
+#define CANVAS_MAX_BANDS 32
+
+/* A canvas is saved in bands, from the top, so that a small change rewrites little of it. */
+struct canvas_parts {
+	int count;
+	struct part bands[CANVAS_MAX_BANDS];
+};
 
 /* Which parts make up the saved state. All zeros is empty. */
 struct manifest {
-	double saved_at; /* On the wall clock. */
-	struct part scene, canvas;
+	int format;
+	double saved_at;     /* On the wall clock. */
+	double memory_bytes; /* The limit that the scene was within, or NAN. */
+	struct part scene;
+	struct canvas_parts canvases[MAX_SCREENS];
 	struct manifest_image {
 		struct part part;
 		enum image_format format;

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "base/worker.h"
+#include "scene/baseline.h"
 #include "scene/scene.h"
-#include "state/folder.h"
+#include "state/manifest.h"
 
 enum restore_outcome {
 	RESTORED_ALL,     /* Or there was nothing. */
@@ -12,7 +13,9 @@ enum restore_outcome {
 
 /*
  * Lays the saved state over the scene, and blocks until it is done; `decoder` is the scene's
- * worker. `canvas` becomes the part that the canvas came from, if the two are the same.
+ * worker. `baseline` is what --scene has said, or NULL. `canvases` become the parts that each
+ * canvas came from, where the two are the same.
  */
 enum restore_outcome restore_scene(struct scene *scene, struct worker *decoder, int folder,
-                                   struct part *canvas, struct error *error);
+                                   struct baseline *baseline,
+                                   struct canvas_parts canvases[MAX_SCREENS], struct error *error);

@@ -9,23 +9,20 @@
 #include "protocol/color.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
+#include "scene/lighting.h"
 #include "scene/loading.h"
 #include "state/canvas_png.h"
 
-void snapshot_init(struct snapshot *snapshot, const struct scene *scene,
-                   const struct part *canvas) {
-	*snapshot = (struct snapshot){.manifest.saved_at = scene_wall(scene),
-	                              .now = scene_now(scene),
-	                              .lines = budget_buffer(scene->resources.budget)};
-	if (canvas) {
-		memcpy(snapshot->manifest.canvas.name, canvas->name, sizeof canvas->name);
-	}
-}
+#define SPILL_BYTES (2 << 20)
+#define LEAST_BAND_ROWS 64
 
-void snapshot_finish(struct snapshot *snapshot) {
+void snapshot_finish(struct snapshot *snapshot, int folder) {
+	folder_stream_end(folder, &snapshot->spilled, NULL, NULL);
 	manifest_finish(&snapshot->manifest);
 	buffer_finish(&snapshot->lines);
-	free(snapshot->pixels.pixels);
+	for (int i = 0; i < MAX_SCREENS; i++) {
+		free(snapshot->pixels[i].pixels);
+	}
 	*snapshot = (struct snapshot){0};
 }
 
@@ -38,16 +35,16 @@ static void close_line(struct snapshot *snapshot) {
 	buffer_append_text(&snapshot->lines, "}\n");
 }
 
-static void put_image(struct snapshot *snapshot, struct budget *budget, struct image *image) {
+static void put_image(struct snapshot *snapshot, struct image *image) {
 	json_put_number(&snapshot->lines, "image", snapshot->manifest.image_count);
-	snapshot->lines.failed |= !manifest_add_image(&snapshot->manifest, budget, image);
+	snapshot->lines.failed |= !manifest_add_image(&snapshot->manifest, &snapshot->budget, image);
 }
 
 static void take_named_images(struct snapshot *snapshot, const struct resources *resources) {
 	for (size_t i = 0; i < resources->named_images.by_name.count; i++) {
 		const struct named_image *entry = resources->named_images.by_name.entries[i].item;
 		json_put_string(open_line(snapshot), "name", entry->name);
-		put_image(snapshot, resources->budget, entry->image);
+		put_image(snapshot, entry->image);
 		if (entry->unloaded) {
 			json_put_boolean(&snapshot->lines, "unloaded", true);
 		}
@@ -55,21 +52,26 @@ static void take_named_images(struct snapshot *snapshot, const struct resources 
 	}
 }
 
-/* Like the canvas itself, the copy is the screen's cost and no client's. */
-static bool copy_pixels(struct snapshot *snapshot, const struct canvas *canvas) {
+static bool copy_pixels(struct surface *copy, const struct canvas *canvas) {
 	struct box area = canvas->surface.area;
-	if (*snapshot->manifest.canvas.name || !memchr(canvas->real_rows, true, area.y1)) {
+	if (!memchr(canvas->real_rows, true, area.y1)) {
 		return true;
 	}
-	snapshot->pixels =
-		(struct surface){reallocarray(NULL, box_area(area), sizeof(uint32_t)), area.x1, area};
-	if (snapshot->pixels.pixels) {
-		canvas_read(canvas, &snapshot->pixels);
+	*copy = (struct surface){reallocarray(NULL, box_area(area), sizeof(uint32_t)), area.x1, area};
+	if (copy->pixels) {
+		canvas_read(canvas, copy);
 	}
-	return snapshot->pixels.pixels;
+	return copy->pixels;
 }
 
-static void take_canvas(struct snapshot *snapshot, const struct canvas *canvas) {
+static void close_screen_line(struct snapshot *snapshot, const struct view *view) {
+	json_close(&snapshot->lines, '}');
+	json_put_number(&snapshot->lines, "screen", view->index + 1);
+	close_line(snapshot);
+}
+
+static void take_canvas(struct snapshot *snapshot, const struct view *view) {
+	const struct canvas *canvas = &view->canvas;
 	struct buffer *out = open_line(snapshot);
 	json_open(out, "canvas", '{');
 	json_put_string(out, "color", color_format((char[10]){0}, canvas->color));
@@ -77,61 +79,99 @@ static void take_canvas(struct snapshot *snapshot, const struct canvas *canvas) 
 	if (canvas->base) {
 		record_encode(out, "base", canvas->base);
 	}
-	json_close(out, '}');
-	close_line(snapshot);
-	out->failed |= !copy_pixels(snapshot, canvas);
+	close_screen_line(snapshot, view);
+	if (!snapshot->manifest.canvases[view->index].count) {
+		out->failed |= !copy_pixels(&snapshot->pixels[view->index], canvas);
+	}
 }
 
-static void begin(struct snapshot *snapshot, struct scene *scene) {
-	const struct view *view = scene_first_view(scene);
+static void take_screen(struct snapshot *snapshot, const struct view *view) {
+	struct buffer *out = &snapshot->lines;
+	if (pages_were_chosen(&view->pages, view->tree)) {
+		json_open(open_line(snapshot), "command", '{');
+		pages_encode_members(out, &view->pages, view->tree);
+		close_screen_line(snapshot, view);
+	}
+	if (lighting_was_set(view)) {
+		open_line(snapshot);
+		if (settings_ask_for_dark(&view->settings)) {
+			json_put_number(out, "dark", round(view->settings.dark_since));
+		}
+		json_open(out, "command", '{');
+		lighting_encode_members(out, view);
+		close_screen_line(snapshot, view);
+	}
+	if (view->canvas.used) {
+		take_canvas(snapshot, view);
+	}
+}
+
+bool snapshot_init(struct snapshot *snapshot, struct scene *scene, const struct baseline *baseline,
+                   const struct canvas_parts unchanged[MAX_SCREENS]) {
+	*snapshot = (struct snapshot){
+		.manifest = {STATE_FORMAT, scene_wall(scene), (double)scene->resources.budget->limit_bytes},
+		.now = scene_now(scene),
+		.node = node_next(&scene->tree.root),
+	};
+	budget_init(&snapshot->budget, SIZE_MAX);
+	for (int i = 0; unchanged && i < MAX_SCREENS; i++) {
+		struct canvas_parts *canvas = &snapshot->manifest.canvases[i];
+		for (*canvas = (struct canvas_parts){0}; canvas->count < unchanged[i].count;
+		     canvas->count++) {
+			memcpy(canvas->bands[canvas->count].name, unchanged[i].bands[canvas->count].name,
+			       sizeof canvas->bands->name);
+		}
+	}
 	scene_sweep_images(scene);
+	if (baseline) {
+		baseline_encode(&snapshot->lines, baseline);
+	}
 	if (scene->theme) {
 		record_encode(open_line(snapshot), "command", scene->theme);
 		close_line(snapshot);
 	}
-	if (pages_were_chosen(&view->pages, &scene->tree)) {
-		json_open(open_line(snapshot), "command", '{');
-		pages_encode_members(&snapshot->lines, &view->pages, &scene->tree);
-		json_close(&snapshot->lines, '}');
-		close_line(snapshot);
-	}
 	take_named_images(snapshot, &scene->resources);
-	if (view->canvas.used) {
-		take_canvas(snapshot, &view->canvas);
+	scene_for_each_view(view, scene) {
+		take_screen(snapshot, view);
 	}
-	snapshot->begun = true;
-	snapshot->next_node = node_next(&scene->tree.root);
+	return !snapshot->lines.failed;
 }
 
-/* A restored node starts expired, so one that expires by removal is gone, with all its members. */
-static bool survives_restart(const struct node *node) {
-	return node_is_root(node) ||
-	       (!(record_find(node->record, F_TTL) && node_expires_by_removal(node)) &&
-	        survives_restart(node->parent));
-}
-
-static void take_node(struct snapshot *snapshot, struct budget *budget, const struct node *node) {
+/* False once the last of the node's lines has been taken. */
+static bool take_line_of(struct snapshot *snapshot, const struct node *node) {
+	size_t length = snapshot->lines.length;
 	struct buffer *out = open_line(snapshot);
 	json_open(out, "command", '{');
-	node_encode_members(out, node, snapshot->now, snapshot->manifest.saved_at);
-	json_close(out, '}');
-	if (node->image) {
-		put_image(snapshot, budget, node->image);
+	if (!snapshot->node_begun) {
+		node_encode_members(out, node, snapshot->now, snapshot->manifest.saved_at);
+	} else if (!node_encode_next(out, node, &snapshot->node_position)) {
+		out->length = length;
+		return false;
 	}
+	json_close(out, '}');
+	if (node->image && !snapshot->node_begun) {
+		put_image(snapshot, node->image);
+	}
+	/* The clock may still be wrong since the start, and must not change a time that is known. */
 	json_put_number(out, "renewed",
-	                round(snapshot->manifest.saved_at - node_age(node, snapshot->now)));
+	                node->restored
+	                    ? node->restored_wall
+	                    : round(snapshot->manifest.saved_at - node_age(node, snapshot->now)));
 	close_line(snapshot);
+	return true;
 }
 
-enum progress snapshot_take(struct snapshot *snapshot, struct scene *scene, double deadline) {
-	if (!snapshot->begun) {
-		begin(snapshot, scene);
-	}
-	while (snapshot->next_node && !snapshot->lines.failed) {
-		if (survives_restart(snapshot->next_node)) {
-			take_node(snapshot, scene->resources.budget, snapshot->next_node);
+enum progress snapshot_take(struct snapshot *snapshot, double deadline) {
+	while (snapshot->node && !snapshot->lines.failed) {
+		if (snapshot->lines.length > SPILL_BYTES) {
+			return PROGRESS_WAIT;
 		}
-		snapshot->next_node = node_next(snapshot->next_node);
+		snapshot->node_begun =
+			node_survives_restart(snapshot->node) && take_line_of(snapshot, snapshot->node);
+		if (!snapshot->node_begun) {
+			snapshot->node = node_next(snapshot->node);
+			snapshot->node_position = 0;
+		}
 		if (clock_now() > deadline) {
 			return PROGRESS_MORE;
 		}
@@ -139,12 +179,26 @@ enum progress snapshot_take(struct snapshot *snapshot, struct scene *scene, doub
 	return progress_of(!snapshot->lines.failed);
 }
 
-static bool write_canvas(struct snapshot *snapshot, int folder) {
+bool snapshot_spill(struct snapshot *snapshot, int folder) {
+	bool written =
+		folder_stream_add(folder, &snapshot->spilled, snapshot->lines.data, snapshot->lines.length);
+	snapshot->lines.length = 0;
+	return written;
+}
+
+static bool write_canvas(struct canvas_parts *parts, const struct surface *pixels, int folder) {
+	struct box area = pixels->area;
+	int rows = MAX(LEAST_BAND_ROWS, (area.y1 + CANVAS_MAX_BANDS - 1) / CANVAS_MAX_BANDS);
 	struct buffer file = {0};
-	bool encoded = canvas_png_encode(&file, &snapshot->pixels);
-	errno = ENOMEM;
-	bool written = encoded && folder_put_part(folder, &snapshot->manifest.canvas, "png", file.data,
-	                                          file.length);
+	bool written = true;
+	for (int y = 0; written && y < area.y1; y += rows) {
+		struct surface band = surface_window(pixels, (struct box){0, y, area.x1, y + rows});
+		file.length = 0;
+		written = canvas_png_encode(&file, &band);
+		errno = ENOMEM;
+		written = written && folder_put_part(folder, &parts->bands[parts->count++], "png",
+		                                     file.data, file.length);
+	}
 	buffer_finish(&file);
 	return written;
 }
@@ -158,8 +212,17 @@ static bool write_parts(struct snapshot *snapshot, int folder) {
 			return false;
 		}
 	}
-	return (!snapshot->pixels.pixels || write_canvas(snapshot, folder)) &&
-	       folder_put_part(folder, &manifest->scene, "jsonl", snapshot->lines.data,
+	for (int i = 0; i < MAX_SCREENS; i++) {
+		if (snapshot->pixels[i].pixels &&
+		    !write_canvas(&manifest->canvases[i], &snapshot->pixels[i], folder)) {
+			return false;
+		}
+	}
+	if (snapshot->spilled.open) {
+		return snapshot_spill(snapshot, folder) &&
+		       folder_stream_end(folder, &snapshot->spilled, &manifest->scene, "jsonl");
+	}
+	return folder_put_part(folder, &manifest->scene, "jsonl", snapshot->lines.data,
 	                       snapshot->lines.length);
 }
 
@@ -181,7 +244,11 @@ static void take_back_parts(const struct manifest *manifest, int folder) {
 	for (size_t i = 0; i < manifest->image_count; i++) {
 		take_back(folder, &manifest->images[i].part);
 	}
-	take_back(folder, &manifest->canvas);
+	for (int i = 0; i < MAX_SCREENS; i++) {
+		for (int band = 0; band < manifest->canvases[i].count; band++) {
+			take_back(folder, &manifest->canvases[i].bands[band]);
+		}
+	}
 	take_back(folder, &manifest->scene);
 	errno = cause;
 }

@@ -1,24 +1,39 @@
 #pragma once
 
+#include "scene/baseline.h"
 #include "scene/scene.h"
 #include "state/manifest.h"
 
-/* The scene at one moment: taken on the loop, and then written by any thread. */
+/*
+ * The scene at one moment: taken on the loop, and then written by any thread. It is outside the
+ * memory limit, so that whatever was accepted can be saved, and it keeps few lines in memory.
+ */
 struct snapshot {
 	double now;
+	struct budget budget;
 	struct manifest manifest;
 	struct buffer lines;
-	bool begun;
-	const struct node *next_node;
-	struct surface pixels; /* A copy of the canvas, unless the manifest names one already. */
+	struct part_stream spilled; /* The lines before those. */
+	const struct node *node;
+	bool node_begun;
+	size_t node_position;
+	struct surface pixels[MAX_SCREENS]; /* A copy of each canvas that the manifest does not name. */
 };
 
-/* `canvas` is the part that holds the canvas as it is now, or NULL. */
-void snapshot_init(struct snapshot *snapshot, const struct scene *scene, const struct part *canvas);
-void snapshot_finish(struct snapshot *snapshot);
+/*
+ * Begins it. Both `baseline` and `unchanged` may be NULL; the second holds the parts of each canvas
+ * as it is now. False when out of memory, and it needs finishing even then.
+ */
+bool snapshot_init(struct snapshot *snapshot, struct scene *scene, const struct baseline *baseline,
+                   const struct canvas_parts unchanged[MAX_SCREENS]);
+void snapshot_finish(struct snapshot *snapshot, int folder);
 
-/* The scene must not change between turns. It fails only for want of memory. */
-enum progress snapshot_take(struct snapshot *snapshot, struct scene *scene, double deadline);
+/*
+ * The scene must not change between turns. After PROGRESS_WAIT, call snapshot_spill before going
+ * on. It fails only for want of memory.
+ */
+enum progress snapshot_take(struct snapshot *snapshot, double deadline);
 
-/* Sets errno when it fails, and then the folder still holds a whole state. */
+/* These two set errno when they fail, and then the folder still holds a whole state. */
+bool snapshot_spill(struct snapshot *snapshot, int folder);
 bool snapshot_write(struct snapshot *snapshot, int folder);

@@ -1,7 +1,6 @@
 #include "state/state.h"
 
 #include <errno.h>
-
 #include <string.h>
 #include <unistd.h>
 
@@ -11,13 +10,16 @@
 #include "state/crash_guard.h"
 #include "state/restore.h"
 
-/* After objects come or go: soon, but seldom, to spare SD cards. */
+/* After objects come or go, or a display is set: soon, but seldom, to spare SD cards. */
 #define SOON_SECONDS 2
 #define REST_SECONDS 60
 
 static struct scene_marks marks_of(const struct scene *scene) {
-	return (struct scene_marks){scene->revision, scene_first_view(scene)->canvas.revision,
-	                            scene->tree.membership_revision};
+	struct scene_marks marks = {scene->revision, 0, scene->structure_revision};
+	scene_for_each_view(view, scene) {
+		marks.canvas_revision += view->canvas.revision;
+	}
+	return marks;
 }
 
 static bool has_changed(const struct state *state) {
@@ -30,7 +32,7 @@ void state_plan(struct state *state) {
 		return;
 	}
 	double now = scene_now(state->scene), due_at = now + state->autosave_seconds;
-	if (state->scene->tree.membership_revision != state->saved.membership_revision) {
+	if (state->scene->structure_revision != state->saved.structure_revision) {
 		due_at = fmin(due_at, fmax(now + SOON_SECONDS, state->rested_at));
 	}
 	alarm_set(&state->alarm, fmin(due_at, state->alarm.at));
@@ -47,28 +49,39 @@ static bool set_aside(struct state *state) {
 
 static void write_snapshot(struct job *job) {
 	struct state *state = CONTAINER_OF(job, struct state, writing);
-	if (state->folder < 0) {
-		state->write_errno = EROFS;
-		return;
-	}
-	bool written = (!state->must_set_aside || set_aside(state)) &&
-	               snapshot_write(&state->snapshot, state->folder);
+	bool written = state->phase == STATE_SPILLING
+	                   ? snapshot_spill(&state->snapshot, state->folder)
+	                   : (!state->must_set_aside || set_aside(state)) &&
+	                         snapshot_write(&state->snapshot, state->folder);
 	state->write_errno = written ? 0 : errno;
 }
 
-/* `error` is NULL for success. */
-static void end_save(struct state *state, const struct error *error) {
-	if (error) {
+static bool has_file(const struct state *state, const char *name) {
+	return faccessat(state->folder, name, F_OK, 0) == 0;
+}
+
+static bool has_a_save(const struct state *state) {
+	return folder_is_at(state->folder, state->path) && has_file(state, MANIFEST_NAME);
+}
+
+/* `cause` is an errno, or 0 for success. */
+static void end_save(struct state *state, int cause) {
+	struct error *error = &state->outcome.error;
+	state->outcome = (struct save_outcome){true, scene_now(state->scene)};
+	if (cause) {
+		error_set(error, ERROR_IO, NULL, "cannot save in %s: %s; %s", state->path, strerror(cause),
+		          has_a_save(state) ? "the last save still stands" : "there is no earlier save");
 		log_error("%s", error->message);
 		state->rested_at = scene_now(state->scene) + REST_SECONDS;
 	} else {
 		state->read_only = false;
 		state->saved = state->saving;
-		state->canvas = state->snapshot.manifest.canvas;
+		memcpy(state->canvases, state->snapshot.manifest.canvases, sizeof state->canvases);
 	}
-	snapshot_finish(&state->snapshot);
+	snapshot_finish(&state->snapshot, state->folder);
 	state->phase = STATE_IDLE;
-	waiters_release(&state->these_saves, error);
+	task_unlock(&state->task, LOCK_SCENE);
+	waiters_release(&state->these_saves, cause ? error : NULL);
 	if (!list_empty(&state->next_saves)) {
 		task_wake(&state->task);
 	}
@@ -77,10 +90,40 @@ static void end_save(struct state *state, const struct error *error) {
 
 static void finish_writing(struct job *job) {
 	struct state *state = CONTAINER_OF(job, struct state, writing);
-	struct error error;
-	error_set(&error, ERROR_IO, NULL, "cannot save in %s: %s; the last save still stands",
-	          state->path, strerror(state->write_errno));
-	end_save(state, state->write_errno ? &error : NULL);
+	if (state->phase == STATE_SPILLING && !state->write_errno) {
+		state->phase = STATE_TAKING;
+		task_wake(&state->task);
+	} else {
+		end_save(state, state->write_errno);
+	}
+}
+
+/* Someone may have moved or deleted the folder. Sets errno when it fails. */
+static bool follow_path(struct state *state) {
+	if (folder_is_at(state->folder, state->path)) {
+		return true;
+	}
+	int folder;
+	bool read_only;
+	if (!folder_open(state->path, &folder, &read_only)) {
+		return false;
+	}
+	if (state->folder >= 0) {
+		close(state->folder);
+	}
+	state->folder = folder;
+	errno = EROFS;
+	return folder >= 0;
+}
+
+static bool has_same_canvases(const struct state *state) {
+	bool same = state->saving.canvas_revision == state->saved.canvas_revision;
+	for (int i = 0; i < MAX_SCREENS; i++) {
+		for (int band = 0; same && band < state->canvases[i].count; band++) {
+			same = has_file(state, state->canvases[i].bands[band].name);
+		}
+	}
+	return same;
 }
 
 static void begin_save(struct state *state) {
@@ -88,38 +131,39 @@ static void begin_save(struct state *state) {
 	state->phase = STATE_TAKING;
 	state->saving = marks_of(state->scene);
 	list_take_all(&state->these_saves, &state->next_saves);
-	bool same_canvas = state->saving.canvas_revision == state->saved.canvas_revision &&
-	                   faccessat(state->folder, state->canvas.name, F_OK, 0) == 0;
-	snapshot_init(&state->snapshot, state->scene, same_canvas ? &state->canvas : NULL);
+	if (!follow_path(state)) {
+		end_save(state, errno);
+	} else if (!snapshot_init(&state->snapshot, state->scene, state->baseline,
+	                          has_same_canvases(state) ? state->canvases : NULL)) {
+		end_save(state, ENOMEM);
+	}
 }
 
-static enum progress take_snapshot(struct state *state, double deadline) {
-	enum progress progress = snapshot_take(&state->snapshot, state->scene, deadline);
-	if (progress == PROGRESS_DONE) {
-		state->phase = STATE_WRITING;
-		worker_submit(state->writer, &state->writing);
+static void take_snapshot(struct state *state, double deadline) {
+	enum progress progress = snapshot_take(&state->snapshot, deadline);
+	if (progress == PROGRESS_MORE) {
+		task_wake(&state->task);
 	} else if (progress == PROGRESS_FAILED) {
-		struct error error;
-		error_set(&error, ERROR_LIMIT, NULL,
-		          "cannot save: a copy of the scene would be past the memory limit; the last save "
-		          "still stands");
-		end_save(state, &error);
+		end_save(state, ENOMEM);
+	} else {
+		state->phase = progress == PROGRESS_DONE ? STATE_WRITING : STATE_SPILLING;
+		worker_submit(state->writer, &state->writing);
 	}
-	return progress;
 }
 
 static void take_turn(struct task *task, double deadline) {
 	struct state *state = CONTAINER_OF(task, struct state, task);
-	if (state->phase == STATE_WRITING || !task_lock_scene(task)) {
+	if (state->phase >= STATE_SPILLING || !task_lock(task, LOCK_SCENE)) {
 		return;
 	}
 	if (state->phase == STATE_IDLE) {
 		begin_save(state);
 	}
-	if (take_snapshot(state, deadline) == PROGRESS_MORE) {
-		task_wake(task);
-	} else {
-		task_unlock_scene(task);
+	if (state->phase == STATE_TAKING) {
+		take_snapshot(state, deadline);
+	}
+	if (state->phase == STATE_WRITING) {
+		task_unlock(task, LOCK_SCENE);
 	}
 }
 
@@ -150,7 +194,8 @@ static void try_frame(struct scene *scene) {
 	}
 }
 
-void state_restore(struct state *state, struct worker *decoder) {
+void state_restore(struct state *state, struct worker *decoder, struct baseline *baseline) {
+	state->baseline = baseline;
 	if (state->folder < 0) {
 		state->restored = true;
 		return;
@@ -161,7 +206,8 @@ void state_restore(struct state *state, struct worker *decoder) {
 	bool suspect = crash_guard_failures(state->folder) >= 2;
 	crash_guard_begin(state->folder);
 	if (!suspect) {
-		outcome = restore_scene(state->scene, decoder, state->folder, &state->canvas, &error);
+		outcome =
+			restore_scene(state->scene, decoder, state->folder, baseline, state->canvases, &error);
 		try_frame(state->scene);
 	}
 	if (outcome == RESTORED_NOTHING) {
@@ -175,7 +221,7 @@ void state_restore(struct state *state, struct worker *decoder) {
 	state->saved = marks_of(state->scene);
 	/* What did come back has been moved away with the rest. */
 	if (outcome == RESTORED_SOME) {
-		state->saved = (struct scene_marks){.membership_revision = UINT64_MAX};
+		state->saved = (struct scene_marks){.structure_revision = UINT64_MAX};
 		state_plan(state);
 	}
 }
@@ -211,10 +257,11 @@ bool state_init(struct state *state, struct scene_clock *clock, struct scheduler
 
 static bool save_now(struct state *state) {
 	worker_drain(state->writer);
-	if (state->phase == STATE_IDLE && !state->read_only && has_changed(state)) {
+	bool is_lost = (state->outcome.known || state->scene->revision) && !has_a_save(state);
+	if (state->phase == STATE_IDLE && !state->read_only && (has_changed(state) || is_lost)) {
 		begin_save(state);
 	}
-	if (state->phase == STATE_TAKING) {
+	while (state->phase == STATE_TAKING) {
 		take_snapshot(state, NEVER);
 		worker_drain(state->writer);
 	}

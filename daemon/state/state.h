@@ -2,11 +2,12 @@
 
 #include "base/task.h"
 #include "base/worker.h"
+#include "state/outcome.h"
 #include "state/snapshot.h"
 
 /* What tells whether a scene has changed. */
 struct scene_marks {
-	uint64_t revision, canvas_revision, membership_revision;
+	uint64_t revision, canvas_revision, structure_revision;
 };
 
 /* Keeps a scene in a folder: restores it at the start, and decides when it is saved. */
@@ -15,6 +16,7 @@ struct state {
 	int folder;     /* -1 if it is missing on a read-only file system. */
 	bool read_only; /* The file system was so at the start. Only the op `save` tries to write. */
 	struct scene *scene;
+	const struct baseline *baseline; /* NULL without --scene. */
 	double autosave_seconds;
 	bool restored;
 	bool must_set_aside; /* What is in the folder could not be used, nor yet be moved. */
@@ -27,12 +29,14 @@ struct state {
 	enum state_phase {
 		STATE_IDLE,
 		STATE_TAKING,
+		STATE_SPILLING, /* It keeps the scene lock while the writer makes room. */
 		STATE_WRITING,
 	} phase;
 	struct snapshot snapshot;
 	int write_errno;
 	struct scene_marks saved, saving;
-	struct part canvas;                  /* The part that holds the canvas as of `saved`. */
+	struct canvas_parts canvases[MAX_SCREENS]; /* As of `saved`. */
+	struct save_outcome outcome;
 	double rested_at;                    /* Objects that come or go cause no save before this. */
 	struct list next_saves, these_saves; /* Of struct waiter. */
 };
@@ -45,7 +49,7 @@ bool state_init(struct state *state, struct scene_clock *clock, struct scheduler
 bool state_finish(struct state *state);
 
 /* Once, before anything is saved. It blocks. `decoder` is the scene's worker. */
-void state_restore(struct state *state, struct worker *decoder);
+void state_restore(struct state *state, struct worker *decoder, struct baseline *baseline);
 
 /* Call it whenever the scene may have changed. Safe when all zeros. */
 void state_plan(struct state *state);

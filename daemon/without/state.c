@@ -15,7 +15,7 @@ bool state_finish(struct state *state) {
 	return true;
 }
 
-void state_restore(struct state *state, struct worker *decoder) {
+void state_restore(struct state *state, struct worker *decoder, struct baseline *baseline) {
 }
 
 void state_plan(struct state *state) {

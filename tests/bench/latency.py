@@ -114,9 +114,9 @@ CASES = {
     "the largest QR code": lambda: [{"op": "qr", "text": letter * 2300, "w": 1000}
                                     for letter in "ab"],
     "10,000 tiles": lambda: then_clear({"op": "gauge", "id": f"g{n}", "value": n % 100}
-                                       for n in range(10_000)),
+                                       for n in range(9999)),
     "10,000 shapes": lambda: then_clear({"op": "circle", "id": f"c{n}", "x": x, "y": y, "r": 30}
-                                        for n, (x, y) in enumerate(scribble(10_000))),
+                                        for n, (x, y) in enumerate(scribble(9999))),
     "a chart of 16 x 10,000 samples": lambda: then_clear([{
         "op": "chart", "id": "c", "history": 10_000, "values": noise(16, 10_000, 1)[..., 0].tolist()
     }]),
@@ -124,7 +124,7 @@ CASES = {
     "2,000 relabels of that table": lambda: updates(tall_table(), label=str),
     "2,000 moves of two long lines": lambda: updates(
         *({"op": "line", "id": name, "points": wave(10_000)} for name in "ab"),
-        transform=lambda n: f"translate({n % 7} 0)"),
+        transform=lambda n: [1, 0, 0, 1, n % 7, 0]),
     "a log of 10,000 long lines": lambda: then_clear([
         {"op": "log", "id": "l", "history": 10_000, "values": [LATIN * 100] * 10_000}]),
     "a 32 MiB line of pixels": lambda: [

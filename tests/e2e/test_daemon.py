@@ -89,7 +89,7 @@ def test_a_dump_is_a_scene_file(start, tmp_path, indent):
     text = json.dumps(first.ok("dump"), indent=indent)
     scene.write_text(text + '\n[{"op": "ping"},\n {"op": "circle"}]')
     second = start("--scene", scene)
-    assert second.ok("dump") == first.ok("dump") and second.ok("list")["ids"] == ["c"]
+    assert second.scene() == first.scene() and second.ok("list")["ids"] == ["c"]
     line = len(text.splitlines()) + 1
     assert f"{scene}:{line}: command 2 of the array: circle needs r" in second.log()
 

@@ -13,6 +13,7 @@ from PIL import Image
 
 from support.cli import Background, read_line, stored
 from support.daemon import TIMEOUT, wait_for
+from support.screen_file import Run
 
 GUIDE = (Path(__file__).parents[2] / "docs/dashboards.md").read_text()
 
@@ -90,3 +91,28 @@ def test_mqtt(daemon, broker):
     source, feed = pipeline("mosquitto_sub -h broker -t sensors")
     with source, feed:
         wait_for(lambda: stored(daemon, "boiler").get("value") == 61.5)
+
+
+@pytest.mark.slow
+def test_the_home_example_publishes_taps_and_does_not_echo(start, broker, pytestconfig):
+    daemon = start(size="640x360")
+
+    def publish(message):
+        subprocess.run(["mosquitto_pub", *broker.split(), "-q", "1", "-t", "home/lamp", "-r", "-m",
+                        message], check=True, timeout=TIMEOUT)
+
+    publish("OFF")
+    running = Run(daemon, pytestconfig.rootpath / "client/examples/home.scanout",
+                  env={"MQTT": broker})
+    try:
+        with Background("mosquitto_sub", *broker.split(), "-t", "home/lamp") as seen:
+            assert read_line(seen.stdout) == "OFF\n"
+            running.until(lambda: stored(daemon, "lamp").get("value") is False)
+            daemon.ok("tap", id="lamp")
+            assert read_line(seen.stdout) == "on\n"
+            publish("OFF")
+            running.until(lambda: stored(daemon, "lamp").get("value") is False)
+            daemon.ok("tap", id="lamp")
+            assert [read_line(seen.stdout) for _ in range(2)] == ["OFF\n", "on\n"]
+    finally:
+        running.stop()

@@ -75,13 +75,13 @@ CASES = [
 def test_refusals(daemon):
     daemon.ok("fill", color="linear-gradient(teal, navy)")
     daemon.ok("rect", id="box", x=9, y=9, w=40, h=30)
-    picture, objects = daemon.pixels(), daemon.ok("dump")
+    picture, objects = daemon.pixels(), daemon.scene()
     for command, code, field, words in CASES:
         line = command if isinstance(command, bytes) else json.dumps(command).encode()
         error = daemon.ask(line + b"\n").get("error", {})
         assert (error.get("code"), error.get("field")) == (code, field), (command, error)
         assert words in error["message"], (command, error)
-        assert (daemon.pixels() == picture).all() and daemon.ok("dump") == objects, command
+        assert (daemon.pixels() == picture).all() and daemon.scene() == objects, command
 
 
 @pytest.mark.parametrize("name", ["\x1b[2J", "%s%n", "é" * 100, "\u009b1m"])

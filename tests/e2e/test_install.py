@@ -124,7 +124,7 @@ def test_every_ops_example_works(daemon, tmp_path, monkeypatch):
     overview = daemon.cli("help").stdout.decode()
     assert len(examples) > 40 and all(f"\n  {words[0]} " in overview for words in examples)
     for words in examples:
-        daemon.cli(*["--print"] * (words[0] in ("subscribe", "save", "quit", "advance")),
+        daemon.cli(*["--print"] * (words[0] in ("subscribe", "save", "quit", "advance", "ask")),
                    *words)
     assert stored(daemon, "cpu")["value"] == 57
 
@@ -170,7 +170,7 @@ def test_candidates_for_completion(cli):
         return [line.split("\t")[0] for line in output.splitlines()]
 
     assert candidates("--wait", "1", "p") == ["pixel", "polygon", "path", "ping", "preview"]
-    assert candidates("feed", "t") == ["text"] and candidates("help", "fe") == ["feed"]
+    assert candidates("feed", "te") == ["text"] and candidates("help", "fe") == ["feed"]
     assert candidates("feed", "chart", "c", "sty") == ["style="]
     assert sorted(candidates("set", "cpu", "val")) == ["valign=", "value=", "values="]
     assert candidates("rect", "aa=") == ["aa=true", "aa=false"]

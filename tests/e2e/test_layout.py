@@ -213,7 +213,7 @@ def test_bad_nesting_is_refused_and_changes_nothing(screen, command, code, cause
     before = screen.ok("dump"), screen.pixels()
     error = screen.refused(**command)
     assert error["code"] == code and cause in error["message"], error
-    assert screen.ok("dump") == before[0] and np.array_equal(screen.pixels(), before[1])
+    assert screen.scene() == before[0] and np.array_equal(screen.pixels(), before[1])
 
 
 BOX = {"x": 500, "y": 300, "w": 200, "h": 100}

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import select
 import socket
 import threading
 import time
@@ -316,21 +317,18 @@ def test_a_long_batch_leaves_pings_answered_and_the_watchdog_fed(start_plain, tm
         systemd.settimeout(60)
         daemon = start_plain(size="1280x720", env={"NOTIFY_SOCKET": str(tmp_path / "notify"),
                                                    "WATCHDOG_USEC": "20000"})
-        news = []
+        feeds = []
         listener = threading.Thread(
-            target=lambda: news.extend(iter(lambda: systemd.recv(99), b"STOPPING=1")))
+            target=lambda: feeds.extend(iter(lambda: systemd.recv(99), b"STOPPING=1")))
         listener.start()
         before = daemon.stats()
         painter = daemon.connect()
         painter.write([{"op": "fill", "color": "conic-gradient(red, #00f8)"}] * 300)
 
-        # Nothing is timed: the count of commands shows what happened while the batch ran.
-        feeds_midway, polls = [], 0
-        while (painted := daemon.ok("info")["stats"]["commands"] - before["commands"]
-               - (polls := polls + 1)) < 300:
-            if painted > 0:
-                feeds_midway.append(news.count(b"WATCHDOG=1"))
-            time.sleep(0.002)
+        feeds_midway = []
+        while not select.select([painter.socket], [], [], 0.002)[0]:
+            daemon.ok("ping")
+            feeds_midway.append(feeds.count(b"WATCHDOG=1"))
         assert painter.read()["applied"] == 300
         assert daemon.stats()["frames"] == before["frames"] + 1
         daemon.stop()
@@ -339,7 +337,7 @@ def test_a_long_batch_leaves_pings_answered_and_the_watchdog_fed(start_plain, tm
 
 
 def test_a_stream_of_batches_lets_others_draw_between_any_two(start_plain):
-    """Counted in commands: `info` needs no floor, so one on each side measures the wait."""
+    """Counted in commands: `info` needs no lock, so one on each side measures the wait."""
     daemon, size = start_plain(), 1500
     batch = line([{"op": "circle", "x": 50, "y": 50, "r": 30}] * size)
     streamer, done = daemon.connect(), threading.Event()
@@ -385,3 +383,43 @@ def test_small_objects_do_not_inherit_the_room_of_large_ones(daemon):
     update_all("red")
     update_all("blue")
     assert used_bytes(daemon) < MIB
+
+
+@pytest.mark.parametrize("around", [[], [{"op": "pixel", "id": "p", "x": 9}]])
+def test_objects_go_on_beside_a_heavy_line_which_is_never_seen_half_done(start_plain, around):
+    daemon = start_plain(size="1920x1080")
+    painter = daemon.connect()
+    painter.write([{"op": "clear", "color": "red"}, *around,
+                   *[{"op": "fill", "color": "conic-gradient(red, #00f8)"}] * 900,
+                   {"op": "fill", "color": "lime"}])
+    beside = 0
+    while True:
+        color, ids = [result.get("color", result.get("ids")) for result in daemon.batch(
+            [{"op": "read"}, {"op": "list", "match": "p"}])["results"]]
+        if color != "#000000":
+            break
+        assert not ids
+        daemon.batch([{"op": "rect", "id": "mine", "x": 50, "w": 9, "h": 9 + beside % 2},
+                      {"op": "sync"}])
+        beside += 1
+    assert color == "#00ff00" and len(ids) == len(around) and beside > 10
+    assert painter.read()["applied"] == 902 + len(around)
+
+
+def test_a_heavy_line_with_a_fault_equals_a_light_one(daemon):
+    def outcome(count):
+        reply = daemon.ask([{"op": "clear"}, {"op": "set", "id": "nothing"},
+                            {"op": "image", "name": "missing"}, {"op": "rect", "w": 9, "h": 9},
+                            *[{"op": "rect", "y": 9, "w": 160, "h": 111, "color": "red"}] * count])
+        return [error["index"] for error in reply["errors"]], daemon.pixels().tobytes()
+    assert outcome(30) == outcome(1) and outcome(1)[0] == [1, 2]
+
+
+def test_a_large_object_that_a_batch_changes_often_ends_as_the_last_change_says(daemon):
+    daemon.ok("table", id="t", rows=[[f"row {n}"] for n in range(3000)])
+    reply = daemon.batch([*({"op": "set", "id": "t", "label": str(n)} for n in range(50)),
+                          {"op": "get", "id": "t"}, {"op": "set", "id": "t", "header": False},
+                          {"op": "set", "id": "t", "label": "last"}])
+    assert reply["applied"] == 53 and reply["results"][50]["object"]["label"] == "49"
+    table = daemon.ok("get", id="t")["object"]
+    assert (table["label"], table["header"]) == ("last", False)

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.daemon import TIMEOUT, b64, wait_for
+from support.daemon import STOPPED_CLOCK, TIMEOUT, b64, wait_for
 
 FIXTURES = Path(__file__).parent / "state"
 
@@ -67,7 +67,7 @@ def saved(start, folder, commands=None):
 def test_everything_comes_back(start, folder, ending):
     daemon = start("--state", folder)
     daemon.batch(full_scene())
-    picture, dump = daemon.pixels(), daemon.ok("dump", images=True)
+    picture, dump = daemon.pixels(), daemon.scene()
     if ending == "stop":
         daemon.stop()
     elif ending == "quit":
@@ -76,7 +76,7 @@ def test_everything_comes_back(start, folder, ending):
         daemon.ok("save")
         daemon.kill()
     again = start("--state", folder)
-    assert (again.pixels() == picture).all() and again.ok("dump", images=True) == dump
+    assert (again.pixels() == picture).all() and again.scene() == dump
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
     assert {stat.S_IMODE(path.stat().st_mode) for path in folder.iterdir()} == {0o600}
 
@@ -87,10 +87,9 @@ def test_every_format_keeps_opening(start, folder, fixture):
     daemon, fresh = start("--state", folder), start()
     fresh.batch(full_scene())
 
-    def without_files(commands):
-        return [{**command, "data": None, "times": None} for command in commands["commands"]]
-    assert without_files(daemon.ok("dump", images=True)) == without_files(
-        fresh.ok("dump", images=True))
+    def without_files(client):
+        return [{**command, "data": None, "times": None} for command in client.scene()]
+    assert without_files(daemon) == without_files(fresh)
     assert abs(daemon.pixels().astype(int) - fresh.pixels()).max() <= 2
     assert not set_aside(folder)
 
@@ -100,7 +99,7 @@ def test_what_has_a_ttl_starts_expired(start, folder):
                           {"op": "stat", "id": "timeless", "value": 1},
                           {"op": "pixel", "id": "p", "ttl": "1h"}]).stop()
     daemon = start("--state", folder)
-    daemon.ok("stat", id="s", label="No news", ttl="1h")
+    daemon.ok("stat", id="s", label="No value", ttl="1h")
     assert daemon.ok("list")["ids"] == ["s", "timeless"]
     assert [daemon.ok("get", id=name)["stale"] for name in ("s", "timeless")] == [True, False]
     assert 599 <= daemon.ok("get", id="s")["age"] < 3600
@@ -123,15 +122,6 @@ def test_the_canvas_stays_top_left_at_another_size_and_loses_nothing(start, fold
     assert abs(after[150, :, 0] - np.arange(256)).max() <= 1
 
 
-def test_state_is_restored_over_the_scene_file(start, folder, tmp_path):
-    saved(start, folder, [{"op": "pixel", "id": "a", "color": "red"}]).stop()
-    scene = tmp_path / "scene"
-    scene.write_text('{"op":"fill","color":"teal"} {"op":"pixel","id":"a","x":5} {"op":"save"}\n'
-                     '{"op":"pixel","id":"b","x":1}')
-    row = start("--state", folder, "--scene", scene).pixels()[0]
-    assert [row[x].tolist() for x in (0, 1, 5)] == [[255, 0, 0], [255] * 3, [0, 128, 128]]
-
-
 def test_only_changed_parts_are_written_and_old_ones_go(start, folder):
     daemon = saved(start, folder)
     (folder / "notes.txt").write_text("mine")
@@ -142,23 +132,134 @@ def test_only_changed_parts_are_written_and_old_ones_go(start, folder):
     assert written <= {".json", ".jsonl"} and ".jsonl" in written and len(after) == len(before)
 
 
+def last_save_time(daemon):
+    """In seconds since the start."""
+    info = daemon.ok("info")
+    return info["save"] and round(info["uptime"] - info["save"]["age"])
+
+
+def test_new_objects_are_saved_soon_and_values_at_the_autosave(start, folder):
+    daemon = start(*STOPPED_CLOCK, "--state", folder)
+
+    def expect(seconds, saved_at, **command):
+        daemon.ok(**command or {"op": "ping"})
+        daemon.advance(seconds)
+        wait_for(lambda: last_save_time(daemon) == saved_at)
+
+    expect(1, None, op="stat", id="s", value="first")
+    expect(1, 2)
+    expect(30, 2, op="stat", id="another")
+    expect(30, 62)
+    expect(100, 62, op="stat", id="s", value="second")
+    expect(100, 62, op="text", id="notice", text="It would not outlast a restart", ttl=5)
+    assert not any(b"second" in data for data in files(folder).values())
+    expect(700, 962)
+    assert any(b"second" in data for data in files(folder).values())
+
+
+def test_a_small_change_rewrites_a_small_part_of_the_canvas(start, folder):
+    daemon = start("--state", folder, size="160x640")
+    daemon.batch([{"op": "fill", "color": "conic-gradient(red, blue)"}, {"op": "save"}])
+    before = set(folder.glob("*.png"))
+    daemon.batch([{"op": "rect", "y": 200, "w": 9, "h": 9}, {"op": "save"}])
+    assert len(before) == 10 and len(set(folder.glob("*.png")) - before) == 1
+
+
+@pytest.mark.parametrize("fill", [
+    lambda n: {"op": "log", "id": "l", "history": 10000, "value": f"{n:1000}"},
+    lambda n: {"op": "status", "id": "s", "name": f"host {n}", "value": f"{n:x>2000}"},
+    lambda n: {"op": "chart", "id": f"c{n}", "history": 3000, "values": [[n + 1 / 3] * 16] * 3000},
+], ids=["log", "status", "charts"])
 @pytest.mark.slow
-def test_new_objects_are_saved_soon_and_values_at_the_autosave(start_plain, folder, tmp_path):
-    def holds(folder, text):
-        try:
-            return any(text in data for data in files(folder).values())
-        except FileNotFoundError:
-            return False
-    slow, quick = start_plain("--state", folder), start_plain(
-        "--state", tmp_path / "quick", "--autosave", "200ms")
-    for daemon, place in (slow, folder), (quick, tmp_path / "quick"):
-        daemon.ok("stat", id="s", value="first")
-        wait_for(lambda: holds(place, b"first") and (place / "manifest.json").exists())
-        daemon.ok("stat", id="s", value="second")
-    wait_for(lambda: holds(tmp_path / "quick", b"second"))
-    slow.ok("stat", id="another")
-    time.sleep(2.5)
-    assert not holds(folder, b"second")
+def test_whatever_is_accepted_is_saved_and_restored(start_plain, folder, fill):
+    options = *STOPPED_CLOCK, "--state", folder, "--memory", "16M"
+    daemon = start_plain(*options)
+    count = next((n for n in range(10000) if not daemon.ask(fill(n))["ok"]), 10000)
+    assert count > 10 and daemon.ok("info")["stats"]["memory"] > 8 << 20
+    daemon.ok("save")
+    first = files(folder)
+    daemon.stop()
+    again = start_plain(*options)
+    again.ok("save")
+    assert not set_aside(folder) and files(folder) == first
+
+
+@pytest.mark.slow
+def test_send_takes_a_dump_that_is_larger_than_a_line(start_plain):
+    source, copy = (start_plain("--memory", "400M") for _ in range(2))
+    for first in range(0, 10000, 500):
+        source.batch({"op": "log", "id": "l", "history": 10000, "value": f"{n:4000}" * (n % 99 > 0)}
+                     for n in range(first, first + 500))
+    copy.cli("send", stdin=source.cli("dump").stdout)
+    assert copy.scene() == source.scene() and len(copy.scene()) > 9000
+
+
+@pytest.mark.parametrize("how", ["deleted", "moved", "replaced", "emptied"])
+@pytest.mark.parametrize("ending", ["save", "quit"])
+def test_saving_follows_the_path_when_the_folder_goes(start, folder, how, ending):
+    daemon = saved(start, folder)
+    picture = daemon.pixels()
+    if how == "emptied":
+        for path in folder.iterdir():
+            path.unlink()
+    elif how == "deleted":
+        shutil.rmtree(folder)
+    else:
+        folder.rename(folder.with_suffix(".bak"))
+    if how == "replaced":
+        folder.mkdir()
+    daemon.ok(ending)
+    daemon.kill()
+    assert (start("--state", folder).pixels() == picture).all()
+
+
+def test_a_folder_that_cannot_be_made_again_is_not_said_to_hold_a_save(start, tmp_path):
+    (tmp_path / "disk").mkdir()
+    daemon = saved(start, tmp_path / "disk/state")
+    shutil.rmtree(tmp_path / "disk")
+    assert "no earlier save" in daemon.refused("save")["message"]
+    assert b"failing saves" in daemon.cli("health", status=1).stdout
+    (tmp_path / "disk").mkdir()
+    daemon.ok("save")
+    daemon.cli("health")
+
+
+@pytest.mark.parametrize("behind", [0, 3600])
+def test_a_restored_age_follows_a_clock_that_is_set_late(start, folder, behind):
+    daemon = start(*STOPPED_CLOCK, "--state", folder)
+    daemon.ok("stat", id="s", value=1, ttl=60)
+    daemon.stop()
+    for days in 0, 3:
+        daemon = start("--clock", f"2026-01-15T{12 - behind // 3600}:00:22Z", "--state", folder)
+        assert daemon.ok("get", id="s")["age"] == (None if behind else 22)
+        daemon.ok("advance", wall=1768478400 + days * 86400 - (not days) * 9000)
+        daemon.ok("save")
+        age = daemon.ok("get", id="s")["age"]
+        daemon.stop()
+    assert age == 3 * 86400
+
+
+def test_power_brightness_and_idle_come_back(start, folder):
+    saved(start, folder, [{"op": "display", "power": False, "brightness": 0.4, "idle": 300}]).kill()
+    info = start("--state", folder).ok("info")
+    assert (info["power"], info["brightness"], info["idle"]) == (False, 0.4, 300)
+
+
+@pytest.mark.parametrize("dark", [{"power": False}, {"brightness": 0}])
+@pytest.mark.parametrize("repeated", [False, True])
+def test_restored_darkness_ends_unless_a_script_asks_again(start, folder, dark, repeated):
+    def is_dark():
+        return daemon.ok("info").items() >= dark.items()
+    daemon = start(*STOPPED_CLOCK, "--state", folder)
+    daemon.ok("display", **dark)
+    daemon.stop()
+    daemon = start("--clock", "2026-01-15T22:00:00Z", "--state", folder)
+    if repeated:
+        daemon.ok("display", **dark)
+    daemon.advance(4 * 3600 - 1)
+    assert is_dark()
+    daemon.advance(2)
+    assert is_dark() == repeated
 
 
 def test_a_full_disk_is_an_io_error_and_the_last_save_stands(start, folder):

@@ -62,7 +62,7 @@ static void handle_stale(void *data, const char *id) {
 }
 
 static void handle_clock_jump(void *data) {
-	view_clock_jumped(((struct rig *)data)->view);
+	scene_clock_jumped(&((struct rig *)data)->scene);
 }
 
 static void handle_decoded(void *data) {
@@ -99,15 +99,18 @@ void rig_init(struct rig *rig) {
 	*rig = (struct rig){
 		.host = {&interface, &lasting.budget, lasting.worker, &rig->clock, &rig->scene,
 	             &rig->interaction},
-		.display = {WIDTH, HEIGHT, .output = "headless", .format = "xrgb8888"},
+		.display = {WIDTH, HEIGHT, .output = "headless", .format = "xrgb8888",
+	                .pixel_format = FORMAT_XRGB8888},
 	};
+	static const struct save_outcome no_save;
+	rig->host.last_save = &no_save;
 	list_init(&rig->host.awaiting_images);
 	REQUIRE(scheduler_init(&rig->scheduler, lasting.loop));
 	REQUIRE(scene_clock_init(&rig->clock, lasting.loop, handle_clock_jump, rig));
 	scene_clock_stop(&rig->clock, 1.8e9);
 	REQUIRE(scene_init(&rig->scene, &lasting.budget, &rig->clock, lasting.worker, &listener, rig));
 	REQUIRE((rig->view = scene_add_view(&rig->scene)));
-	painting_init(&rig->host.paintings[0], &rig->scene, rig->view);
+	painting_init(&rig->host.paintings[0], rig->view);
 	rig->own_fonts = rig->scene.resources.fonts;
 	rig->scene.resources.fonts = lasting.fonts;
 	REQUIRE(scene_resize(&rig->scene, rig->view, WIDTH, HEIGHT, false));

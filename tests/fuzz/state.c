@@ -59,18 +59,21 @@ static void lay_out(const uint8_t *data, size_t size) {
 
 static enum restore_outcome restore(struct rig *rig) {
 	rig_init(rig);
+	struct baseline baseline = {0};
 	enum restore_outcome outcome =
-		restore_scene(&rig->scene, rig->host.worker, folder, &(struct part){0}, &(struct error){0});
+		restore_scene(&rig->scene, rig->host.worker, folder, &baseline,
+	                  (struct canvas_parts[MAX_SCREENS]){0}, &(struct error){0});
+	baseline_finish(&baseline);
 	rig_frame(rig, 0);
 	return outcome;
 }
 
 static bool save(struct rig *rig) {
 	struct snapshot snapshot;
-	snapshot_init(&snapshot, &rig->scene, NULL);
-	bool saved = snapshot_take(&snapshot, &rig->scene, INFINITY) == PROGRESS_DONE &&
+	bool saved = snapshot_init(&snapshot, &rig->scene, NULL, NULL) &&
+	             snapshot_take(&snapshot, INFINITY) == PROGRESS_DONE &&
 	             snapshot_write(&snapshot, folder);
-	snapshot_finish(&snapshot);
+	snapshot_finish(&snapshot, folder);
 	return saved;
 }
 

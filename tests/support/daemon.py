@@ -74,6 +74,16 @@ class Client:
         data = np.frombuffer(base64.b64decode(shot["data"]), np.uint8)
         return data.reshape(shot["height"], shot["width"], 3)
 
+    def scene(self):
+        """The dump, without the ages, which change by themselves."""
+        return [{name: value for name, value in command.items() if name != "age"}
+                for command in self.ok("dump", images=True)["commands"]]
+
+    def events(self):
+        """The events that have come by now, on a connection that has subscribed or asked."""
+        self.write({"op": "ping"})
+        return list(iter(self.read, {"ok": True}))
+
     def advance(self, seconds):
         """Moves a stopped clock on, and waits for the frame."""
         self.batch([{"op": "advance", "by": seconds}, {"op": "sync"}])
@@ -106,6 +116,11 @@ class Daemon(Client):
 
     def connect(self):
         return Client(self.path)
+
+    def subscriber(self, *events):
+        client = self.connect()
+        client.ok("subscribe", events=events or None)
+        return client
 
     def log(self):
         return self.log_path.read_text(errors="replace")

@@ -54,6 +54,11 @@ def widget(rng):
         {"op": "log", "value": rng.choice(WORDS)},
         {"op": "table", "rows": [rng.sample(WORDS, 2) for _ in range(rng.randint(0, 4))]},
         {"op": "button", "label": rng.choice(WORDS)},
+        {"op": "status", "name": rng.choice(WORDS), "value": rng.choice(["up", "down"])},
+        {"op": "toggle", "value": rng.random() < 0.5},
+        {"op": rng.choice(["slider", "stepper"]), "value": level},
+        {"op": "choice", "options": WORDS[:3], "value": rng.choice(WORDS)},
+        {"op": "tabs"},
     ]) | box
 
 
@@ -82,7 +87,7 @@ def change(rng):
 def setting(rng):
     return rng.choice([
         {"op": "show", "page": rng.choice([None, "a", "b"])},
-        {"op": "theme", "name": rng.choice(["dark", "light"]), "accent": color(rng),
+        {"op": "theme", "name": rng.choice(["dark", "light", "glass"]), "accent": color(rng),
          "layout": rng.choice([None, "row", "column"])},
         {"op": "load", "name": "tile", "format": "rgba", "w": 3, "h": 2,
          "data": b64(rng.randbytes(24))},

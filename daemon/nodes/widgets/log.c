@@ -13,6 +13,7 @@
 #define COLUMN_WIDTH 0.61
 #define LINE_PITCH 1.55
 #define MAX_LINES 500
+#define LISTED_BYTES (256 << 10)
 
 static void destroy_log(void *state) {
 	if (state) {
@@ -61,11 +62,30 @@ static bool update_log(void **state, const struct node_change *change) {
 	return true;
 }
 
+/* How many lines go in the first command. */
+static size_t count_listed(const struct lines *lines) {
+	size_t count = 0;
+	for (size_t bytes = 0; count < lines->count && bytes < LISTED_BYTES; count++) {
+		bytes += strlen(lines_at(lines, count)->text);
+	}
+	return count;
+}
+
+static bool encode_next_line(struct buffer *out, const void *state, size_t *position) {
+	const struct lines *lines = state;
+	*position = *position ? *position : count_listed(lines);
+	if (*position == lines->count) {
+		return false;
+	}
+	json_put_string(out, fields[F_LINE].name, lines_at(lines, (*position)++)->text);
+	return true;
+}
+
 static void encode_log(struct buffer *out, const void *state, double now, double wall) {
 	const struct lines *lines = state;
 	if (lines->count) {
 		json_open(out, fields[F_LINES].name, '[');
-		for (size_t i = 0; i < lines->count; i++) {
+		for (size_t i = 0, count = count_listed(lines); i < count; i++) {
 			json_put_string(out, NULL, lines_at(lines, i)->text);
 		}
 		json_close(out, ']');
@@ -124,6 +144,7 @@ static bool draw_log(struct draw_context *context) {
 const struct node_type log_type = {
 	.update = update_log,
 	.encode = encode_log,
+	.encode_next = encode_next_line,
 	.destroy = destroy_log,
 	.draw = draw_log,
 	.least_size = {104, 56}, /* Several words on several lines. */

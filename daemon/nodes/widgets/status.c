@@ -156,6 +156,7 @@ const struct node_type status_type = {
 	.check = check_status,
 	.update = states_update,
 	.encode = states_encode,
+	.encode_next = states_encode_next,
 	.destroy = states_destroy,
 	.describe = describe_status,
 	.measure = measure_status,

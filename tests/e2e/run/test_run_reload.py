@@ -113,15 +113,15 @@ def test_a_changed_link_to_a_folder_moves_the_commands_too(daemon, run, tmp_path
 def test_a_mistake_changes_nothing_and_names_its_line(daemon, run, wall):
     running = run(daemon, "theme accent=red\nstat a 1\nstat b 2 group=g\n")
     running.until(lambda: stored(daemon, "b"))
-    before, frames = daemon.ok("dump"), daemon.stats()["frames"]
+    before, frames = daemon.scene(), daemon.stats()["frames"]
     # Only the daemon can find all but the first.
     for bad in ["stat c lable=C", "bar c min=5 max=2", "clock c timezone=Mars/Olympus",
                 "stat c x=5", "image c name=nothing", "group c group=c", "at 9:00 set a x=1"]:
         running.save(f"theme name=light\nstat a 9\n{bad}\n", STAYS)
         assert running.log().splitlines()[-2].startswith(f"scanout: {wall}:3: "), bad
-        assert daemon.ok("dump") == before and daemon.stats()["frames"] == frames
+        assert daemon.scene() == before and daemon.stats()["frames"] == frames
     running.after(wall.unlink, STAYS)
-    assert daemon.ok("dump") == before
+    assert daemon.scene() == before
     running.save("stat a 9")
     assert ids(daemon) == {"a"} and "accent" not in str(daemon.ok("dump"))
 

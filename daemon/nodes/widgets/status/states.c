@@ -10,6 +10,8 @@
 #include "protocol/json_writer.h"
 #include "protocol/limits.h"
 
+#define LISTED_VALUE_BYTES 256
+
 static const struct value missing = {sizeof missing, VALUE_MISSING, F_STATE};
 
 const struct value *states_row_value(const struct value *row) {
@@ -159,10 +161,35 @@ bool states_update(void **state, const struct node_change *change) {
 	return changed;
 }
 
+/* Long values could add up to more than a line, so each goes by itself if `name` can say whose it
+ * is. */
+static bool goes_alone(const struct states *states, size_t i) {
+	const char *name = states->items[i]->name;
+	return states->items[i]->value.bytes > LISTED_VALUE_BYTES && *name &&
+	       strlen(name) <= LIMIT_NAME_BYTES && find_place(states, name) == i &&
+	       (i + 1 == states->count || strcmp(states->items[i + 1]->name, name) != 0);
+}
+
+bool states_encode_next(struct buffer *out, const void *state, size_t *position) {
+	const struct states *states = state;
+	while (*position < states->count) {
+		size_t i = (*position)++;
+		if (goes_alone(states, i)) {
+			json_put_string(out, "name", states->items[i]->name);
+			value_encode(out, "value", F_STATE, &states->items[i]->value);
+			return true;
+		}
+	}
+	return false;
+}
+
 void states_encode(struct buffer *out, const void *state, double now, double wall) {
 	const struct states *states = state;
 	json_open(out, "rows", '[');
 	for (size_t i = 0; i < states->count; i++) {
+		if (goes_alone(states, i)) {
+			continue;
+		}
 		json_open(out, NULL, '[');
 		json_put_string(out, NULL, states->items[i]->name);
 		value_encode(out, NULL, F_STATE, &states->items[i]->value);

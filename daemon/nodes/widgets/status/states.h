@@ -19,6 +19,7 @@ struct states {
 bool states_check(const struct node_change *change);
 bool states_update(void **state, const struct node_change *change);
 void states_encode(struct buffer *out, const void *state, double now, double wall);
+bool states_encode_next(struct buffer *out, const void *state, size_t *position);
 void states_destroy(void *state);
 
 /* The value of a row of `rows`, which is missing if the row has only a name. */
