@@ -81,7 +81,7 @@ const char *describe_group(enum field_group group) {
 }
 
 const struct op *describe_group_op(enum field_group group) {
-	return &ops[group == GROUP_WIDGET || group == GROUP_TILE ? OP_STAT : OP_FILL];
+	return &ops[group == GROUP_WIDGET || group == GROUP_TILE ? OP_STAT : OP_RECT];
 }
 
 /* An op with no fields of its own has just those that its flags bring. */
@@ -109,7 +109,7 @@ int describe_fields(const struct op *op, enum field_group group,
                     enum field_id list[OP_MAX_FIELDS]) {
 	int all = op_list_fields(op, list), count = 0;
 	for (int i = 0; i < all; i++) {
-		if (group_of(op, list[i]) == group) {
+		if (group_of(op, list[i]) == group && !op_ignores(op, list[i])) {
 			list[count++] = list[i];
 		}
 	}

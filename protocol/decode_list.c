@@ -210,6 +210,7 @@ bool decode_list(const struct decoder *decoder, const cJSON *json) {
 		break;
 	case TYPE_CELL:
 	case TYPE_TEXT:
+	case TYPE_NAME:
 	case TYPE_COLOR:
 	case TYPE_STOP:
 	case TYPE_MAPPING:

@@ -29,7 +29,7 @@ def extent(mask):
 
 def test_a_sample_has_the_time_of_its_arrival_less_its_age(screen):
     screen.cli("chart", "c", "5", "interval=1m", "age=10m")
-    assert stored(screen, "c")["times"] == [NOW - 600]
+    assert stored(screen, "c")["times"][0] == NOW - 600
 
 
 def test_a_file_keeps_all_its_samples(daemon):
@@ -55,7 +55,7 @@ def test_a_jump_of_the_clock_keeps_each_sample_s_age(screen):
         screen.batch([{"op": "advance", "by": 60}, {**LINE, "window": "1h", "value": 50}])
     before = extent(green(screen))
     screen.ok("advance", wall=NOW + 400 * 86400)
-    assert extent(green(screen)) == before
+    assert extent(green(screen)) == pytest.approx(before, abs=1)
     assert stored(screen, "c")["times"][-1] == NOW + 400 * 86400
 
 

@@ -210,7 +210,7 @@ def nested(depth, prefix="g"):
 ])
 def test_bad_nesting_is_refused_and_changes_nothing(screen, command, code, cause):
     screen.batch([*nested(8), *nested(2, "h"), stat("leaf", group="g7")])
-    before = screen.ok("dump"), screen.pixels()
+    before = screen.scene(), screen.pixels()
     error = screen.refused(**command)
     assert error["code"] == code and cause in error["message"], error
     assert screen.scene() == before[0] and np.array_equal(screen.pixels(), before[1])

@@ -16,7 +16,7 @@ import pytest
 from PIL import Image
 
 from support.cli import stored
-from support.daemon import TIMEOUT, Daemon
+from support.daemon import TIMEOUT, Daemon, wait_for
 
 SOURCE = Path(__file__).parents[2] / "client/python"
 
@@ -147,3 +147,11 @@ def test_commands_and_events_outlast_a_restart(scanout, plain_build, tmp_path):
             assert stale_ids("b") - {("stale", "a")} == {("stale", "b")}
         finally:
             second.stop()
+
+
+def test_ask_returns_the_answer_or_none(screen):
+    with ThreadPoolExecutor() as pool:
+        for part, wanted in ("OK", "OK"), ("Cancel", None):
+            answer = pool.submit(screen.ask, "Sure?")
+            wait_for(lambda: screen.daemon.ask({"op": "tap", "part": part})["ok"])
+            assert answer.result(TIMEOUT) == wanted

@@ -72,7 +72,7 @@ def test_a_counter_shows_its_rate_and_a_reset_is_missing(timed):
         timed.batch([{"op": "advance", "by": 10}, {"op": "stat", "id": "a", "value": count,
                                                    "rate": True}])
         seen.append(timed.ok("get", id="a")["shown"])
-    assert seen == ["–", "50", "–", "1"]
+    assert seen == ["–", "50 /s", "–", "1 /s"]
 
 
 def test_a_column_formats_judges_and_draws_bars(screen):

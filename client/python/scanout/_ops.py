@@ -159,17 +159,13 @@ class Ops(ABC):
         return self._call("chart", locals())
 
     def log(self, id: str, value: v.Cell = OMITTED, *, values: v.Items = OMITTED,
-            history: v.Number = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
-            max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-            decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+            history: v.Number = OMITTED, **fields: v.Value) -> Reply:
         """The last lines of a log."""
         return self._call("log", locals())
 
     def table(self, id: str, *, rows: v.Items = OMITTED, columns: v.Items = OMITTED,
               header: v.Boolean = OMITTED, column: v.Value = OMITTED, row_colors: v.Items = OMITTED,
-              unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
-              warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
-              si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              **fields: v.Value) -> Reply:
         """Rows under headings."""
         return self._call("table", locals())
 
@@ -181,9 +177,7 @@ class Ops(ABC):
         return self._call("status", locals())
 
     def clock(self, id: str, *, format: v.Text = OMITTED, date: v.Cell = OMITTED,
-              timezone: v.Text = OMITTED, unit: v.Cell = OMITTED, min: v.Cell = OMITTED,
-              max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-              decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              timezone: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """The time, which ticks by itself."""
         return self._call("clock", locals())
 
@@ -197,8 +191,7 @@ class Ops(ABC):
     def button(self, id: str, value: v.Cell = OMITTED, *, show: v.Text = OMITTED,
                as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, warn: v.Cell = OMITTED,
                crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
-               map: v.Items = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
-               **fields: v.Value) -> Reply:
+               map: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A label that shows a press and sends tap."""
         return self._call("button", locals())
 
