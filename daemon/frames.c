@@ -8,6 +8,9 @@
 #include "scene/loading.h"
 
 #define RETRY_SECONDS 1
+/* A frame takes several threads once one has spent the first and would need the second more. */
+#define SAMPLE_SECONDS 0.0002
+#define HEAVY_SECONDS 0.003
 
 static bool is_visible(const struct frames *frames) {
 	return display_visible(display_info(frames->display));
@@ -98,11 +101,36 @@ static bool begin_frame(struct frames *frames) {
 		frames->capped_until = frames->shown_time + 1 / max_fps;
 	}
 	frames->bands = (struct bands){0};
+	frames->composing_seconds = 0;
+	frames->pixels_composed = 0;
+	frames->is_heavy = false;
 	frames->host->stats.frames++;
 	frames->host->framed_at[view->index] = frames->shown_time;
 	frames->host->stats.pixels_presented += region_area(&view->damage);
 	view->damage = (struct region){0};
 	return true;
+}
+
+static bool proves_heavy(const struct frames *frames) {
+	int64_t left = region_area(&frames->repaint) + box_area(frames->bands.left);
+	return frames->composing_seconds > SAMPLE_SECONDS &&
+	       frames->composing_seconds * (double)left >
+	           HEAVY_SECONDS * (double)frames->pixels_composed;
+}
+
+/* Returns the time at which it ended. */
+static double compose_some(struct frames *frames) {
+	frames->is_heavy |= proves_heavy(frames);
+	if (frames->is_heavy &&
+	    painters_compose(frames->painters, frames->view, frames->display, &frames->bands)) {
+		return clock_now();
+	}
+	struct surface strip = view_compose(frames->view, bands_take(&frames->bands));
+	display_write(frames->display, &strip);
+	double now = bands_lap(&frames->bands);
+	frames->composing_seconds += now - frames->bands.taken_at;
+	frames->pixels_composed += box_area(strip.area);
+	return now;
 }
 
 static enum progress compose(struct frames *frames, double deadline) {
@@ -112,9 +140,8 @@ static enum progress compose(struct frames *frames, double deadline) {
 				view_bands(frames->view, frames->repaint.boxes[--frames->repaint.count]);
 			continue;
 		}
-		struct surface strip = view_compose(frames->view, bands_take(&frames->bands));
-		display_write(frames->display, &strip);
-		if (bands_lap(&frames->bands) > deadline) {
+		if (compose_some(frames) > deadline &&
+		    (bands_left(&frames->bands) || frames->repaint.count)) {
 			return PROGRESS_MORE;
 		}
 	}
@@ -153,6 +180,9 @@ static enum progress advance(struct frames *frames, double deadline) {
 	}
 	if (compose(frames, deadline) == PROGRESS_MORE) {
 		return PROGRESS_MORE;
+	}
+	if (frames->is_heavy && frames->view->next_motion > frames->shown_time) {
+		painters_rest(frames->painters);
 	}
 	frames->phase = FRAMES_IN_FLIGHT;
 	display_end_frame(frames->display);
@@ -234,8 +264,9 @@ static void handle_alarm(struct alarm *alarm) {
 }
 
 bool frames_init(struct frames *frames, struct event_base *loop, struct scheduler *scheduler,
-                 struct host *host, struct display *display, struct view *view) {
-	*frames = (struct frames){.host = host, .display = display, .view = view};
+                 struct host *host, struct display *display, struct view *view,
+                 struct painters *painters) {
+	*frames = (struct frames){.host = host, .display = display, .view = view, .painters = painters};
 	host->framed_at[view->index] = NAN;
 	task_init(&frames->task, scheduler, take_turn);
 	list_init(&frames->next_syncs);

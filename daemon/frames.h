@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands/host.h"
-#include "render/bands.h"
+#include "painters.h"
 
 /*
  * Turns a view's damage into frames: one in flight at most, no faster than the display's
@@ -13,6 +13,7 @@ struct frames {
 	struct display *display;
 	struct view *view;
 	struct task task;
+	struct painters *painters;
 	struct event *pace; /* Waits in real time, until a frame may begin. */
 	struct alarm alarm; /* Waits on the scene clock, until something changes by itself. */
 
@@ -25,6 +26,9 @@ struct frames {
 	bool display_changed;
 	struct region repaint; /* What is left of this frame, after `bands`. */
 	struct bands bands;
+	double composing_seconds; /* On one thread, for these pixels. */
+	int64_t pixels_composed;
+	bool is_heavy;
 	double began_at, busy_seconds;
 	double rested_at;    /* Motion waits until then, so that it takes half the time at most. */
 	double shown_time;   /* The scene clock's time in the last frame. */
@@ -36,7 +40,8 @@ struct frames {
 };
 
 bool frames_init(struct frames *frames, struct event_base *loop, struct scheduler *scheduler,
-                 struct host *host, struct display *display, struct view *view);
+                 struct host *host, struct display *display, struct view *view,
+                 struct painters *painters);
 
 /* Safe when all zeros. */
 void frames_finish(struct frames *frames);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <getopt.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 
 #include "base/log.h"
 #include "base/memory_size.h"
+#include "painters.h"
 #include "protocol/number.h"
 #include "protocol/quantity.h"
 #include "protocol/words.h"
@@ -16,6 +18,7 @@
 
 #define LARGEST_SIDE 16384
 #define LEAST_MEMORY (1 << 20)
+#define USUAL_THREADS 4
 
 static const char usage[] =
 	"Usage: scanoutd [OPTION...] [-- COMMAND...]\n"
@@ -45,6 +48,7 @@ static const char usage[] =
 	"                     else $XDG_RUNTIME_DIR/scanout.sock\n"
 	"  --memory SIZE      all that clients may cause, as in 64M (default: a quarter of RAM,\n"
 	"                     and at most 1G)\n"
+	"  --threads N        how many compose a heavy frame (default: the processors, up to 4)\n"
 	"  --scene FILE       JSON commands to run at start\n"
 	"  --state DIR        keep the scene there, and restore it at start\n"
 	"  --autosave TIME    how often changed values are saved (default 15m)\n"
@@ -75,6 +79,7 @@ enum option_id {
 	OPTION_SOCKET,
 	OPTION_MEMORY,
 	OPTION_SCENE,
+	OPTION_THREADS,
 	OPTION_STATE,
 	OPTION_AUTOSAVE,
 	OPTION_SCREENSHOT,
@@ -102,6 +107,7 @@ static const struct option long_options[] = {
 	{"keys", no_argument, NULL, OPTION_KEYS},
 	{"socket", required_argument, NULL, OPTION_SOCKET},
 	{"memory", required_argument, NULL, OPTION_MEMORY},
+	{"threads", required_argument, NULL, OPTION_THREADS},
 	{"scene", required_argument, NULL, OPTION_SCENE},
 	{"state", required_argument, NULL, OPTION_STATE},
 	{"autosave", required_argument, NULL, OPTION_AUTOSAVE},
@@ -231,6 +237,9 @@ static const char *apply_option(struct options *options, int option, const char 
 	case OPTION_MEMORY:
 		return parse_memory(&options->memory_bytes, text) ? NULL
 		                                                  : "a size of 1M or more, as in 64M or 1G";
+	case OPTION_THREADS:
+		return scan_whole(&text, 1, MAX_THREADS, &options->threads) && !*text ? NULL
+		                                                                      : "from 1 to 16";
 	case OPTION_AUTOSAVE:
 		return number_parse(text, duration_units, &options->autosave_seconds, NULL) &&
 		               options->autosave_seconds > 0
@@ -297,6 +306,10 @@ static bool check_rest(struct options *options, int argc, char **argv) {
 		return false;
 	}
 	options->command = optind < argc ? argv + optind : NULL;
+	cpu_set_t processors;
+	if (!options->threads && sched_getaffinity(0, sizeof processors, &processors) == 0) {
+		options->threads = MIN(CPU_COUNT(&processors), USUAL_THREADS);
+	}
 	if (!options->memory_bytes) {
 		options->memory_bytes = (size_t)MIN(memory_size_available() / 4, 1 << 30);
 	}

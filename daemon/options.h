@@ -11,6 +11,7 @@ struct options {
 	const char *socket, *scene, *state, *screenshot;
 	double autosave_seconds;
 	size_t memory_bytes;
+	int threads;
 	bool keys, probe;
 	bool manual_clock;
 	double clock_wall; /* Where a manual clock starts, in seconds since the epoch. */

@@ -77,7 +77,7 @@ static bool add_screen(struct screens *screens, struct view *view, const struct 
 	}
 	screens->count++;
 	if (!frames_init(&screen->frames, server->loop, server->scheduler, server->host,
-	                 screen->display, view) ||
+	                 screen->display, view, &screens->painters) ||
 	    !(display_is_virtual(&options->screens[view->index]) ||
 	      add_to_input(screens, view->index, options->keys))) {
 		log_error("no memory or file descriptors for the screen");
@@ -92,6 +92,7 @@ bool screens_init(struct screens *screens, struct server *server, const struct o
 	                                                     report_change};
 	struct host *host = server->host;
 	screens->server = server;
+	painters_init(&screens->painters, options->threads);
 	seat_init(&screens->seat, server->loop, options->screens, options->screen_count);
 	if (!interaction_init(&screens->interaction, host->scene, host->clock, server->scheduler,
 	                      &listener, screens)) {
@@ -125,6 +126,7 @@ void screens_finish(struct screens *screens, bool keep) {
 		display_destroy(screens->each[i].display, keep);
 	}
 	interaction_finish(&screens->interaction);
+	painters_finish(&screens->painters);
 	seat_finish(&screens->seat);
 }
 

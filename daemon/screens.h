@@ -19,6 +19,7 @@ struct screens {
 	struct seat seat;
 	struct input *input; /* NULL if no screen can be touched. */
 	struct interaction interaction;
+	struct painters painters;
 	int count;
 	struct screen each[MAX_SCREENS];
 };

@@ -9,7 +9,8 @@ bench_objects = $(call objects,$(filter-out %/blend2d.c,$(wildcard tests/bench/$
 
 .PHONY: bench bench-grid bench-workloads bench-end-to-end
 bench:
-	@for part in grid workloads end-to-end; do $(MAKE) bench-$$part && echo || exit; done
+	@for part in grid workloads motion end-to-end; do $(MAKE) bench-$$part || status=1; echo; done; \
+		exit $${status:-0}
 
 bench-grid bench-workloads: bench-%: $(BUILD)/bench/%$(BENCH_SUFFIX)
 	@$< $(BENCH)

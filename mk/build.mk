@@ -29,6 +29,10 @@ $(call objects,daemon/version.c) $(BUILD)/tidy/daemon/version.ok: private PROJEC
 VERSION_FLAGS = -DSWITCHES_ON='"$(or $(call lower,$(SWITCHES_ON)),nothing)"' \
 	-DSWITCHES_OFF='"$(or $(call lower,$(SWITCHES_OFF)),nothing)"'
 
+# This file alone is built for ARMv7, and is used only where the processor has NEON.
+$(call objects,daemon/raster/kernels/neon.c): private PROJECT_CFLAGS += \
+	$(if $(filter arm%eabihf,$(shell $(CC) -dumpmachine)),-march=armv7-a -mfpu=neon)
+
 # Prints a short line for each step; V=1 prints the commands.
 step = $(if $(V),,@printf '  %-4s %s\n' $1 $2;)
 LINK = $(call step,LD,$@) $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^

@@ -53,7 +53,7 @@ IS_DEBIAN_13_ARMHF = $(and $(filter armhf,$(OWN_ARCH)),$(filter 13.%,$(file </et
 
 TEST_PACKAGES += $(LINT_PACKAGES)
 
-BENCH_PACKAGES = libcairo2-dev
+BENCH_PACKAGES = libcairo2-dev python3-cairo python3-numpy python3-pil
 
 LINT_PACKAGES = $(BENCH_PACKAGES)
 LINT_PACKAGES += git clang-format clang-tidy shellcheck flake8 mypy

@@ -4,7 +4,7 @@ SOAK_SECONDS = 900
 
 $(BUILD)/unit/test_allocations: LDLIBS += $(addprefix -Xlinker --wrap=,malloc calloc realloc reallocarray)
 
-.PHONY: fail-allocations soak soak-daemon soak-run bench-run bench-latency bench-scaling
+.PHONY: fail-allocations soak soak-daemon soak-run bench-run bench-latency bench-scaling bench-motion bench-costs
 fail-allocations:
 	@$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' $(BUILD)/asan/unit/test_allocations
 	$(BUILD)/asan/unit/test_allocations --all
@@ -21,5 +21,5 @@ soak-run: all
 bench-run: all
 	@$(PYTHON) tests/bench/run_cost.py $(BUILD)
 
-bench-latency bench-scaling: bench-%: all
+bench-latency bench-scaling bench-motion bench-costs: bench-%: all
 	@$(PYTHON) tests/bench/$*.py $(BUILD) $(BENCH)

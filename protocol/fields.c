@@ -106,6 +106,12 @@ const struct field fields[FIELD_COUNT] = {
 	[F_ICON_NAME] = {"name", "A Material Icons name, an emoji, or a loaded image's name", TYPE_NAME,
                      .flags = FIELD_NAMES_IMAGE},
 
+	[F_BUFFER] = {"buffer", "Shows the frame that this buffer holds", TYPE_INTEGER,
+                  RANGE(0, LIMIT_VIDEO_BUFFERS - 1), .flags = FIELD_TRANSIENT},
+	[F_FRAME_SIZE] = {"pixels",
+                      "The w,h of a memfd that is sent with the command, to become that buffer",
+                      TYPE_INTEGER, RANGE(1, 8192), LIST(2, 2), .flags = FIELD_TRANSIENT},
+
 	[F_FROM] = {"from", "Where offset 0 is", TYPE_POINT},
 	[F_TO] = {"to", "Where offset 1 is", TYPE_POINT},
 	[F_CENTER] = {"center", "The middle", TYPE_POINT},

@@ -66,6 +66,8 @@ enum field_id {
 	F_RAW_H,
 	F_QR_COLOR,
 	F_ICON_NAME,
+	F_BUFFER,
+	F_FRAME_SIZE,
 
 	F_FROM,
 	F_TO,

@@ -15,6 +15,7 @@
 #define LIMIT_MAPPINGS 256
 #define LIMIT_OPTIONS 32
 #define LIMIT_DIGITS 16
+#define LIMIT_VIDEO_BUFFERS 4
 #define LIMIT_OVERLAYS 32 /* Dialogs that wait, and as many toasts. */
 #define LIMIT_IMAGE_PIXELS 108000000
 #define LIMIT_OBJECTS 10000

@@ -26,6 +26,7 @@ enum op_id {
 	OP_IMAGE,
 	OP_QR,
 	OP_ICON,
+	OP_VIDEO,
 	OP_LOAD,
 	OP_UNLOAD,
 

@@ -28,6 +28,7 @@ struct call {
 	struct view *view; /* The screen that the command names, or else the first. */
 	struct preferences *preferences;
 	bool has_client; /* It came over a connection, and not from a file. */
+	int *descriptor; /* As in struct node_change. */
 	struct deferred deferred;
 	int64_t work;          /* The pixels that the line has asked for so far. */
 	size_t nodes_laid_out; /* For these two, see bounds.h. */

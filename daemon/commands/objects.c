@@ -57,8 +57,8 @@ static enum progress update(struct call *call, const struct record *record) {
 	if (!call_open_image(call)) {
 		return PROGRESS_FAILED;
 	}
-	return scene_update(call->scene,
-	                    &(struct update){record, call->image, &call->error, &call->warning});
+	return scene_update(call->scene, &(struct update){record, call->image, &call->error,
+	                                                  &call->warning, call->descriptor});
 }
 
 static enum progress run_object(struct call *call) {

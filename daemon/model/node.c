@@ -71,7 +71,7 @@ bool node_expires_by_removal(const struct node *node) {
 
 void node_encode_members(struct buffer *out, const struct node *node, double now, double wall) {
 	record_encode_members(out, node->record);
-	if (node->state) {
+	if (node->state && node->type->encode) {
 		node->type->encode(out, node->state, now, wall);
 	}
 }

@@ -14,7 +14,9 @@ struct node_change {
 	double now, wall; /* The scene clock's two times. */
 	struct error *error;
 	struct error
-		*warning; /* Set it to accept the update, but say that it cannot be what was meant. */
+		*warning;    /* Set it to accept the update, but say that it cannot be what was meant. */
+	int *descriptor; /* One that the client has sent, or -1. Whoever takes it sets that. It may be
+	                    NULL. */
 };
 
 /* What one op does as an object. Only `draw` is required. */
@@ -25,7 +27,7 @@ struct node_type {
 	/*
 	 * These three keep what is not in the record, such as a chart's samples. `*state` starts as
 	 * NULL. `update` is the last step that can fail, and then leaves the state as it was. `encode`
-	 * writes the JSON members of a command that brings the state back.
+	 * writes the JSON members of a command that brings the state back, unless it is NULL.
 	 */
 	bool (*update)(void **state, const struct node_change *change);
 	void (*encode)(struct buffer *out, const void *state, double now, double wall);

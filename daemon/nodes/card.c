@@ -5,6 +5,7 @@
 
 #include "format/format.h"
 #include "protocol/utf8.h"
+#include "render/glass.h"
 #include "render/icon.h"
 
 /* More than fits on any line. The rest of a longer text is never shaped. */
@@ -98,6 +99,10 @@ void card_init(struct card *card, struct draw_context *context, enum severity se
 void card_draw_plate(const struct card *card, struct paint paint) {
 	if (!card->plated) {
 		return;
+	}
+	bool is_clear = paint.type == PAINT_SOLID && paint.color >> 24 < 255;
+	if (card->context->glass->blurred && is_clear) {
+		card_fill(card, card->context->rect, card->radius, glass_paint(card->context->glass));
 	}
 	card_fill(card, card->context->rect, card->radius, paint);
 	if (card->colors.mono && card->padding > 2) {

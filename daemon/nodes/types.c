@@ -18,6 +18,7 @@
 	X(OP_IMAGE, image_type)     \
 	X(OP_QR, qr_type)           \
 	X(OP_ICON, icon_type)       \
+	X(OP_VIDEO, video_type)     \
 	X(OP_STAT, stat_type)       \
 	X(OP_BAR, bar_type)         \
 	X(OP_GAUGE, gauge_type)     \

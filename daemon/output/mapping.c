@@ -2,7 +2,8 @@
 
 #include <sys/mman.h>
 
-/* The list is global for the SIGBUS handler. Only the loop's thread touches a mapping. */
+/* The list is global for the SIGBUS handler. Only the loop's thread changes it, and never during a
+ * frame. */
 static struct list mappings = {&mappings, &mappings};
 
 static void handle_bus_error(int number, siginfo_t *info, void *context) {

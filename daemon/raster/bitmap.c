@@ -29,6 +29,9 @@ struct bitmap *bitmap_ref(struct bitmap *bitmap) {
 
 void bitmap_unref(struct bitmap *bitmap) {
 	if (bitmap && --bitmap->references == 0) {
+		if (bitmap->release) {
+			bitmap->release(bitmap);
+		}
 		budget_free(bitmap);
 	}
 }

@@ -11,7 +11,7 @@ enum bitmap_format {
 	BITMAP_MASK, /* A byte of coverage for each pixel. Rows are padded, with zeros. */
 };
 
-/* Shared pixels: a picture, or a glyph. They must not change once a drawing holds them. */
+/* Shared pixels: a picture, or a glyph.  */
 struct bitmap {
 	enum bitmap_format format;
 	int width, height;
@@ -19,6 +19,9 @@ struct bitmap {
 	bool opaque;         /* Its maker may promise that every alpha is 255. */
 	int references;
 	uint8_t *pixels;
+	uint32_t
+		revision; /* Drawings that were prepared at different revisions compare as different. */
+	void (*release)(struct bitmap *bitmap); /* Unless NULL, it frees pixels that lie elsewhere. */
 };
 
 /* Transparent, with one reference. NULL past the budget. */

@@ -43,7 +43,7 @@ void drawing_reset(struct drawing *drawing) {
 	}
 	drawing->used_bytes = 0;
 	drawing->fault = DRAWING_OK;
-	drawing->bounds = (struct box){0};
+	drawing->bounds = drawing->opaque = (struct box){0};
 	drawing->work = 0;
 }
 
@@ -65,14 +65,19 @@ void drawing_finish(struct drawing *drawing) {
 	drawing_init(drawing, drawing->rasterizer, drawing->screen);
 }
 
-void drawing_paint(const struct drawing *drawing, const struct surface *surface) {
+void drawing_paint_with(const struct drawing *drawing, const struct surface *surface,
+                        struct rasterizer *scratch) {
 	for (size_t at = 0; at < drawing->used_bytes; at += shape_at(drawing, at)->bytes) {
 		const struct shape *shape = shape_at(drawing, at);
 		if (!box_empty(box_intersect(shape->bounds, surface->area))) {
 			struct surface to = surface_window(surface, shape->clip);
-			shape->type->paint(shape, &to, drawing->rasterizer);
+			shape->type->paint(shape, &to, scratch);
 		}
 	}
+}
+
+void drawing_paint(const struct drawing *drawing, const struct surface *surface) {
+	drawing_paint_with(drawing, surface, drawing->rasterizer);
 }
 
 /* Room for the shape being built to reach that size. */
@@ -117,16 +122,7 @@ void *shape_extend(struct drawing *drawing, size_t bytes) {
 	return (char *)shape + shape->bytes - bytes;
 }
 
-void shape_end(struct drawing *drawing, struct box bounds) {
-	if (!drawing->building) {
-		return;
-	}
-	drawing->building = false;
-	size_t padding = -shape_current(drawing)->bytes % _Alignof(struct shape);
-	if (padding && shape_extend(drawing, padding)) {
-		memset((char *)shape_next(shape_current(drawing)) - padding, 0, padding);
-	}
-	struct shape *shape = shape_current(drawing);
+static inline void keep_shape(struct drawing *drawing, struct shape *shape, struct box bounds) {
 	shape->bounds = box_intersect(bounds, shape->clip);
 	if (drawing->fault || box_empty(shape->bounds)) {
 		finish_shape(shape);
@@ -137,12 +133,43 @@ void shape_end(struct drawing *drawing, struct box bounds) {
 	drawing->work += box_area(shape->bounds);
 }
 
+void shape_end(struct drawing *drawing, struct box bounds) {
+	if (!drawing->building) {
+		return;
+	}
+	drawing->building = false;
+	size_t padding = -shape_current(drawing)->bytes % _Alignof(struct shape);
+	if (padding && shape_extend(drawing, padding)) {
+		memset((char *)shape_next(shape_current(drawing)) - padding, 0, padding);
+	}
+	keep_shape(drawing, shape_current(drawing), bounds);
+}
+
 void shape_add(struct drawing *drawing, const struct pen *pen, const struct shape_type *type,
                struct box bounds, const void *body, size_t body_bytes) {
-	shape_begin(drawing, pen, type);
-	shape_add_shader(drawing, pen, &pen->paint);
-	if (body_bytes && shape_extend(drawing, body_bytes)) {
-		memcpy(shape_body(shape_current(drawing)), body, body_bytes);
+	size_t padding = -body_bytes % _Alignof(struct shape);
+	if (!reserve(drawing,
+	             sizeof(struct shape) + shader_max_bytes(&pen->paint) + body_bytes + padding)) {
+		return;
 	}
-	shape_end(drawing, bounds);
+	struct shape *shape = shape_current(drawing);
+	struct shader *shader = (struct shader *)(shape + 1);
+	shader_init(shader, &pen->paint, pen);
+	size_t body_offset = sizeof *shape + shader->bytes;
+	memset(shape, 0, sizeof *shape);
+	shape->type = type;
+	shape->bytes = body_offset + body_bytes + padding;
+	shape->body_offset = body_offset;
+	shape->clip = box_intersect(pen->clip, drawing->screen);
+	if (body_bytes) {
+		memset(mempcpy(shape_body(shape), body, body_bytes), 0, padding);
+	}
+	keep_shape(drawing, shape, bounds);
+	if (type->interior && shader->opaque && shader->color >> 24 == 255 &&
+	    !box_empty(shape->bounds)) {
+		struct box interior = box_intersect(type->interior(shape), shape->clip);
+		if (box_area(interior) > box_area(drawing->opaque)) {
+			drawing->opaque = interior;
+		}
+	}
 }

@@ -77,6 +77,9 @@ struct rasterizer;
 struct rasterizer *rasterizer_create(struct budget *budget);
 void rasterizer_destroy(struct rasterizer *rasterizer);
 
+/* Lets `scratch` paint all that was prepared with `rasterizer`. False when out of memory. */
+bool rasterizer_match(struct rasterizer *scratch, const struct rasterizer *rasterizer);
+
 /*
  * Shapes that were prepared once, to be painted any number of times, in any bands. It keeps what
  * it needs of its arguments. After a fault, further shapes are ignored, so check once at the end.
@@ -86,6 +89,7 @@ struct drawing {
 	struct box screen;
 	enum drawing_fault fault;
 	struct box bounds; /* No pixel outside it is touched. */
+	struct box opaque; /* Nothing shows through it here. It may be less than could be said. */
 	int64_t work;      /* In pixels: each shape's bounds, or its edges if they cost more. */
 
 	/* Private: see shape.h. */
@@ -135,6 +139,13 @@ void drawing_add_mesh(struct drawing *drawing, const struct pen *pen, const stru
  * surface's area: painting in pieces equals painting at once.
  */
 void drawing_paint(const struct drawing *drawing, const struct surface *surface);
+
+/* The same with another thread's scratch, which rasterizer_match has made ready. */
+void drawing_paint_with(const struct drawing *drawing, const struct surface *surface,
+                        struct rasterizer *scratch);
+
+/* If painting `area` would only copy a bitmap's pixels, gives those pixels, to be read. */
+bool drawing_window(const struct drawing *drawing, struct box area, struct surface *window);
 
 /* Adds the pixels that can differ between two drawings. Shapes that both share add none. */
 void drawing_compare(const struct drawing *before, const struct drawing *after,

@@ -7,6 +7,10 @@ struct matrix matrix_rotation(double degrees, struct point center) {
 }
 
 bool matrix_invert(struct matrix m, struct matrix *inverse) {
+	if (matrix_is_translation(m)) {
+		*inverse = matrix_translation(-m.e, -m.f);
+		return true;
+	}
 	double determinant = m.a * m.d - m.b * m.c;
 	if (!isnormal(determinant)) {
 		return false;

@@ -1,8 +1,12 @@
 #include "raster/kernels.h"
 
 #include <strings.h>
+#include <sys/auxv.h>
 
 #include "raster/kernels/set.h"
+
+/* The kernel calls it HWCAP_NEON, and C libraries differ in their names for it. */
+#define ARM_HAS_NEON (1 << 12)
 
 const struct kernel_set *kernels = &kernels_scalar;
 
@@ -18,6 +22,8 @@ bool kernels_select(const char *name) {
 		&kernels_sse2,
 #elif defined(__AARCH64EL__)
 		&kernels_neon,
+#elif defined(HAVE_NEON_KERNELS)
+		getauxval(AT_HWCAP) & ARM_HAS_NEON ? &kernels_neon : NULL,
 #endif
 		&kernels_scalar,
 	};

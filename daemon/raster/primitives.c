@@ -1,5 +1,6 @@
 /* Rectangles and circles, each sent the cheapest way that gives the right pixels. */
 
+#include "raster/box.h"
 #include "raster/outline.h"
 #include "raster/rasterizer.h"
 #include "raster/rounded.h"
@@ -9,35 +10,8 @@
 /* A tighter curve bends too much within a pixel for a distance to stand in for its coverage. */
 #define MIN_DISTANCE_RADIUS 3
 
-static void paint_box(const struct shape *shape, const struct surface *to,
-                      struct rasterizer *rasterizer) {
-	struct surface window = surface_window(to, shape->bounds);
-	surface_prefetch(&window);
-	shader_fill(shape_shader(shape), &window, 255);
-}
-
-static void add_outside(struct region *damage, struct box box, struct box hole) {
-	if (box_empty(hole)) {
-		region_add(damage, box);
-		return;
-	}
-	region_add(damage, (struct box){box.x0, box.y0, box.x1, hole.y0});
-	region_add(damage, (struct box){box.x0, hole.y0, hole.x0, hole.y1});
-	region_add(damage, (struct box){hole.x1, hole.y0, box.x1, hole.y1});
-	region_add(damage, (struct box){box.x0, hole.y1, box.x1, box.y1});
-}
-
-static void compare_boxes(const struct shape *before, const struct shape *after,
-                          struct region *damage) {
-	struct box both = box_intersect(before->bounds, after->bounds);
-	add_outside(damage, before->bounds, both);
-	add_outside(damage, after->bounds, both);
-}
-
-static const struct shape_type box_type = {.paint = paint_box, .compare = compare_boxes};
-
 void drawing_add_cover(struct drawing *drawing, const struct pen *pen) {
-	shape_add(drawing, pen, &box_type, drawing->screen, NULL, 0);
+	box_add(drawing, pen, drawing->screen);
 }
 
 static bool keeps_upright(struct matrix m) {
@@ -68,18 +42,22 @@ static bool check_reach(struct drawing *drawing, struct point anchor, struct rec
 	return !drawing->fault;
 }
 
-/* False if a side is not on a border between pixels, and that would show. */
-static bool add_as_box(struct drawing *drawing, const struct pen *pen, struct rect rect) {
-	struct point far = {rect.x + rect.w, rect.y + rect.h};
-	struct subpoint a = subpoint_of(matrix_apply(pen->transform, (struct point){rect.x, rect.y}),
-	                                pen->snap, pen->y_up);
-	struct subpoint b = subpoint_of(matrix_apply(pen->transform, far), pen->snap, pen->y_up);
-	if (!pen->aliased && (a.x | a.y | b.x | b.y) % SUBPIXELS) {
-		return false;
+static void add_as_box(struct drawing *drawing, const struct pen *pen, struct rect rect) {
+	struct point near = matrix_apply(pen->transform, (struct point){rect.x, rect.y});
+	struct point far =
+		matrix_apply(pen->transform, (struct point){rect.x + rect.w, rect.y + rect.h});
+	if (!point_within(near, LIMIT_COORDINATE) || !point_within(far, LIMIT_DERIVED)) {
+		drawing_fail(drawing, DRAWING_TOO_FAR);
+		return;
 	}
+	struct subpoint a = subpoint_of(near, pen->snap, pen->y_up),
+					b = subpoint_of(far, pen->snap, pen->y_up);
 	struct subpoint low = {MIN(a.x, b.x), MIN(a.y, b.y)}, high = {MAX(a.x, b.x), MAX(a.y, b.y)};
-	shape_add(drawing, pen, &box_type, centers_between(low, high, pen->y_up), NULL, 0);
-	return true;
+	if (!pen->aliased && (a.x | a.y | b.x | b.y) % SUBPIXELS) {
+		box_add_soft(drawing, pen, low, high);
+	} else {
+		box_add(drawing, pen, centers_between(low, high, pen->y_up));
+	}
 }
 
 static void add_corners(struct drawing *drawing, const struct pen *pen, struct rect rect) {
@@ -95,11 +73,14 @@ static void add_corners(struct drawing *drawing, const struct pen *pen, struct r
 
 void drawing_add_rect(struct drawing *drawing, const struct pen *pen, struct rect rect,
                       double radius, double feather, enum falloff falloff) {
+	bool upright = keeps_upright(pen->transform);
+	if (upright && radius <= 0 && feather <= 0) {
+		add_as_box(drawing, pen, rect);
+		return;
+	}
 	struct point anchor = matrix_apply(pen->transform, (struct point){rect.x, rect.y});
 	struct rect on_screen = matrix_apply_rect(pen->transform, rect);
-	bool upright = keeps_upright(pen->transform);
-	if (!check_reach(drawing, anchor, on_screen) ||
-	    (upright && radius <= 0 && feather <= 0 && add_as_box(drawing, pen, rect))) {
+	if (!check_reach(drawing, anchor, on_screen)) {
 		return;
 	}
 	rect = matrix_apply_rect(MATRIX_IDENTITY, rect);

@@ -25,17 +25,24 @@ void rasterizer_destroy(struct rasterizer *rasterizer) {
 	}
 }
 
+static bool grow(struct scratch *scratch, struct budget *budget, size_t bytes) {
+	void *block = bytes > scratch->bytes ? budget_calloc(budget, 1, bytes) : NULL;
+	if (block) {
+		budget_free(scratch->block);
+		*scratch = (struct scratch){block, bytes};
+	}
+	return bytes <= scratch->bytes;
+}
+
 void scratch_reserve(struct drawing *drawing, struct scratch *scratch, size_t bytes) {
-	if (bytes <= scratch->bytes || drawing->fault) {
-		return;
-	}
-	void *block = budget_calloc(drawing->rasterizer->budget, 1, bytes);
-	if (!block) {
+	if (!drawing->fault && !grow(scratch, drawing->rasterizer->budget, bytes)) {
 		drawing_fail(drawing, DRAWING_NO_MEMORY);
-		return;
 	}
-	budget_free(scratch->block);
-	*scratch = (struct scratch){block, bytes};
+}
+
+bool rasterizer_match(struct rasterizer *scratch, const struct rasterizer *rasterizer) {
+	return grow(&scratch->cells, scratch->budget, rasterizer->cells.bytes) &&
+	       grow(&scratch->depth, scratch->budget, rasterizer->depth.bytes);
 }
 
 static void trim(struct polyline *polyline) {

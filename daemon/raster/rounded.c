@@ -113,7 +113,18 @@ static void compare(const struct shape *before, const struct shape *after, struc
 	add_moved_side(damage, both, true, a->bottom, b->bottom, reach, -fade);
 }
 
-static const struct shape_type rounded_type = {.paint = paint, .compare = compare};
+static struct box interior(const struct shape *shape) {
+	const struct rounded *rounded = shape_body(shape);
+	/* Its corners lie on the diagonals, where coverage is still whole. */
+	double solid = rounded->reach - 1 / rounded->gain - MARGIN,
+		   inset = solid > 0 ? solid * M_SQRT1_2 : solid;
+	return (struct box){(int)ceil(rounded->left - inset), (int)ceil(rounded->top - inset),
+	                    (int)floor(rounded->right + inset) + 1,
+	                    (int)floor(rounded->bottom + inset) + 1};
+}
+
+static const struct shape_type rounded_type = {
+	.paint = paint, .compare = compare, .interior = interior};
 
 void rounded_add(struct drawing *drawing, const struct pen *pen, struct rect rect, double radius,
                  double feather, enum falloff falloff) {

@@ -39,8 +39,11 @@ void shader_fill(const struct shader *shader, const struct surface *to, uint32_t
 	if (alpha == 0) {
 		return;
 	}
+	struct surface texels;
 	if (shader->type == PAINT_SOLID) {
 		kernels->fill(to, alpha << 24 | (shader->color & 0xffffff));
+	} else if (texture_window(shader, to->area, &texels)) {
+		kernels->blit(to, &texels, alpha, shader->opaque);
 	} else if (shader->type == PAINT_LINEAR && shader->opaque && alpha == 255) {
 		gradient_replace(shader, to);
 	} else {

@@ -23,6 +23,8 @@ struct shape_type {
 	void (*compare)(const struct shape *before, const struct shape *after, struct region *damage);
 	/* Optional. Lets go of what the body refers to. */
 	void (*finish)(const struct shape *shape);
+	/* Optional, for shape_add. A box whose pixels it covers wholly. */
+	struct box (*interior)(const struct shape *shape);
 };
 
 static inline const struct shader *shape_shader(const struct shape *shape) {

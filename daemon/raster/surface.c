@@ -20,3 +20,9 @@ void surface_copy(const struct surface *to, const struct surface *from) {
 		       box_width(both) * sizeof *to->pixels);
 	}
 }
+
+void surface_cross_fade(const struct surface *to, const struct surface *a, const struct surface *b,
+                        double share) {
+	uint32_t weight = (uint32_t)lround(share * 256);
+	kernels->cross_fade(to, weight < 256 ? a : b, b, weight % 256);
+}

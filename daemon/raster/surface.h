@@ -29,3 +29,7 @@ void surface_fill(const struct surface *surface, uint32_t pixel);
 
 /* Copies the pixels that both have. */
 void surface_copy(const struct surface *to, const struct surface *from);
+
+/* Goes `share` of the way from `a` to `b`. All three have one area, and `to` may be either. */
+void surface_cross_fade(const struct surface *to, const struct surface *a, const struct surface *b,
+                        double share);

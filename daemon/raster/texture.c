@@ -39,10 +39,14 @@ void texture_init(struct shader *base, const struct texture *texture, double opa
 	uint32_t alpha = (uint32_t)(opacity * 255 + 0.5);
 	*base = (struct shader){PAINT_BITMAP, sizeof *shader, alpha << 24, bitmap->opaque};
 	struct point start = matrix_apply(m, (struct point){0.5, 0.5});
-	shader->ux = to_fixed(m.a, 0x1p20);
-	shader->vx = to_fixed(m.b, 0x1p20);
-	shader->uy = to_fixed(m.c, 0x1p20);
-	shader->vy = to_fixed(m.d, 0x1p20);
+	if (matrix_is_translation(m)) {
+		shader->ux = shader->vy = TEXEL_ONE;
+	} else {
+		shader->ux = to_fixed(m.a, 0x1p20);
+		shader->vx = to_fixed(m.b, 0x1p20);
+		shader->uy = to_fixed(m.c, 0x1p20);
+		shader->vy = to_fixed(m.d, 0x1p20);
+	}
 	/* Bilinear weights count from the centres of texels, and are rounded to the nearest. */
 	double to_centers = texture->nearest ? 0 : 0.5;
 	int64_t half_weight = texture->nearest ? 0 : TEXEL_ONE >> 9;
@@ -52,7 +56,11 @@ void texture_init(struct shader *base, const struct texture *texture, double opa
 		matrix_is_translation(m) && ((shader->u0 | shader->v0) >> (TEXEL_BITS - 8) & 255) == 0;
 	shader->bilinear = !texture->nearest && !on_texels;
 	shader->bitmap = bitmap_ref(bitmap);
+	shader->revision = bitmap->revision;
 	shader->repeat = texture->repeat;
+	shader->one_to_one = !shader->bilinear && matrix_is_translation(m);
+	shader->left = -(shader->u0 >> TEXEL_BITS);
+	shader->top = -(shader->v0 >> TEXEL_BITS);
 	shader->fits_lanes =
 		fit_axis(&shader->u0, shader->ux, shader->uy, bitmap->width, texture->repeat) &&
 		fit_axis(&shader->v0, shader->vx, shader->vy, bitmap->height, texture->repeat);

@@ -14,7 +14,9 @@ struct texture_shader {
 	 */
 	int64_t u0, ux, uy, v0, vx, vy;
 	struct bitmap *bitmap;
-	bool bilinear, repeat;
+	int64_t left, top; /* With `one_to_one`, the screen pixel of its first texel. */
+	uint32_t revision;
+	bool bilinear, repeat, one_to_one;
 	/*
 	 * On any screen, every position is small enough for the 32-bit lanes of the vector kernels, and
 	 * not negative if the bitmap repeats.
@@ -36,3 +38,21 @@ static inline int texture_confine(int64_t index, int size, bool repeat) {
 
 void texture_init(struct shader *base, const struct texture *texture, double opacity);
 void texture_finish(const struct shader *base);
+
+/* If the pixels of `area` are a box of the bitmap's, one to one, gives that box. */
+static inline bool texture_window(const struct shader *base, struct box area,
+                                  struct surface *window) {
+	const struct texture_shader *shader = (const struct texture_shader *)base;
+	if (base->type != PAINT_BITMAP || !shader->one_to_one) {
+		return false;
+	}
+	const struct bitmap *bitmap = shader->bitmap;
+	int64_t x = area.x0 - shader->left, y = area.y0 - shader->top;
+	if (x < 0 || y < 0 || x + box_width(area) > bitmap->width ||
+	    y + box_height(area) > bitmap->height) {
+		return false;
+	}
+	*window = (struct surface){(uint32_t *)bitmap_row(bitmap, (int)y) + x,
+	                           bitmap->stride_bytes / sizeof(uint32_t), area};
+	return true;
+}

@@ -4,56 +4,73 @@ struct bands view_bands(const struct view *view, struct box box) {
 	return bands_start(box_intersect(box, view->screen), 2 + view->tree->screenfuls);
 }
 
-/* Mixes two channels at a time. `weight` is b's share, out of 256. */
-static uint32_t mix(uint32_t a, uint32_t b, uint32_t weight) {
-	uint32_t low = (a & 0xff00ff) * (256 - weight) + (b & 0xff00ff) * weight + 0x800080;
-	uint32_t high = (a >> 8 & 0xff00ff) * (256 - weight) + (b >> 8 & 0xff00ff) * weight + 0x800080;
-	return (low >> 8 & 0xff00ff) | (high & 0xff00ff00);
+static bool is_fading(const struct view_node *view_node) {
+	return !box_empty(view_node->outgoing.bounds);
 }
 
-static void paint_fading(const struct view_node *view_node, const struct surface *window,
-                         uint32_t *spare) {
-	int width = box_width(window->area);
-	struct surface before = {spare, width, window->area};
-	surface_copy(&before, window);
-	drawing_paint(&view_node->outgoing, &before);
-	drawing_paint(&view_node->drawing, window);
-	uint32_t weight = (uint32_t)lround(view_node->faded * 256);
-	for (int y = window->area.y0; y < window->area.y1; y++, spare += width) {
-		uint32_t *row = surface_at(window, window->area.x0, y);
-		for (int x = 0; x < width; x++) {
-			row[x] = mix(spare[x], row[x], weight);
+static bool hides(const struct view_node *view_node, struct box band) {
+	return view_node && box_contains(view_node->drawing.opaque, band) &&
+	       (!is_fading(view_node) || box_contains(view_node->outgoing.opaque, band));
+}
+
+static bool touches(const struct view_node *view_node, struct box band) {
+	return view_node && !box_empty(box_intersect(view_node_bounds(view_node), band));
+}
+
+/* A picture that lies on the screen as it is in memory is read from there, and never copied. */
+static void paint_fading(const struct view_node *view_node, const struct painter *painter,
+                         const struct surface *window) {
+	struct surface before = painter_strip(painter, 1, window->area), after = *window;
+	if (!drawing_window(&view_node->outgoing, window->area, &before)) {
+		if (!box_contains(view_node->outgoing.opaque, window->area)) {
+			surface_copy(&before, window);
 		}
+		drawing_paint_with(&view_node->outgoing, &before, painter->rasterizer);
 	}
+	if (!drawing_window(&view_node->drawing, window->area, &after)) {
+		drawing_paint_with(&view_node->drawing, window, painter->rasterizer);
+	}
+	surface_cross_fade(window, &before, &after, view_node->faded);
 }
 
-/* `spare` is a strip as large as `strip`, for a cross-fade. */
-static void paint_node(const struct view_node *view_node, const struct surface *strip,
-                       uint32_t *spare) {
-	struct box box = box_intersect(view_node_bounds(view_node), strip->area);
-	if (box_empty(box)) {
-		return;
-	}
-	if (box_empty(view_node->outgoing.bounds)) {
-		drawing_paint(&view_node->drawing, strip);
+static void paint_node(const struct view_node *view_node, const struct painter *painter,
+                       const struct surface *strip) {
+	if (is_fading(view_node)) {
+		struct surface window = surface_window(strip, view_node_bounds(view_node));
+		paint_fading(view_node, painter, &window);
 	} else {
-		struct surface window = surface_window(strip, box);
-		paint_fading(view_node, &window, spare);
+		drawing_paint_with(&view_node->drawing, strip, painter->rasterizer);
 	}
 }
 
-struct surface view_compose(struct view *view, struct box band) {
-	if (!view->stack_count && canvas_is_real(&view->canvas, band) &&
-	    box_empty(view->backdrop.bounds)) {
+struct surface view_compose_layers(const struct view *view, const struct painter *painter,
+                                   struct box band, size_t layers) {
+	struct view_node *const *stack = view->stack;
+	while (layers && !touches(stack[layers - 1], band)) {
+		layers--;
+	}
+	struct surface strip = painter_strip(painter, 0, band);
+	if (layers && !is_fading(stack[layers - 1]) &&
+	    drawing_window(&stack[layers - 1]->drawing, band, &strip)) {
+		return strip;
+	}
+	if (!layers && canvas_is_real(&view->canvas, band) && box_empty(view->backdrop.bounds)) {
 		return surface_window(&view->canvas.surface, band);
 	}
-	struct surface strip = {view->strips, box_width(band), band};
-	canvas_read(&view->canvas, &strip);
-	drawing_paint(&view->backdrop, &strip);
-	uint32_t *spare = view->strips + (size_t)BAND_MAX_ROWS * view->screen.x1;
-	for (size_t i = 0; i < view->stack_count; i++) {
-		if (view->stack[i]) {
-			paint_node(view->stack[i], &strip, spare);
+	/* What an opaque node hides is not painted. */
+	size_t hidden = layers;
+	while (hidden && !hides(stack[hidden - 1], band)) {
+		hidden--;
+	}
+	if (!hidden && !box_contains(view->backdrop.opaque, band)) {
+		canvas_read(&view->canvas, &strip);
+	}
+	if (!hidden) {
+		drawing_paint_with(&view->backdrop, &strip, painter->rasterizer);
+	}
+	for (size_t i = hidden ? hidden - 1 : 0; i < layers; i++) {
+		if (touches(stack[i], band)) {
+			paint_node(stack[i], painter, &strip);
 		}
 	}
 	return strip;

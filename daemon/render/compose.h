@@ -3,8 +3,17 @@
 #include "render/bands.h"
 #include "render/view.h"
 
-/* Cuts a part of the screen into bands.  */
+/* Cuts a part of the screen into bands. */
 struct bands view_bands(const struct view *view, struct box box);
 
-/* A band of a refreshed view, to be read before the next is asked for. */
-struct surface view_compose(struct view *view, struct box band);
+/*
+ * A band of a refreshed view, with only the lowest `layers` of its stack. It is to be read, before
+ * the painter is used again. Several threads may compose at once, each with a painter of its own.
+ */
+struct surface view_compose_layers(const struct view *view, const struct painter *painter,
+                                   struct box band, size_t layers);
+
+/* All the layers, on the loop's thread. */
+static inline struct surface view_compose(const struct view *view, struct box band) {
+	return view_compose_layers(view, &view->painter, band, view->stack_count);
+}

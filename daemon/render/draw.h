@@ -8,6 +8,7 @@
 #include "render/theme.h"
 
 struct flood;
+struct glass;
 struct pages;
 struct tree;
 
@@ -29,6 +30,7 @@ struct draw_context {
 	const struct sizes *sizes;
 	const struct tree *tree;
 	const struct pages *pages;
+	const struct glass *glass;
 	struct box frame; /* What x and y count from, and percentages are of: the screen or a group. */
 	double now, wall; /* The scene clock's two times. */
 	double opacity;   /* What its groups and its staleness leave of it. */

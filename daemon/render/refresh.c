@@ -88,7 +88,7 @@ enum progress view_refresh(struct view *view, double deadline) {
 			return PROGRESS_MORE;
 		}
 	}
-	return PROGRESS_DONE;
+	return glass_refresh(view, deadline);
 }
 
 enum progress view_refresh_node(struct view *view, const struct node *node) {

@@ -11,7 +11,7 @@ static const struct theme themes[] = {
                     0xfff5b342, 0xffff5d5d},
 	[THEME_LIGHT] = {0xffe9ecf2, WHITE, 0xff161b26, 0xff5f6b7e, 0xffe3e7ee, 0xff1f6feb, 0xffc77700,
                      0xffd92d3a},
-	[THEME_GLASS] = {0xff0d1016, 0x8c0d1020, WHITE, 0xffd3d6e0, 0x2effffff, 0xff6cb0ff, 0xffffc966,
+	[THEME_GLASS] = {0xff2b3658, 0x8c0d1020, WHITE, 0xffd3d6e0, 0x2effffff, 0xff6cb0ff, 0xffffc966,
                      0xffff8f8f, .glass = true},
 	[THEME_MONO] = {BLACK, BLACK, WHITE, WHITE, WHITE, WHITE, WHITE, WHITE, .mono = true},
 	[THEME_PAPER] = {WHITE, WHITE, BLACK, BLACK, BLACK, BLACK, BLACK, BLACK, .mono = true},

@@ -1,9 +1,5 @@
 #include "render/view.h"
 
-#include <stdlib.h>
-
-#include "render/bands.h"
-
 void view_init(struct view *view, struct resources *resources, struct tree *tree) {
 	*view = (struct view){
 		.resources = resources,
@@ -11,6 +7,7 @@ void view_init(struct view *view, struct resources *resources, struct tree *tree
 		.canvas = {.color = OPAQUE_BLACK, .blank = true},
 		.next_turn_at = NEVER,
 		.settings = DISPLAY_SETTINGS_DEFAULT,
+		.painter.rasterizer = resources->rasterizer,
 		.next_motion = NEVER,
 	};
 	list_init(&view->dirty);
@@ -25,17 +22,14 @@ void view_finish(struct view *view) {
 	drawing_finish(&view->spare);
 	drawing_finish(&view->backdrop);
 	canvas_finish(&view->canvas);
-	free(view->strips);
+	painter_finish(&view->painter);
+	bitmap_unref(view->glass.blurred);
 }
 
 bool view_resize(struct view *view, struct box screen, bool mono) {
-	uint32_t *strips = reallocarray(NULL, screen.x1, sizeof *strips * 2 * BAND_MAX_ROWS);
-	if (!strips || !canvas_grow(&view->canvas, screen)) {
-		free(strips);
+	if (!painter_reserve(&view->painter, screen.x1) || !canvas_grow(&view->canvas, screen)) {
 		return false;
 	}
-	free(view->strips);
-	view->strips = strips;
 	view->screen = screen;
 	view->mono = mono;
 	return true;
@@ -43,6 +37,7 @@ bool view_resize(struct view *view, struct box screen, bool mono) {
 
 void view_set_theme(struct view *view, const struct record *theme) {
 	theme_resolve(&view->theme, theme, view->screen, view->mono);
+	glass_follow_theme(view);
 	view->sizes =
 		sizes_choose(view->screen, sizes_usual_height(view->screen), view->theme.font_size);
 	view->style_revision++;
@@ -76,6 +71,7 @@ struct draw_context view_context(const struct view *view, struct drawing *drawin
 		.sizes = &view->sizes,
 		.tree = view->tree,
 		.pages = &view->pages,
+		.glass = &view->glass,
 		.frame = view->screen,
 		.opacity = 1,
 		.type = type,

@@ -2,7 +2,9 @@
 
 #include "render/canvas.h"
 #include "render/display_settings.h"
+#include "render/glass.h"
 #include "render/pages.h"
+#include "render/painter.h"
 #include "render/view_control.h"
 #include "render/view_node.h"
 
@@ -26,6 +28,7 @@ struct view {
 
 	struct canvas canvas;
 	struct drawing backdrop; /* The theme's background, between the canvas and the nodes. */
+	struct glass glass;
 	/* The nodes that show, from the bottom up. One that was removed leaves NULL. */
 	struct view_node **stack;
 	size_t stack_count, stack_capacity;
@@ -44,8 +47,8 @@ struct view {
 	uint64_t style_revision, refreshed_style_revision;
 	double next_motion; /* Nothing changes by itself before this. */
 
-	struct drawing spare; /* Scratch, for the drawing that is being prepared. */
-	uint32_t *strips;     /* Two, each BAND_MAX_ROWS of the screen. */
+	struct drawing spare;   /* Scratch, for the drawing that is being prepared. */
+	struct painter painter; /* For the loop's own thread. */
 };
 
 /* It has no screen until view_resize. */

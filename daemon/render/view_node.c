@@ -117,6 +117,7 @@ static void take_spare(struct view_node *view_node) {
 	}
 	struct drawing old = view_node->drawing;
 	view_node->drawing = view->spare;
+	view_node->revision++;
 	drawing_shrink(&view_node->drawing);
 	view->spare = old;
 	drawing_reset(&view->spare);
@@ -221,6 +222,7 @@ enum progress view_node_redraw(struct view_node *view_node, double now) {
 	}
 	view_node->style_revision = view_node->view->style_revision;
 	advance_fade(view_node, now);
+	view_node->revision++;
 	enum progress progress = prepare(view_node, now, &error);
 	/*
 	 * An old picture must not pass for a live one, so it goes, which may free the memory that was

@@ -28,9 +28,10 @@ struct view_node {
 
 	/* How it was last drawn. */
 	struct drawing drawing;
-	struct rect rect; /* The box that it filled on the screen, before any transform. */
-	struct box area;  /* The pixels that this box covered. */
-	double opacity;   /* What it passed on to its members. */
+	uint64_t revision; /* Counts its drawings. */
+	struct rect rect;  /* The box that it filled on the screen, before any transform. */
+	struct box area;   /* The pixels that this box covered. */
+	double opacity;    /* What it passed on to its members. */
 	uint64_t style_revision;
 	double redraw_at;
 	struct playback playback;

@@ -92,7 +92,8 @@ static enum progress try_drawing_on(struct change *change, struct view *view) {
 /* Draws it for each screen, to find its faults and its highest cost. */
 static enum progress try_drawing(struct change *change) {
 	const struct record *record = change->seen.record;
-	change->still = !record_has_box(record) && !record_find(record, F_GROUP);
+	change->still =
+		!record_has_box(record) && !change->type->update && !record_find(record, F_GROUP);
 	scene_for_each_view(view, change->scene) {
 		enum progress progress = try_drawing_on(change, view);
 		if (progress != PROGRESS_DONE) {
@@ -327,7 +328,8 @@ static enum progress apply(struct scene *scene, const struct update *update, dou
 	struct change change = {
 		.scene = scene,
 		.type = node_type_of(record_op(update->record)),
-		.seen = {NULL, update->record, budget, now, wall, update->error, update->warning},
+		.seen = {NULL, update->record, budget, now, wall, update->error, update->warning,
+	             update->descriptor},
 		.merged = budget_buffer(budget),
 		.image = update->image,
 		.restoring = restoring,

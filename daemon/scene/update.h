@@ -8,6 +8,7 @@ struct update {
 	struct image *image; /* Its `data`. */
 	struct error *error;
 	struct error *warning; /* Its code stays as it is unless there is something to say. */
+	int *descriptor;       /* As in struct node_change. */
 };
 
 /* Creates, merges or replaces a node. On failure nothing has changed. */

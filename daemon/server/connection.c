@@ -179,6 +179,7 @@ bool connection_create(struct server *server, int fd) {
 	outbox_init(&connection->outbox, server->host->budget);
 	session_init(&connection->session, server->host, &connection->task);
 	connection->session.call.has_client = true;
+	connection->session.call.descriptor = &connection->inbox.descriptor;
 	list_append(&server->connections, &connection->link);
 	server->connection_count++;
 	return true;

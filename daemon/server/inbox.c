@@ -2,7 +2,10 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdalign.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "protocol/limits.h"
@@ -12,14 +15,32 @@
 #define SHORTEST_READ 512
 #define LONGEST_READ (64 << 10)
 
+/* Kept from clients, for fonts, saved state and a display that is plugged in later. */
+#define SPARE_DESCRIPTORS 8
+
+bool descriptor_leaves_room(int descriptor) {
+	struct rlimit files;
+	return getrlimit(RLIMIT_NOFILE, &files) < 0 ||
+	       (rlim_t)descriptor + SPARE_DESCRIPTORS < files.rlim_cur;
+}
+
 /* There is always room for the shortest read, so a line can be skipped with no memory to be had. */
 bool inbox_init(struct inbox *inbox, struct budget *budget) {
-	*inbox =
-		(struct inbox){.buffer = budget_buffer_with_reserve(budget), .read_bytes = SHORTEST_READ};
+	*inbox = (struct inbox){.buffer = budget_buffer_with_reserve(budget),
+	                        .read_bytes = SHORTEST_READ,
+	                        .descriptor = -1};
 	return buffer_reserve(&inbox->buffer, SHORTEST_READ);
 }
 
+static void keep_descriptor(struct inbox *inbox, int descriptor) {
+	if (inbox->descriptor >= 0) {
+		close(inbox->descriptor);
+	}
+	inbox->descriptor = descriptor;
+}
+
 void inbox_finish(struct inbox *inbox) {
+	keep_descriptor(inbox, -1);
 	buffer_finish(&inbox->buffer);
 }
 
@@ -50,13 +71,33 @@ static char *make_room(struct inbox *inbox) {
 	}
 }
 
+/* There is room for one descriptor, and the kernel closes any more. */
+static ssize_t receive(struct inbox *inbox, int fd, char *room) {
+	alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+	struct msghdr message = {.msg_iov = &(struct iovec){room, inbox->read_bytes},
+	                         .msg_iovlen = 1,
+	                         .msg_control = control,
+	                         .msg_controllen = CMSG_LEN(sizeof(int))};
+	ssize_t count = recvmsg(fd, &message, MSG_CMSG_CLOEXEC);
+	const struct cmsghdr *header = count > 0 ? CMSG_FIRSTHDR(&message) : NULL;
+	if (header && header->cmsg_type == SCM_RIGHTS && header->cmsg_len == CMSG_LEN(sizeof(int))) {
+		int descriptor;
+		memcpy(&descriptor, CMSG_DATA(header), sizeof descriptor);
+		keep_descriptor(inbox, descriptor);
+		if (!descriptor_leaves_room(descriptor)) {
+			keep_descriptor(inbox, -1);
+		}
+	}
+	return count;
+}
+
 bool inbox_fill(struct inbox *inbox, int fd) {
 	char *room = make_room(inbox);
 	if (!room) {
 		inbox->starved = true;
 		return true;
 	}
-	ssize_t count = read(fd, room, inbox->read_bytes);
+	ssize_t count = receive(inbox, fd, room);
 	bool full = count == (ssize_t)inbox->read_bytes;
 	inbox->read_bytes = full ? MIN(inbox->read_bytes * 4, LONGEST_READ) : SHORTEST_READ;
 	if (count < 0 && (errno == EAGAIN || errno == EINTR)) {

@@ -8,6 +8,7 @@ struct inbox {
 	struct buffer buffer;
 	size_t start, scanned; /* Of the line in hand, and how far it is known to have no end. */
 	size_t read_bytes;     /* How much to ask for next. */
+	int descriptor;        /* The last that came with the bytes, until a command takes it; or -1. */
 	bool ended;
 	bool skipping; /* The rest of a refused line. */
 	bool starved;  /* The line in hand has no room to grow. */
@@ -34,3 +35,6 @@ bool inbox_expects_more(const struct inbox *inbox);
 enum inbox_status inbox_peek(struct inbox *inbox, const char **line, size_t *length,
                              struct error *error);
 void inbox_drop(struct inbox *inbox);
+
+/* Whether a client may cause this descriptor to stay open, without starving the daemon of them. */
+bool descriptor_leaves_room(int descriptor);

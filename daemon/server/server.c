@@ -16,9 +16,6 @@
 #define ACCEPTS_PER_TURN 16
 #define RETRY_MICROSECONDS 100000
 
-/* Kept from clients, for fonts, saved state and a display that is plugged in later. */
-#define SPARE_DESCRIPTORS 8
-
 static void turn_away(struct server *server, int fd, const struct error *error) {
 	log_warning("turned a client away: %s", error->message);
 	struct request request;
@@ -35,8 +32,7 @@ static void admit(struct server *server, int fd) {
 	struct rlimit files;
 	if (server->connection_count == LIMIT_CLIENTS) {
 		error_set(&error, ERROR_LIMIT, NULL, "past the limit of %d clients", LIMIT_CLIENTS);
-	} else if (getrlimit(RLIMIT_NOFILE, &files) == 0 &&
-	           (rlim_t)fd + SPARE_DESCRIPTORS >= files.rlim_cur) {
+	} else if (!descriptor_leaves_room(fd) && getrlimit(RLIMIT_NOFILE, &files) == 0) {
 		error_set(&error, ERROR_LIMIT, NULL, "scanoutd is at its limit of %llu open files",
 		          (unsigned long long)files.rlim_cur);
 	} else if (connection_create(server, fd)) {

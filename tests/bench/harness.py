@@ -2,9 +2,9 @@
 
 import contextlib
 import json
-import os
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -15,7 +15,7 @@ from support.random_scene import random_command  # noqa: E402
 from support.screen_file import Run  # noqa: E402
 
 __all__ = ["Daemon", "Run", "animation", "b64", "encode", "line", "memory_kib", "noise",
-           "print_load", "random_command", "running"]
+           "processor_ms", "random_command", "running"]
 
 
 @contextlib.contextmanager
@@ -42,5 +42,6 @@ def memory_kib(pid, name):
         return next(int(entry.split()[1]) for entry in sizes if entry.startswith(name + ":"))
 
 
-def print_load():
-    print(f"\n{os.cpu_count()} processors, load average {os.getloadavg()[0]:.1f}")
+def processor_ms(daemon):
+    """Of all its threads. The clock's id is what clock_getcpuclockid makes of a process's."""
+    return time.clock_gettime(~daemon.process.pid << 3 | 2) * 1000

@@ -17,7 +17,7 @@ import time
 import numpy as np
 from PIL import Image
 
-from harness import b64, encode, line, noise, print_load, running
+from harness import b64, encode, line, noise, running
 
 SECONDS = 3
 TILE_TARGET_MS = 250
@@ -226,7 +226,6 @@ def main(build, *words):
                 name, *figures, tile, painted, "  missed" if tile > TILE_TARGET_MS else ""),
                 flush=True)
             missed |= tile > TILE_TARGET_MS
-    print_load()
     return missed
 
 

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from harness import Run, print_load, memory_kib, running
+from harness import Run, memory_kib, running
 
 SECONDS, TARGET_KIB = 15, 2048
 LINES = ["stat load{} exec='cut -d\" \" -f1 /proc/loadavg' every=1s",
@@ -39,7 +39,6 @@ def main(build: str) -> None:
     print(f"PSS {pss} KiB, and at most {max(sizes)[0]}; the target is {TARGET_KIB}")
     print(f"RSS {rss} KiB, of which {anonymous} are not from files")
     print(f"Processor: {100 * used / SECONDS:.2f}% of one")
-    print_load()
 
 
 if __name__ == "__main__":

@@ -7,9 +7,8 @@ least of three runs, with a new daemon for each. Only the cases that hold one of
 import math
 import random
 import sys
-import time
 
-from harness import line, print_load, running
+from harness import line, processor_ms, running
 
 RUNS = 3
 
@@ -116,11 +115,6 @@ CASES = [
 ]
 
 
-def processor_ms(daemon):
-    """Of all its threads. The clock's id is what clock_getcpuclockid makes of a process's."""
-    return time.clock_gettime(~daemon.process.pid << 3 | 2) * 1000
-
-
 def cost(build, work, count):
     with running(build) as daemon:
         daemon.batch([{"op": "text", "text": "Loads the fonts"}, {"op": "sync"}])
@@ -141,7 +135,6 @@ def main(build, *words):
             more_ms, more_kib = least_cost(build, work, count * 10)
             print(f"{count:7,} {name:30}{ms:8.1f}{more_ms:11.1f}{more_ms / ms:7.1f}"
                   f"{kib:9}{more_kib:11}{more_kib / max(kib, 4):7.1f}", flush=True)
-    print_load()
 
 
 if __name__ == "__main__":

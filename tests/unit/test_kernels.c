@@ -35,6 +35,8 @@ enum kernel {
 	SHADE,
 	SHADE_MASKED,
 	SHADE_QUADS,
+	BLIT,
+	CROSS_FADE,
 	COPY,
 	KERNEL_COUNT,
 };
@@ -119,7 +121,7 @@ static void randomize(struct inputs *in, struct outputs *out, uint64_t *seed) {
 		in->mask[i] = random_level(seed);
 	}
 	for (int i = 0; i < STRIDE; i++) {
-		in->source[i] = random_premultiplied(seed, true);
+		in->source[i] = random_premultiplied(seed, false);
 	}
 	in->color = random_color(seed);
 	in->alpha = random_level(seed);
@@ -176,6 +178,13 @@ static void run(const struct kernel_set *set, enum kernel kernel, const struct i
 		break;
 	case SHADE_QUADS:
 		run_quads(set, in, to);
+		break;
+	case BLIT:
+		set->blit(to, &(struct surface){(uint32_t *)in->source + x, 0, to->area}, in->alpha, false);
+		break;
+	case CROSS_FADE:
+		set->cross_fade(to, to, &(struct surface){(uint32_t *)in->source + x, 0, to->area},
+		                in->alpha);
 		break;
 	default:
 		set->copy(to->pixels, length, in->source + x);

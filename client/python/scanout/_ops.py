@@ -115,6 +115,13 @@ class Ops(ABC):
         """An icon, in a square w or h wide."""
         return self._call("icon", locals())
 
+    def video(self, id: str, *, buffer: v.Number = OMITTED, pixels: v.Items = OMITTED,
+              x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
+              h: v.Number = OMITTED, fit: v.Cell = OMITTED, filter: v.Cell = OMITTED,
+              tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+        """Frames in shared memory; with file=, the CLI plays a file or a URL."""
+        return self._call("video", locals())
+
     def load(self, *, name: v.Text = OMITTED, data: v.Data = OMITTED, format: v.Cell = OMITTED,
              w: v.Number = OMITTED, h: v.Number = OMITTED, **fields: v.Value) -> Reply:
         """Keeps an image under a name, for image and for patterns."""

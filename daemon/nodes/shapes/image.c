@@ -1,15 +1,6 @@
 #include "nodes/card.h"
 #include "nodes/shapes/shape.h"
 
-/* A side that is not given follows from the other, or is the image's own. */
-static struct rect box_for(const struct draw_context *context, double width, double height) {
-	struct rect box = draw_box(context);
-	bool has_w = record_find(context->record, F_W), has_h = record_find(context->record, F_H);
-	double scale = has_w ? box.w / width : has_h ? box.h / height : 1;
-	return (struct rect){box.x, box.y, has_w ? box.w : width * scale,
-	                     has_h ? box.h : height * scale};
-}
-
 static bool play(struct draw_context *context, struct image *image,
                  const struct image_placement *placement) {
 	struct playback *playback = context->playback;
@@ -32,12 +23,7 @@ static bool play(struct draw_context *context, struct image *image,
 }
 
 static bool add_image(struct draw_context *context, struct image *image, struct rect box) {
-	struct image_placement placement = {
-		.rect = box,
-		.fit = record_keyword(context->record, F_FIT),
-		.nearest = record_keyword(context->record, F_FILTER) == FILTER_NEAREST,
-		.moving = context->moving,
-	};
+	struct image_placement placement = shape_placement(context, box);
 	if (image->animated && context->playback) {
 		return play(context, image, &placement);
 	}
@@ -63,8 +49,9 @@ static bool prepare_placed(struct draw_context *context) {
 	if (!image && !context->dry_run) {
 		return false;
 	}
-	struct rect box = draw_stand_upright(
-		context, image ? box_for(context, image->width, image->height) : box_for(context, 1, 1));
+	struct rect box =
+		draw_stand_upright(context, image ? shape_box_for(context, image->width, image->height)
+	                                      : shape_box_for(context, 1, 1));
 	if (!draw_place(context, rect_center(box), (struct point){box.x, box.y})) {
 		return false;
 	}

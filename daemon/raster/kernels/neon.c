@@ -1,7 +1,10 @@
 #include "raster/kernels/set.h"
 
-/* 32-bit NEON has no exact division or square root, so it could not match the scalar set. */
-#ifdef __AARCH64EL__
+/*
+ * 32-bit NEON does not round floats as the scalar set does, so there the compiler gives float lanes
+ * to the scalar unit one by one. Blending and sampling are in integers, and use whole vectors.
+ */
+#ifdef HAVE_NEON_KERNELS
 
 #include <arm_neon.h>
 
@@ -20,7 +23,7 @@ INLINE void store_bytes(uint8_t *to, u32v value) {
 }
 
 INLINE u16v both_halves(u32v value) {
-	return vtrn1q_u16((u16v)value, (u16v)value);
+	return (u16v)vsliq_n_u32(value, value, 16);
 }
 
 INLINE u16v div255_halves(u16v value) {
@@ -44,7 +47,11 @@ INLINE f32v float_max(f32v a, f32v b) {
 }
 
 INLINE f32v float_sqrt(f32v value) {
+#ifdef __aarch64__
 	return vsqrtq_f32(value);
+#else
+	return (f32v){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+#endif
 }
 
 INLINE f32v float_divide(f32v a, f32v b) {

@@ -309,6 +309,38 @@ static void shade_quads(const struct surface *to, const struct shader *shader,
 	}
 }
 
+static void blit(const struct surface *to, const struct surface *from, uint32_t alpha,
+                 bool opaque) {
+	int width = box_width(to->area);
+	for (int y = 0; y < box_height(to->area); y++) {
+		uint32_t *row = to->pixels + y * to->stride_pixels;
+		const uint32_t *source = from->pixels + y * from->stride_pixels;
+		if (opaque && alpha == 255) {
+			memcpy(row, source, width * sizeof *row);
+			continue;
+		}
+		for (int x = 0; x < width; x++) {
+			row[x] = mix(row[x], source[x], alpha, div255((source[x] >> 24) * alpha));
+		}
+	}
+}
+
+static void cross_fade(const struct surface *to, const struct surface *a, const struct surface *b,
+                       uint32_t weight) {
+	const uint32_t pair = 0x00ff00ff;
+	for (int y = 0; y < box_height(to->area); y++) {
+		const uint32_t *first = a->pixels + y * a->stride_pixels,
+					   *second = b->pixels + y * b->stride_pixels;
+		for (int x = 0; x < box_width(to->area); x++) {
+			uint32_t even = (first[x] & pair) * (256 - weight) + (second[x] & pair) * weight;
+			uint32_t odd =
+				(first[x] >> 8 & pair) * (256 - weight) + (second[x] >> 8 & pair) * weight;
+			to->pixels[y * to->stride_pixels + x] =
+				((even + 0x800080) >> 8 & pair) | ((odd + 0x800080) & ~pair);
+		}
+	}
+}
+
 static void copy(uint32_t *to, int count, const uint32_t *source) {
 	memcpy(to, source, count * sizeof *to);
 }
@@ -323,5 +355,7 @@ const struct kernel_set kernels_scalar = {
 	.mask_rounded = mask_rounded,
 	.add_edges = add_edges,
 	.sweep = sweep,
+	.blit = blit,
+	.cross_fade = cross_fade,
 	.copy = copy,
 };

@@ -3,6 +3,10 @@
 #include "raster/shader.h"
 #include "raster/subpixel.h"
 
+#if defined(__AARCH64EL__) || (defined(__ARMEL__) && defined(__ARM_PCS_VFP))
+#define HAVE_NEON_KERNELS
+#endif
+
 /* A kernel may read this many bytes past the end of a mask's row. */
 #define MASK_SLACK_BYTES 16
 
@@ -78,6 +82,12 @@ struct kernel_set {
 	 */
 	bool (*sweep)(struct cell_band *band, int column, int width, uint32_t place,
 	              struct quads *quads);
+
+	/* What `shade` does with no mask, for premultiplied pixels that lie one to one under `to`. */
+	void (*blit)(const struct surface *to, const struct surface *from, uint32_t alpha, bool opaque);
+	/* `weight`, below 256, is the share of `b`. All three have one area, and `to` may be either. */
+	void (*cross_fade)(const struct surface *to, const struct surface *a, const struct surface *b,
+	                   uint32_t weight);
 
 	/* On long rows in the cache, memcpy turns to a string move, which is slower. */
 	void (*copy)(uint32_t *to, int count, const uint32_t *source);

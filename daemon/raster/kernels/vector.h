@@ -140,9 +140,57 @@ static TARGET void copy_row(uint32_t *to, int width, const uint32_t *source) {
 	FOR_EACH_VECTOR(width, store(to + i, load(source + i, count), count));
 }
 
+INLINE void blit_vector(uint32_t *to, const uint32_t *from, int count, enum blend_mode mode,
+                        uint32_t alpha) {
+	u32v color = load(from, count);
+	if (mode != BLEND_REPLACE) {
+		color = mode == BLEND_OVER ? blend_over(load(to, count), color)
+		                           : blend_weighted(load(to, count), color, splat_half(alpha));
+	}
+	store(to, color, count);
+}
+
+INLINE void blit_rows(struct surface to, struct surface from, enum blend_mode mode,
+                      uint32_t alpha) {
+	int width = box_width(to.area);
+	FOR_EACH_ROW(&to) {
+		uint32_t *row = to.pixels + y * stride;
+		const uint32_t *source = from.pixels + y * from.stride_pixels;
+		FOR_EACH_VECTOR(width, blit_vector(row + i, source + i, count, mode, alpha));
+	}
+}
+
+static TARGET void blit(const struct surface *to, const struct surface *from, uint32_t alpha,
+                        bool opaque) {
+	if (alpha < 255) {
+		blit_rows(*to, *from, BLEND_WEIGHTED, alpha);
+	} else if (opaque) {
+		blit_rows(*to, *from, BLEND_REPLACE, 255);
+	} else {
+		blit_rows(*to, *from, BLEND_OVER, 255);
+	}
+}
+
+static TARGET void cross_fade(const struct surface *to, const struct surface *a,
+                              const struct surface *b, uint32_t weight) {
+	int width = box_width(to->area);
+	u16v share = splat_half(weight);
+	FOR_EACH_ROW(to) {
+		uint32_t *row = to->pixels + y * stride;
+		const uint32_t *first = a->pixels + y * a->stride_pixels,
+					   *second = b->pixels + y * b->stride_pixels;
+		FOR_EACH_VECTOR(width,
+		                store(row + i,
+		                      join(interpolate_channels(split(load(first + i, count)),
+		                                                split(load(second + i, count)), share)),
+		                      count));
+	}
+}
+
 #define VECTOR_KERNELS(set_name)                                                                \
 	{                                                                                           \
 		.name = (set_name), .fill = fill, .fill_mask = fill_mask, .fill_rounded = fill_rounded, \
 		.shade = shade, .shade_quads = shade_quads, .mask_rounded = mask_rounded,               \
-		.add_edges = add_edges, .sweep = sweep, .copy = copy_row,                               \
+		.add_edges = add_edges, .sweep = sweep, .blit = blit, .cross_fade = cross_fade,         \
+		.copy = copy_row,                                                                       \
 	}

@@ -67,6 +67,9 @@ static const void *make_paint(struct state *state, const struct item *item) {
 	if (style == STYLE_LINEAR) {
 		bl_gradient_set_values(&state->gradient, 0, (double[]){from.x, from.y, to.x, to.y}, 4);
 	} else if (style == STYLE_RADIAL) {
+		/* Blend2D 0.21 samples a turned radial gradient this far from each pixel's centre. */
+		double off = item->degrees ? sin(item->degrees * M_PI / 180) : 0;
+		center = (struct point){center.x - off, center.y + off};
 		bl_gradient_set_values(&state->gradient, 0,
 		                       (double[]){center.x, center.y, center.x, center.y, item->rect.w / 2},
 		                       5);
