@@ -21,6 +21,7 @@ enum status run_preview(struct cli *cli);
 enum status run_events(struct cli *cli);
 enum status run_follow(struct cli *cli);
 enum status run_health(struct cli *cli);
+enum status run_video(struct cli *cli);
 enum status run_help(struct cli *cli);
 
 /* Explains an op or a tool, or with NULL the whole program. */

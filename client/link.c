@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <math.h>
 #include <poll.h>
+#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -196,6 +197,19 @@ bool link_write_line(struct link *link, const char *data, size_t bytes) {
 		return link_write(link, line, bytes + 1);
 	}
 	return link_write(link, data, bytes) && link_write(link, "\n", 1);
+}
+
+bool link_send_descriptor(struct link *link, int descriptor) {
+	alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = {0};
+	struct msghdr message = {.msg_iov = &(struct iovec){(char[]){' '}, 1},
+	                         .msg_iovlen = 1,
+	                         .msg_control = control,
+	                         .msg_controllen = sizeof control};
+	struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+	*header = (struct cmsghdr){
+		.cmsg_len = CMSG_LEN(sizeof descriptor), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+	memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
+	return await_socket(link, POLLOUT) && sendmsg(link->fd, &message, MSG_NOSIGNAL) == 1;
 }
 
 char *link_take_line(struct link *link) {

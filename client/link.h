@@ -41,6 +41,9 @@ bool link_write(struct link *link, const char *data, size_t bytes);
 /* The same, with a newline after it. */
 bool link_write_line(struct link *link, const char *data, size_t bytes);
 
+/* Passes a descriptor for the next command to take. It rides on a space, which JSON ignores. */
+bool link_send_descriptor(struct link *link, int descriptor);
+
 /* Waits for more input. False at its end, or after the timeout. */
 bool link_receive(struct link *link);
 

@@ -93,8 +93,8 @@ static enum status run_subcommand(struct cli *cli) {
 	static enum status (*const runners[TOOL_COUNT])(struct cli *) = {
 		[TOOL_SEND] = run_send,       [TOOL_BATCH] = run_batch,     [TOOL_FEED] = run_feed,
 		[TOOL_SCREENSHOT] = run_op,   [TOOL_PREVIEW] = run_preview, [TOOL_EVENTS] = run_events,
-		[TOOL_RUN] = run_screen_file, [TOOL_HELP] = run_help,       [TOOL_FOLLOW] = run_follow,
-		[TOOL_HEALTH] = run_health,
+		[TOOL_RUN] = run_screen_file, [TOOL_HELP] = run_help,       [TOOL_VIDEO] = run_video,
+		[TOOL_FOLLOW] = run_follow,   [TOOL_HEALTH] = run_health,
 	};
 	enum status status = set_up_link(cli);
 	if (!status) {

@@ -17,6 +17,10 @@ const struct tool tools[TOOL_COUNT] = {
 	[TOOL_SCREENSHOT] = {"screenshot", "[FILE] [FIELD=VALUE...]",
                          "Writes the screen as a PNG, to FILE or standard output",
                          "screenshot screen.png"},
+	[TOOL_VIDEO] =
+		{"video", "ID file=PATH|URL [FIELD=VALUE...]",
+         "Plays a file or a stream through ffmpeg; or with file=- format=rgb size=WxH, raw frames",
+         "video door file=rtsp://camera/live tile=true"},
 	[TOOL_PREVIEW] = {"preview", "[--watch] [FIELD=VALUE...]",
                       "Shows the screen, or its part x y w h, in the terminal",
                       "preview x=0 y=0 w=320 h=180"},

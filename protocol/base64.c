@@ -33,9 +33,21 @@ const char *base64_decode(struct buffer *out, const char *text) {
 	digits['-'] = 62;
 	digits['_'] = 63;
 
-	char *to = buffer_reserve(out, strlen(text) / 4 * 3 + 2);
+	const char *end = text + strlen(text);
+	char *to = buffer_reserve(out, (end - text) / 4 * 3 + 2);
 	if (!to) {
 		return NULL;
+	}
+	/* Four digits at a time, up to the first that is none. */
+	for (; end - text >= 4; text += 4, to += 3) {
+		int8_t a = digits[(uint8_t)text[0]], b = digits[(uint8_t)text[1]],
+			   c = digits[(uint8_t)text[2]], d = digits[(uint8_t)text[3]];
+		if ((a | b | c | d) < 0) {
+			break;
+		}
+		to[0] = (char)(a << 2 | b >> 4);
+		to[1] = (char)(b << 4 | c >> 2);
+		to[2] = (char)(c << 6 | d);
 	}
 	uint32_t bits = 0;
 	for (int count = 0; *text && *text != '='; text++) {

@@ -19,6 +19,7 @@ void entry_finish(struct entry *entry) {
 	buffer_finish(&entry->words);
 	buffer_finish(&entry->reading);
 	free(entry->exec);
+	free(entry->video);
 	free(entry->on);
 	free(entry->file);
 }
@@ -48,8 +49,8 @@ static bool buffers_equal(const struct buffer *a, const struct buffer *b) {
 
 bool entry_has_same_source(const struct entry *a, const struct entry *b) {
 	return a->op == b->op && texts_equal(a->key, b->key) && texts_equal(a->exec, b->exec) &&
-	       texts_equal(a->file, b->file) && a->every_seconds == b->every_seconds &&
-	       buffers_equal(&a->reading, &b->reading);
+	       texts_equal(a->video, b->video) && texts_equal(a->file, b->file) &&
+	       a->every_seconds == b->every_seconds && buffers_equal(&a->reading, &b->reading);
 }
 
 bool entry_equal(const struct entry *a, const struct entry *b) {

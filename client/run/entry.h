@@ -23,6 +23,7 @@ struct entry {
 
 	char *exec, *on;
 	char *file;                            /* An absolute path. */
+	char *video;                           /* A video's file=: an absolute path, or a URL. */
 	double every_seconds, timeout_seconds; /* 0 when not given. */
 	/* The words that say how data is read, as C strings, and whether any is not a field. */
 	struct buffer reading;
@@ -51,7 +52,7 @@ bool entry_make_key(struct entry *entry);
 const char *entry_id(const struct entry *entry);
 
 static inline bool entry_has_source(const struct entry *entry) {
-	return entry->exec || entry->file;
+	return entry->exec || entry->file || entry->video;
 }
 
 /* Whether both take their data from the same place, in the same way. */

@@ -62,6 +62,7 @@ extern const struct job_type periodic_job; /* exec= with every=, and an `every` 
 extern const struct job_type follower_job; /* exec= alone. */
 extern const struct job_type action_job;   /* on=. */
 extern const struct job_type file_job;     /* file=. */
+extern const struct job_type video_job;    /* A video's file=. */
 
 /* Starts the options' command or function. On failure, calls the type's `finish`. */
 void job_run(struct job *job, struct process_options options, double timeout_seconds, double now);

@@ -61,7 +61,10 @@ void jobs_finish(struct jobs *jobs) {
 }
 
 static const struct job_type *source_type(const struct entry *entry) {
-	return entry->file ? &file_job : entry->every_seconds ? &periodic_job : &follower_job;
+	return entry->video           ? &video_job
+	       : entry->file          ? &file_job
+	       : entry->every_seconds ? &periodic_job
+	                              : &follower_job;
 }
 
 static bool can_go_on(const struct job *job, const struct job_type *type,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "client/json_text.h"
+#include "client/video.h"
 #include "protocol/decode.h"
 #include "protocol/number.h"
 #include "protocol/words.h"
@@ -86,13 +87,15 @@ static bool copy_text(char **copy, const char *text) {
 }
 
 static bool resolve_file(struct entry *entry, const char *folder, const char *path) {
-	if (!path || *path == '/') {
-		return copy_text(&entry->file, path);
+	bool is_video = entry->op == &ops[OP_VIDEO];
+	char **resolved = is_video ? &entry->video : &entry->file;
+	if (!path || *path == '/' || (is_video && video_source_is_url(path))) {
+		return copy_text(resolved, path);
 	}
-	if (asprintf(&entry->file, "%s/%s", folder, path) < 0) {
-		entry->file = NULL;
+	if (asprintf(resolved, "%s/%s", folder, path) < 0) {
+		*resolved = NULL;
 	}
-	return entry->file;
+	return *resolved;
 }
 
 static bool check_settings(const struct entry *entry, const struct settings *settings,
@@ -115,6 +118,12 @@ static bool check_settings(const struct entry *entry, const struct settings *set
 	}
 	if (settings->file && strcmp(settings->file, "-") == 0) {
 		return fault_at(fault, 0, "a screen file has no standard input: use exec=");
+	}
+	if (settings->file && op == &ops[OP_VIDEO]) {
+		return (entry->kind == ENTRY_OBJECT && !settings->every) ||
+		       fault_at(fault, 0,
+		                "a video plays all the time, so it takes no every= and no at; show and "
+		                "hide it with set");
 	}
 	if (settings->file && !op->payload) {
 		return fault_at(fault, 0, "%s takes no file", op->name);
@@ -246,6 +255,10 @@ static bool name_drawing(struct entry *entry, struct line_context *context) {
 }
 
 static bool add_expiry(struct entry *entry) {
+	if (entry->video) {
+		return line_add_default(entry, "ttl", VIDEO_TTL) &&
+		       line_add_default(entry, "expire", "stale");
+	}
 	double every = entry->every_seconds;
 	bool is_slide_show = entry->file && entry->op->payload == F_DATA;
 	if (!every || is_slide_show) {

@@ -170,8 +170,10 @@ static void narrow_row(struct downscaler *downscaler, const uint32_t *row) {
 	const float *weight = downscaler->weights;
 	for (int x = 0; x < downscaler->x.length; x++) {
 		struct taps taps = downscaler->columns[x];
-		channels sum = {0};
-		for (int i = 0; i < taps.count; i++) {
+		/* Most pictures arrive at under twice their size, where a pixel has two or three taps. */
+		channels sum = unpack(row[taps.first]) * *weight++;
+#pragma GCC unroll 2
+		for (int i = 1; i < taps.count; i++) {
 			sum += unpack(row[taps.first + i]) * *weight++;
 		}
 		downscaler->row[x] = sum;
@@ -199,12 +201,25 @@ static uint32_t *next_row(const struct downscaler *downscaler, ptrdiff_t *step) 
 	return start;
 }
 
+/* Returns the bits that all the pixels have. */
+static uint32_t copy_row(uint32_t *to, const uint32_t *from, int length) {
+	uint64_t common = UINT64_MAX, pair;
+	memcpy(to, from, length * sizeof *to);
+	for (int x = 0; x + 1 < length; x += 2) {
+		memcpy(&pair, from + x, sizeof pair);
+		common &= pair;
+	}
+	return common & common >> 32 & from[length - 1];
+}
+
 static void close_row(struct downscaler *downscaler, const uint32_t *source) {
 	ptrdiff_t step;
 	uint32_t *to = next_row(downscaler, &step), common_bits = downscaler->common_bits;
 	channels *sums = sums_of(downscaler, downscaler->done_rows++);
 	int length = downscaler->x.length;
-	if (downscaler->copies) {
+	if (downscaler->copies && step == 1 && downscaler->x.step == 1) {
+		common_bits &= copy_row(to, source + downscaler->columns[0].first, length);
+	} else if (downscaler->copies) {
 		for (int x = 0; x < length; x++) {
 			common_bits &= to[x * step] = source[downscaler->columns[x].first];
 		}

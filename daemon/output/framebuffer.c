@@ -126,7 +126,7 @@ static void write_tile(struct writer *writer, struct view view, struct box box) 
 	for (int y = 0; y < height; y++) {
 		const uint32_t *from = view.pixels + y * view.down;
 		uint32_t *line = writer->tile[y];
-		if (turned) {
+		if (turned && !format_is_native(&writer->framebuffer->format)) {
 			prefetch_run(writer->framebuffer, box.x0, width, box.y0 + y + PREFETCH_ROWS);
 		}
 		if (!in_place && done < width) {
@@ -150,6 +150,7 @@ void framebuffer_write(const struct framebuffer *framebuffer, const struct conve
 			           box_intersect(area, (struct box){x, y, x + TILE_WIDTH, y + TILE_HEIGHT}));
 		}
 	}
+	pack_finish();
 }
 
 void framebuffer_clear(const struct framebuffer *framebuffer) {
@@ -165,4 +166,5 @@ void framebuffer_clear(const struct framebuffer *framebuffer) {
 			pack(row_at(framebuffer, y), &framebuffer->format, &run);
 		}
 	}
+	pack_finish();
 }

@@ -1,6 +1,9 @@
 #include "output/pack.h"
 
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "protocol/macros.h"
 
@@ -76,7 +79,17 @@ static uint32_t spare_bits(const struct pixel_format *format) {
 }
 
 static void pack_native(uint8_t *row, const struct pixel_format *format, const struct run *run) {
-	memcpy(row + 4 * run->x, run->pixels, 4 * (size_t)run->count);
+	uint8_t *to = row + 4 * run->x;
+	int x = 0;
+#ifdef __SSE2__
+	/* These stores pass the cache by, so no line of the framebuffer is read before it is written.
+	 */
+	for (int whole = (uintptr_t)to % 64 ? 0 : run->count & -16; x < whole; x += 4) {
+		_mm_stream_si128((__m128i *)(to + 4 * x),
+		                 _mm_loadu_si128((const __m128i *)(run->pixels + x)));
+	}
+#endif
+	memcpy(to + 4 * x, run->pixels + x, 4 * (size_t)(run->count - x));
 }
 
 /* Channels of 8 bits each, in 24 or 32. */
@@ -210,4 +223,10 @@ void pack_black_and_white(uint32_t *to, const struct run *run) {
 		               __builtin_shufflevector(low, high, 4, 12, 5, 13, 6, 14, 7, 15)};
 		memcpy(to + i, out, sizeof out);
 	}
+}
+
+void pack_finish(void) {
+#ifdef __SSE2__
+	_mm_sfence();
+#endif
 }

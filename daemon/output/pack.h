@@ -26,3 +26,6 @@ pack_function *pack_choose(const struct pixel_format *format);
 /* These write whole groups of PACK_LANES pixels. `to` may be the run's own pixels. */
 void pack_dim(uint32_t *to, const struct run *run, uint8_t level);
 void pack_black_and_white(uint32_t *to, const struct run *run);
+
+/* Makes what this thread has packed visible to the display. */
+void pack_finish(void);

@@ -1,7 +1,20 @@
 #include "raster/bitmap.h"
 
+#include <sys/mman.h>
+
 #include "base/budget.h"
 #include "raster/kernels/set.h"
+
+#define HUGE_PAGE_BYTES (2 << 20)
+
+/* Each page of a photo is used, so large pages waste nothing, and spare thousands of faults. */
+static void ask_for_huge_pages(uint8_t *pixels, size_t bytes) {
+	size_t skipped = -(uintptr_t)pixels % HUGE_PAGE_BYTES;
+	if (bytes >= skipped + HUGE_PAGE_BYTES) {
+		madvise(pixels + skipped, (bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
+		        MADV_HUGEPAGE);
+	}
+}
 
 struct bitmap *bitmap_create(struct budget *budget, enum bitmap_format format, int width,
                              int height) {
@@ -16,6 +29,7 @@ struct bitmap *bitmap_create(struct budget *budget, enum bitmap_format format, i
 		                          .stride_bytes = stride_bytes,
 		                          .references = 1,
 		                          .pixels = (uint8_t *)(bitmap + 1)};
+		ask_for_huge_pages(bitmap->pixels, stride_bytes * height);
 	}
 	return bitmap;
 }

@@ -171,6 +171,13 @@ static TARGET void blit(const struct surface *to, const struct surface *from, ui
 	}
 }
 
+INLINE void fade_vector(uint32_t *to, const uint32_t *a, const uint32_t *b, int count, u16v share) {
+	read_ahead(a);
+	read_ahead(b);
+	store(to, join(interpolate_channels(split(load(a, count)), split(load(b, count)), share)),
+	      count);
+}
+
 static TARGET void cross_fade(const struct surface *to, const struct surface *a,
                               const struct surface *b, uint32_t weight) {
 	int width = box_width(to->area);
@@ -179,11 +186,7 @@ static TARGET void cross_fade(const struct surface *to, const struct surface *a,
 		uint32_t *row = to->pixels + y * stride;
 		const uint32_t *first = a->pixels + y * a->stride_pixels,
 					   *second = b->pixels + y * b->stride_pixels;
-		FOR_EACH_VECTOR(width,
-		                store(row + i,
-		                      join(interpolate_channels(split(load(first + i, count)),
-		                                                split(load(second + i, count)), share)),
-		                      count));
+		FOR_EACH_VECTOR(width, fade_vector(row + i, first + i, second + i, count, share));
 	}
 }
 

@@ -81,6 +81,12 @@ INLINE void store(uint32_t *to, u32v value, int count) {
 	}
 }
 
+/* A processor's own prefetching stops at each page, and a row of a photo is two of them. */
+INLINE void read_ahead(const uint32_t *from) {
+	__builtin_prefetch((const void *)((uintptr_t)from + 4096), 0,
+	                   2); // NOLINT(performance-no-int-to-ptr)
+}
+
 /* How many pixels of a long row to take first, so that no later vector straddles a cache line. */
 INLINE int columns_to_alignment(const uint32_t *row, int width) {
 	return LANES > 4 && width >= 6 * LANES ? -(uintptr_t)row / sizeof *row % LANES : 0;

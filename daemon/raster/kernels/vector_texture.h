@@ -165,6 +165,7 @@ INLINE u32v texture_row_color(const struct texture_lanes *lanes, struct texture_
 	}
 	const uint32_t *upper = row->upper + first, *lower = row->lower + first;
 	if (scaled) {
+		read_ahead(lower);
 		u32v index = (u32v)offsets >> 8;
 		return shader->bilinear
 		           ? bilinear(gather_neighbors(upper, index), gather_neighbors(lower, index),
