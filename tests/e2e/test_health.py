@@ -51,6 +51,7 @@ def test_a_dump_keeps_ages(start, timed):
 def test_a_subscriber_that_has_ended_its_input_gets_events_until_it_closes(daemon):
     def descriptors():
         return len(list(Path(f"/proc/{daemon.process.pid}/fd").iterdir()))
+    daemon.ok("ping")
     before = descriptors()
     listener = daemon.subscriber("tap")
     listener.socket.shutdown(socket.SHUT_WR)

@@ -67,7 +67,9 @@ def test_a_new_line_stacks_where_the_file_has_it(boot):
 
 
 def test_without_the_file_all_that_was_saved_stays(boot, start, tmp_path):
-    boot({"op": "stat", "id": "s"}).stop()
+    first = boot({"op": "stat", "id": "s"})
+    first.ok("ping")
+    first.stop()
     assert start("--state", tmp_path / "state").ok("list")["ids"] == ["s"]
 
 
