@@ -1,10 +1,10 @@
 #!/bin/sh
-# `make demo`: the system monitor on a free display, or else in the terminal, and always as a PNG.
+# `make demo`: this machine's figures on a free display, or else in the terminal, and always as a PNG.
 # Usage: demo.sh BUILD-FOLDER [OUTPUT]    OUTPUT is as for scanoutd --output.
 set -eu
 build=$(cd "$1" && pwd)
 output=${2:-}
-monitor=$(dirname "$0")/examples/monitor.sh
+screen=$(dirname "$0")/examples/machine.scanout
 export PATH="$build:$PATH"
 
 if [ -z "$output" ]; then
@@ -16,12 +16,14 @@ if [ -z "$output" ]; then
 fi
 
 if [ "$output" != headless ]; then
-	echo "The system monitor is on the display, for 30 updates."
-	scanoutd --output "$output" --screenshot "$build/demo.png" -- "$monitor" 30 0.5
+	seconds=30
+	echo "$screen is on the display, for $seconds seconds."
 else
-	echo "Drawing the system monitor with no display; scanoutd --probe says which can be used."
-	# shellcheck disable=SC2016 # $0 is for the inner shell.
-	scanoutd --output headless --screenshot "$build/demo.png" -- \
-		sh -c '"$0" 20 0.1 && if [ -t 1 ]; then scanout preview; fi' "$monitor"
+	seconds=6
+	echo "Running $screen with no display; scanoutd --probe says which can be used."
 fi
+# shellcheck disable=SC2016 # The inner shell expands these.
+scanoutd --output "$output" --screenshot "$build/demo.png" -- sh -ec '
+	timeout --foreground --preserve-status "$1" scanout run "$2"
+	if [ "$0" = headless ] && [ -t 1 ]; then scanout preview; fi' "$output" "$seconds" "$screen"
 echo "The picture is in $1/demo.png."

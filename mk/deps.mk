@@ -61,6 +61,7 @@ LINT_PACKAGES += git clang-format clang-tidy shellcheck flake8 mypy
 for_goal = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES = $(BUILD_PACKAGES)
 PACKAGES += $(call for_goal,demo,$(DEMO_PACKAGES))
+PACKAGES += $(call for_goal,gallery,$(DEMO_PACKAGES) libvips-tools locales)
 PACKAGES += $(call for_goal,check,$(CHECK_PACKAGES))
 PACKAGES += $(call for_goal,test,$(TEST_PACKAGES))
 PACKAGES += $(call for_goal,musl,musl-tools)

@@ -39,6 +39,8 @@ python-ops: $(BUILD)/manual/ops.py
 
 EXAMPLE_PROGRAMS = $(wildcard client/examples/*.sh client/examples/*.py)
 EXAMPLE_DATA = $(filter-out $(EXAMPLE_PROGRAMS),$(wildcard client/examples/*.*))
+EXAMPLE_PHOTOS = $(wildcard client/examples/photos/*)
+
 installed_page = "$(DESTDIR)$(mandir)/man$(subst .,,$(suffix $1))/$1"
 
 # Folders are filled in here, since prefix may be given to make install alone.
@@ -55,6 +57,7 @@ install: all
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(pkgdatadir)" $(BUILD)/manual/schema.json
 	$(INSTALL) -D -t "$(DESTDIR)$(examplesdir)" $(EXAMPLE_PROGRAMS)
 	$(INSTALL_DATA) -t "$(DESTDIR)$(examplesdir)" $(EXAMPLE_DATA)
+	$(INSTALL_DATA) -D -t "$(DESTDIR)$(examplesdir)/photos" $(EXAMPLE_PHOTOS)
 	$(INSTALL_DATA) -D client/completion/scanout.bash "$(DESTDIR)$(bashcompletiondir)/scanout"
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(zshcompletiondir)" client/completion/_scanout
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(fishcompletiondir)" client/completion/scanout.fish
@@ -67,8 +70,9 @@ uninstall:
 		$(foreach page,$(PAGES),$(call installed_page,$(page))) \
 		"$(DESTDIR)$(pkgdatadir)/schema.json" "$(DESTDIR)$(bashcompletiondir)/scanout" \
 		"$(DESTDIR)$(zshcompletiondir)/_scanout" "$(DESTDIR)$(fishcompletiondir)/scanout.fish" \
-		$(patsubst client/examples/%,"$(DESTDIR)$(examplesdir)/%",$(EXAMPLE_PROGRAMS) $(EXAMPLE_DATA))
-	for folder in "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)"; do \
+		$(patsubst client/examples/%,"$(DESTDIR)$(examplesdir)/%",\
+			$(EXAMPLE_PROGRAMS) $(EXAMPLE_DATA) $(EXAMPLE_PHOTOS))
+	for folder in "$(DESTDIR)$(examplesdir)/photos" "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)"; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done
 
@@ -105,3 +109,7 @@ uninstall-docs:
 .PHONY: demo
 demo: all
 	@client/demo.sh $(BUILD) $(OUTPUT)
+
+.PHONY: gallery
+gallery: all
+	client/gallery.sh $(BUILD) docs/images

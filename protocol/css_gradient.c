@@ -122,16 +122,22 @@ static bool parse_stop(const char **text, struct css_gradient *gradient,
 
 bool css_gradient_parse(const char *text, struct css_gradient *gradient,
                         struct syntax_error *error) {
-	static const char *const types[] = {"linear-gradient(", "repeating-linear-gradient(",
-	                                    "radial-gradient(", "conic-gradient(", NULL};
+	static const char *const types[] = {"linear-gradient(",
+	                                    "radial-gradient(",
+	                                    "conic-gradient(",
+	                                    "repeating-linear-gradient(",
+	                                    "repeating-radial-gradient(",
+	                                    "repeating-conic-gradient(",
+	                                    NULL};
 	*gradient = (struct css_gradient){.center = {{.share = 0.5}, {.share = 0.5}}};
 	int type = words_take_any(&text, types);
 	if (type < 0) {
-		return syntax_expected(
-			error, text,
-			"linear-gradient(, repeating-linear-gradient(, radial-gradient( or conic-gradient(");
+		return syntax_expected(error, text,
+		                       "linear-gradient(, radial-gradient( or conic-gradient(, or one of "
+		                       "them after repeating-");
 	}
-	gradient->type = type;
+	gradient->type = type % (CSS_CONIC + 1);
+	gradient->repeating = type > CSS_CONIC;
 	const char *start = text = words_skip_space(text);
 	if (!parse_geometry(&text, gradient, error)) {
 		return false;

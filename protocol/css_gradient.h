@@ -7,7 +7,7 @@
 
 enum css_gradient_type {
 	CSS_LINEAR,
-	CSS_REPEATING_LINEAR,
+
 	CSS_RADIAL,
 	CSS_CONIC,
 };
@@ -35,6 +35,7 @@ struct css_stop {
 /* A gradient as written, before it is laid over a box. */
 struct css_gradient {
 	enum css_gradient_type type;
+	bool repeating;
 	double degrees;
 	int toward_x,
 		toward_y; /* Linear: -1, 0 or 1 from "to left" and the like; both 0 with an angle. */

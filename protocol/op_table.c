@@ -95,7 +95,8 @@ const struct op ops[OP_AND_PART_COUNT] = {
 	[OP_TABLE] = {"table", "Rows under headings",
                   "table top columns=Name,MiB rows:='[[\"nginx\",36],[\"sshd\",9]]'", WIDGET,
                   .required = FIELDS(F_ID),
-                  .optional = FIELDS(F_ROWS, F_HEADINGS, F_HEADER, F_COLUMN, F_ROW_COLORS),
+                  .optional =
+                      FIELDS(F_ROWS, F_HEADINGS, F_HEADER, F_COLUMN, F_ROW_COLORS, F_MARKUP),
                   .payload = F_ROWS, .ignored = FIELDS(NUMBERS)},
 	[OP_STATUS] = {"status", "Many named states, with a count of each",
                    "status hosts name=web-1 value=up", WIDGET, .required = FIELDS(F_ID),

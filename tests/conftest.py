@@ -1,5 +1,7 @@
 """Fixtures for every kind of test, and the closing count."""
 
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -38,6 +40,15 @@ def package(plain_build):
     if not found:
         unavailable("there is no package: run `make deps deb`")
     return found[-1]
+
+
+@pytest.fixture(scope="session")
+def german(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("locale")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    env = {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+    assert subprocess.check_output(["locale", "decimal_point"], env={**os.environ, **env}) == b",\n"
+    return env
 
 
 def launcher(build, folders):

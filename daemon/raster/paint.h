@@ -5,7 +5,8 @@
 #include "raster/bitmap.h"
 #include "raster/geometry.h"
 
-#define GRADIENT_MAX_STOPS 64
+/* What a client may give, and two more where a repeating gradient is cut at its centre. */
+#define GRADIENT_MAX_STOPS 66
 
 enum paint_type {
 	PAINT_SOLID,

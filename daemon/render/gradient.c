@@ -1,5 +1,7 @@
 #include "render/gradient.h"
 
+#include <string.h>
+
 #include "protocol/css_gradient.h"
 
 void gradient_spread_stops(struct gradient_stop *stops, size_t count) {
@@ -87,6 +89,32 @@ static void span_stops(struct gradient *gradient, struct gradient_stop *stops) {
 	}
 }
 
+/*
+ * A radial or conic gradient cannot move its start as a linear one can. So one period becomes its
+ * whole length, and the stops that then lie past the end move round to the front.
+ */
+static void wrap_stops(struct gradient *gradient, struct gradient_stop *stops) {
+	size_t count = gradient->stop_count, inside = 1;
+	double period = stops[count - 1].offset - stops[0].offset;
+	if (period <= 0) {
+		return;
+	}
+	gradient->radii = (struct point){gradient->radii.x * period, gradient->radii.y * period};
+	gradient->repeats = 1 / period;
+	struct gradient_stop two_periods[2 * LIMIT_STOPS];
+	double whole_periods = floor(stops[0].offset / period);
+	for (size_t i = 0; i < count; i++) {
+		double offset = stops[i].offset / period - whole_periods;
+		two_periods[i] = (struct gradient_stop){offset - 1, stops[i].color};
+		two_periods[count + i] = (struct gradient_stop){offset, stops[i].color};
+		inside = offset < 1 && i + 1 < count ? i + 1 : inside;
+	}
+	gradient->stop_count = count + 2;
+	memcpy(stops, two_periods + inside - 1, gradient->stop_count * sizeof *stops);
+	/* Rounding may leave the second period's first stop just before the first one's last. */
+	gradient_spread_stops(stops, gradient->stop_count);
+}
+
 /* Stops past 100% show in the corners that lie beyond the ending shape. */
 static void reach_last_stop(struct gradient *gradient, struct gradient_stop *stops) {
 	double reach = fmax(stops[gradient->stop_count - 1].offset, 1);
@@ -107,7 +135,7 @@ struct paint gradient_from_css(const char *text, struct rect box, bool y_up,
 		double (*lay)(struct gradient *, const struct css_gradient *, double w, double h);
 	} kinds[] = {
 		[CSS_LINEAR] = {PAINT_LINEAR, lay_linear},
-		[CSS_REPEATING_LINEAR] = {PAINT_LINEAR, lay_linear},
+
 		[CSS_RADIAL] = {PAINT_RADIAL, lay_radial},
 		[CSS_CONIC] = {PAINT_CONIC, lay_conic},
 	};
@@ -122,9 +150,9 @@ struct paint gradient_from_css(const char *text, struct rect box, bool y_up,
 		stops[i] = (struct gradient_stop){css.stops[i].placed ? offset : NAN, css.stops[i].color};
 	}
 	gradient_spread_stops(stops, gradient.stop_count);
-	if (css.type == CSS_REPEATING_LINEAR) {
+	if (css.repeating) {
 		gradient.extend = EXTEND_REPEAT;
-		span_stops(&gradient, stops);
+		(type == PAINT_LINEAR ? span_stops : wrap_stops)(&gradient, stops);
 	} else if (type == PAINT_RADIAL) {
 		reach_last_stop(&gradient, stops);
 	}

@@ -18,15 +18,6 @@ EXAMPLES = Path(__file__).parents[2] / "client/examples"
 pytestmark = pytest.mark.xdist_group("examples")
 
 
-@pytest.fixture(scope="session")
-def german(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("locale")
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
-    env = {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
-    assert subprocess.check_output(["locale", "decimal_point"], env={**os.environ, **env}) == b",\n"
-    return env
-
-
 @pytest.fixture
 def run(german, tmp_path):
     def run_example(daemon, name, *arguments, stdin=None, status=0):

@@ -53,6 +53,28 @@ def test_the_installed_copy_runs_outside_the_checkout(prefix, installed_env, tmp
     assert (pixels == (0xff, 0x5c, 0x5c)).all(axis=2).any(), "a cancelled train is red"
 
 
+@pytest.mark.parametrize("name, size, shown", [
+    ("wall", "1920x1080", {"served": "99.95 %", "hosts": "crit", "ports": "crit"}),
+    ("hall", "540x960", {"outside": "−2,5 °C", "trains": "crit"}),
+    ("menu", "1280x720", {"lunch": "ok"}), ("panel", "800x480", {"heat": "21.5°"}),
+    ("machine", "1280x720", {"ram": "ok", "up": "ok", "top": "ok", "df": None}),
+    ("oled", "128x64", {"memory": "ok"}), ("slideshow", "640x360", {"slide": None})])
+def test_each_installed_screen_file_fills_its_screen(start_plain, prefix, german, name, size, shown):
+    """The two that need a server are run against real ones, by other tests."""
+    daemon = start_plain(size=size, env={"LOCPATH": german["LOCPATH"]})
+    env = {"PATH": f"{prefix}/bin:/usr/bin:/bin"}
+    done = daemon.cli("run", "--once", prefix / f"share/scanout/examples/{name}.scanout", env=env)
+    assert not done.stderr
+    for each in daemon.ok("list")["ids"]:
+        answer = daemon.ok("get", id=each)
+        if answer["object"]["op"] != "button":
+            assert answer.get("severity") not in ("missing", "unknown"), answer
+        assert shown.pop(each, None) in (answer.get("shown"), answer.get("severity"), None)
+        if answer["object"]["op"] == "image":
+            assert min(answer["bounds"][2:]) > 50
+    assert not shown
+
+
 def test_uninstall_removes_all_that_install_made(plain_build, tmp_path):
     stage = tmp_path / "a stage"
     make_built(plain_build, "install", f"DESTDIR={stage}", "prefix=/opt/s")

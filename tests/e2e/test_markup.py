@@ -98,3 +98,15 @@ def test_a_japanese_sentence_wraps_in_a_stat(daemon):
     pixels = daemon.pixels()
     rows = ((pixels[..., 0] > 150) & (pixels[..., 1] < 40)).any(axis=1)
     assert np.count_nonzero(np.diff(rows.astype(int)) == 1) >= 3
+
+
+def test_a_table_reads_markup_in_its_cells_alone(daemon):
+    def table(cell, **fields):
+        daemon.ok("clear")
+        daemon.ok("table", id="t", label="**t**", columns=["*a*"], rows=[[cell]], size=30, **fields)
+        return daemon.pixels()
+    bold = table("Soup", column={"1": {"weight": "bold"}})
+    assert np.array_equal(table("**Soup**", markup="markdown"), bold)
+    assert np.array_equal(table("\033[1mSoup", markup="ansi"), bold)
+    assert not np.array_equal(table("**Soup**"), bold)
+    assert where(table(span("#ff0000", "Soup"), markup="markdown"), "#ff0000").any()

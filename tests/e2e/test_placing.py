@@ -39,6 +39,12 @@ CSS = {
     "radial-gradient(circle at top left, black, white)":
         np.hypot(X - 20, Y - 30) / math.hypot(120, 60),
     "conic-gradient(from 90deg, black, white)": (np.arctan2(U, -V) / math.tau - 0.25) % 1,
+    "repeating-radial-gradient(circle, black 7px, white 17px, black 27px)":
+        1 - abs((np.hypot(U, V) - 7) % 20 / 10 - 1),
+    "repeating-radial-gradient(circle, black, white 10px, black 20px)":
+        1 - abs(np.hypot(U, V) % 20 / 10 - 1),
+    "repeating-conic-gradient(black -60deg, white -35deg, black -10deg)":
+        1 - abs((np.degrees(np.arctan2(U, -V)) % 360 + 60) % 50 / 25 - 1),
 }
 
 

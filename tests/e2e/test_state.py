@@ -49,6 +49,22 @@ def full_scene():
     ]
 
 
+def tree_scene():
+    """What format 2 added."""
+    return [
+        {"op": "group", "id": "outer", "layout": "row", "page": "b", "label": ""},
+        {"op": "group", "id": "inner", "group": "outer", "plate": True, "label": ""},
+        {"op": "toggle", "id": "lamp", "group": "inner", "value": True, "owner": "/a.scanout"},
+        {"op": "chart", "id": "timed", "page": "a", "values": [1, 2], "times": [1e9, 1e9 + 60]},
+        {"op": "status", "id": "hosts", "page": "a", "rows": [["a", 1]], "map": "1=up:ok"},
+        {"op": "display", "brightness": 0.5, "idle": 600},
+    ]
+
+
+# What each fixture was saved from.
+SCENES = {"format-1": full_scene(), "format-2": full_scene() + tree_scene()}
+
+
 def files(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
@@ -85,13 +101,21 @@ def test_everything_comes_back(start, folder, ending):
 def test_every_format_keeps_opening(start, folder, fixture):
     shutil.copytree(fixture, folder)
     daemon, fresh = start("--state", folder), start()
-    fresh.batch(full_scene())
+    fresh.batch(SCENES[fixture.name])
 
-    def without_files(client):
-        return [{**command, "data": None, "times": None} for command in client.scene()]
-    assert without_files(daemon) == without_files(fresh)
+    def lasting(client):
+        """Without the times that samples took from the clock."""
+        return [{**command, "data": None, **({"times": None} if command.get("id") == "load" else {})}
+                for command in client.scene()], client.ok("info")["brightness"]
+    assert lasting(daemon) == lasting(fresh)
     assert abs(daemon.pixels().astype(int) - fresh.pixels()).max() <= 2
     assert not set_aside(folder)
+
+
+def test_the_format_that_is_written_has_a_fixture(start, folder):
+    saved(start, folder)
+    number = json.loads((folder / "manifest.json").read_text())["format"]
+    assert json.loads((FIXTURES / f"format-{number}/manifest.json").read_text())["format"] == number
 
 
 def test_what_has_a_ttl_starts_expired(start, folder):

@@ -14,9 +14,9 @@ HERE = Path(__file__).resolve().parent
 NAMES = sorted(path.stem for path in HERE.glob("*.c") if path.stem != "rig")
 
 
-def saved_state():
-    """The state that the first release wrote, in the form that state.c takes."""
-    folder = HERE.parent / "e2e/state/format-1"
+def saved_state(folder):
+    """The state that a release wrote, in the form that state.c takes."""
+
     manifest, parts = (folder / "manifest.json").read_bytes(), []
     for name in re.findall(rb"[0-9a-f]{16}\.\w+", manifest):
         parts.append((folder / name.decode()).read_bytes())
@@ -27,7 +27,8 @@ def saved_state():
 def seeds(name):
     found = [seed for path in sorted((HERE / "seeds" / name).iterdir())
              for seed in path.read_bytes().removesuffix(b"\n").split(b"\n====\n")]
-    return [*found, saved_state()] if name == "state" else found
+    states = sorted(HERE.parent.glob("e2e/state/format-*")) if name == "state" else []
+    return [*found, *map(saved_state, states)]
 
 
 def command(build, name, work):

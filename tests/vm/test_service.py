@@ -6,7 +6,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+
 
 from vm.rig import Rig, boot, eventually
 
@@ -133,6 +135,31 @@ def test_the_example_unit_draws(rig):
         systemctl enable --now scanout.service scanout-dashboard.service""")
     rig.await_info(page="menu")
     rig.run("systemctl disable --now scanout-dashboard.service; rm /etc/systemd/system/scanout-d*")
+
+
+def test_one_file_gives_a_live_screen_that_outlasts_both_services(rig):
+    def await_ticks():
+        """Its value changes twice, so it is no saved one, and then the monitor must follow."""
+        seen = set()
+        eventually(lambda: seen.add(rig.guest.attempt("scanout get tick shown")) or
+                   sum(status == 0 for status, _ in seen) > 2, rig.log)
+        eventually(lambda: np.array_equal(rig.screenshot(), rig.monitor()))
+
+    unit = "scanout-screen@lobby.service"
+    rig.run(f"""scanout clear; mkdir -p /etc/scanout
+        echo "stat tick exec='date +%s' every=3s" >/etc/scanout/lobby.scanout
+        echo "stat user exec='id -u' every=1h" >>/etc/scanout/lobby.scanout
+        systemctl enable --now {unit}""")
+    await_ticks()
+    assert int(rig.run("scanout get user object.value")) > 0
+    rig.await_restart("KILL")
+    await_ticks()
+    rig.run(f"kill -KILL $(systemctl show --value -p MainPID {unit}); scanout clear")
+    await_ticks()
+    rig.run(f"scanout remove user; systemctl reload {unit}")
+    eventually(lambda: rig.guest.attempt("scanout get user")[0] == 0)
+    assert rig.guest.attempt(f"echo stta >>/etc/scanout/lobby.scanout; systemctl reload {unit}")[0]
+    rig.run(f"systemctl disable --now {unit}; rm -r /etc/scanout")
 
 
 def test_stopping_brings_the_console_back(rig):

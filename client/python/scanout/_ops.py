@@ -172,7 +172,7 @@ class Ops(ABC):
 
     def table(self, id: str, *, rows: v.Items = OMITTED, columns: v.Items = OMITTED,
               header: v.Boolean = OMITTED, column: v.Value = OMITTED, row_colors: v.Items = OMITTED,
-              **fields: v.Value) -> Reply:
+              markup: v.Cell = OMITTED, **fields: v.Value) -> Reply:
         """Rows under headings."""
         return self._call("table", locals())
 

@@ -13,11 +13,22 @@ struct clock_text {
 	struct label date;
 };
 
+/* With neither a plate nor a label, a clock is a screen's headline, and fills its room. */
+static void enlarge_if_bare(const struct card *card, struct clock_text *text) {
+	if (!card->plated && !card->context->on_plate && !card->context->natural &&
+	    !*card_label(card) && !card_value_size(card, 0)) {
+		struct readout *time = &text->time;
+		double widest = 0.9 * card->body.w * time->size / fmax(readout_measure(card, time).x, 1);
+		time->size = fmax(time->size, floor(fmin(widest, 0.7 * card->body.h)));
+	}
+}
+
 static void open_clock(struct card *card, struct clock_text *text, struct draw_context *context) {
 	card_open(card, context, SEVERITY_OK);
 	draw_changes_in(context, clock_face_read(&text->face, context->record,
 	                                         &context->resources->locale, context->wall));
 	text->time = readout_in_body(card, reading_of_word(text->face.time));
+	enlarge_if_bare(card, text);
 	double size = fmax(card->font_size, 0.2 * text->time.size);
 	text->date =
 		(struct label){card_style(card, size, 0), text->face.date, text->time.align, card->body.w};

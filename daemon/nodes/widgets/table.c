@@ -96,6 +96,8 @@ static void draw_cell(const struct row *row, size_t index, const struct value *v
 	struct label label = {table_cell_style(table, column, &cell), cell.text,
 	                      column->has_bar ? TEXT_RIGHT : column_align(table, index),
 	                      box->width - mark};
+	uint32_t palette[TEXT_PALETTE_COLORS];
+	label.palette = label.style.markup ? card_palette(card, palette) : NULL;
 	double indent = 0;
 	if (column->wraps) {
 		draw_wrapped(row, label, x, paint);
@@ -175,7 +177,23 @@ static void open_table(struct table *table, struct card *card, struct draw_conte
 	}
 }
 
+/* A cell that cannot be laid out stays blank, so a build with no Markdown must refuse first. */
+static bool can_read_markup(struct draw_context *context) {
+	struct text_style style = {.size = MIN_FONT_SIZE,
+	                           .markup = record_keyword(context->record, F_MARKUP)};
+	const struct text_layout *layout =
+		style.markup ? text_layout_get(context->resources->fonts, &style, &(struct text_box){0},
+	                                   "x", context->error)
+					 : NULL;
+	text_layout_unref(layout);
+	return layout || !style.markup;
+}
+
 static bool draw_table(struct draw_context *context) {
+	if (!can_read_markup(context)) {
+		return false;
+	}
+
 	struct card card;
 	struct table table;
 	open_table(&table, &card, context);

@@ -130,7 +130,12 @@ int cell_vote(const struct cell *cell) {
 		return cell->shown.is_word ? -1 : 1;
 	}
 	const char *text = words_skip_space(cell->text);
+	static const char *const currencies[] = {"€", "£", "¥", "₹", NULL};
 	text += strspn(text, "+-$.");
+	for (const char *const *sign = currencies; *sign; sign++) {
+		text += strncmp(text, *sign, strlen(*sign)) == 0 ? strlen(*sign) : 0;
+	}
+
 	const char *unit = text + strspn(text, "0123456789.,");
 	return isdigit((unsigned char)*text) && strlen(unit) <= 5 && !strpbrk(unit, "0123456789") ? 1
 	                                                                                          : -1;

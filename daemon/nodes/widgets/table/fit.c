@@ -35,6 +35,8 @@ const struct value *table_row(const struct table *table, size_t index) {
 struct text_style table_cell_style(const struct table *table, const struct column *column,
                                    const struct cell *cell) {
 	struct text_style style = table->style;
+	/* What a format has written is a value, whose signs must not be read as styles. */
+	style.markup = column->formatted ? TEXT_PLAIN : record_keyword(table->card->record, F_MARKUP);
 	const struct value *weight = record_find(column->record, F_WEIGHT);
 	if (weight || severity_is_alarm(cell->shown.severity)) {
 		int wanted = weight ? (int)weight->number : CARD_BOLD;
@@ -83,7 +85,8 @@ int table_row_lines(const struct table *table, const struct value *row) {
 static double text_width(const struct table *table, const struct text_style *style,
                          const char *text) {
 	size_t length = strlen(text);
-	if (length <= MEASURED_BYTES) {
+	/* Much of a cell's markup takes no room. */
+	if (length <= (style->markup ? 4 : 1) * MEASURED_BYTES) {
 		return card_text_width(table->card, style, text);
 	}
 	char start[MEASURED_BYTES + 1];
