@@ -7,7 +7,7 @@ FUZZERS = $(patsubst tests/fuzz/%.c,%,$(filter-out tests/fuzz/rig.c,$(wildcard t
 
 # Tracing each comparison would make the pixel loops and "did you mean" crawl, and teach nothing.
 $(BUILD)/obj/daemon/raster/%.o $(BUILD)/obj/daemon/text/%.o \
-$(BUILD)/obj/daemon/images/%.o $(BUILD)/obj/protocol/words.o: \
+$(BUILD)/obj/daemon/images/%.o $(BUILD)/obj/protocol/words.o $(BUILD)/obj/protocol/ops.o: \
 	CPPFLAGS += $(FUZZ_LOOP_FLAGS)
 
 $(BUILD)/fuzz-rig.a: $(call objects,tests/fuzz/rig.c)

@@ -1,7 +1,7 @@
 # make lint checks; make format mends the layout.
 
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $1))
-scripts = $(shell git grep -lE '^\#!.*$1' -- ':!*.md' ':!*.mk')
+scripts = $(shell git grep -lE '^\#!.*$1' -- ':!*.md' ':!*.mk' ':!*.txt')
 
 C_FILES = $(call tracked,'*.c' '*.h')
 SHELL_FILES = $(sort $(call tracked,'*.sh') $(call scripts,/(ba)?sh$$) )

@@ -15,14 +15,19 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/unit-support.a $(BUILD)/cl
 	@mkdir -p $(@D)
 	$(LINK) $(DAEMON_LIBS) $(LDLIBS)
 
-.PHONY: test-programs sanitized check test
+.PHONY: test-programs sanitized thread-sanitized check test
 test-programs: all $(UNIT_PROGRAMS)
 
 sanitized:
 	@$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' test-programs
 
+# ThreadSanitizer has no 32-bit port.
+thread-sanitized:
+	@$(if $(filter 64,$(shell getconf LONG_BIT)),\
+		$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' $(BUILD)/tsan/scanoutd)
+
 check: test-programs
 	$(PYTEST) --build=$(BUILD) -m 'not slow' tests/unit tests/e2e
 
-test: test-programs sanitized
+test: test-programs sanitized thread-sanitized
 	$(PYTEST) --build=$(BUILD) --build=$(BUILD)/asan tests

@@ -1,7 +1,7 @@
 #include "layout/cells.h"
 
 static uint64_t row_mask(int x0, int x1) {
-	return UINT64_MAX >> (CELLS_MAX - (x1 - x0)) << x0;
+	return x1 > x0 ? UINT64_MAX >> (CELLS_MAX - (x1 - x0)) << x0 : 0;
 }
 
 bool cells_take(struct cells *cells, struct box box) {

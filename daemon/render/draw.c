@@ -34,6 +34,7 @@ void playback_finish(struct playback *playback) {
 static bool check_box(struct draw_context *context) {
 	context->work = context->tile ? 0 : box_area(context->area);
 	return !record_is(context->record, OP_IS_WIDGET) ||
+
 	       fonts_check(context->resources->fonts, context->error);
 }
 
@@ -50,9 +51,15 @@ static bool check_icons(struct draw_context *context) {
 	return !icon || draw_check_icon(context, icon, "icon");
 }
 
+/* A shape needs no font, unless it is a tile with a label. */
+static bool check_label(struct draw_context *context) {
+	return !*(record_text(context->record, F_LABEL) ?: "") ||
+	       fonts_check(context->resources->fonts, context->error);
+}
+
 static bool draw_in_box(struct draw_context *context) {
 	const struct value *color = record_get(context->record, F_WIDGET_COLOR);
-	if (context->checking && !check_icons(context)) {
+	if (context->checking && !(check_icons(context) && check_label(context))) {
 		return false;
 	}
 	struct draw_paint paint;

@@ -20,15 +20,15 @@ def wear(build):
     with running(build, "--state", "{folder}/state", "--clock", "2026-01-15T12:00:00Z") as daemon:
         photo = b64(encode(noise(480, 270), "jpeg"))
         daemon.batch([{"op": "image", "data": photo, "w": "100%"}, {"op": "save"}])
-        whole = before = written()
+        first = written()
         for second in range(60 * MINUTES):
             notice = [{"op": "text", "id": "n", "text": f"Notice {second}", "ttl": 10}]
             daemon.batch([{"op": "rect", "x": 900, "y": 500, "w": 40, "h": 20,
                            "color": f"#{second:06x}"}, *notice * (second % 20 == 0),
                           {"op": "advance", "by": 1}])
         daemon.ok("save")
-        print(f"Written to the state folder: {(written() - before) / MINUTES / 1e6:.3f} MB a minute "
-              f"over {MINUTES} minutes, after a first save of {whole / 1e6:.1f} MB; the target is 0.3")
+        print(f"Saving writes {(written() - first) / MINUTES / 1e6:.3f} MB a minute over {MINUTES} "
+              f"minutes, after a first save of {first / 1e6:.1f} MB; the target is 0.3")
 
 
 def chart(build):
@@ -43,8 +43,8 @@ def chart(build):
             before = processor_ms(daemon)
             daemon.batch([{"op": "chart", "id": "c", "value": sample(number)}, {"op": "sync"}])
             times.append(processor_ms(daemon) - before)
-        print(f"A sample for a chart of 16 x 10,000, and its frame: {statistics.median(times):.1f} ms "
-              "of processor time")
+        print("A sample for a chart of 16 x 10,000, and its frame: "
+              f"{statistics.median(times):.1f} ms of processor time")
 
 
 def touch(build):

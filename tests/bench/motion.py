@@ -122,7 +122,8 @@ def video(build):
         socket.send_fds(daemon.socket, [line({"op": "video", "id": "v", "pixels": [1280, 720],
                                               **WHOLE})], [memory])
         assert daemon.read()["ok"]
-        frame, context = line([{"op": "video", "id": "v", "buffer": 0}, SYNC]), new_context(1920, 1080)
+        frame = line([{"op": "video", "id": "v", "buffer": 0}, SYNC])
+        context = new_context(1920, 1080)
         return race(ours(daemon, lambda: daemon.ask(frame)),
                     theirs(lambda: paint(context, surface, 1.5)))
 
@@ -144,7 +145,8 @@ def threads(build):
         daemon.batch({"op": "circle", "id": f"c{n}", "x": f"{n * 8}%", "y": "50%", "r": "45%",
                       "color": "conic-gradient(#f008, #00f4)"} for n in range(12))
         return lambda: time.perf_counter() * 1000, lambda: daemon.ask(NEXT_FRAME)
-    with running(build, *CLOCK, "--threads", 2) as two, running(build, *CLOCK, "--threads", 1) as one:
+    with running(build, *CLOCK, "--threads", 2) as two, \
+            running(build, *CLOCK, "--threads", 1) as one:
         return race(heavy(two), heavy(one))
 
 

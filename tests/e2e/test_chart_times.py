@@ -44,7 +44,8 @@ def test_four_bars_take_the_whole_width(screen):
 
 
 def test_the_window_moves_on_by_itself(screen):
-    screen.ok(**LINE, window="1h", values=[50] * 61, times=[NOW - 60 * n for n in range(60, -1, -1)])
+    screen.ok(**LINE, window="1h", values=[50] * 61,
+              times=[NOW - 60 * n for n in range(60, -1, -1)])
     left, right = extent(green(screen))
     screen.advance(900)
     assert extent(green(screen)) == pytest.approx((left, right - (right - left) / 4), abs=3)

@@ -105,7 +105,8 @@ def test_tabs_buttons_and_swipes_turn_the_page(screen):
                   *({"op": "stat", "id": f"s{page}", "page": page} for page in "za")])
     assert bounds(screen, "bar")[3] < 70
     left, right = {"x": 400, "y": 200, "to": [100, 210]}, {"x": 100, "y": 200, "to": [400, 190]}
-    assert [page_after(id="bar", part="m"), page_after(id="home"), page_after(**left)] == list("mzz")
+    ways = {"id": "bar", "part": "m"}, {"id": "home"}, left
+    assert [page_after(**way) for way in ways] == list("mzz")
     screen.ok("show", swipe=True)
     assert [page_after(**way) for way in (right, left, left, left, right)] == list("zamma")
     assert "not on the screen" in screen.refused("tap", id="home")["message"]

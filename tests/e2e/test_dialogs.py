@@ -93,7 +93,8 @@ def test_toasts_queue_and_go_by_themselves(screen):
         screen.advance(4)
         return pixels
     first, second = shown_alone("First"), shown_alone("The second")
-    screen.batch([{"op": "toast", "text": "First", "ttl": 1}, {"op": "toast", "text": "The second"}])
+    screen.batch([{"op": "toast", "text": "First", "ttl": 1},
+                  {"op": "toast", "text": "The second"}])
     for seconds, wanted in (0.9, first), (0.2, second), (3.8, second), (0.3, 0):
         screen.advance(seconds)
         assert (screen.pixels() == wanted).all()

@@ -59,7 +59,7 @@ def test_the_installed_copy_runs_outside_the_checkout(prefix, installed_env, tmp
     ("menu", "1280x720", {"lunch": "ok"}), ("panel", "800x480", {"heat": "21.5°"}),
     ("machine", "1280x720", {"ram": "ok", "up": "ok", "top": "ok", "df": None}),
     ("oled", "128x64", {"memory": "ok"}), ("slideshow", "640x360", {"slide": None})])
-def test_each_installed_screen_file_fills_its_screen(start_plain, prefix, german, name, size, shown):
+def test_each_installed_screen_file_draws(start_plain, prefix, german, name, size, shown):
     """The two that need a server are run against real ones, by other tests."""
     daemon = start_plain(size=size, env={"LOCPATH": german["LOCPATH"]})
     env = {"PATH": f"{prefix}/bin:/usr/bin:/bin"}

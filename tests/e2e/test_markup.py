@@ -64,7 +64,8 @@ def test_headings_are_larger_and_list_items_hang(daemon):
 
 
 def test_letters_join_and_lines_wrap_across_spans(daemon):
-    for start, end in (("مر", "حبا بالعالم"), ("AV", "AToo long for one line"), ("ภาษ", "าไทยง่าย")):
+    for start, end in (("مر", "حبا بالعالم"), ("AV", "AToo long for one line"),
+                       ("ภาษ", "าไทยง่าย")):
         styled = markdown(daemon, start + span("white", end), w=110)
         assert np.array_equal(styled, text(daemon, start + end, w=110))
 

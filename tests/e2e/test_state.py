@@ -105,7 +105,8 @@ def test_every_format_keeps_opening(start, folder, fixture):
 
     def lasting(client):
         """Without the times that samples took from the clock."""
-        return [{**command, "data": None, **({"times": None} if command.get("id") == "load" else {})}
+        return [{**command, "data": None, "times": command.get("id") == "load" or
+                 command.get("times")}
                 for command in client.scene()], client.ok("info")["brightness"]
     assert lasting(daemon) == lasting(fresh)
     assert abs(daemon.pixels().astype(int) - fresh.pixels()).max() <= 2
@@ -198,7 +199,11 @@ def test_a_small_change_rewrites_a_small_part_of_the_canvas(start, folder):
 def test_whatever_is_accepted_is_saved_and_restored(start_plain, folder, fill):
     options = *STOPPED_CLOCK, "--state", folder, "--memory", "16M"
     daemon = start_plain(*options)
-    count = next((n for n in range(10000) if not daemon.ask(fill(n))["ok"]), 10000)
+    # With a stopped clock each line gets a frame, so the first ones go in batches.
+    count = next((n for n in range(0, 10000, 50)
+                  if not daemon.ask(list(map(fill, range(n, n + 50))))["ok"]), 10000)
+    count = next((n for n in range(count, 10000) if not daemon.ask(fill(n))["ok"]), 10000)
+
     assert count > 10 and daemon.ok("info")["stats"]["memory"] > 8 << 20
     daemon.ok("save")
     first = files(folder)

@@ -150,7 +150,8 @@ def test_a_stream_that_drops_turns_stale_and_returns(daemon):
             self.end_headers()
             while color := camera["color"]:
                 jpeg = encode(Image.new("RGB", (160, 120), color), "JPEG")
-                self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"
+                self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n"
+                                 b"Content-Length: %d\r\n\r\n"
                                  % len(jpeg) + jpeg + b"\r\n")
                 time.sleep(0.03)
 

@@ -7,7 +7,8 @@ import pytest
 from fuzz.run import NAMES, command
 from support.machine import sanitizer_obstacle
 
-RUNS = 3000
+# One input of `table` is read in 55 ways.
+RUNS = {name: 500 if name == "table" else 3000 for name in NAMES}
 
 
 @pytest.mark.slow
@@ -16,6 +17,6 @@ def test_fuzzer(plain_build, tmp_path, name):
     if reason := sanitizer_obstacle(plain_build / "asan"):
         pytest.skip(reason)
     done = subprocess.run([*command(plain_build / "fuzz", name, tmp_path), "-seed=1",
-                           f"-runs={RUNS}"], capture_output=True, timeout=900)
+                           f"-runs={RUNS[name]}"], capture_output=True, timeout=900)
     log = done.stderr.decode(errors="replace")
-    assert done.returncode == 0 and f"Done {RUNS} runs" in log, log[-6000:]
+    assert done.returncode == 0 and f"Done {RUNS[name]} runs" in log, log[-6000:]

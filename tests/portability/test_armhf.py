@@ -50,7 +50,8 @@ def test_the_package_cross_builds(armhf, tmp_path):
     require_tools("dh")
     sysroot = (armhf / "sysroot").resolve()
     (tmp_path / "dpkg-shlibdeps").symlink_to("/bin/true")
-    make(tmp_path, "deb", "DEB_ARCH=armhf", "WITH_ALL=no", "DEB_FLAGS=--no-check-builddeps", env={
+    switches = "WITH_ALL=no", "WITH_SYSTEMD=yes"
+    make(tmp_path, "deb", "DEB_ARCH=armhf", *switches, "DEB_FLAGS=--no-check-builddeps", env={
         "PATH": f"{tmp_path}:/usr/bin:/bin", "DEB_BUILD_OPTIONS": "noopt",
         "DEB_CFLAGS_APPEND": f"--sysroot={sysroot}", "PKG_CONFIG": "pkg-config",
         "PKG_CONFIG_SYSROOT_DIR": sysroot,

@@ -151,7 +151,8 @@ static void test_tick_labels(void) {
 			choose_ticks(cases[i].zone, cases[i].start, cases[i].span, cases[i].spacing);
 		char labels[256] = "";
 		for (int tick = 0, length = 0; tick < ticks.count; tick++) {
-			length += sprintf(labels + length, "%s|", ticks.ticks[tick].text);
+			length +=
+				snprintf(labels + length, sizeof labels - length, "%.20s|", ticks.ticks[tick].text);
 		}
 		CHECK_THAT(strcmp(labels, cases[i].labels) == 0, "case %zu gave %s", i, labels);
 	}

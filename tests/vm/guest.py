@@ -160,7 +160,8 @@ class Guest:
 
     def flushes(self):
         """Each box that the virtio card has been told to show, as [x, y, w, h]."""
-        found = re.findall(r"res_flush .* w (\d+), h (\d+), x (\d+), y (\d+)", self.read("qemu.log"))
+        found = re.findall(r"res_flush .* w (\d+), h (\d+), x (\d+), y (\d+)",
+                           self.read("qemu.log"))
         return [[int(x), int(y), int(w), int(h)] for w, h, x, y in found]
 
     def touch(self, x, y, down):

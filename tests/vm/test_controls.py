@@ -29,7 +29,9 @@ def open_pin_pad(rig):
 
 
 def answer(rig):
+    eventually(lambda: rig.guest.read("ask"))
     assert rig.reap("ask") == 0
+
     return rig.guest.read("ask")
 
 
@@ -37,7 +39,7 @@ def find_keys(screen):
     """The centres of the keypad's keys, row by row. They have its commonest colour."""
     def centres(is_set):
         edges = np.flatnonzero(np.diff(is_set.astype(int)))
-        return (edges[::2] + edges[1::2]) // 2
+        return [(start + end) // 2 for start, end in edges.reshape(-1, 2) if end - start > 20]
     height, width = screen.shape[:2]
     middle = screen[height // 3:2 * height // 3, 2 * width // 5:3 * width // 5].reshape(-1, 3)
     colors, counts = np.unique(middle, axis=0, return_counts=True)
@@ -94,5 +96,5 @@ def test_arrow_keys_and_enter_alone(rig):
     press("right right ret")
     rig.await_info(page="Climate")
     open_pin_pad(rig)
-    press("down down ret right ret down ret down ret down right ret")
-    assert answer(rig) == "1258\n"
+    press("down down ret left ret down ret down ret down right ret")
+    assert answer(rig) == "3258\n"

@@ -116,27 +116,6 @@ def test_udevs_calibration_matrix_is_applied(rig):
     rig.reap("events", "TERM")
 
 
-def test_options_come_from_etc_default_and_the_watchdog_restarts_it(rig):
-    rig.run("""echo 'SCANOUT_OPTIONS="--rotate 90"' >>/etc/default/scanout
-        mkdir /run/systemd/system/scanout.service.d
-        printf '[Service]\nWatchdogSec=10\nTimeoutAbortSec=1\nLimitCORE=0\n' \
-            >/run/systemd/system/scanout.service.d/quick.conf
-        systemctl daemon-reload; systemctl restart scanout""")
-    rig.await_info(width=600, height=800)
-    fed = rig.property("WatchdogTimestampMonotonic")
-    eventually(lambda: rig.property("WatchdogTimestampMonotonic") != fed)
-    rig.await_restart("STOP")
-    assert "Watchdog timeout" in rig.log()
-    rig.run("rm -r /run/systemd/system/scanout.service.d; systemctl daemon-reload")
-
-
-def test_the_example_unit_draws(rig):
-    rig.run("""cp /usr/share/scanout/examples/scanout-dashboard.service /etc/systemd/system
-        systemctl enable --now scanout.service scanout-dashboard.service""")
-    rig.await_info(page="menu")
-    rig.run("systemctl disable --now scanout-dashboard.service; rm /etc/systemd/system/scanout-d*")
-
-
 def test_one_file_gives_a_live_screen_that_outlasts_both_services(rig):
     def await_ticks():
         """Its value changes twice, so it is no saved one, and then the monitor must follow."""
@@ -159,7 +138,29 @@ def test_one_file_gives_a_live_screen_that_outlasts_both_services(rig):
     rig.run(f"scanout remove user; systemctl reload {unit}")
     eventually(lambda: rig.guest.attempt("scanout get user")[0] == 0)
     assert rig.guest.attempt(f"echo stta >>/etc/scanout/lobby.scanout; systemctl reload {unit}")[0]
-    rig.run(f"systemctl disable --now {unit}; rm -r /etc/scanout")
+    rig.run(f"systemctl disable --now {unit}; rm -r /etc/scanout; scanout clear")
+    rig.run(f"scanout {SCENE}")
+
+
+def test_options_come_from_etc_default_and_the_watchdog_restarts_it(rig):
+    rig.run("""echo 'SCANOUT_OPTIONS="--rotate 90"' >>/etc/default/scanout
+        mkdir /run/systemd/system/scanout.service.d
+        printf '[Service]\nWatchdogSec=10\nTimeoutAbortSec=1\nLimitCORE=0\n' \
+            >/run/systemd/system/scanout.service.d/quick.conf
+        systemctl daemon-reload; systemctl restart scanout""")
+    rig.await_info(width=600, height=800)
+    fed = rig.property("WatchdogTimestampMonotonic")
+    eventually(lambda: rig.property("WatchdogTimestampMonotonic") != fed)
+    rig.await_restart("STOP")
+    assert "Watchdog timeout" in rig.log()
+    rig.run("rm -r /run/systemd/system/scanout.service.d; systemctl daemon-reload")
+
+
+def test_the_example_unit_draws(rig):
+    rig.run("""cp /usr/share/scanout/examples/scanout-dashboard.service /etc/systemd/system
+        systemctl enable --now scanout.service scanout-dashboard.service""")
+    rig.await_info(page="menu")
+    rig.run("systemctl disable --now scanout-dashboard.service; rm /etc/systemd/system/scanout-d*")
 
 
 def test_stopping_brings_the_console_back(rig):
