@@ -4,7 +4,7 @@
 
 test: smallest
 smallest:
-	@$(MAKE) BUILD=$(BUILD)/smallest WITH_ALL=no all
+	@$(MAKE) BUILD=$(BUILD)/smallest WITH_ALL=no CFLAGS=-O1 all
 
 # Debian has no libraries for musl, so this compiles and cannot link. The libraries' headers are
 # found after musl's own, and a function that only glibc has is an undeclared one.
@@ -29,4 +29,5 @@ ARMHF_PKG_CONFIG = env PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
 armhf:
 	@$(FETCH_SYSROOT)
 	@mkdir -p $(BUILD)/armhf && ln -sfn $(SYSROOT) $(BUILD)/armhf/sysroot
-	@$(MAKE) BUILD=$(BUILD)/armhf CC='$(ARMHF_CC)' PKG_CONFIG='$(ARMHF_PKG_CONFIG)' test-programs
+	@$(MAKE) BUILD=$(BUILD)/armhf CC='$(ARMHF_CC)' PKG_CONFIG='$(ARMHF_PKG_CONFIG)' CFLAGS=-O2 \
+		test-programs

@@ -3,7 +3,7 @@
 # Debian's own Python, which sees the python3-* packages.
 PYTHON = /usr/bin/python3
 PYTEST = $(PYTHON) -m pytest -n $(shell nproc) --dist loadgroup
-SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
 
 UNIT_PROGRAMS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))

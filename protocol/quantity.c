@@ -100,10 +100,8 @@ static enum quantity_kind scan_number(const char **text, struct quantity *quanti
 	bool negative = take(text, "-") || take(text, "−");
 	*text += !negative && **text == '+';
 	enum quantity_kind kind = QUANTITY_NUMBER;
-	if (isalpha((unsigned char)**text) &&
-	    (words_take(text, "infinity") || words_take(text, "inf"))) {
-		quantity->number = INFINITY;
-	} else if (take(text, "∞")) {
+	if (take(text, "∞") || (isalpha((unsigned char)**text) &&
+	                        (words_take(text, "infinity") || words_take(text, "inf")))) {
 		quantity->number = INFINITY;
 	} else {
 		kind = scan_digits(text, quantity);

@@ -28,6 +28,11 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("build", params, scope="session")
 
 
+def pytest_collection_modifyitems(items):
+    """A guest's tests all go to one worker, so they start first and the short ones fill in."""
+    items.sort(key=lambda item: item.path.parent.name not in ("vm", "portability"))
+
+
 @pytest.fixture(scope="session")
 def plain_build(pytestconfig):
     """The build without sanitizers, for tests that run once or watch memory."""

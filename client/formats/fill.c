@@ -83,11 +83,9 @@ bool fill_value(struct buffer *out, const struct table *table, const char *key, 
 	}
 	const char *cell = rows ? table_cell(table, 0, 0) : "";
 	double number;
-	if (is_text) {
-		json_put_string(out, key, cell);
-	} else if (!*cell) {
+	if (!is_text && !*cell) {
 		json_put_null(out, key);
-	} else if (table->holds_numbers && number_parse(cell, NULL, &number, NULL)) {
+	} else if (!is_text && table->holds_numbers && number_parse(cell, NULL, &number, NULL)) {
 		json_put_number(out, key, number);
 	} else {
 		json_put_string(out, key, cell);

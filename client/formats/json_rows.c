@@ -91,7 +91,7 @@ static bool parse_values(struct reader *reader, struct text_line text, struct fa
 	struct json_piece piece, only = {0};
 	bool valid = (reader->rows = cJSON_CreateArray()) && !stream.input.failed;
 	valid = valid || fault_no_memory(fault);
-	while (valid && json_stream_next(&stream, true, &piece)) {
+	while (valid && reader->rows && json_stream_next(&stream, true, &piece)) {
 		only = reader->rows->child ? (struct json_piece){0} : piece;
 		only.text = only.text ? text.at + (piece.text - stream.input.data) : NULL;
 		valid = cJSON_AddItemToArray(reader->rows, parse_keeping_digits(piece, fault));

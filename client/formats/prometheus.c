@@ -32,7 +32,7 @@ static bool is_point(const cJSON *point) {
 }
 
 static double point_time(const cJSON *point) {
-	return point->child->valuedouble;
+	return cJSON_GetNumberValue(cJSON_GetArrayItem(point, 0));
 }
 
 static const char *point_value(const cJSON *point) {
@@ -100,7 +100,8 @@ static const char *label_value(const struct series *series, const char *label) {
 
 static bool label_differs(const struct answer *answer, const char *label) {
 	for (size_t i = 1; i < answer->count; i++) {
-		if (strcmp(label_value(&answer->series[i], label), label_value(answer->series, label))) {
+		if (strcmp(label_value(&answer->series[i], label), label_value(answer->series, label)) !=
+		    0) {
 			return true;
 		}
 	}

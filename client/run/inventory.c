@@ -7,7 +7,7 @@
 #include "protocol/json_stream.h"
 
 static void drop_data(const struct entry *entry) {
-	for (cJSON *member = entry->fields->child, *next; member; member = next) {
+	for (cJSON *member = cJSON_GetArrayItem(entry->fields, 0), *next; member; member = next) {
 		enum field_id field = command_field(entry->op, member->string);
 		next = member->next;
 		if (field && (field == entry->op->payload ||

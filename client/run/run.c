@@ -320,16 +320,20 @@ enum status run_screen_file(struct cli *cli) {
 	if (cli->word_count != 2 || strcmp(cli->words[1], "-") == 0) {
 		return report(STATUS_USAGE, "run takes one file, as in scanout run wall.scanout");
 	}
-	struct run run = {.path = cli->words[1], .link = &cli->link, .watcher = {.fd = -1}};
-	run.absolute = make_absolute(run.path);
-	run.owner = run.absolute ? normalize_path(run.absolute) : NULL;
+	char *absolute = make_absolute(cli->words[1]),
+		 *owner = absolute ? normalize_path(absolute) : NULL;
+	struct run run = {.path = cli->words[1],
+	                  .absolute = absolute,
+	                  .owner = owner,
+	                  .link = &cli->link,
+	                  .watcher = {.fd = -1}};
 	enum status status =
 		run.owner ? start(&run, cli) : report(STATUS_REFUSED, "%s: %s", run.path, strerror(errno));
 	screen_file_finish(&run.files[0]);
 	screen_file_finish(&run.files[1]);
 	watch_destroy(run.watch);
 	watcher_finish(&run.watcher);
-	free(run.absolute);
-	free(run.owner);
+	free(absolute);
+	free(owner);
 	return status;
 }

@@ -2,7 +2,7 @@
 
 bool draft_plan(struct call *call, const struct buffer *records) {
 	bool paints = false, independent = !call->host->direct;
-	call->records_end = records->data + records->length;
+	call->records_end = records->length ? records->data + records->length : NULL;
 	for (const struct record *record = records->length ? record_in(records) : NULL; record;
 	     record = call_next(call, record)) {
 		const struct handler *handler = handler_for(record);

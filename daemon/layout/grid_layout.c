@@ -103,7 +103,7 @@ static void widen_rows(struct grid *grid) {
 	for (size_t i = 0; i < grid->count; i++) {
 		struct box *box = &grid->tiles[i].box;
 		struct row *row = &rows[box->y0];
-		if (!row->crossed) {
+		if (!row->crossed && row->tiles_left > 0) {
 			int columns = grid->cells.columns;
 			cells_take(&grid->cells, (struct box){columns - row->spare, box->y0, columns, box->y1});
 			box->x0 += row->shift;

@@ -139,7 +139,8 @@ static bool takes_natural_size(const struct container *container, const struct t
 /* Finds each group's least size, and the natural size of `all` tiles or of those that take it. */
 static void measure_tiles(struct pass *pass, const struct container *container,
                           const struct tiles *tiles, bool all) {
-	for (struct tile *tile = tiles->items; tile < tiles->items + tiles->count; tile++) {
+	for (size_t i = 0; i < tiles->count; i++) {
+		struct tile *tile = &tiles->items[i];
 		struct view_node *view_node = tile->data;
 		bool natural = all || takes_natural_size(container, tile);
 		struct place place = trial_place(pass, container, tile, tiles->count);

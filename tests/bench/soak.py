@@ -33,6 +33,32 @@ def dashboard(daemon, client, rng):
          "timezone": rng.choice(["Asia/Tokyo", "Europe/Paris"])}])
 
 
+def wall(daemon, client, rng):
+    client.batch([
+        {"op": "theme", "name": rng.choice(["glass", *["dark"] * 9])},
+        {"op": "stat", "id": "rate", "group": f"g{rng.randrange(3)}", "value": time.time(),
+         "rate": True, "trend": True, "icon": rng.choice(["wifi", "🙂"])},
+        {"op": "chart", "id": "day", "value": rng.random(), "window": 20},
+        {"op": "status", "id": "hosts", "name": f"h{rng.randrange(30)}", "value": rng.random()},
+        {"op": "text", "id": "rich", "tile": True, "markup": "markdown", "shadow": True,
+         "text": f"- **{words(rng, 2)}** {words(rng, 2)}"}])
+
+
+def panel(daemon, client, rng):
+    other = daemon.connect()
+    client.batch([{"op": "slider", "id": "dimmer", "x": 0, "y": 0, "w": 300, "h": 200, "z": 99},
+                  {"op": "tap", "x": 150, "y": 170, "to": [rng.randrange(300), 0]},
+                  {"op": "toast", "text": words(rng, 2), "ttl": 0.2}])
+    other.ok("ask", text=words(rng, 3), input="pin")
+    other.ask({"op": "tap", "part": "1"})
+    other.close()
+
+
+def camera(daemon, client, rng):
+    daemon.cli("video", "door", "file=-", "format=rgb", "size=64x48", "w=200",
+               stdin=rng.randbytes(64 * 48 * 3 * 3))
+
+
 def cron_job(daemon, client, rng):
     daemon.cli("stat", "temperature", rng.randrange(99), "unit=°C")
 
@@ -90,7 +116,8 @@ def listener(daemon, client, rng):
 
 # Each is a client, with the seconds that it rests between rounds.
 CLIENTS = [(dashboard, 0.1), (cron_job, 0.3), (slides, 0.5), (painter, 1), (inspector, 0.5),
-           (vandal, 0.1), *[(scene, 0.4)] * 4, *[(notices, 1)] * 4, *[(listener, 2)] * 20]
+           (wall, 0.3), (panel, 1), (camera, 1), (vandal, 0.1),
+           *[(scene, 0.4)] * 4, *[(notices, 1)] * 4, *[(listener, 2)] * 20]
 
 
 def serve(daemon, client, work, rest, seed, end):

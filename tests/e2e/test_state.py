@@ -192,7 +192,7 @@ def test_a_small_change_rewrites_a_small_part_of_the_canvas(start, folder):
 
 @pytest.mark.parametrize("fill", [
     lambda n: {"op": "log", "id": "l", "history": 10000, "value": f"{n:1000}"},
-    lambda n: {"op": "status", "id": "s", "name": f"host {n}", "value": f"{n:x>2000}"},
+    lambda n: {"op": "status", "id": "s", "name": f"host {n}", "value": f"{n:x>8000}"},
     lambda n: {"op": "chart", "id": f"c{n}", "history": 3000, "values": [[n + 1 / 3] * 16] * 3000},
 ], ids=["log", "status", "charts"])
 @pytest.mark.slow

@@ -31,8 +31,8 @@ static void test_against_a_plain_array(void) {
 	uint64_t seed = 1;
 	for (int round = 0; round < 20000; round++) {
 		limit = round % 1000 ? limit : (size_t)random_int(&seed, 1, 300);
-		struct entry entry = {round / 3 - (round % 7 ? 0 : random_int(&seed, 0, 50)), round,
-		                      (size_t)random_int(&seed, 1, 1 + round / 1300)};
+		struct entry entry = {floor(round / 3.0) - (round % 7 ? 0 : random_int(&seed, 0, 50)),
+		                      round, (size_t)random_int(&seed, 1, 1 + round / 1300)};
 		add(&samples, entry.time, 0, entry.width)->readings[entry.width - 1] = entry.last;
 		samples_sort(&samples);
 		samples_keep_last(&samples, limit);

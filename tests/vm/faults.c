@@ -153,7 +153,7 @@ static bool names_property(struct drm_mode_get_property *property) {
 /* The fault is written driver=NAME. libdrm asks for the name's length first, and then for the name.
  */
 static void rename_driver(struct drm_version *version) {
-	const char *name = strstr(getenv("FAULTS"), "driver=") + strlen("driver=");
+	const char *name = strstr(getenv("FAULTS") ?: "driver=", "driver=") + strlen("driver=");
 	version->name_len = strcspn(name, ",");
 	if (version->name) {
 		memcpy(version->name, name, version->name_len);

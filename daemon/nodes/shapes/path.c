@@ -43,7 +43,7 @@ static void trace(void *data, const struct svg_segment *segment) {
 }
 
 static bool prepare_path(struct draw_context *context) {
-	struct card card;
+	struct card card = {0};
 	if (context->tile) {
 		card_open(&card, context, SEVERITY_OK);
 	}

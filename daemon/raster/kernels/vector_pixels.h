@@ -83,8 +83,8 @@ INLINE void store(uint32_t *to, u32v value, int count) {
 
 /* A processor's own prefetching stops at each page, and a row of a photo is two of them. */
 INLINE void read_ahead(const uint32_t *from) {
-	__builtin_prefetch((const void *)((uintptr_t)from + 4096), 0,
-	                   2); // NOLINT(performance-no-int-to-ptr)
+	// NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the bitmap.
+	__builtin_prefetch((const void *)((uintptr_t)from + 4096), 0, 2);
 }
 
 /* How many pixels of a long row to take first, so that no later vector straddles a cache line. */

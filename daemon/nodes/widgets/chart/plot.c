@@ -167,7 +167,8 @@ static void draw_bars(const struct plot *plot, const struct trace *trace, size_t
 	struct card card = *plot->card;
 	struct plot own = *plot;
 	own.card = &card;
-	for (const struct trace_point *at = trace->points; at < trace->points + trace->count; at++) {
+	for (size_t i = 0; i < trace->count; i++) {
+		const struct trace_point *at = &trace->points[i];
 		double number = trace_farther(at->low, at->high);
 		double left = floor(clamp_x(plot, at->x + offset));
 		double right = floor(clamp_x(plot, at->x + offset + width));

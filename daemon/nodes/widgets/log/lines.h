@@ -39,5 +39,6 @@ void lines_clear(struct lines *lines);
 
 /* 0 is the oldest. */
 static inline struct line *lines_at(const struct lines *lines, size_t index) {
-	return lines->ring[(lines->start + index) % lines->capacity];
+	size_t at = lines->start + index;
+	return lines->ring[at < lines->capacity ? at : at - lines->capacity];
 }
