@@ -67,10 +67,17 @@ static bool is_header_of_numbers(const struct grid *grid, size_t row) {
 	return all_units;
 }
 
+static const char *const name_headings[] = {"name", "host", "hostname", "service",
+                                            "unit", "id",   NULL};
+static const char *const state_headings[] = {"value", "state", "status", "health", "result", NULL};
+
+static bool are_swapped_headings(const char *first, const char *second) {
+	return is_any_of(first, state_headings) && is_any_of(second, name_headings);
+}
+
 static bool are_state_headings(const char *name, const char *value) {
-	static const char *const names[] = {"name", "host", "hostname", "service", "unit", "id", NULL};
-	static const char *const values[] = {"value", "state", "status", "health", "result", NULL};
-	return is_any_of(name, names) || is_any_of(value, values);
+	return is_any_of(name, name_headings) || is_any_of(value, state_headings) ||
+	       are_swapped_headings(name, value);
 }
 
 /* A row that is wrongly taken for a header is a host that nobody sees, so this takes evidence. */
@@ -268,6 +275,11 @@ bool columns_choose(struct table *table, const struct table_request *request,
 		if (column != table->time_column) {
 			table->columns[table->width++] = column;
 		}
+	}
+	if (request->use == USE_STATES && width == 2 &&
+	    are_swapped_headings(heading_at(table, 0), heading_at(table, 1))) {
+		table->columns[0] = 1;
+		table->columns[1] = 0;
 	}
 	if (table->first_row) {
 		match_names(table, width, &request->names);

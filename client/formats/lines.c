@@ -143,3 +143,27 @@ void line_cut_footer(char *text) {
 		*start = '\0';
 	}
 }
+
+void line_blank_fences(char *text) {
+	char *first = text + strspn(text, " \n"), *last = strchr(text, '\0');
+	while (last > first && isspace((unsigned char)last[-1])) {
+		last--;
+	}
+	if (starts_with(first, "```") && ends_with(first, last - first, "\n```")) {
+		memset(first, ' ', strcspn(first, "\n"));
+		last[-3] = '\0';
+	}
+}
+
+void line_restore_spaces(char *text) {
+	if (strpbrk(text, " \t")) {
+		return;
+	}
+	char *out = text;
+	for (const char *at = text; *at; at++) {
+		bool is_space = starts_with(at, "\u00a0");
+		*out++ = (char)(is_space ? ' ' : *at);
+		at += is_space;
+	}
+	*out = '\0';
+}

@@ -38,3 +38,9 @@ struct text_line line_next(struct text_line text);
 
 /* Ends the text before a closing count or legend, such as psql's "(2 rows)" or systemctl's. */
 void line_cut_footer(char *text);
+
+/* Blanks the two lines of ``` that surround a text which was copied out of Markdown. */
+void line_blank_fences(char *text);
+
+/* Makes spaces of no-break spaces if there are no others, as in a text copied from a web page. */
+void line_restore_spaces(char *text);

@@ -218,6 +218,7 @@ static bool split(struct table *table, char *start, struct text_line text, struc
 	}
 	if (reader->format == FORMAT_WORDS ||
 	    (reader->format == FORMAT_UNSAID && reader->request->use != USE_ROWS)) {
+		line_restore_spaces(start);
 		line_cut_footer(start);
 		return read_words(table, text, reader, fault);
 	}
@@ -228,6 +229,7 @@ static bool read_text(struct table *table, char *start, struct reader *reader,
                       struct fault *fault) {
 	const char *skip = reader->request->options.skip;
 	struct text_line text = {start, 1};
+	line_blank_fences(start);
 	if (skip && !skip_lines(&text, skip, fault)) {
 		return false;
 	}

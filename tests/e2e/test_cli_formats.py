@@ -152,6 +152,10 @@ def test_json_keeps_digits_and_flattens_objects(cli):
 @pytest.mark.parametrize("text, options", [
     ("web,up\ndb,down\n", "format=csv"),
     ("host,state\nweb,up\ndb,down\n", "format=csv"),
+    ("State,Host\nup,web\ndown,db\n", "format=csv"),
+    ("```csv\nhost,state\nweb,up\ndb,down\n```\n", "format=csv"),
+    ('```json\n{"web": "up", "db": "down"}\n```', "format=json"),
+    ("web\xa0up\ndb\xa0\xa0down\n", ""),
     ("web up\ndb down\n", ""),
     ("web\tup\ndb\tdown\n", ""),
     ('{"web": "up", "db": "down"}', "format=json"),
