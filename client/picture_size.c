@@ -17,21 +17,6 @@ struct placement {
 	cJSON *given, *stored;
 };
 
-/* `id` may be NULL. The caller deletes the reply, which is NULL with no daemon. */
-static cJSON *ask(struct link *link, const char *op, const char *id) {
-	struct buffer request = {0};
-	json_open(&request, NULL, '{');
-	json_put_string(&request, "op", op);
-	if (id) {
-		json_put_string(&request, "id", id);
-	}
-	json_close(&request, '}');
-	const char *line =
-		link->fd >= 0 && !request.failed ? reply_await(link, request.data, request.length) : NULL;
-	buffer_finish(&request);
-	return line ? cJSON_Parse(line) : NULL;
-}
-
 /* The command's own link may be in the middle of a batch, or have replies on their way. */
 static void connect_beside(struct link *link, const struct link *model) {
 	*link = model ? *model : (struct link){0};
@@ -93,8 +78,8 @@ struct picture_size picture_size_for(const struct command *command) {
 	connect_beside(&link, command->link);
 	struct placement placement = {parse_given(command)};
 	const char *id = json_string(placement.given, "id");
-	placement.stored = id ? ask(&link, "get", id) : NULL;
-	cJSON *info = ask(&link, "info", NULL);
+	placement.stored = id ? reply_query(&link, "get", id) : NULL;
+	cJSON *info = reply_query(&link, "info", NULL);
 	double w = json_number(info, "width"), h = json_number(info, "height");
 	struct picture_size size =
 		size_within(&placement, w > 0 ? w : DEFAULT_SCREEN_W, h > 0 ? h : DEFAULT_SCREEN_H,

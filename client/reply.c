@@ -6,6 +6,7 @@
 
 #include "client/json_text.h"
 #include "protocol/base64.h"
+#include "protocol/json_writer.h"
 #include "protocol/utf8.h"
 #include "protocol/words.h"
 
@@ -137,4 +138,18 @@ enum status reply_decode_data(const cJSON *reply, struct buffer *out) {
 		return report(STATUS_REFUSED, "the daemon's answer holds no picture");
 	}
 	return out->failed ? report_no_memory() : STATUS_DONE;
+}
+
+cJSON *reply_query(struct link *link, const char *op, const char *id) {
+	struct buffer request = {0};
+	json_open(&request, NULL, '{');
+	json_put_string(&request, "op", op);
+	if (id) {
+		json_put_string(&request, "id", id);
+	}
+	json_close(&request, '}');
+	const char *line =
+		link->fd >= 0 && !request.failed ? reply_await(link, request.data, request.length) : NULL;
+	buffer_finish(&request);
+	return line ? cJSON_Parse(line) : NULL;
 }

@@ -11,6 +11,10 @@
 /* Sends a line, and waits for the answer. NULL if the daemon went away. */
 const char *reply_await(struct link *link, const char *json, size_t bytes);
 
+/* Runs a query, whose `id` may be NULL. The caller deletes the reply, which is NULL with no daemon.
+ */
+cJSON *reply_query(struct link *link, const char *op, const char *id);
+
 /* NULL, after a report, unless the line is a JSON object. The caller deletes it. */
 cJSON *reply_parse(const char *line);
 

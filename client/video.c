@@ -87,24 +87,10 @@ static enum status show_frames(struct video_output *output, struct source *sourc
 	return status;
 }
 
-/* The result of a query about the video, which the caller deletes. NULL if there is none. */
-static cJSON *ask(struct link *link, const char *op, const char *id) {
-	struct buffer json = {0};
-	json_open(&json, NULL, '{');
-	json_put_string(&json, "op", op);
-	if (id) {
-		json_put_string(&json, "id", id);
-	}
-	json_close(&json, '}');
-	const char *line =
-		!json.failed && link_try(link) ? reply_await(link, json.data, json.length) : NULL;
-	buffer_finish(&json);
-	return line ? cJSON_Parse(line) : NULL;
-}
-
 /* Shrinks frames towards the size of the video's tile, or else of the screen. */
 static void write_filter(char filter[96], struct link *link, const char *id) {
-	cJSON *info = ask(link, "info", NULL), *object = ask(link, "get", id);
+	link_try(link);
+	cJSON *info = reply_query(link, "info", NULL), *object = reply_query(link, "get", id);
 	double most[2] = {json_number(info, "width"), json_number(info, "height")};
 	for (int i = 0; i < 2; i++) {
 		double side = HEADROOM * cJSON_GetNumberValue(

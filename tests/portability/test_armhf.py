@@ -31,6 +31,7 @@ def test_unit_program(armhf, program):
     done = subprocess.run(emulated(armhf, f"unit/{program}"), capture_output=True, cwd=ROOT,
                           timeout=900)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
+    assert program != "test_kernels" or b"neon" in done.stdout
 
 
 def test_it_draws_what_this_machine_draws(armhf, plain_build, tmp_path):
