@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -113,9 +114,17 @@ static void follow_clock(struct run *run) {
 	frame_send(&frame, &run->channel, report_all);
 }
 
+/* Showing a file reads the whole scene, and glibc would keep the pages that this took. */
+static void return_free_memory(void) {
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
+}
+
 static enum status show(struct run *run, const struct screen_file *previous) {
 	enum status status = apply_file(run->file, previous, &run->channel, run->clock.now);
 	jobs_restore(&run->jobs, !previous, link_clock_seconds());
+	return_free_memory();
 	return status;
 }
 
