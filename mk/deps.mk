@@ -11,6 +11,7 @@ MODULE_LIBRARIES = $(filter-out $(PLAIN_LIBRARIES),$(DAEMON_LIBRARIES))
 LIBRARY_PACKAGES = $(sort $(call part,2,$(MODULE_LIBRARIES)) $(call part,3,$(PLAIN_LIBRARIES)))
 
 OWN_ARCH = $(shell dpkg --print-architecture)
+IS_DEBIAN_13 = $(filter 13.%,$(file </etc/debian_version))
 
 BUILD_PACKAGES = gcc libc6-dev pkgconf $(LIBRARY_PACKAGES)
 BUILD_PACKAGES += $(if $(filter TEXT,$(SWITCHES_ON)),$(TEXT_PACKAGES))
@@ -22,6 +23,8 @@ CHECK_PACKAGES += jq socat iproute2 curl
 CHECK_PACKAGES += libfaketime git python3-pip python3-setuptools python3-wheel
 CHECK_PACKAGES += zbar-tools fontconfig fonts-wqy-microhei
 CHECK_PACKAGES += fonts-font-awesome fonts-powerline fonts-tlwg-loma-otf libvips-tools ffmpeg
+# The tests write HEIC and AVIF files, for which Debian 13 has packages of their own.
+CHECK_PACKAGES += $(if $(IS_DEBIAN_13),libheif-plugin-x265 libheif-plugin-aomenc)
 CHECK_PACKAGES += $(DEMO_PACKAGES) python3-jsonschema groff-base locales zsh fish
 
 DEMO_PACKAGES = procps
@@ -49,7 +52,7 @@ TEST_PACKAGES += $(SERVICE_PACKAGES) mosquitto-clients
 TEST_PACKAGES += $(FUZZ_PACKAGES)
 FUZZ_PACKAGES = clang llvm $(if $(IS_DEBIAN_13_ARMHF),libclang-rt-19-dev,libclang-rt-dev)
 # There, the package with no version in its name is missing.
-IS_DEBIAN_13_ARMHF = $(and $(filter armhf,$(OWN_ARCH)),$(filter 13.%,$(file </etc/debian_version)))
+IS_DEBIAN_13_ARMHF = $(and $(filter armhf,$(OWN_ARCH)),$(IS_DEBIAN_13))
 
 TEST_PACKAGES += $(LINT_PACKAGES)
 

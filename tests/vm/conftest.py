@@ -1,16 +1,30 @@
 """One boot serves all the tests of the group `guest`. Each finds it with no display driver."""
 
+import contextlib
+
 import pytest
+
 
 from vm.rig import Rig, boot
 
 
+def booted(build, out):
+    guest = boot(build, out)
+    guest.run("cp /build/scanoutd /build/scanout /build/vm/gadget /usr/local/bin")
+    return contextlib.closing(guest)
+
+
 @pytest.fixture(scope="session")
 def guest(plain_build, tmp_path_factory):
-    guest = boot(plain_build, tmp_path_factory.mktemp("guest"))
-    guest.run("cp /build/scanoutd /build/scanout /build/vm/gadget /usr/local/bin")
-    yield guest
-    guest.close()
+    with booted(plain_build, tmp_path_factory.mktemp("guest")) as guest:
+        yield guest
+
+
+@pytest.fixture
+def own_rig(plain_build, tmp_path):
+    """A boot of its own, for a test after which the kernel cannot be put back as it was."""
+    with booted(plain_build, tmp_path) as guest:
+        yield Rig(guest)
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from PIL import Image
 from vm import kernel
 
 HERE = Path(__file__).resolve().parent
-TIMEOUT = 300
+TIMEOUT = 180
 WIDTH, HEIGHT = 800, 600
 CARDS = {
     # Scans its memory out directly.

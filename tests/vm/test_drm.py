@@ -153,9 +153,9 @@ def test_auto_moves_to_each_better_display_and_back(rig):
     rig.await_info(output="drm", width=640)
     rig.load("bochs")
     rig.await_info(width=800)
-    for status, width in ("off", 640), ("detect", 800):
+    for status, name in ("off", "Composite-1"), ("detect", "Virtual-1"):
         rig.plug(status, "card1-*")
-        rig.await_info(width=width, connected=True)
+        rig.await_info(name=name, connected=True)
     rig.await_picture()
     rig.card = "cirrus"
     rig.unbind()

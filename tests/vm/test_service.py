@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 
+from support import panel
 from vm.rig import Rig, boot, eventually
 
 pytestmark = pytest.mark.xdist_group("systemd")
@@ -27,6 +28,10 @@ END"""
 class ServiceRig(Rig):
     def log(self):
         return self.run("journalctl --no-pager -n 40 -u scanout.service")
+
+    def screenshot(self):
+        """Turned as the monitor is, since some tests leave --rotate in the settings."""
+        return panel.turned(super().screenshot(), self.info()["rotation"])
 
     def property(self, name):
         return self.run(f"systemctl show --value -p {name} scanout.service").strip()
