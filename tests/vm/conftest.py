@@ -4,7 +4,6 @@ import contextlib
 
 import pytest
 
-
 from vm.rig import Rig, boot
 
 

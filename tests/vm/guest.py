@@ -6,7 +6,6 @@ driver loaded for any. KVM is not used even where it opens: under some hyperviso
 """
 
 import json
-import re
 import shutil
 import socket
 import subprocess
@@ -111,8 +110,7 @@ class Guest:
                    "-kernel", kernel.TREE / "vmlinuz", "-initrd", build_initrd(work),
                    "-append", options, "-serial", f"file:{self.out}/kernel.log",
                    "-serial", f"unix:{work}/agent", "-qmp", f"unix:{work}/qmp",
-                   "-device", "virtio-tablet-pci", "-D", f"{self.out}/qemu.log",
-                   "-trace", "virtio_gpu_cmd_res_flush"]
+                   "-device", "virtio-tablet-pci"]
         for name, device in CARDS.items():
             command += ["-device", f"{device},id={name}"]
         shares = {"usr": "/usr", "src": HERE.parents[1], "build": build, "out": self.out}
@@ -157,12 +155,6 @@ class Guest:
         """What the card's monitor shows, as an array of [y, x, channel]."""
         self._call("screendump", filename=f"{self.out}/monitor.ppm", device=card, head=head)
         return self.picture("monitor.ppm")
-
-    def flushes(self):
-        """Each box that the virtio card has been told to show, as [x, y, w, h]."""
-        found = re.findall(r"res_flush .* w (\d+), h (\d+), x (\d+), y (\d+)",
-                           self.read("qemu.log"))
-        return [[int(x), int(y), int(w), int(h)] for w, h, x, y in found]
 
     def touch(self, x, y, down):
         """Puts the tablet's pen at that pixel of a monitor."""

@@ -41,7 +41,6 @@ def test_the_monitor_equals_the_screenshot(rig, options):
 def test_sixteen_bits_are_within_dithering(own_rig):
     """Linux 6.12 hangs in unbinding this driver, once its framebuffer has been mapped."""
     rig = own_rig
-
     rig.load("cirrus")
     rig.start("--output fbdev:/dev/fb0")
     rig.draw()

@@ -16,20 +16,20 @@ END
 scanout sync"""
 
 
-def test_one_tiles_update_reaches_the_card_as_a_box_within_that_tile(rig):
+def test_one_tiles_update_reaches_the_driver_as_a_clip_within_that_tile(rig):
+    """The call is judged, since Linux 6.12.122 sends virtio's whole buffer whatever the clips."""
     rig.load("virtio_gpu")
-    rig.start()
+    rig.start(faults="trace")
     rig.run("for id in a b c d; do scanout stat $id 10; done; scanout sync")
     for name in "a", "d":
         rig.await_picture()
-        before = len(rig.guest.flushes())
+        before = len(rig.traced("dirty"))
         rig.run(f"scanout stat {name} 27; scanout sync")
         rig.await_picture()
         left, top, width, height = json.loads(rig.run(f"scanout get {name}"))["bounds"]
-        flushes = rig.guest.flushes()[before:]
-        assert flushes
-        for x, y, w, h in flushes:
-            assert left <= x < x + w <= left + width and top <= y < y + h <= top + height
+        (clip,), = rig.traced("dirty")[before:]
+        x0, y0, x1, y1 = map(int, clip.split(","))
+        assert left <= x0 < x1 <= left + width and top <= y0 < y1 <= top + height
 
 
 def test_a_flip_carries_the_damage_of_its_own_frame_alone(rig):
