@@ -143,8 +143,12 @@ def test_a_monitor_that_is_unplugged(rig):
         rig.plug("off")
 
 
-def test_auto_moves_to_each_better_display_and_back(rig):
-    """From a framebuffer to a composite output, then to a television that is switched on late."""
+def test_auto_moves_to_each_better_display_and_back(own_rig):
+    """From a framebuffer to a composite output, then to a television that is switched on late.
+
+    Afterwards the kernel's console stays tied to the second framebuffer.
+    """
+    rig = own_rig
     rig.run("modprobe vfb; fbset -g 320 240 320 240 32")
     rig.start(faults="composite")
     rig.run("scanout fill color=teal; scanout circle dot x=50% y=50% r=100 color=red")
