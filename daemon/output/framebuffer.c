@@ -111,6 +111,9 @@ static void write_run(const struct writer *writer, struct run run, int y, uint32
 static inline __attribute__((always_inline)) void
 prefetch_run(const struct framebuffer *framebuffer, int x, int width, int y) {
 	const uint8_t *row = row_at(framebuffer, MIN(y, framebuffer->height - 1));
+	if (format_is_native(&framebuffer->format) && pack_streams_to(row + 4 * x)) {
+		return;
+	}
 	int end = format_row_bytes(&framebuffer->format, x + width);
 	for (int at = x * framebuffer->format.bits / 8; at < end + 63; at += 64) {
 		__builtin_prefetch(row + MIN(at, end - 1));
@@ -126,7 +129,7 @@ static void write_tile(struct writer *writer, struct view view, struct box box) 
 	for (int y = 0; y < height; y++) {
 		const uint32_t *from = view.pixels + y * view.down;
 		uint32_t *line = writer->tile[y];
-		if (turned && !format_is_native(&writer->framebuffer->format)) {
+		if (turned) {
 			prefetch_run(writer->framebuffer, box.x0, width, box.y0 + y + PREFETCH_ROWS);
 		}
 		if (!in_place && done < width) {

@@ -84,7 +84,7 @@ static void pack_native(uint8_t *row, const struct pixel_format *format, const s
 #ifdef __SSE2__
 	/* These stores pass the cache by, so no line of the framebuffer is read before it is written.
 	 */
-	for (int whole = (uintptr_t)to % 64 ? 0 : run->count & -16; x < whole; x += 4) {
+	for (int whole = pack_streams_to(to) ? run->count & -16 : 0; x < whole; x += 4) {
 		_mm_stream_si128((__m128i *)(to + 4 * x),
 		                 _mm_loadu_si128((const __m128i *)(run->pixels + x)));
 	}

@@ -29,3 +29,12 @@ void pack_black_and_white(uint32_t *to, const struct run *run);
 
 /* Makes what this thread has packed visible to the display. */
 void pack_finish(void);
+
+/* Whether a run of the native format that starts at this address is written past the cache. */
+static inline bool pack_streams_to(const uint8_t *address) {
+#ifdef __SSE2__
+	return (uintptr_t)address % 64 == 0;
+#else
+	return false;
+#endif
+}

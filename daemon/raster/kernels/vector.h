@@ -137,7 +137,11 @@ static TARGET void mask_rounded(uint8_t *mask, struct box box, const struct roun
 }
 
 static TARGET void copy_row(uint32_t *to, int width, const uint32_t *source) {
-	FOR_EACH_VECTOR(width, store(to + i, load(source + i, count), count));
+	int head = columns_to_alignment(to, width);
+	if (head) {
+		store(to, load(source, head), head);
+	}
+	FOR_EACH_VECTOR(width - head, store(to + head + i, load(source + head + i, count), count));
 }
 
 INLINE void blit_vector(uint32_t *to, const uint32_t *from, int count, enum blend_mode mode,
