@@ -160,7 +160,8 @@ def test_a_followed_command_is_restarted_and_half_a_line_is_dropped(daemon, run)
 
 def test_the_whole_screen_returns_after_the_daemon_restarts(build, run, tmp_path):
     (tmp_path / "word").write_text("hello")
-    first = Daemon(build, tmp_path)
+    size = "640x480"  # On a smaller screen the tiles would take turns by the clock.
+    first = Daemon(build, tmp_path, size=size)
     running = run(first, """
         theme name=light
         stat fixed 1 group=g
@@ -173,12 +174,13 @@ def test_the_whole_screen_returns_after_the_daemon_restarts(build, run, tmp_path
 
     def is_whole(daemon):
         names = ["fixed", "polled", "followed", "made"]
-        return [value(daemon, name) for name in names] == ["1", "2", "3", "4"]
+        return ([value(daemon, name) for name in names] == ["1", "2", "3", "4"]
+                and stored(daemon, "read").get("text") == "hello")
 
     running.until(lambda: is_whole(first) and lines(tmp_path / "starts"))
     picture = first.pixels()
     running.after(first.kill, "went away")
-    second = Daemon(build, tmp_path)
+    second = Daemon(build, tmp_path, size=size)
     try:
         running.until(lambda: is_whole(second))
         assert (second.pixels() == picture).all() and second.ok("info")["brightness"] == 0.5
