@@ -88,10 +88,14 @@ static void unwrap(struct reader *reader, struct json_piece piece) {
 static bool parse_values(struct reader *reader, struct text_line text, struct fault *fault) {
 	struct json_stream stream = {.line = text.line};
 	buffer_append_text(&stream.input, text.at);
+	reader->rows = cJSON_CreateArray();
+	if (!reader->rows || stream.input.failed) {
+		buffer_finish(&stream.input);
+		return fault_no_memory(fault);
+	}
 	struct json_piece piece, only = {0};
-	bool valid = (reader->rows = cJSON_CreateArray()) && !stream.input.failed;
-	valid = valid || fault_no_memory(fault);
-	while (valid && reader->rows && json_stream_next(&stream, true, &piece)) {
+	bool valid = true;
+	while (valid && json_stream_next(&stream, true, &piece)) {
 		only = reader->rows->child ? (struct json_piece){0} : piece;
 		only.text = only.text ? text.at + (piece.text - stream.input.data) : NULL;
 		valid = cJSON_AddItemToArray(reader->rows, parse_keeping_digits(piece, fault));

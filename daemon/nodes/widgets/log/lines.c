@@ -67,10 +67,10 @@ void lines_finish(struct lines *lines) {
 static void push(struct lines *lines, struct line *line) {
 	if (lines->count == lines->capacity) {
 		budget_free(lines_at(lines, 0));
-		lines->start = (lines->start + 1) % lines->capacity;
+		lines->start = lines_slot(lines, 1);
 		lines->count--;
 	}
-	lines->ring[(lines->start + lines->count++) % lines->capacity] = line;
+	lines->ring[lines_slot(lines, lines->count++)] = line;
 }
 
 void lines_move(struct lines *to, struct lines *from) {

@@ -37,8 +37,12 @@ void lines_move(struct lines *to, struct lines *from);
 
 void lines_clear(struct lines *lines);
 
-/* 0 is the oldest. */
-static inline struct line *lines_at(const struct lines *lines, size_t index) {
+/* Where the line of that index is in the ring. 0 is the oldest. */
+static inline size_t lines_slot(const struct lines *lines, size_t index) {
 	size_t at = lines->start + index;
-	return lines->ring[at < lines->capacity ? at : at - lines->capacity];
+	return at < lines->capacity ? at : at - lines->capacity;
+}
+
+static inline struct line *lines_at(const struct lines *lines, size_t index) {
+	return lines->ring[lines_slot(lines, index)];
 }
