@@ -34,7 +34,7 @@ def test_tiles_keep_apart_and_their_contents_keep_off_their_edges(start_plain, s
 
 
 def test_the_layout_does_not_depend_on_who_ran_first(start):
-    daemon = start(size="640x360")
+    daemon = start(*STOPPED_CLOCK, size="640x360")  # The table shows its rows in turns.
     widgets = [widget for widget in dashboard(9) if widget["op"] != "clock"]
     daemon.batch(widgets)
     expected = daemon.pixels()
