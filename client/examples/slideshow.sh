@@ -10,8 +10,8 @@ scanout --wait 10s ping || exit
 while [ "$rounds" -ne 0 ]; do
 	shown=0
 	for file in "$folder"/*; do
-		case $file in
-		*.[jJ][pP][gG] | *.[jJ][pP][eE][gG] | *.[pP][nN][gG] | *.[gG][iI][fF] | *.[wW][eE][bB][pP]) ;;
+		case $(printf %s "${file##*.}" | tr '[:upper:]' '[:lower:]') in
+		jpg | jpeg | png | gif | webp | svg | heic | avif | jxl | tif | tiff | bmp) ;;
 		*) continue ;;
 		esac
 		# A picture that is refused leaves the one before it up.

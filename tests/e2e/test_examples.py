@@ -91,6 +91,11 @@ def test_slideshow(daemon, run, tmp_path):
     wait_for(lambda: daemon.ok("read", x=80, y=20)["color"] == "#0000ff")
 
 
+def test_slideshow_shows_pictures_that_the_cli_converts(daemon, run):
+    assert run(daemon, "slideshow.sh", EXAMPLES / "photos", "0", "1") == ""
+    assert stored(daemon, "caption")["text"] == "noon"
+
+
 def test_splash(daemon, run):
     daemon.ok("fill", color="teal")
     before = daemon.pixels()
