@@ -259,14 +259,14 @@ static void add_time(struct grid *grid, double time) {
 	grid_add_cell(grid, number_format(text, time));
 }
 
-/*
- * A row for each step, with a column for each series. The raw points of a range such as up[5m] come
- * at each target's own moment of the step, so a row takes all that fall within one.
- */
 static int compare_names(const void *left, const void *right) {
 	return strcmp(((const struct series *)left)->name, ((const struct series *)right)->name);
 }
 
+/*
+ * A row for each step, with a column for each series. The raw points of a range such as up[5m] come
+ * at each target's own moment of the step, so a row takes all that fall within one.
+ */
 static void take_samples(struct grid *grid, struct answer *answer) {
 	/* A query's order can change from one answer to the next, and a series must keep its colour. */
 	if (answer->count) {
