@@ -25,10 +25,6 @@ bool fault_usage(struct fault *fault, const char *format, ...) {
 	return false;
 }
 
-bool fault_no_memory(struct fault *fault) {
-	return fault_at(fault, 0, "out of memory");
-}
-
 bool fault_locate(struct fault *fault, const char *name) {
 	struct fault inner = *fault;
 	if (inner.line) {

@@ -24,7 +24,12 @@ struct fault {
 /* These return false, so that a check can end with `return fault_at(...)`. */
 bool fault_at(struct fault *fault, unsigned long line, const char *format, ...) PRINTF_LIKE(3, 4);
 bool fault_usage(struct fault *fault, const char *format, ...) PRINTF_LIKE(2, 3);
-bool fault_no_memory(struct fault *fault);
+
+/* Inline, so that the static analyzer sees that a failed allocation goes no further. */
+static inline bool fault_no_memory(struct fault *fault) {
+	fault_at(fault, 0, "out of memory");
+	return false;
+}
 
 /* Puts a file's name and the fault's line at the start of its message. */
 bool fault_locate(struct fault *fault, const char *name);

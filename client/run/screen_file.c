@@ -73,7 +73,7 @@ static void read_lines(struct reader *reader, const char *data, size_t bytes) {
 	bool valid = script_init(&script, data, bytes, &fault) &&
 	             ((typed = strdup(script.text.data)) || fault_no_memory(&fault));
 	for (bool more = true;
-	     more && valid && typed && (valid = script_next(&script, &line, &fault)) && line.count;) {
+	     more && valid && (valid = script_next(&script, &line, &fault)) && line.count;) {
 		char *end = typed + (script.at - script.text.data), next = *end;
 		*end = '\0';
 		more = add_line(reader, line, typed + (line.words[0] - script.text.data));
