@@ -27,7 +27,8 @@ def test_each_format_is_drawn(daemon, tmp_path, suffix):
     if suffix != "bmp":
         subprocess.run(["vips", "copy", source, path], check=True, capture_output=True)
     daemon.cli("image", f"file={path}", "w=100%", "h=100%")
-    assert difference(daemon.pixels()[30::60, 40::80], pixels[60::120, 80::160]) <= 16
+    most = 16 if suffix == "jxl" else 8  # Debian 13's JPEG XL encoder loses more.
+    assert difference(daemon.pixels()[30::60, 40::80], pixels[60::120, 80::160]) <= most
 
 
 def test_an_svg_is_as_sharp_as_the_screen(start):
