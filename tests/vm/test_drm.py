@@ -157,9 +157,12 @@ def test_auto_moves_to_each_better_display_and_back(own_rig):
     rig.await_info(output="drm", width=640)
     rig.load("bochs")
     rig.await_info(width=800)
-    for status, name in ("off", "Composite-1"), ("detect", "Virtual-1"):
-        rig.plug(status, "card1-*")
-        rig.await_info(name=name, connected=True)
+    rig.plug("off", "card1-*")
+    rig.await_info(name="Composite-1", width=640, connected=True)
+    rig.plug("detect", "card1-*")
+    # Linux 6.12 forgets the EDID of a connector that was forced off, and then prefers another size.
+    preferred = rig.run("head -n 1 /sys/class/drm/card1-*/modes")
+    rig.await_info(name="Virtual-1", width=int(preferred.split("x")[0]), connected=True)
     rig.await_picture()
     rig.card = "cirrus"
     rig.unbind()
