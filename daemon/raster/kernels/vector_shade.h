@@ -32,6 +32,8 @@ struct source {
 struct cursor {
 	struct gradient_cursor gradient;
 	struct texture_cursor texture;
+	/* On a gradient's ramp. cursor_step finds it early, so that a square root overlaps a blend. */
+	f32v position;
 };
 
 INLINE bool is_gradient(enum source_kind kind) {
@@ -82,18 +84,18 @@ INLINE struct cursor cursor_spread(const struct cursor *cursor, int first, bool 
 
 INLINE struct cursor cursor_step(const struct source *source, struct cursor cursor, i32v columns) {
 	cursor.gradient.column += to_float(columns);
+	if (is_gradient(source->kind)) {
+		cursor.position =
+			gradient_position(&source->gradient, (enum paint_type)source->kind, cursor.gradient);
+	}
 	cursor.texture = texture_step(&source->texture.shader, cursor.texture, (u32v)columns);
 	return cursor;
 }
 
 /* Premultiplied. */
 INLINE u32v source_color(struct source *source, struct cursor at) {
-	if (!is_gradient(source->kind)) {
-		return texture_color(&source->texture, at.texture);
-	}
-	return gradient_color(
-		&source->gradient,
-		gradient_position(&source->gradient, (enum paint_type)source->kind, at.gradient));
+	return is_gradient(source->kind) ? gradient_color(&source->gradient, at.position)
+	                                 : texture_color(&source->texture, at.texture);
 }
 
 enum blend_mode {
@@ -168,7 +170,13 @@ INLINE void shade_box(const struct surface *surface, const struct shader *shader
 			if (kind >= SOURCE_SHIFTED) {
 				span.texture_row = texture_row_start(&source.texture, to.area.x0, to.area.y0 + y);
 			}
-			shade_span(&source, &span, width, mode, alpha);
+			/* A backdrop's rows get a copy of the loop in which none of these choices is left. */
+			if (is_gradient(kind) && mode == BLEND_REPLACE && !source.gradient.in_vectors &&
+			    source.gradient.extend == EXTEND_PAD) {
+				shade_span(&source, &span, width, BLEND_REPLACE, 255);
+			} else {
+				shade_span(&source, &span, width, mode, alpha);
+			}
 		}
 	}
 }
