@@ -87,12 +87,12 @@ INLINE void read_ahead(const uint32_t *from) {
 	__builtin_prefetch((const void *)((uintptr_t)from + 4096), 0, 2);
 }
 
-/*
- * How many pixels of a long row to take first, so that no later vector straddles a cache line. In a
- * shorter row, the two partial stores cost more than that saves.
- */
+/* In a shorter row, the partial stores at both ends cost more than aligning the rest saves. */
+#define MIN_ALIGNED_COLUMNS 96
+
+/* How many pixels of a long row to take first, so that no later vector straddles a cache line. */
 INLINE int columns_to_alignment(const uint32_t *row, int width) {
-	return LANES > 4 && width >= 96 ? -(uintptr_t)row / sizeof *row % LANES : 0;
+	return LANES > 4 && width >= MIN_ALIGNED_COLUMNS ? -(uintptr_t)row / sizeof *row % LANES : 0;
 }
 
 struct channels {

@@ -32,7 +32,10 @@ struct source {
 struct cursor {
 	struct gradient_cursor gradient;
 	struct texture_cursor texture;
-	/* On a gradient's ramp. cursor_step finds it early, so that a square root overlaps a blend. */
+	/*
+	 * The place on a gradient's ramp, which only cursor_step sets. It is found a vector ahead, so
+	 * that its square root is under way while the vector before it is blended.
+	 */
 	f32v position;
 };
 
@@ -170,7 +173,10 @@ INLINE void shade_box(const struct surface *surface, const struct shader *shader
 			if (kind >= SOURCE_SHIFTED) {
 				span.texture_row = texture_row_start(&source.texture, to.area.x0, to.area.y0 + y);
 			}
-			/* A backdrop's rows get a copy of the loop in which none of these choices is left. */
+			/*
+			 * Both branches paint alike. The first is the usual full-screen gradient, and the test
+			 * lets the compiler leave these choices out of its loop.
+			 */
 			if (is_gradient(kind) && mode == BLEND_REPLACE && !source.gradient.in_vectors &&
 			    source.gradient.extend == EXTEND_PAD) {
 				shade_span(&source, &span, width, BLEND_REPLACE, 255);
