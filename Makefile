@@ -27,7 +27,7 @@ endif
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 .PHONY: all
-all: $(BUILD)/scanoutd $(BUILD)/scanout
+all: $(BUILD)/scanoutd $(BUILD)/scanout $(BUILD)/scanout-runner
 
 include mk/switches.mk mk/deps.mk
 

@@ -1,10 +1,12 @@
-# The two programs.
+# The daemon, the CLI, and the runner, which is the CLI with client/runner/ linked in.
 
 pkg_config = $(shell $(PKG_CONFIG) $1 $(call part,1,$2) 2>/dev/null)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(MODULE_LIBRARIES)))
+link_flags = $(call pkg_config,--libs,$(call modules,$1)) \
+	$(addprefix -l,$(call part,1,$(call plain,$1))) -lm -pthread
 CLIENT_LIBS := $(call pkg_config,--libs,$(CLIENT_LIBRARIES)) -lm
-DAEMON_LIBS := $(call pkg_config,--libs,$(MODULE_LIBRARIES)) \
-	$(addprefix -l,$(call part,1,$(PLAIN_LIBRARIES))) -lm -pthread
+RUNNER_LIBS := $(call link_flags,$(RUNNER_LIBRARIES))
+DAEMON_LIBS := $(call link_flags,$(DAEMON_LIBRARIES))
 
 WARNINGS = -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(if $(CI),-Werror)
@@ -15,7 +17,9 @@ PROJECT_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(WARNINGS) \
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 PROTOCOL_SOURCES = $(wildcard protocol/*.c)
-CLIENT_SOURCES = $(filter-out client/main.c,$(wildcard client/*.c client/formats/*.c client/run/*.c))
+CLIENT_SOURCES = $(filter-out client/cli/main.c client/cli/handover.c client/manual/% client/runner/%,\
+	$(wildcard client/*/*.c client/*/*/*.c))
+RUNNER_SOURCES = $(wildcard client/runner/*.c client/runner/*/*.c client/runner/*/*/*.c)
 DAEMON_SOURCES = $(filter-out daemon/main.c daemon/without/% $(LEFT_OUT),\
 	$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c daemon/*/*/*/*.c)) $(STAND_INS)
 
@@ -35,7 +39,8 @@ $(call objects,daemon/raster/kernels/neon.c): private PROJECT_CFLAGS += \
 
 # Prints a short line for each step; V=1 prints the commands.
 step = $(if $(V),,@printf '  %-4s %s\n' $1 $2;)
-LINK = $(call step,LD,$@) $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^
+LINK = $(call step,LD,$@) $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ \
+	-Wl,--start-group $^ -Wl,--end-group
 
 $(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)
@@ -44,6 +49,7 @@ $(BUILD)/obj/%.o: %.c | libraries
 # Archives, so that tests link the very objects that the programs do.
 $(BUILD)/protocol.a: $(call objects,$(PROTOCOL_SOURCES))
 $(BUILD)/client.a: $(call objects,$(CLIENT_SOURCES))
+$(BUILD)/runner.a: $(call objects,$(RUNNER_SOURCES))
 $(BUILD)/daemon.a: $(call objects,$(DAEMON_SOURCES))
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
@@ -52,8 +58,13 @@ $(BUILD)/%.a:
 $(BUILD)/scanoutd: $(call objects,daemon/main.c) $(BUILD)/daemon.a $(BUILD)/protocol.a
 	$(LINK) $(DAEMON_LIBS) $(LDLIBS)
 
-$(BUILD)/scanout: $(call objects,client/main.c) $(BUILD)/client.a $(BUILD)/protocol.a
+$(BUILD)/scanout: $(call objects,client/cli/main.c client/cli/handover.c) $(BUILD)/client.a \
+		$(BUILD)/protocol.a
 	$(LINK) $(CLIENT_LIBS) $(LDLIBS)
+
+$(BUILD)/scanout-runner: $(call objects,client/cli/main.c) $(BUILD)/runner.a $(BUILD)/client.a \
+		$(BUILD)/protocol.a
+	$(LINK) $(RUNNER_LIBS) $(LDLIBS)
 
 .PHONY: clean
 clean:

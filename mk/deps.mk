@@ -4,10 +4,14 @@
 CLIENT_LIBRARIES = libcjson:libcjson-dev
 DAEMON_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev libdrm:libdrm-dev
 DAEMON_LIBRARIES += $(foreach name,$(SWITCHES_ON),$($(name).libraries))
+RUNNER_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev jq:jq.h:libjq-dev \
+	libcurl:libcurl4-openssl-dev libmosquitto:libmosquitto-dev libical:libical-dev expat:libexpat1-dev
 
 part = $(foreach entry,$2,$(word $1,$(subst :, ,$(entry))))
-PLAIN_LIBRARIES = $(foreach entry,$(DAEMON_LIBRARIES),$(if $(call part,3,$(entry)),$(entry)))
-MODULE_LIBRARIES = $(filter-out $(PLAIN_LIBRARIES),$(DAEMON_LIBRARIES))
+plain = $(foreach entry,$1,$(if $(call part,3,$(entry)),$(entry)))
+modules = $(filter-out $(call plain,$1),$1)
+PLAIN_LIBRARIES = $(call plain,$(DAEMON_LIBRARIES) $(RUNNER_LIBRARIES))
+MODULE_LIBRARIES = $(sort $(call modules,$(DAEMON_LIBRARIES) $(RUNNER_LIBRARIES)))
 LIBRARY_PACKAGES = $(sort $(call part,2,$(MODULE_LIBRARIES)) $(call part,3,$(PLAIN_LIBRARIES)))
 
 OWN_ARCH = $(shell dpkg --print-architecture)
@@ -16,10 +20,10 @@ IS_DEBIAN_13 = $(filter 13.%,$(file </etc/debian_version))
 BUILD_PACKAGES = gcc libc6-dev pkgconf $(LIBRARY_PACKAGES)
 BUILD_PACKAGES += $(if $(filter TEXT,$(SWITCHES_ON)),$(TEXT_PACKAGES))
 TEXT_PACKAGES = fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
-TEXT_PACKAGES += fonts-material-design-icons-iconfont
+TEXT_PACKAGES += fonts-material-design-icons-iconfont fonts-materialdesignicons-webfont
 
 CHECK_PACKAGES = python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-cairo
-CHECK_PACKAGES += jq socat iproute2 curl
+CHECK_PACKAGES += jq socat iproute2 curl openssl python3-recurring-ical-events python3-feedparser
 CHECK_PACKAGES += libfaketime git python3-pip python3-setuptools python3-wheel
 CHECK_PACKAGES += zbar-tools fontconfig fonts-wqy-microhei
 CHECK_PACKAGES += fonts-font-awesome fonts-powerline fonts-tlwg-loma-otf libvips-tools ffmpeg

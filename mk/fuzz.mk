@@ -11,9 +11,9 @@ $(BUILD)/obj/daemon/images/%.o $(BUILD)/obj/protocol/words.o $(BUILD)/obj/protoc
 	CPPFLAGS += $(FUZZ_LOOP_FLAGS)
 
 $(BUILD)/fuzz-rig.a: $(call objects,tests/fuzz/rig.c)
-$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/fuzz-rig.a $(BUILD)/client.a \
-		$(BUILD)/daemon.a $(BUILD)/protocol.a
-	$(LINK) -fsanitize=fuzzer $(DAEMON_LIBS) $(LDLIBS)
+$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/fuzz-rig.a $(BUILD)/runner.a \
+		$(BUILD)/client.a $(BUILD)/daemon.a $(BUILD)/protocol.a
+	$(LINK) -fsanitize=fuzzer $(DAEMON_LIBS) $(RUNNER_LIBS) $(LDLIBS)
 
 .PHONY: fuzzers fuzz $(FUZZERS:%=fuzz-%)
 fuzzers:

@@ -1,5 +1,7 @@
 # make install and make uninstall; the generated manual; make demo.
 
+# scanout finds the runner from its own folder, so that both can be moved together.
+runnerdir = $(dir $(patsubst %/,%,$(bindir)))libexec/scanout
 datadir = $(datarootdir)
 pkgdatadir = $(datadir)/scanout
 examplesdir = $(pkgdatadir)/examples
@@ -13,13 +15,13 @@ INSTALL_DATA = $(INSTALL) -m 644
 
 # The generator runs here, even when the programs are built for another machine.
 CC_FOR_BUILD = cc
-GENERATOR_SOURCES = $(wildcard client/manual/*.c) client/describe.c client/usage.c \
+GENERATOR_SOURCES = $(wildcard client/manual/*.c) client/command/describe.c client/command/usage.c \
 	$(addprefix protocol/,$(addsuffix .c,base64 buffer color encode error fields json_writer \
 		number op_table ops utf8 words))
 PAGES = scanout.1 scanout-protocol.7 scanoutd.8
 GENERATED = $(addprefix $(BUILD)/manual/,$(PAGES) schema.json reference.md ops.py)
 
-$(BUILD)/manual/generate: $(GENERATOR_SOURCES) $(wildcard client/*.h client/manual/*.h protocol/*.h)
+$(BUILD)/manual/generate: $(GENERATOR_SOURCES) $(wildcard client/*/*.h protocol/*.h protocol/*/*.h)
 	@mkdir -p $(@D)
 	$(call step,CC,$@) $(CC_FOR_BUILD) -std=gnu11 -D_GNU_SOURCE -I. -o $@ $(GENERATOR_SOURCES) -lm
 
@@ -53,6 +55,7 @@ endef
 .PHONY: install install-strip uninstall
 install: all
 	$(INSTALL_PROGRAM) -D -t "$(DESTDIR)$(bindir)" $(BUILD)/scanoutd $(BUILD)/scanout
+	$(INSTALL_PROGRAM) -D -t "$(DESTDIR)$(runnerdir)" $(BUILD)/scanout-runner
 	$(foreach page,$(PAGES),$(call install_page,$(page)))
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(pkgdatadir)" $(BUILD)/manual/schema.json
 	$(INSTALL) -D -t "$(DESTDIR)$(examplesdir)" $(EXAMPLE_PROGRAMS)
@@ -63,16 +66,19 @@ install: all
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(fishcompletiondir)" client/completion/scanout.fish
 
 install-strip: install
-	$(STRIP) "$(DESTDIR)$(bindir)/scanoutd" "$(DESTDIR)$(bindir)/scanout"
+	$(STRIP) "$(DESTDIR)$(bindir)/scanoutd" "$(DESTDIR)$(bindir)/scanout" \
+		"$(DESTDIR)$(runnerdir)/scanout-runner"
 
 uninstall:
 	rm -f "$(DESTDIR)$(bindir)/scanoutd" "$(DESTDIR)$(bindir)/scanout" \
+		"$(DESTDIR)$(runnerdir)/scanout-runner" \
 		$(foreach page,$(PAGES),$(call installed_page,$(page))) \
 		"$(DESTDIR)$(pkgdatadir)/schema.json" "$(DESTDIR)$(bashcompletiondir)/scanout" \
 		"$(DESTDIR)$(zshcompletiondir)/_scanout" "$(DESTDIR)$(fishcompletiondir)/scanout.fish" \
 		$(patsubst client/examples/%,"$(DESTDIR)$(examplesdir)/%",\
 			$(EXAMPLE_PROGRAMS) $(EXAMPLE_DATA) $(EXAMPLE_PHOTOS))
-	for folder in "$(DESTDIR)$(examplesdir)/photos" "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)"; do \
+	for folder in "$(DESTDIR)$(examplesdir)/photos" "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)" \
+			"$(DESTDIR)$(runnerdir)"; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done
 

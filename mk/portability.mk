@@ -10,7 +10,8 @@ smallest:
 # found after musl's own, and a function that only glibc has is an undeclared one.
 MUSL_FLAGS = -fsyntax-only -Werror -idirafter /usr/include \
 	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
-MUSL_SOURCES = $(PROTOCOL_SOURCES) $(CLIENT_SOURCES) $(DAEMON_SOURCES) client/main.c daemon/main.c \
+MUSL_SOURCES = $(PROTOCOL_SOURCES) $(CLIENT_SOURCES) $(RUNNER_SOURCES) $(DAEMON_SOURCES) \
+	client/cli/main.c client/cli/handover.c daemon/main.c \
 	$(wildcard client/manual/*.c daemon/without/*.c)
 
 musl: $(patsubst %.c,$(BUILD)/musl/%.ok,$(MUSL_SOURCES))

@@ -10,10 +10,10 @@ UNIT_PROGRAMS = $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT = $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 
 $(BUILD)/unit-support.a: $(call objects,$(UNIT_SUPPORT))
-$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/unit-support.a $(BUILD)/client.a \
-		$(BUILD)/daemon.a $(BUILD)/protocol.a
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/unit-support.a $(BUILD)/runner.a \
+		$(BUILD)/client.a $(BUILD)/daemon.a $(BUILD)/protocol.a
 	@mkdir -p $(@D)
-	$(LINK) $(DAEMON_LIBS) $(LDLIBS)
+	$(LINK) $(DAEMON_LIBS) $(RUNNER_LIBS) $(LDLIBS)
 
 .PHONY: test-programs sanitized thread-sanitized check test
 test-programs: all $(UNIT_PROGRAMS)

@@ -73,7 +73,7 @@ bool decode_item(const struct decoder *decoder, const cJSON *json) {
 		[TYPE_FACE] = decode_face,         [TYPE_READING] = decode_reading,
 		[TYPE_SAMPLE] = decode_sample,     [TYPE_CELL] = decode_cell,
 		[TYPE_ROW] = decode_row,           [TYPE_LOOK] = decode_look,
-		[TYPE_MAPPING] = decode_mapping,   [TYPE_COLUMNS] = decode_columns,
+		[TYPE_MAPPING] = decode_mapping,   [TYPE_PARTS] = decode_parts,
 	};
 	return decoders[fields[decoder->field].type](decoder, json);
 }

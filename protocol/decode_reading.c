@@ -147,7 +147,7 @@ bool decode_mapping(const struct decoder *decoder, const cJSON *json) {
 	return decode_record(decoder, &ops[PART_MAPPING], json, NULL);
 }
 
-static bool decode_column(const struct decoder *decoder, const cJSON *json) {
+static bool decode_keyed_part(const struct decoder *decoder, const cJSON *json) {
 	if (strlen(json->string) > LIMIT_NAME_BYTES) {
 		return decoder_fail(decoder, ERROR_LIMIT, "has a heading past the limit of %d bytes",
 		                    LIMIT_NAME_BYTES);
@@ -158,21 +158,22 @@ static bool decode_column(const struct decoder *decoder, const cJSON *json) {
 		return true;
 	}
 	return cJSON_IsObject(json)
-	           ? decode_record(decoder, &ops[PART_COLUMN], json, NULL)
+	           ? decode_record(decoder, &ops[fields[decoder->field].part], json, NULL)
 	           : decoder_expected(decoder, "an object of fields for each heading", json, "");
 }
 
-bool decode_columns(const struct decoder *decoder, const cJSON *json) {
+bool decode_parts(const struct decoder *decoder, const cJSON *json) {
 	if (!cJSON_IsObject(json)) {
 		return decoder_expected(decoder, "an object such as {\"Use\":{\"warn\":80}}", json,
 		                        "; in the CLI, write Use.warn=80, and columns= for the headings");
 	}
-	if (cJSON_GetArraySize(json) > LIMIT_CELLS) {
-		return decoder_fail(decoder, ERROR_LIMIT, "is past the limit of %d columns", LIMIT_CELLS);
+	int limit = (int)fields[decoder->field].max;
+	if (cJSON_GetArraySize(json) > limit) {
+		return decoder_fail(decoder, ERROR_LIMIT, "is past the limit of %d keys", limit);
 	}
 	size_t offset = value_open(decoder->out, VALUE_LIST, decoder->field);
 	for (const cJSON *member = json->child; member; member = member->next) {
-		if (!decode_column(decoder, member)) {
+		if (!decode_keyed_part(decoder, member)) {
 			return false;
 		}
 	}

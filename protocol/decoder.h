@@ -20,7 +20,7 @@ decode_fn decode_list, decode_item;
 decode_fn decode_boolean, decode_number, decode_integer, decode_length, decode_duration,
 	decode_angle;
 decode_fn decode_keyword, decode_weight, decode_seq;
-decode_fn decode_reading, decode_look, decode_mapping, decode_columns;
+decode_fn decode_reading, decode_look, decode_mapping, decode_parts;
 decode_fn decode_text, decode_name, decode_cell, decode_base64, decode_path;
 decode_fn decode_color, decode_paint, decode_stop;
 decode_fn decode_point, decode_vertex, decode_sample, decode_row, decode_face;

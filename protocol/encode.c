@@ -15,11 +15,12 @@ static void encode_list(struct buffer *out, const char *key, enum field_id field
 	json_close(out, ']');
 }
 
-static void encode_columns(struct buffer *out, const char *key, const struct value *list) {
+static void encode_parts(struct buffer *out, const char *key, enum field_id field,
+                         const struct value *list) {
 	json_open(out, key, '{');
 	for (const struct value *heading = value_first(list); heading < value_next(list);
 	     heading = value_next(value_next(heading))) {
-		value_encode(out, value_text(heading), F_COLUMN, value_next(heading));
+		value_encode(out, value_text(heading), field, value_next(heading));
 	}
 	json_close(out, '}');
 }
@@ -58,8 +59,8 @@ void value_encode(struct buffer *out, const char *key, enum field_id field,
 		json_put_base64(out, key, value_text(value), value->length);
 		break;
 	case VALUE_LIST:
-		if (fields[field].type == TYPE_COLUMNS) {
-			encode_columns(out, key, value);
+		if (fields[field].type == TYPE_PARTS) {
+			encode_parts(out, key, field, value);
 		} else {
 			encode_list(out, key, field, value);
 		}

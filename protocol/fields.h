@@ -2,200 +2,10 @@
 
 #include "protocol/value.h"
 
-/* Several fields can share a name, where its type or its default differs from op to op. */
 enum field_id {
 	FIELD_NONE,
-	F_SEQ,
-
-	F_COLOR,
-	F_STROKE,
-	F_THICKNESS,
-	F_CAP,
-	F_JOIN,
-	F_DASH,
-	F_OPACITY,
-	F_AA,
-	F_TRANSFORM,
-	F_ORIGIN,
-	F_CLIP,
-
-	F_X,
-	F_Y,
-	F_W,
-	F_H,
-	F_R,
-	F_RX,
-	F_RY,
-	F_RADIUS,
-	F_FEATHER,
-	F_FALLOFF,
-	F_START,
-	F_END,
-	F_PIE,
-	F_POINTS,
-	F_RULE,
-	F_SNAP,
-	F_D,
-	F_PATH_RULE,
-	F_VIEWBOX,
-	F_TOLERANCE,
-	F_CONNECT,
-	F_CLEAR_COLOR,
-	F_POLYGONS,
-	F_WIREFRAME,
-	F_MESH_ORIGIN,
-	F_MESH_COLOR,
-	F_VERTICES,
-
-	F_TEXT,
-	F_SIZE,
-	F_FONT,
-	F_WEIGHT,
-	F_ALIGN,
-	F_VALIGN,
-	F_OVERFLOW,
-	F_ITALIC,
-	F_SHADOW,
-	F_MARKUP,
-	F_DATA,
-	F_NAME,
-	F_FIT,
-	F_FILTER,
-	F_RAW_FORMAT,
-	F_RAW_W,
-	F_RAW_H,
-	F_QR_COLOR,
-	F_ICON_NAME,
-	F_BUFFER,
-	F_FRAME_SIZE,
-
-	F_FROM,
-	F_TO,
-	F_CENTER,
-	F_ANGLE,
-	F_STOPS,
-	F_EXTEND,
-	F_IMAGE,
-	F_ANCHOR,
-
-	F_ID,
-	F_Z,
-	F_VISIBLE,
-	F_PAGE,
-	F_TTL,
-	F_EXPIRE,
-	F_AGE,
-	F_ANIMATE,
-	F_SPIN,
-	F_GROUP,
-	F_OWNER,
-	F_NOTE,
-
-	F_LABEL,
-	F_ICON,
-	F_ICON_COLOR,
-	F_UNIT,
-	F_MIN,
-	F_MAX,
-	F_WARN,
-	F_CRIT,
-	F_DECIMALS,
-	F_SI,
-	F_AS,
-	F_MAP,
-	F_RATE,
-	F_WIDGET_COLOR,
-	F_ORDER,
-	F_SPAN,
-	F_GROW,
-	F_PLATE,
-	F_TILE,
-	F_LAYOUT,
-	F_WIDGET_SIZE,
-	F_WIDGET_WEIGHT,
-	F_WIDGET_ALIGN,
-	F_WORD,
-	F_LEVEL,
-	F_SAMPLE,
-	F_SAMPLES,
-	F_LINE,
-	F_LINES,
-	F_STYLE,
-	F_SERIES,
-	F_HISTORY,
-	F_INTERVAL,
-	F_TIMES,
-	F_WINDOW,
-	F_STACK,
-	F_SERIES_COLORS,
-	F_ROWS,
-	F_HEADINGS,
-	F_ROW_COLORS,
-	F_HEADER,
-	F_COLUMN,
-	F_COLUMN_BAR,
-	F_COLUMN_WRAP,
-	F_COLUMN_ALIGN,
-	F_COLUMN_COLOR,
-	F_TREND,
-	F_RECENT,
-	F_STATES,
-	F_STATE_NAME,
-	F_STATE,
-	F_MAP_VALUE,
-	F_MAP_TEXT,
-	F_LOOK,
-	F_TIME_FORMAT,
-	F_DATE_FORMAT,
-	F_TIMEZONE,
-
-	F_SWITCH,
-	F_LOWEST,
-	F_HIGHEST,
-	F_STEP,
-	F_OPTIONS,
-	F_PAGES,
-	F_ICONS,
-	F_SHOW,
-	F_INPUT,
-	F_DIGITS,
-	F_TIMEOUT,
-	F_TOAST_TTL,
-	F_PART,
-	F_DRAG_TO,
-	F_HOLD,
-
-	F_THEME,
-	F_THEME_BACKGROUND,
-	F_THEME_TILE,
-	F_THEME_TEXT,
-	F_THEME_MUTED,
-	F_THEME_TRACK,
-	F_THEME_ACCENT,
-	F_THEME_WARN,
-	F_THEME_CRIT,
-	F_LOCALE,
-	F_THEME_SIZE,
-	F_AREA,
-	F_COLUMNS,
-
-	F_MATCH,
-	F_IMAGES,
-	F_CYCLE,
-	F_SWIPE,
-	F_SHOT_FORMAT,
-	F_SCALE,
-	F_PANEL,
-	F_SCREEN,
-	F_POWER,
-	F_BRIGHTNESS,
-	F_IDLE,
-	F_EVENTS,
-	F_KEEP,
-	F_WARNINGS,
-	F_BY,
-	F_WALL,
-
+#define FIELD(id, ...) id,
+#include "protocol/table/table.h"
 	FIELD_COUNT
 };
 
@@ -226,7 +36,7 @@ enum field_type {
 	TYPE_ROW,     /* A LIST of cells */
 	TYPE_LOOK,    /* KEYWORD or COLOR */
 	TYPE_MAPPING, /* RECORD */
-	TYPE_COLUMNS, /* A LIST in which each TEXT heading is followed by a RECORD, or by DEFAULT */
+	TYPE_PARTS,   /* A LIST in which each TEXT key is followed by a RECORD, or by DEFAULT */
 	TYPE_COUNT
 };
 
@@ -260,6 +70,7 @@ struct field {
 	struct value initial;          /* The default, unless it is VALUE_DEFAULT: then `help` tells. */
 	unsigned flags;
 	enum field_id replaces; /* An update that gives this field clears that one. */
+	uint16_t part;          /* With TYPE_PARTS, the enum op_id of what a key holds; `max` keys. */
 };
 
 extern const struct field fields[FIELD_COUNT];
@@ -267,72 +78,8 @@ extern const struct field fields[FIELD_COUNT];
 /* A type as the manual calls it, such as "length". */
 const char *field_type_name(enum field_type type);
 
-/* Keywords, in the order of their lists. The other lists follow enums in raster/, text/ and
- * images/. */
-enum origin {
-	ORIGIN_TOP_LEFT,
-	ORIGIN_BOTTOM_LEFT,
-	ORIGIN_CENTER
-};
-enum connect {
-	CONNECT_4,
-	CONNECT_8
-};
-enum filter {
-	FILTER_SMOOTH,
-	FILTER_NEAREST
-};
-enum expire {
-	EXPIRE_STALE,
-	EXPIRE_REMOVE
-};
-enum format_as {
-	AS_NUMBER,
-	AS_TEXT,
-	AS_BYTES,
-	AS_DURATION,
-	AS_PERCENT,
-	AS_AGO
-};
-enum look {
-	LOOK_OK,
-	LOOK_WARN,
-	LOOK_CRIT,
-	LOOK_OFF
-};
-enum layout {
-	LAYOUT_GRID,
-	LAYOUT_ROW,
-	LAYOUT_COLUMN
-};
-enum chart_style {
-	CHART_LINE,
-	CHART_AREA,
-	CHART_BARS
-};
-enum theme_name {
-	THEME_DARK,
-	THEME_LIGHT,
-	THEME_MONO,
-	THEME_PAPER,
-	THEME_GLASS
-};
-enum shot_format {
-	SHOT_PNG,
-	SHOT_RGB
-};
-enum event_kind {
-	EVENT_TAP,
-	EVENT_DOWN,
-	EVENT_MOVE,
-	EVENT_UP,
-	EVENT_KEY,
-	EVENT_STALE,
-	EVENT_DISPLAY,
-	EVENT_WAKE,
-	EVENT_CHANGE
-};
-enum dialog_input {
-	DIALOG_PIN,
-	DIALOG_NUMBER
-};
+#define KEYWORDS(name, ...) \
+	enum name {             \
+		__VA_ARGS__         \
+	};
+#include "protocol/table/table.h"

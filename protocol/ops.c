@@ -5,34 +5,24 @@
 
 #include "protocol/words.h"
 
-/* The fields that ops share. An op has a list if it has all of that list's flags. */
-static const struct {
-	unsigned flags;
-	const uint16_t *fields;
-} shared[] = {
-	{OP_DRAWS, FIELDS(F_COLOR, F_STROKE, F_THICKNESS, F_CAP, F_JOIN, F_DASH, F_OPACITY, F_AA,
-                      F_TRANSFORM, F_ORIGIN, F_CLIP)},
-	{OP_IS_WIDGET,
-     FIELDS(F_WIDGET_COLOR, F_WIDGET_SIZE, F_WIDGET_WEIGHT, F_WIDGET_ALIGN, F_X, F_Y, F_W, F_H)},
-	{OP_CAN_TILE, FIELDS(F_LABEL, F_ICON, F_ICON_COLOR, F_ORDER, F_SPAN, F_GROW, F_PLATE)},
-	{OP_IS_WIDGET, FIELDS(F_OPACITY, F_AA, F_TRANSFORM, F_ORIGIN, F_CLIP, F_SPIN)},
-	{OP_DRAWS | OP_IS_OBJECT, FIELDS(F_SPIN)},
-	{OP_IS_OBJECT, FIELDS(F_ID, F_GROUP, F_Z, F_VISIBLE, F_PAGE, F_TTL, F_EXPIRE, F_AGE, F_ANIMATE,
-                          F_OWNER, F_NOTE)},
-};
+#define OWN_LISTS 2
 
-#define OWN_LISTS 3
-#define FIELD_LISTS (OWN_LISTS + (int)ARRAY_LENGTH(shared))
-
-/* The lists of fields that an op has, its own first. Any of them may be empty. */
+/* The lists of fields that an op has, its own first. Any may be empty. NULL after the last. */
 static const uint16_t *field_list(const struct op *op, int index) {
 	static const uint16_t none[] = {FIELD_NONE};
 	if (index < OWN_LISTS) {
-		const uint16_t *own = index == 0 ? op->required : index == 1 ? op->optional : op->ignored;
+		const uint16_t *own = index == 0 ? op->required : op->optional;
 		return own ? own : none;
 	}
-	unsigned flags = shared[index - OWN_LISTS].flags;
-	return (op->flags & flags) == flags ? shared[index - OWN_LISTS].fields : none;
+	const struct shared_fields *shared = &shared_fields[index - OWN_LISTS];
+	return (op->flags & shared->flags) == shared->flags ? shared->fields : none;
+}
+
+static bool list_has(const uint16_t *list, enum field_id field) {
+	while (list && *list && *list != field) {
+		list++;
+	}
+	return list && *list;
 }
 
 /* Names are short, and most differ at once, so this beats a call to strcmp. */
@@ -46,10 +36,11 @@ static bool is_named(enum field_id field, const char *name) {
 }
 
 static enum field_id find_field(const struct op *op, const char *name) {
-	for (int i = 0; i < FIELD_LISTS; i++) {
-		for (const uint16_t *field = field_list(op, i); *field; field++) {
+	const uint16_t *field;
+	for (int i = 0; (field = field_list(op, i)); i++) {
+		for (; *field; field++) {
 			if (is_named(*field, name)) {
-				return *field;
+				return list_has(op->without, *field) ? FIELD_NONE : *field;
 			}
 		}
 	}
@@ -75,19 +66,8 @@ bool op_has_field(const struct op *op, enum field_id field) {
 	return find_field(op, fields[field].name) == field;
 }
 
-static bool list_has(const uint16_t *list, enum field_id field) {
-	while (list && *list && *list != field) {
-		list++;
-	}
-	return list && *list;
-}
-
 bool op_requires(const struct op *op, enum field_id field) {
 	return list_has(op->required, field);
-}
-
-bool op_ignores(const struct op *op, enum field_id field) {
-	return list_has(op->ignored, field);
 }
 
 bool field_is_settable(enum field_id field) {
@@ -138,8 +118,9 @@ enum field_id op_find_field(const struct op *op, const char *name, struct error 
 int op_list_fields(const struct op *op, enum field_id list[OP_MAX_FIELDS]) {
 	bool listed[FIELD_COUNT] = {0};
 	int count = 0;
-	for (int i = 0; i < FIELD_LISTS; i++) {
-		for (const uint16_t *field = field_list(op, i); *field; field++) {
+	const uint16_t *field;
+	for (int i = 0; (field = field_list(op, i)); i++) {
+		for (; *field; field++) {
 			if (!listed[*field] && op_has_field(op, *field)) {
 				listed[*field] = true;
 				list[count++] = *field;

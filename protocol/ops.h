@@ -10,78 +10,13 @@
 #define FIELDS(...) ((const uint16_t[]){__VA_ARGS__, FIELD_NONE})
 
 enum op_id {
-	OP_FILL,
-	OP_CLEAR,
-	OP_PIXEL,
-	OP_RECT,
-	OP_CIRCLE,
-	OP_ELLIPSE,
-	OP_ARC,
-	OP_LINE,
-	OP_POLYGON,
-	OP_PATH,
-	OP_FLOOD,
-	OP_MESH,
-	OP_TEXT,
-	OP_IMAGE,
-	OP_QR,
-	OP_ICON,
-	OP_VIDEO,
-	OP_LOAD,
-	OP_UNLOAD,
-
-	OP_STAT,
-	OP_BAR,
-	OP_GAUGE,
-	OP_CHART,
-	OP_LOG,
-	OP_TABLE,
-	OP_STATUS,
-	OP_CLOCK,
-	OP_GROUP,
-
-	OP_BUTTON,
-	OP_TOGGLE,
-	OP_SLIDER,
-	OP_STEPPER,
-	OP_CHOICE,
-	OP_TABS,
-	OP_ASK,
-	OP_TOAST,
-	OP_TAP,
-
-	OP_SET,
-	OP_REMOVE,
-	OP_GET,
-	OP_LIST,
-	OP_DUMP,
-	OP_SHOW,
-	OP_THEME,
-
-	OP_PING,
-	OP_SYNC,
-	OP_QUIET,
-	OP_INFO,
-	OP_READ,
-	OP_SCREENSHOT,
-	OP_MEASURE,
-	OP_DISPLAY,
-	OP_SUBSCRIBE,
-	OP_SAVE,
-	OP_QUIT,
-	OP_ADVANCE,
-
+#define OP(id, ...) id,
+#include "protocol/table/table.h"
 	OP_COUNT,
-
-	/* Not commands, but the JSON objects inside them, which are described and checked alike. */
-	PART_LINEAR = OP_COUNT,
-	PART_RADIAL,
-	PART_CONIC,
-	PART_PATTERN,
-	PART_FACE, /* From here on, they have no member that names their type. */
-	PART_MAPPING,
-	PART_COLUMN,
-
+	BEFORE_PARTS = OP_COUNT - 1,
+/* The paints come first. From PART_FACE on, a part has no member that names its type. */
+#define PART(id, ...) id,
+#include "protocol/table/table.h"
 	OP_AND_PART_COUNT
 };
 
@@ -103,13 +38,19 @@ struct op {
 	unsigned flags;
 	/* Each is FIELDS(...) or NULL. A field here hides a shared one of the same name. */
 	const uint16_t *required, *optional;
-	enum field_id payload; /* What the CLI's file= supplies. */
-	/* Fields that do nothing here. They are accepted for the sake of old scripts, and help omits
-	 * them. */
-	const uint16_t *ignored;
+	enum field_id payload;   /* What the CLI's file= supplies. */
+	const uint16_t *without; /* Shared fields that would do nothing here, and so are refused. */
 };
 
 extern const struct op ops[OP_AND_PART_COUNT];
+
+/* Fields that an op has if it has all of these flags. The last of the list has no fields. */
+struct shared_fields {
+	unsigned flags;
+	const uint16_t *fields;
+};
+
+extern const struct shared_fields shared_fields[];
 
 /* In any letter case. NULL, with a "did you mean", for an unknown name. */
 const struct op *op_find(const char *name, struct error *error);
@@ -119,7 +60,6 @@ enum field_id op_find_field(const struct op *op, const char *name, struct error 
 
 bool op_has_field(const struct op *op, enum field_id field);
 bool op_requires(const struct op *op, enum field_id field);
-bool op_ignores(const struct op *op, enum field_id field);
 
 /* Its own fields and then the shared ones, as help shows them. Returns how many. */
 int op_list_fields(const struct op *op, enum field_id list[OP_MAX_FIELDS]);

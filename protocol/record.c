@@ -117,7 +117,7 @@ void record_merge(struct buffer *out, const struct record *base, const struct re
 		if (!index[field] || fields[field].flags & omit) {
 			continue;
 		}
-		if (fields[field].type == TYPE_COLUMNS && record_find(update, field)) {
+		if (fields[field].type == TYPE_PARTS && record_find(update, field)) {
 			merge_columns(out, base ? record_find(base, field) : NULL, index[field]);
 		} else {
 			value_put_copy(out, index[field]);

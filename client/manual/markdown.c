@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/describe.h"
+#include "client/command/describe.h"
+#include "client/command/usage.h"
 #include "client/manual/manual.h"
-#include "client/usage.h"
 
 static void print_cell(const char *text) {
 	putchar(' ');

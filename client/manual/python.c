@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/describe.h"
+#include "client/command/describe.h"
 #include "client/manual/manual.h"
 
 #define LINE_COLUMNS 100

@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/describe.h"
+#include "client/command/describe.h"
+#include "client/command/usage.h"
 #include "client/manual/manual.h"
-#include "client/usage.h"
 #include "protocol/utf8.h"
 
 /* Escaped so that an example can be copied from the page and run. */

@@ -18,7 +18,7 @@ static const char *const type_definitions[TYPE_COUNT] = {
 	[TYPE_POINT] = "point",     [TYPE_VERTEX] = "vertex",     [TYPE_FACE] = "part-polygon",
 	[TYPE_READING] = "reading", [TYPE_SAMPLE] = "cells",      [TYPE_CELL] = "cell",
 	[TYPE_ROW] = "cells",       [TYPE_LOOK] = "string",       [TYPE_MAPPING] = "mapping",
-	[TYPE_COLUMNS] = "columns",
+	[TYPE_PARTS] = "columns",
 };
 
 static void put_raw(struct buffer *out, const char *json) {

@@ -22,7 +22,7 @@ static bool check_object(struct call *call) {
 static bool overwrites(const struct record *later, const struct record *record) {
 	value_for_each(value, &record->head) {
 		const struct field *field = &fields[value->field];
-		if (field->flags & (FIELD_TRANSIENT | FIELD_LAYOUT) || field->type == TYPE_COLUMNS ||
+		if (field->flags & (FIELD_TRANSIENT | FIELD_LAYOUT) || field->type == TYPE_PARTS ||
 		    !record_mentions(later, value->field)) {
 			return false;
 		}

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "client/command.h"
-#include "client/script.h"
+#include "client/command/command.h"
+#include "client/command/script.h"
 #include "tests/fuzz/client_checks.h"
 
 static void build(struct script_line line) {

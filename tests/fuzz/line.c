@@ -68,8 +68,8 @@ static const char *any_pattern(enum field_type type, uint64_t *seed) {
 		[TYPE_ROW] = {"[N,\"cell\"]", "[]"},
 		[TYPE_READING] = {"N", "N", "\"N%\"", "\"N ms\"", "\"NGi\"", "\"-Inf\""},
 		[TYPE_MAPPING] = {"\"N=up:ok\"", "\"*=:crit\"", "{\"value\":N,\"look\":\"red\"}"},
-		[TYPE_COLUMNS] = {"{\"1\":{\"bar\":true,\"warn\":N,\"max\":N}}", "{\"2\":{\"wrap\":true}}",
-	                      "{\"1\":{\"as\":\"ago\"},\"2\":null}", "{\"1\":{\"as\":\"bytes\"}}"},
+		[TYPE_PARTS] = {"{\"1\":{\"bar\":true,\"warn\":N,\"max\":N}}", "{\"2\":{\"wrap\":true}}",
+	                    "{\"1\":{\"as\":\"ago\"},\"2\":null}", "{\"1\":{\"as\":\"bytes\"}}"},
 	};
 	const char *pattern = NULL;
 	while (patterns[type][0] && !(pattern = ANY(seed, patterns[type]))) {

@@ -1,6 +1,6 @@
 /* A polygon file, through to its JSON. */
 
-#include "client/mesh.h"
+#include "client/media/mesh.h"
 #include "protocol/json_writer.h"
 #include "tests/fuzz/client_checks.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/run/screen_file.h"
+#include "client/runner/screen_file.h"
 #include "tests/fuzz/client_checks.h"
 
 #define OWNER "/etc/scanout/wall.scanout"

@@ -1,6 +1,6 @@
 /* A file, read in every format for every kind of widget. */
 
-#include "client/payload.h"
+#include "client/data/payload.h"
 #include "protocol/limits.h"
 #include "tests/fuzz/client_checks.h"
 

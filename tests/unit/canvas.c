@@ -22,7 +22,7 @@ void canvas_init(struct canvas *canvas, int width, int height) {
 	path_init(&canvas->path, &canvas->budget);
 }
 
-void canvas_finish(struct canvas *canvas) {
+void test_canvas_finish(struct canvas *canvas) {
 	path_finish(&canvas->path);
 	drawing_finish(&canvas->drawing);
 	rasterizer_destroy(canvas->drawing.rasterizer);

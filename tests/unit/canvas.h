@@ -18,7 +18,7 @@ struct canvas {
 
 /* Black, and drawn with the best kernels. Finishing checks that no memory is left charged. */
 void canvas_init(struct canvas *canvas, int width, int height);
-void canvas_finish(struct canvas *canvas);
+void test_canvas_finish(struct canvas *canvas);
 
 /* Paints the drawing over `background`, and empties the drawing and the path. */
 void canvas_show(struct canvas *canvas, uint32_t background);

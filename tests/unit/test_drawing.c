@@ -56,7 +56,7 @@ static void test_clips_and_bands_change_no_pixel(int width, int height, int case
 		check_part(&canvas.surface, &whole, box, i);
 	}
 	free(whole.pixels);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 }
 
 /* Checks that the damage holds every pixel that differs, and returns its area. */
@@ -127,7 +127,7 @@ static void test_a_small_change_damages_little(void) {
 	}
 	bitmap_unref(glyph);
 	drawing_finish(&before);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 }
 
 static void test_damage_holds_every_change(void) {
@@ -159,7 +159,7 @@ static void test_damage_holds_every_change(void) {
 		measure_damage(&canvas, &before);
 	}
 	drawing_finish(&before);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 }
 
 static double extreme(uint64_t *seed) {
@@ -236,7 +236,7 @@ static void test_degenerate_shapes(void) {
 		CHECK(canvas_pixel(&canvas, i % 19, i % 11) >> 24 == 255);
 	}
 	bitmap_unref(picture);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 }
 
 static void expect_fault(struct canvas *canvas, enum drawing_fault fault) {
@@ -270,10 +270,10 @@ static void test_limits(void) {
 		                   &(struct stroke){1, .dashes = (double[]){past ? 1e-12 : 0.01}, 1});
 		expect_fault(&canvas, past ? DRAWING_TOO_MANY_POINTS : DRAWING_OK);
 	}
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 }
 
-/* A shape is either drawn right or refused, and canvas_finish finds any leak. */
+/* A shape is either drawn right or refused, and test_canvas_finish finds any leak. */
 static void test_running_out_of_memory(void) {
 	int refusals = 0;
 	for (int seed = 0; seed < 60; seed++) {
@@ -292,8 +292,8 @@ static void test_running_out_of_memory(void) {
 		}
 		canvas_show(&tight, GREY);
 		check_part(&tight.surface, &roomy.surface, tight.surface.area, seed);
-		canvas_finish(&tight);
-		canvas_finish(&roomy);
+		test_canvas_finish(&tight);
+		test_canvas_finish(&roomy);
 	}
 	CHECK(refusals > 500);
 }

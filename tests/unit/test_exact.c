@@ -161,6 +161,6 @@ int main(void) {
 	test_polygons_and_rectangles(&canvas);
 	test_circles(&canvas);
 	test_a_triangulation_fills_each_pixel_once(&canvas);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 	return 0;
 }

@@ -73,7 +73,7 @@ static void test_noise_against_a_recursive_model(void) {
 		           "case %d", i);
 		free(model.surface.pixels);
 	}
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 }
 
 /* Black corridors a pixel wide, each cell open to the left or upwards, so that all are joined. */
@@ -112,7 +112,7 @@ static void test_a_4k_maze_with_a_paint_that_holds_its_colour(void) {
 	}
 	bitmap_unref(stripes);
 	free(maze.pixels);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 }
 
 int main(void) {

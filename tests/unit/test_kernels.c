@@ -266,7 +266,7 @@ static void test_whole_drawings(const char *name, int width, int height, int cou
 		drawing_reset(&canvas.drawing);
 	}
 	free(want.pixels);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 }
 
 int main(void) {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "client/link.h"
+#include "client/connection/link.h"
 #include "protocol/socket_path.h"
 
 static int listen_at(const struct sockaddr_un *address) {

@@ -154,6 +154,6 @@ int main(void) {
 	check_any_order(&canvas, 10000, 3, 4, 99);
 	test_the_earlier_polygon_wins_a_tie(&canvas);
 	test_boundaries(&canvas);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 	return 0;
 }

@@ -245,6 +245,6 @@ int main(void) {
 	test_gradients_and_feathers(&canvas);
 	test_a_gradient_of_no_size_shows_its_last_stop(&canvas);
 	test_bitmaps(&canvas);
-	canvas_finish(&canvas);
+	test_canvas_finish(&canvas);
 	return 0;
 }

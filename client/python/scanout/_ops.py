@@ -96,6 +96,12 @@ class Ops(ABC):
         """Text at the anchor x y, or in the box x y w h."""
         return self._call("text", locals())
 
+    def icon(self, id: v.Text = OMITTED, *, name: v.Text = OMITTED, x: v.Number = OMITTED,
+             y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
+             tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+        """An icon, in a square w or h wide."""
+        return self._call("icon", locals())
+
     def image(self, id: v.Text = OMITTED, *, data: v.Data = OMITTED, name: v.Text = OMITTED,
               x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
               h: v.Number = OMITTED, fit: v.Cell = OMITTED, filter: v.Cell = OMITTED,
@@ -108,12 +114,6 @@ class Ops(ABC):
            color: v.Value = OMITTED, tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """A QR code, in a square w or h wide."""
         return self._call("qr", locals())
-
-    def icon(self, id: v.Text = OMITTED, *, name: v.Text = OMITTED, x: v.Number = OMITTED,
-             y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
-             tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
-        """An icon, in a square w or h wide."""
-        return self._call("icon", locals())
 
     def video(self, id: str, *, buffer: v.Number = OMITTED, pixels: v.Items = OMITTED,
               x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
@@ -131,6 +131,13 @@ class Ops(ABC):
         """Forgets a named image."""
         return self._call("unload", locals())
 
+    def group(self, id: str, *, layout: v.Cell = OMITTED, columns: v.Number = OMITTED,
+              size: v.Number = OMITTED, weight: v.Number = OMITTED, align: v.Cell = OMITTED,
+              x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
+              h: v.Number = OMITTED, opacity: v.Number = OMITTED, **fields: v.Value) -> Reply:
+        """A tile that holds tiles, under a heading."""
+        return self._call("group", locals())
+
     def stat(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
              unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
              warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
@@ -138,6 +145,24 @@ class Ops(ABC):
              trend: v.Boolean = OMITTED, recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A big number or word."""
         return self._call("stat", locals())
+
+    def log(self, id: str, value: v.Cell = OMITTED, *, values: v.Items = OMITTED,
+            history: v.Number = OMITTED, **fields: v.Value) -> Reply:
+        """The last lines of a log."""
+        return self._call("log", locals())
+
+    def table(self, id: str, *, rows: v.Items = OMITTED, columns: v.Items = OMITTED,
+              header: v.Boolean = OMITTED, column: v.Value = OMITTED, row_colors: v.Items = OMITTED,
+              markup: v.Cell = OMITTED, **fields: v.Value) -> Reply:
+        """Rows under headings."""
+        return self._call("table", locals())
+
+    def status(self, id: str, value: v.Cell = OMITTED, *, rows: v.Items = OMITTED,
+               name: v.Text = OMITTED, as_: v.Cell = OMITTED, unit: v.Cell = OMITTED,
+               warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+               si: v.Boolean = OMITTED, map: v.Items = OMITTED, **fields: v.Value) -> Reply:
+        """Many named states, with a count of each."""
+        return self._call("status", locals())
 
     def bar(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
             unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
@@ -165,35 +190,10 @@ class Ops(ABC):
         """The history of one or more series."""
         return self._call("chart", locals())
 
-    def log(self, id: str, value: v.Cell = OMITTED, *, values: v.Items = OMITTED,
-            history: v.Number = OMITTED, **fields: v.Value) -> Reply:
-        """The last lines of a log."""
-        return self._call("log", locals())
-
-    def table(self, id: str, *, rows: v.Items = OMITTED, columns: v.Items = OMITTED,
-              header: v.Boolean = OMITTED, column: v.Value = OMITTED, row_colors: v.Items = OMITTED,
-              markup: v.Cell = OMITTED, **fields: v.Value) -> Reply:
-        """Rows under headings."""
-        return self._call("table", locals())
-
-    def status(self, id: str, value: v.Cell = OMITTED, *, rows: v.Items = OMITTED,
-               name: v.Text = OMITTED, as_: v.Cell = OMITTED, unit: v.Cell = OMITTED,
-               warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
-               si: v.Boolean = OMITTED, map: v.Items = OMITTED, **fields: v.Value) -> Reply:
-        """Many named states, with a count of each."""
-        return self._call("status", locals())
-
     def clock(self, id: str, *, format: v.Text = OMITTED, date: v.Cell = OMITTED,
               timezone: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """The time, which ticks by itself."""
         return self._call("clock", locals())
-
-    def group(self, id: str, *, layout: v.Cell = OMITTED, columns: v.Number = OMITTED,
-              size: v.Number = OMITTED, weight: v.Number = OMITTED, align: v.Cell = OMITTED,
-              x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
-              h: v.Number = OMITTED, opacity: v.Number = OMITTED, **fields: v.Value) -> Reply:
-        """A tile that holds tiles, under a heading."""
-        return self._call("group", locals())
 
     def button(self, id: str, value: v.Cell = OMITTED, *, show: v.Text = OMITTED,
                as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, warn: v.Cell = OMITTED,
@@ -297,13 +297,6 @@ class Ops(ABC):
         """Answers the colour of the screen at x y."""
         return self._call("read", locals())
 
-    def screenshot(self, *, format: v.Cell = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
-                   w: v.Number = OMITTED, h: v.Number = OMITTED, scale: v.Number = OMITTED,
-                   panel: v.Boolean = OMITTED, screen: v.Text = OMITTED,
-                   **fields: v.Value) -> Reply:
-        """Answers the screen, or the part at x y w h."""
-        return self._call("screenshot", locals())
-
     def measure(self, *, text: v.Cell = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
                 w: v.Number = OMITTED, h: v.Number = OMITTED, size: v.Number = OMITTED,
                 font: v.Text = OMITTED, weight: v.Number = OMITTED, italic: v.Boolean = OMITTED,
@@ -313,11 +306,6 @@ class Ops(ABC):
                 opacity: v.Number = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Answers the w, h and lines that a text would take."""
         return self._call("measure", locals())
-
-    def display(self, *, power: v.Boolean = OMITTED, brightness: v.Number = OMITTED,
-                idle: v.Duration = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
-        """Sets the display's power and brightness."""
-        return self._call("display", locals())
 
     def save(self, **fields: v.Value) -> Reply:
         """Answers once the scene is safely in the state folder."""
@@ -331,3 +319,15 @@ class Ops(ABC):
                 **fields: v.Value) -> Reply:
         """Moves the clock of a daemon that was started with --clock."""
         return self._call("advance", locals())
+
+    def screenshot(self, *, format: v.Cell = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
+                   w: v.Number = OMITTED, h: v.Number = OMITTED, scale: v.Number = OMITTED,
+                   panel: v.Boolean = OMITTED, screen: v.Text = OMITTED,
+                   **fields: v.Value) -> Reply:
+        """Answers the screen, or the part at x y w h."""
+        return self._call("screenshot", locals())
+
+    def display(self, *, power: v.Boolean = OMITTED, brightness: v.Number = OMITTED,
+                idle: v.Duration = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
+        """Sets the display's power and brightness."""
+        return self._call("display", locals())

@@ -1,0 +1,167 @@
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "client/cli/cli.h"
+#include "client/cli/terminal.h"
+#include "client/command/command.h"
+#include "client/command/json_text.h"
+#include "client/connection/reply.h"
+#include "protocol/json_writer.h"
+
+#define WATCH_NANOSECONDS 200000000
+#define ENTER_SCREEN "\033[?1049h\033[?25l"
+#define LEAVE_SCREEN "\033[0m\033[?25h\033[?1049l"
+#define ERASE_SCREEN "\033[2J"
+
+static enum status draw_reply(struct buffer *out, const cJSON *reply) {
+	struct buffer rgb = {0};
+	enum status status = reply_decode_data(reply, &rgb);
+	double width = json_number(reply, "width"), height = json_number(reply, "height");
+	if (!status && !(width >= 1 && height >= 1 && width * height * 3 == rgb.length)) {
+		status = report(STATUS_REFUSED, "the daemon's picture is not of the size that it says");
+	}
+	if (!status) {
+		struct picture picture = {(int)width, (int)height, (const uint8_t *)rgb.data};
+		terminal_draw(out, &picture, terminal_size());
+		buffer_append(out, "", 1);
+		status = out->failed ? report_no_memory() : STATUS_DONE;
+	}
+	buffer_finish(&rgb);
+	return status;
+}
+
+/* Makes `out` a C string that draws the screen. */
+static enum status capture(struct buffer *out, struct link *link, const struct buffer *request) {
+	cJSON *reply = NULL;
+	enum status status = reply_ask(link, request->data, request->length, &reply);
+	status = status ? status : draw_reply(out, reply);
+	cJSON_Delete(reply);
+	return status;
+}
+
+/* Over SSH, bytes count: only the rows that differ are sent. */
+static void print_changes(const char *old, const char *new) {
+	for (int row = 1; *new; row++) {
+		size_t old_length = strcspn(old, "\n"), length = strcspn(new, "\n");
+		if (old_length != length || memcmp(old, new, length) != 0) {
+			printf("\033[%d;1H%.*s", row, (int)length, new);
+		}
+		old += old_length + (old[old_length] != '\0');
+		new += length + 1;
+	}
+}
+
+struct watch {
+	struct link *link;
+	const struct buffer *request;
+	struct buffer shown;
+	double frames, width, height; /* The daemon's, when `shown` was captured. */
+};
+
+static void erase(struct watch *watch) {
+	fputs(ERASE_SCREEN, stdout);
+	buffer_finish(&watch->shown);
+}
+
+/* Asking for the count of frames is cheap, and a screenshot is not. */
+static bool has_changed(struct watch *watch) {
+	static const char info[] = "{\"op\":\"info\"}";
+	const char *line = link_try(watch->link) ? reply_await(watch->link, info, strlen(info)) : NULL;
+	if (!line) {
+		link_close(watch->link);
+		erase(watch);
+		fputs("\033[HWaiting for the daemon", stdout);
+		watch->width = 0;
+		return false;
+	}
+	cJSON *reply = cJSON_Parse(line);
+	double frames = json_number(json_member(reply, "stats"), "frames");
+	double width = json_number(reply, "width"), height = json_number(reply, "height");
+	/* With no display there are no frames, though the picture may change. */
+	bool changed = frames != watch->frames || !cJSON_IsTrue(json_member(reply, "connected")) ||
+	               !cJSON_IsTrue(json_member(reply, "power"));
+	cJSON_Delete(reply);
+	if (width != watch->width || height != watch->height) {
+		erase(watch);
+	}
+	watch->frames = frames;
+	watch->width = width;
+	watch->height = height;
+	return changed || !watch->shown.length;
+}
+
+static enum status refresh(struct watch *watch) {
+	struct buffer next = {0};
+	enum status status = capture(&next, watch->link, watch->request);
+	if (status) {
+		buffer_finish(&next);
+		return status == STATUS_NO_DAEMON ? STATUS_DONE : status;
+	}
+	print_changes(watch->shown.length ? watch->shown.data : "", next.data);
+	buffer_finish(&watch->shown);
+	watch->shown = next;
+	return STATUS_DONE;
+}
+
+static enum status watch_screen(struct link *link, const struct buffer *request) {
+	sigset_t signals;
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	sigaddset(&signals, SIGWINCH);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+
+	struct watch watch = {link, request, .frames = NAN};
+	enum status status = STATUS_DONE;
+	fputs(ENTER_SCREEN, stdout);
+	for (int signal = 0; !status && signal != SIGINT && signal != SIGTERM;) {
+		if (signal == SIGWINCH) {
+			erase(&watch);
+		}
+		status = has_changed(&watch) ? refresh(&watch) : STATUS_DONE;
+		status = fflush(stdout) == 0 ? status : STATUS_REFUSED;
+		signal = sigtimedwait(&signals, NULL, &(struct timespec){.tv_nsec = WATCH_NANOSECONDS});
+	}
+	fputs(LEAVE_SCREEN, stdout);
+	buffer_finish(&watch.shown);
+	return status;
+}
+
+/* A watch also starts with a capture, so that an error shows on the terminal's own screen. */
+static enum status preview(struct cli *cli, const struct buffer *request) {
+	if (cli->flags[FLAG_PRINT]) {
+		return json_print_command(request->data, request->length);
+	}
+	struct buffer drawing = {0};
+	enum status status = capture(&drawing, &cli->link, request);
+	if (!status && cli->flags[FLAG_WATCH]) {
+		status = watch_screen(&cli->link, request);
+	} else if (!status) {
+		fputs(drawing.data, stdout);
+	}
+	buffer_finish(&drawing);
+	return status;
+}
+
+static bool make_request(struct command *command, struct cli *cli, struct fault *fault) {
+	cli->words[0] = "screenshot";
+	if (!command_parse(command, cli->words, cli->word_count, fault)) {
+		return false;
+	}
+	if (command->query || command->file || command->given[F_SHOT_FORMAT]) {
+		return fault_usage(fault, "preview takes only x, y, w, h and scale");
+	}
+	json_put_string(&command->json, fields[F_SHOT_FORMAT].name, "rgb");
+	return command_close(command, fault);
+}
+
+enum status run_preview(struct cli *cli) {
+	struct command command;
+	struct fault fault;
+	enum status status =
+		make_request(&command, cli, &fault) ? preview(cli, &command.json) : report_fault(&fault);
+	command_finish(&command);
+	return status;
+}

@@ -1,0 +1,72 @@
+#include "client/command/usage.h"
+
+#include <string.h>
+
+const struct tool tools[TOOL_COUNT] = {
+	[TOOL_RUN] = {"run", "[--check] [--once] FILE",
+                  "Shows a screen file, runs its commands, and follows changes to it",
+                  "run wall.scanout"},
+	[TOOL_SEND] = {"send", "[--atomic] [FILE...]",
+                   "Sends JSON in any layout, from files or as a pipe brings it",
+                   "send scene.json"},
+	[TOOL_BATCH] = {"batch", "[FILE]", "Sends lines in this program's own syntax, as one frame",
+                    "batch splash.txt"},
+	[TOOL_FEED] = {"feed", "OP ID [FIELD=VALUE...]",
+                   "Makes each line of standard input an object's next value or text",
+                   "feed log journal label=Journal"},
+	[TOOL_SCREENSHOT] = {"screenshot", "[FILE] [FIELD=VALUE...]",
+                         "Writes the screen as a PNG, to FILE or standard output",
+                         "screenshot screen.png"},
+	[TOOL_VIDEO] =
+		{"video", "ID file=PATH|URL [FIELD=VALUE...]",
+         "Plays a file or a stream through ffmpeg; or with file=- format=rgb size=WxH, raw frames",
+         "video door file=rtsp://camera/live tile=true"},
+	[TOOL_PREVIEW] = {"preview", "[--watch] [FIELD=VALUE...]",
+                      "Shows the screen, or its part x y w h, in the terminal",
+                      "preview x=0 y=0 w=320 h=180"},
+	[TOOL_EVENTS] = {"events", "[--json] [events=LIST]",
+                     "Prints EVENT X Y ID for each event, with - for none", "events events=tap"},
+	[TOOL_FOLLOW] = {"follow", "ID", "Prints each value that a person gives a control, a line each",
+                     "follow dimmer"},
+	[TOOL_HEALTH] = {"health", "[--prometheus]",
+                     "Prints a line for each thing that is wrong, and then exits with 1", "health"},
+	[TOOL_HELP] = {"help", "[OP]", "Lists the ops, or one op's fields and defaults", "help gauge"},
+};
+
+const struct flag flags[FLAG_COUNT] = {
+	[FLAG_SOCKET] = {"--socket", "The daemon's socket, in place of $SCANOUT_SOCKET", "PATH"},
+	[FLAG_WAIT] = {"--wait", "Waits that long for a daemon, as in 10s", "DURATION"},
+	[FLAG_TIMEOUT] = {"--timeout",
+                      "Gives up on a daemon that is silent that long (default 5m; 0 is never)",
+                      "DURATION"},
+	[FLAG_PRINT] = {"--print", "Checks the command and prints its JSON, with no daemon"},
+	[FLAG_CHECK] = {"--check", "Looks for mistakes in the file, with no daemon, and runs nothing",
+                    .subcommand = "run"},
+	[FLAG_ONCE] = {"--once", "Runs each command once, draws, and exits", .subcommand = "run"},
+	[FLAG_ATOMIC] = {"--atomic", "Sends it all as one frame, or nothing if any is malformed",
+                     .subcommand = "send"},
+	[FLAG_STEP] = {"--step", "Adds one polygon of the file each time Enter is pressed",
+                   .subcommand = "mesh"},
+	[FLAG_WATCH] = {"--watch", "Follows the screen until Ctrl-C", .subcommand = "preview"},
+	[FLAG_JSON] = {"--json", "Prints each event as JSON", .subcommand = "events"},
+	[FLAG_PROMETHEUS] = {"--prometheus", "Prints metrics instead", .subcommand = "health"},
+	[FLAG_HELP] = {"--help", "Explains the program, or the op that it comes with"},
+	[FLAG_VERSION] = {"--version", "Prints the version"},
+};
+
+const struct table_setting table_settings[TABLE_SETTING_COUNT] = {
+	{"format", "tsv|csv|words|json|prometheus", "How the file is laid out; words is for ps and df"},
+	{"separator", "character", "Takes the place of CSV's comma"},
+	{"skip", "integer", "How many lines stand above the header (default: any title)"},
+	{"pick", "list", "The columns to use, by heading or by number from 1"},
+	{"by", "list", "The labels that name Prometheus series (default: those that differ)"},
+};
+
+const struct tool *tool_find(const char *name) {
+	for (const struct tool *tool = tools; tool < tools + TOOL_COUNT; tool++) {
+		if (strcmp(tool->name, name) == 0) {
+			return tool;
+		}
+	}
+	return NULL;
+}
