@@ -274,7 +274,39 @@ bool command_parse(struct command *command, char *const *words, int count, struc
 		return fault_usage(fault, "format, separator, skip, pick and by say how to read a file: "
 		                          "add file=PATH, or file=- for standard input");
 	}
-	return add_columns(command, words + 1, count - 1, fault);
+	struct buffer line = {0};
+	bool valid =
+		add_columns(command, words + 1, count - 1, fault) && command_write(command, &line, fault);
+	command->fields = cJSON_ParseWithLength(line.data, line.length);
+	buffer_finish(&line);
+	return valid;
+}
+
+bool command_has(const struct command *command, const char *name) {
+	return command->given[command_field(command->op, name)];
+}
+
+bool command_put(struct command *command, const char *name, cJSON *value, struct fault *fault) {
+	char *text = cJSON_PrintUnformatted(value);
+	cJSON_Delete(value);
+	if (!text) {
+		return fault_no_memory(fault);
+	}
+	json_put_raw(&command->json, name, text, strlen(text));
+	free(text);
+	return true;
+}
+
+bool command_put_base64(struct command *command, const char *name, const void *data, size_t bytes,
+                        struct fault *fault) {
+	json_put_base64(&command->json, name, data, bytes);
+	return true;
+}
+
+bool command_write(const struct command *command, struct buffer *line, struct fault *fault) {
+	json_compact(line, command->json.data, command->json.length);
+	json_close(line, '}');
+	return !line->failed || fault_no_memory(fault);
 }
 
 bool command_close(struct command *command, struct fault *fault) {
@@ -296,10 +328,12 @@ bool command_close(struct command *command, struct fault *fault) {
 
 void command_copy(struct command *copy, const struct command *command) {
 	*copy = *command;
+	copy->fields = cJSON_Duplicate(command->fields, true);
 	copy->json = (struct buffer){.failed = command->json.failed};
 	buffer_append(&copy->json, command->json.data, command->json.length);
 }
 
 void command_finish(struct command *command) {
+	cJSON_Delete(command->fields);
 	buffer_finish(&command->json);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cJSON.h>
+
 #include "client/command/report.h"
 #include "client/connection/link.h"
 #include "client/data/table.h"
@@ -9,6 +11,7 @@
 struct command {
 	const struct op *op;
 	struct buffer json; /* An object that is still open, so that members can be added. */
+	cJSON *fields;      /* An object, with "op". */
 	bool given[FIELD_COUNT];
 	const char *file;  /* What file= names. It has not been read. */
 	const char *query; /* A query's bare word: a result to pick, or a screenshot's file. */
@@ -32,6 +35,17 @@ enum field_id command_fed_field(const struct op *op);
 
 /* Whether the op takes format= and the other settings that say how to read a file. */
 bool command_takes_format(const struct op *op);
+
+/* Whether the field was given, if only as null. */
+bool command_has(const struct command *command, const char *name);
+
+/* Takes over `value`, which is NULL if there was no memory for it. */
+bool command_put(struct command *command, const char *name, cJSON *value, struct fault *fault);
+bool command_put_base64(struct command *command, const char *name, const void *data, size_t bytes,
+                        struct fault *fault);
+
+/* Appends the command as one line of JSON, with no newline. */
+bool command_write(const struct command *command, struct buffer *line, struct fault *fault);
 
 /* Ends the JSON object. */
 bool command_close(struct command *command, struct fault *fault);

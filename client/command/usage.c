@@ -3,7 +3,7 @@
 #include <string.h>
 
 const struct tool tools[TOOL_COUNT] = {
-	[TOOL_RUN] = {"run", "[--check] [--once] FILE",
+	[TOOL_RUN] = {"run", "[--check] [--once] [--show NAME] FILE [NAME=VALUE...]",
                   "Shows a screen file, runs its commands, and follows changes to it",
                   "run wall.scanout"},
 	[TOOL_SEND] = {"send", "[--atomic] [FILE...]",
@@ -43,6 +43,8 @@ const struct flag flags[FLAG_COUNT] = {
 	[FLAG_CHECK] = {"--check", "Looks for mistakes in the file, with no daemon, and runs nothing",
                     .subcommand = "run"},
 	[FLAG_ONCE] = {"--once", "Runs each command once, draws, and exits", .subcommand = "run"},
+	[FLAG_SHOW] = {"--show", "Prints the data of one source, for writing expressions", "NAME",
+                   "run"},
 	[FLAG_ATOMIC] = {"--atomic", "Sends it all as one frame, or nothing if any is malformed",
                      .subcommand = "send"},
 	[FLAG_STEP] = {"--step", "Adds one polygon of the file each time Enter is pressed",
