@@ -44,3 +44,11 @@ struct control_reaction {
 static inline enum field_id control_value_field(const struct record *record) {
 	return record_is(record, OP_HAS_VALUE) ? ops[record_op(record)].payload : FIELD_NONE;
 }
+
+/*
+ * How far the rows of a list or a table are scrolled on one screen. Distances count rows, so that
+ * they outlast a change of size. All zeros has never been touched.
+ */
+struct scroll {
+	double offset; /* The rows above the window, as of `used_at`. */
+};
