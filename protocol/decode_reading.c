@@ -1,4 +1,4 @@
-/* The fields that say what a widget's values are and mean: readings, maps and a table's columns. */
+/* The fields that say what a widget's values are and mean: readings, maps and keyed parts. */
 
 #include <ctype.h>
 #include <math.h>
@@ -9,6 +9,7 @@
 #include "protocol/decoder.h"
 #include "protocol/limits.h"
 #include "protocol/number.h"
+#include "protocol/parts.h"
 #include "protocol/quantity.h"
 #include "protocol/words.h"
 
@@ -149,7 +150,7 @@ bool decode_mapping(const struct decoder *decoder, const cJSON *json) {
 
 static bool decode_keyed_part(const struct decoder *decoder, const cJSON *json) {
 	if (strlen(json->string) > LIMIT_NAME_BYTES) {
-		return decoder_fail(decoder, ERROR_LIMIT, "has a heading past the limit of %d bytes",
+		return decoder_fail(decoder, ERROR_LIMIT, "has a key past the limit of %d bytes",
 		                    LIMIT_NAME_BYTES);
 	}
 	value_put_data(decoder->out, VALUE_TEXT, decoder->field, json->string, strlen(json->string));
@@ -159,13 +160,16 @@ static bool decode_keyed_part(const struct decoder *decoder, const cJSON *json) 
 	}
 	return cJSON_IsObject(json)
 	           ? decode_record(decoder, &ops[fields[decoder->field].part], json, NULL)
-	           : decoder_expected(decoder, "an object of fields for each heading", json, "");
+	           : decoder_expected(decoder, "an object of fields for each key", json, "");
 }
 
 bool decode_parts(const struct decoder *decoder, const cJSON *json) {
 	if (!cJSON_IsObject(json)) {
-		return decoder_expected(decoder, "an object such as {\"Use\":{\"warn\":80}}", json,
-		                        "; in the CLI, write Use.warn=80, and columns= for the headings");
+		return decoder_expected(
+			decoder, "an object such as {\"Use\":{\"warn\":80}}", json,
+			decoder->field == F_COLUMN
+				? "; in the CLI, write Use.warn=80, and columns= for the headings"
+				: "; in the CLI, write Use.warn=80");
 	}
 	int limit = (int)fields[decoder->field].max;
 	if (cJSON_GetArraySize(json) > limit) {
@@ -178,5 +182,6 @@ bool decode_parts(const struct decoder *decoder, const cJSON *json) {
 		}
 	}
 	value_close(decoder->out, offset);
-	return true;
+	return decoder->out->failed ||
+	       parts_check((const struct value *)(decoder->out->data + offset), decoder->error);
 }

@@ -5,6 +5,7 @@
 #include "protocol/color.h"
 #include "protocol/json_writer.h"
 #include "protocol/number.h"
+#include "protocol/parts.h"
 
 static void encode_list(struct buffer *out, const char *key, enum field_id field,
                         const struct value *list) {
@@ -18,9 +19,8 @@ static void encode_list(struct buffer *out, const char *key, enum field_id field
 static void encode_parts(struct buffer *out, const char *key, enum field_id field,
                          const struct value *list) {
 	json_open(out, key, '{');
-	for (const struct value *heading = value_first(list); heading < value_next(list);
-	     heading = value_next(value_next(heading))) {
-		value_encode(out, value_text(heading), field, value_next(heading));
+	parts_for_each(name, list) {
+		value_encode(out, value_text(name), field, value_next(name));
 	}
 	json_close(out, '}');
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "protocol/parts.h"
+
 const struct value *record_find(const struct record *record, enum field_id field) {
 	value_for_each(value, &record->head) {
 		if (value->field == field) {
@@ -56,50 +58,6 @@ static void index_fields(const struct value *index[FIELD_COUNT], const struct re
 	}
 }
 
-const struct value *columns_find(const struct value *columns, const char *heading) {
-	const struct value *name = columns ? value_first(columns) : NULL;
-	for (; name && name < value_next(columns); name = value_next(value_next(name))) {
-		if (strcasecmp(value_text(name), heading) == 0) {
-			return value_next(name);
-		}
-	}
-	return NULL;
-}
-
-/* A column that is left with no field is dropped. */
-static void merge_column(struct buffer *out, const struct value *name, const struct value *base,
-                         const struct value *update) {
-	if (update->kind != VALUE_RECORD) {
-		return;
-	}
-	size_t start = out->length;
-	value_put_copy(out, name);
-	size_t empty = out->length + sizeof(struct value);
-	record_merge(out, record_from_value(base), record_from_value(update), 0);
-	if (out->length == empty && !out->failed) {
-		buffer_truncate(out, start);
-	}
-}
-
-/* The fields of a table's columns merge one by one, as an object's own do. */
-static void merge_columns(struct buffer *out, const struct value *base,
-                          const struct value *update) {
-	size_t offset = value_open(out, VALUE_LIST, update->field);
-	const struct value *name = base ? value_first(base) : NULL;
-	for (; name && name < value_next(base); name = value_next(value_next(name))) {
-		const struct value *change = columns_find(update, value_text(name));
-		merge_column(out, name, value_next(name), change ? change : value_next(name));
-	}
-	for (name = value_first(update); name < value_next(update);
-	     name = value_next(value_next(name))) {
-		if (!columns_find(base, value_text(name)) &&
-		    columns_find(update, value_text(name)) == value_next(name)) {
-			merge_column(out, name, NULL, value_next(name));
-		}
-	}
-	value_close(out, offset);
-}
-
 void record_merge(struct buffer *out, const struct record *base, const struct record *update,
                   unsigned omit) {
 	const struct value *index[FIELD_COUNT] = {0};
@@ -118,7 +76,7 @@ void record_merge(struct buffer *out, const struct record *base, const struct re
 			continue;
 		}
 		if (fields[field].type == TYPE_PARTS && record_find(update, field)) {
-			merge_columns(out, base ? record_find(base, field) : NULL, index[field]);
+			parts_merge(out, base ? record_find(base, field) : NULL, index[field]);
 		} else {
 			value_put_copy(out, index[field]);
 		}

@@ -61,9 +61,6 @@ bool record_check_required(const struct record *record, struct error *error);
 void record_merge(struct buffer *out, const struct record *base, const struct record *update,
                   unsigned omit);
 
-/* What a TYPE_PARTS value, which may be NULL, holds for a heading in any letter case; or NULL. */
-const struct value *columns_find(const struct value *columns, const char *heading);
-
 /* Appends a `set` as the command that it means for an object of this op. */
 bool record_from_set(struct buffer *out, const struct record *set, enum op_id op,
                      struct error *error);

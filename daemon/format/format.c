@@ -68,7 +68,7 @@ static double age_of(const struct format *format, double epoch) {
 
 static double read_limit(struct format *format, enum field_id field) {
 	struct quantity quantity;
-	if (read_quantity(record_find(format->record, field), &quantity) != QUANTITY_NUMBER) {
+	if (read_quantity(part_find(&format->part, field), &quantity) != QUANTITY_NUMBER) {
 		return NAN;
 	}
 	double number;
@@ -110,7 +110,7 @@ static void choose_unit(struct format *format, const char *unit) {
 	const char *per = unit + strcspn(unit, "/");
 	bool counts_data = parts.kind == UNIT_DATA;
 	const char *rate =
-		record_boolean(format->record, F_RATE) && !*per && !strstr(unit, "ps") ? "/s" : "";
+		part_get(&format->part, F_RATE)->boolean && !*per && !strstr(unit, "ps") ? "/s" : "";
 	if (format->as == AS_BYTES && counts_data) {
 		set_unit(format, parts.stem, rate);
 		format->bare_size = parts.prefix;
@@ -131,7 +131,7 @@ static void choose_unit(struct format *format, const char *unit) {
 
 static void borrow_unit_of_limits(struct format *format) {
 	for (size_t i = 0; i < ARRAY_LENGTH(limit_fields) && !*format->unit; i++) {
-		const struct value *limit = record_find(format->record, limit_fields[i]);
+		const struct value *limit = part_find(&format->part, limit_fields[i]);
 		struct quantity quantity;
 		if (limit && limit->kind == VALUE_TEXT) {
 			read_quantity(limit, &quantity);
@@ -140,35 +140,41 @@ static void borrow_unit_of_limits(struct format *format) {
 	}
 }
 
-static bool reads_quantities(const struct record *record) {
+static bool reads_quantities(const struct part *part) {
 	static const enum field_id asking[] = {F_AS, F_UNIT, F_DECIMALS, F_WARN, F_CRIT};
 	for (size_t i = 0; i < ARRAY_LENGTH(asking); i++) {
-		if (record_find(record, asking[i])) {
+		if (part_find(part, asking[i])) {
 			return true;
 		}
 	}
-	return record_boolean(record, F_SI) || record_boolean(record, F_RATE);
+	return part_get(part, F_SI)->boolean || part_get(part, F_RATE)->boolean;
+}
+
+void format_init_part(struct format *format, const struct part *part, const struct locale *locale,
+                      double now) {
+	const struct value *decimals = part_find(part, F_DECIMALS);
+	const struct value *unit = part_find(part, F_UNIT);
+	*format = (struct format){
+		.record = part->base,
+		.part = *part,
+		.locale = locale,
+		.now = now,
+		.as = part_get(part, F_AS)->keyword,
+		.si = part_get(part, F_SI)->boolean,
+		.decimals = decimals ? (int)decimals->number : -1,
+		.reads_quantities = reads_quantities(part),
+		.bare_size = 1,
+		.suffix = "",
+	};
+	choose_unit(format, unit ? value_text(unit) : "");
+	format->unit_is_given = *format->unit;
+	borrow_unit_of_limits(format);
+	read_limits(format);
 }
 
 void format_init(struct format *format, const struct record *record, const struct locale *locale,
                  double now) {
-	const struct value *decimals = record_find(record, F_DECIMALS);
-	const char *unit = record_text(record, F_UNIT);
-	*format = (struct format){
-		.record = record,
-		.locale = locale,
-		.now = now,
-		.as = record_keyword(record, F_AS),
-		.si = record_boolean(record, F_SI),
-		.decimals = decimals ? (int)decimals->number : -1,
-		.reads_quantities = reads_quantities(record),
-		.bare_size = 1,
-		.suffix = "",
-	};
-	choose_unit(format, unit ? unit : "");
-	format->unit_is_given = *format->unit;
-	borrow_unit_of_limits(format);
-	read_limits(format);
+	format_init_part(format, &(struct part){.base = record}, locale, now);
 }
 
 struct format format_for_value(const struct format *format, const struct value *value) {
@@ -256,9 +262,9 @@ double format_read(const struct format *format, const struct value *value) {
 }
 
 bool format_needs_number(const struct format *format) {
-	bool limited = record_find(format->record, F_WARN) || record_find(format->record, F_CRIT);
+	bool limited = part_find(&format->part, F_WARN) || part_find(&format->part, F_CRIT);
 	return limited || (format->as != AS_NUMBER && format->as != AS_TEXT) ||
-	       record_boolean(format->record, F_RATE);
+	       part_get(&format->part, F_RATE)->boolean;
 }
 
 enum severity format_severity(const struct format *format, double number) {
@@ -296,7 +302,7 @@ static const char *quote(char out[48], const struct value *value) {
 }
 
 static bool refuse_limit(const struct format *format, struct error *error) {
-	const struct value *limit = record_find(format->record, format->bad_limit);
+	const struct value *limit = part_find(&format->part, format->bad_limit);
 	const char *name = fields[format->bad_limit].name;
 	char text[48];
 	quote(text, limit);
@@ -335,6 +341,6 @@ bool format_check(const struct format *format, const struct value *value, struct
 	if (own.bad_limit) {
 		return refuse_limit(&own, error);
 	}
-	return !value || map_find(record_find(format->record, F_MAP), value) ||
+	return !value || map_find(part_find(&format->part, F_MAP), value) ||
 	       check_value(&own, value, error);
 }

@@ -8,15 +8,16 @@
 #include "format/locale.h"
 #include "format/severity.h"
 #include "protocol/number.h"
-#include "protocol/record.h"
+#include "protocol/parts.h"
 
 #define FORMAT_DASH "–"
 #define FORMAT_TEXT_BYTES 1024
 #define FORMAT_UNIT_BYTES 96
 
-/* The fields of a widget or of a table's column that say what its values mean. */
+/* The fields of a widget, a column or a series that say what its values mean. */
 struct format {
 	const struct record *record;
+	struct part part; /* Where its fields come from. */
 	const struct locale *locale;
 	double now; /* In seconds since the epoch. */
 
@@ -37,6 +38,10 @@ struct format {
 /* The record and the locale must outlive the format. The locale may be NULL. */
 void format_init(struct format *format, const struct record *record, const struct locale *locale,
                  double now);
+
+/* The same for a column or a series. The part is copied. */
+void format_init_part(struct format *format, const struct part *part, const struct locale *locale,
+                      double now);
 
 /* The format for one value, whose unit stands in for a `unit` that is not given. */
 struct format format_for_value(const struct format *format, const struct value *value);

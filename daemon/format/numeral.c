@@ -199,7 +199,7 @@ static int choose_decimals(const struct format *format, double size, int given) 
 	if (format->as == AS_PERCENT) {
 		return fewest_decimals(size, 2);
 	}
-	if (format->si || format->as != AS_NUMBER || record_boolean(format->record, F_RATE)) {
+	if (format->si || format->as != AS_NUMBER || part_get(&format->part, F_RATE)->boolean) {
 		return rounded_decimals(size);
 	}
 	return given >= 0 && given <= MAX_GIVEN_DECIMALS ? given

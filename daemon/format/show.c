@@ -62,7 +62,7 @@ static void apply_look(const struct value *look, struct shown *shown) {
 }
 
 static void apply_map(const struct format *format, const struct value *value, struct shown *shown) {
-	const struct value *map = record_find(format->record, F_MAP);
+	const struct value *map = part_find(&format->part, F_MAP);
 	const struct record *entry = map_find(map, value);
 	if (!entry) {
 		bool judged = !isnan(shown->number) && format_needs_number(format);

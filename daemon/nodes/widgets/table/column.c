@@ -1,36 +1,41 @@
 #include "nodes/widgets/table/column.h"
 
 #include <ctype.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/words.h"
 
 static const struct value no_fields = {sizeof no_fields, VALUE_RECORD, .op = PART_COLUMN};
 
-/* A column is named by its heading, or else by its number from 1. */
-static void find_entries(const struct record *table, const struct value *entries[LIMIT_CELLS]) {
-	const struct value *named = record_find(table, F_COLUMN);
+/* What keys know the columns by. */
+struct names {
+	const char *headings[LIMIT_CELLS]; /* NULL for a column that has none. */
+	size_t numbers[LIMIT_CELLS];       /* 0 for a number that is some column's heading. */
+	char digits[LIMIT_CELLS][NUMBER_TEXT_BYTES];
+};
+
+static void find_names(struct names *names, const struct record *table) {
+	for (size_t i = 0; i < LIMIT_CELLS; i++) {
+		names->headings[i] = NULL;
+		names->numbers[i] = i + 1;
+	}
 	const struct value *headings = record_find(table, F_HEADINGS);
 	const struct value *heading = headings ? value_first(headings) : NULL;
-	for (size_t i = 0; i < LIMIT_CELLS; i++) {
-		char digits[NUMBER_TEXT_BYTES];
-		entries[i] = NULL;
-		if (named && headings && i < headings->count) {
-			entries[i] = columns_find(named, format_verbatim(heading, digits));
-			heading = value_next(heading);
-		}
-		if (named && !entries[i]) {
-			snprintf(digits, sizeof digits, "%zu", i + 1);
-			entries[i] = columns_find(named, digits);
+	for (size_t i = 0; headings && i < headings->count; i++, heading = value_next(heading)) {
+		char *end;
+		names->headings[i] = format_verbatim(heading, names->digits[i]);
+		long number = strtol(names->headings[i], &end, 10);
+		if (!*end && number >= 1 && number <= LIMIT_CELLS && *names->headings[i] >= '1') {
+			names->numbers[number - 1] = 0;
 		}
 	}
 }
 
-static bool formats_values(const struct record *record) {
+static bool formats_values(const struct part *part) {
 	static const enum field_id deciding[] = {F_AS, F_UNIT, F_DECIMALS, F_SI, F_WARN, F_CRIT, F_MAP};
 	for (size_t i = 0; i < ARRAY_LENGTH(deciding); i++) {
-		if (record_find(record, deciding[i])) {
+		if (part_find(part, deciding[i])) {
 			return true;
 		}
 	}
@@ -39,43 +44,63 @@ static bool formats_values(const struct record *record) {
 
 void columns_init(struct columns *columns, const struct record *table, const struct locale *locale,
                   double wall) {
-	const struct value *entries[LIMIT_CELLS];
-	find_entries(table, entries);
+	const struct value *parts = record_find(table, F_COLUMN);
+	struct names names;
+	find_names(&names, table);
 	for (size_t i = 0; i < LIMIT_CELLS; i++) {
 		struct column *column = &columns->all[i];
-		column->record = record_from_value(entries[i] ? entries[i] : &no_fields);
-		format_init(&column->format, column->record, locale, wall);
-		column->formatted = formats_values(column->record);
-		column->has_bar = record_boolean(column->record, F_COLUMN_BAR);
-		column->wraps = record_boolean(column->record, F_COLUMN_WRAP);
+		const struct value *entry = names.headings[i] ? parts_find(parts, names.headings[i]) : NULL;
+		column->record = record_from_value(entry ? entry : &no_fields);
+		struct part part;
+		part_init(&part, NULL, parts, names.headings[i], names.numbers[i]);
+		format_init_part(&column->format, &part, locale, wall);
+		column->formatted = formats_values(&part);
+		column->has_bar = part_get(&part, F_COLUMN_BAR)->boolean;
+		column->wraps = part_get(&part, F_COLUMN_WRAP)->boolean;
 		column->format.reads_quantities |= column->has_bar;
 	}
 }
 
-static void check_names(const struct columns *columns, const struct value *named,
-                        struct error *warning) {
-	for (const struct value *name = value_first(named); name < value_next(named);
-	     name = value_next(value_next(name))) {
+static bool judges(const struct record *entry) {
+	return record_find(entry, F_WARN) || record_find(entry, F_CRIT) || record_find(entry, F_MAP);
+}
+
+const char *columns_find_absent(const struct record *table, bool only_judging) {
+	const struct value *parts = record_find(table, F_COLUMN), *rows = record_find(table, F_ROWS);
+	if (!parts || !rows || rows->count == 0) {
+		return NULL;
+	}
+	struct names names;
+	find_names(&names, table);
+	size_t width = 0;
+	value_for_each(row, rows) {
+		width = MAX(width, row->count);
+	}
+	parts_for_each(key, parts) {
 		size_t i = 0;
-		while (i < LIMIT_CELLS && &columns->all[i].record->head != value_next(name)) {
+		while (i < width &&
+		       !part_is_selected(value_text(key), names.headings[i], names.numbers[i])) {
 			i++;
 		}
-		if (i == LIMIT_CELLS) {
-			error_set(warning, ERROR_NOT_FOUND, "column",
-			          "no column is headed \"%.40s\", so its fields do nothing", value_text(name));
-			return;
+		if (i == width && (!only_judging || judges(record_from_value(value_next(key))))) {
+			return value_text(key);
 		}
 	}
+	return NULL;
 }
 
 void columns_check(const struct record *table, double wall, struct error *warning) {
-	const struct value *named = record_find(table, F_COLUMN), *rows = record_find(table, F_ROWS);
-	if (!named || !rows || rows->count == 0) {
+	const struct value *rows = record_find(table, F_ROWS);
+	if (!record_find(table, F_COLUMN) || !rows) {
 		return;
+	}
+	const char *absent = columns_find_absent(table, false);
+	if (absent) {
+		error_set(warning, ERROR_NOT_FOUND, "column",
+		          "no column is headed \"%.40s\", so its fields do nothing", absent);
 	}
 	struct columns columns;
 	columns_init(&columns, table, NULL, wall);
-	check_names(&columns, named, warning);
 	value_for_each(row, rows) {
 		const struct column *column = columns.all;
 		value_for_each(cell, row) {

@@ -17,9 +17,20 @@ struct columns {
 	struct column all[LIMIT_CELLS];
 };
 
+/* One of its fields, or NULL. */
+static inline const struct value *column_find(const struct column *column, enum field_id field) {
+	return part_find(&column->format.part, field);
+}
+
 /* The locale may be NULL. */
 void columns_init(struct columns *columns, const struct record *table, const struct locale *locale,
                   double wall);
+
+/*
+ * A key of `column` that selects no column of a table that has rows, or NULL. With `only_judging`,
+ * only a key that has a limit or a map counts.
+ */
+const char *columns_find_absent(const struct record *table, bool only_judging);
 
 /* Warns of an entry in `column` that names no column, and of a cell that cannot be judged. */
 void columns_check(const struct record *table, double wall, struct error *warning);
