@@ -1,5 +1,6 @@
 #include "output/seat.h"
 
+#include <signal.h>
 #include <string.h>
 #include <strings.h>
 
@@ -52,21 +53,26 @@ void seat_finish(struct seat *seat) {
 }
 
 void seat_take_vt(struct seat *seat) {
-	if (!seat->tried_vt) {
-		seat->tried_vt = true;
-		seat->vt = vt_create(seat->loop, handle_vt, seat);
-		if (!seat_is_active(seat)) {
-			handle_vt(seat);
-		}
+	if (seat->tried_vt || !vt_exists()) {
+		return;
+	}
+	seat->tried_vt = true;
+	seat->vt = vt_create(seat->loop, handle_vt, seat);
+	if (!seat->vt) {
+		seat->lacks_vt = true;
+		/* A display can appear long after the start, and the signal stops the daemon in order. */
+		raise(SIGTERM);
+	} else if (!seat_is_active(seat)) {
+		handle_vt(seat);
 	}
 }
 
 bool seat_is_active(const struct seat *seat) {
-	return !seat->vt || vt_is_ours(seat->vt);
+	return seat->vt ? vt_is_ours(seat->vt) : !seat->lacks_vt;
 }
 
 void seat_allow_switch(struct seat *seat) {
-	if (seat_is_active(seat)) {
+	if (!seat->vt || vt_is_ours(seat->vt)) {
 		return;
 	}
 	for (int i = 0; i < seat->screen_count; i++) {

@@ -30,6 +30,7 @@ struct seat {
 	struct hotplug *hotplug;
 	struct vt *vt;
 	bool tried_vt;
+	bool lacks_vt; /* It needed one and got none, so nothing is shown and the daemon fails. */
 	bool keeps_picture; /* The console stays away after the daemon, until the next switch. */
 };
 
@@ -40,10 +41,10 @@ void seat_init(struct seat *seat, struct event_base *loop, const struct display_
 /* Call it after the displays are destroyed. Safe when all zeros. */
 void seat_finish(struct seat *seat);
 
-/* Takes a VT at the first call, unless an option forbids that. */
+/* Takes a VT at the first call, unless an option forbids that. Failing to stops the daemon. */
 void seat_take_vt(struct seat *seat);
 
-/* Whether our VT is the one in front, or we have none. */
+/* Whether our VT is the one in front, or we need none. */
 bool seat_is_active(const struct seat *seat);
 
 /* Lets a VT switch that was asked for go ahead, unless a screen still blocks it. */

@@ -68,20 +68,12 @@ static int open_unused(void) {
 /* Our own terminal will do while we are in its foreground, as then no shell is reading it. */
 static bool open_terminal(struct vt *vt) {
 	int own = open("/dev/tty", OPEN_FLAGS);
-	bool own_is_vt = number_of(own);
-	bool in_foreground = own_is_vt && number_of(STDIN_FILENO) && tcgetpgrp(own) == getpgrp();
-	vt->fd = in_foreground ? own : open_unused();
-	if (vt->fd < 0 && own_is_vt) {
-		log_warning("keys still reach the shell under the picture; run scanoutd in the "
-		            "foreground, as root or as a service");
-		vt->fd = own;
-	}
-	if (own >= 0 && vt->fd != own) {
-		int cause = errno;
+	bool in_foreground = number_of(own) && number_of(STDIN_FILENO) && tcgetpgrp(own) == getpgrp();
+	if (own >= 0 && !in_foreground) {
 		close(own);
-		errno = cause;
 	}
-	vt->shared = vt->fd == own && getsid(0) != getpid();
+	vt->fd = in_foreground ? own : open_unused();
+	vt->shared = in_foreground && getsid(0) != getpid();
 	return vt->fd >= 0 && (vt->number = number_of(vt->fd));
 }
 
@@ -203,18 +195,24 @@ static void free_vt(struct vt *vt) {
 	free(vt);
 }
 
+bool vt_exists(void) {
+	return access("/sys/class/tty/tty0", F_OK) == 0 || access("/dev/tty0", F_OK) == 0;
+}
+
 struct vt *vt_create(struct event_base *loop, void (*notify)(void *data), void *data) {
 	struct vt *vt = malloc(sizeof *vt);
 	if (!vt) {
-		log_warning("no memory to take the console");
+		log_error("no memory to take the console");
 		return NULL;
 	}
 	*vt = (struct vt){.notify = notify, .data = data};
 	if (!open_terminal(vt) || tcgetattr(vt->fd, &vt->settings) < 0 || !watch_switches(vt, loop) ||
 	    ioctl(vt->fd, KDSETMODE, KD_GRAPHICS) < 0) {
-		log_warning("cannot take the console (%s), so its text may show and keys may reach it; "
-		            "run scanoutd on a VT, as root or as a service",
-		            strerror(errno));
+		log_error("cannot take the console (%s), and a shell or a login under the picture would "
+		          "still get the keys",
+		          strerror(errno));
+		log_error("run scanoutd as root, as scanout.service, or in the foreground of a console "
+		          "login (scanoutd -- COMMAND); if no keyboard can reach the console, add --no-vt");
 		free_vt(vt);
 		return NULL;
 	}

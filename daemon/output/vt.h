@@ -10,9 +10,12 @@ struct event_base;
  */
 struct vt;
 
+/* Whether the kernel has VTs at all. */
+bool vt_exists(void);
+
 /*
  * Takes a VT and switches to it. `notify` is called when `vt_is_ours` has changed. Returns NULL,
- * with the reason logged, if there is none to be had.
+ * with the reason logged, if there is none on which the keys reach no shell.
  */
 struct vt *vt_create(struct event_base *loop, void (*notify)(void *data), void *data);
 

@@ -49,6 +49,29 @@ def test_a_user_in_the_foreground_of_a_login_keeps_ctrl_c(rig):
     rig.assert_console_works()
 
 
+@pytest.mark.parametrize("way, output", [
+    ("setsid -c setpriv --reuid nobody sh -mc '{} & wait $!'", "drm"),
+    ("setsid setpriv --reuid nobody {}", "fbdev")], ids=["background", "ssh"])
+def test_it_never_covers_a_console_that_keeps_the_keys(rig, way, output):
+    rig.load("bochs")
+    rig.run("chmod 666 /dev/dri/card0 /dev/fb0")
+    rig.open_console()
+    daemon = f"scanoutd --socket /tmp/refused --output {output} -- scanout fill color=blue"
+    status, printed = rig.guest.attempt(way.format(daemon) + " </dev/tty1")
+    assert status == 1 and "still get the keys" in printed and "--no-vt" in printed, printed
+    rig.assert_console_works()
+
+
+def test_a_display_that_comes_late_is_refused_too(rig):
+    rig.spawn("late", "setsid setpriv --reuid nobody --ambient-caps +dac_override "
+              "--inh-caps +dac_override scanoutd --socket /tmp/late --output drm")
+    rig.run("SCANOUT_SOCKET=/tmp/late scanout --wait 60 fill color=blue")
+    rig.open_console()
+    rig.load("bochs")
+    assert rig.reap("late") == 1 and "still get the keys" in rig.guest.read("late")
+    rig.assert_console_works()
+
+
 def test_no_vt_leaves_the_console_alone(rig):
     rig.load("bochs")
     rig.open_console()
