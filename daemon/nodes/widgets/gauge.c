@@ -77,7 +77,7 @@ const struct node_type gauge_type = {
 	.check = reading_check_level,
 	.update = recent_update,
 	.encode = recent_encode,
-	.destroy = budget_free,
+	.destroy = recent_destroy,
 	.describe = recent_describe,
 	.draw = draw_gauge,
 };

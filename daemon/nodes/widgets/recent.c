@@ -76,6 +76,10 @@ void recent_encode(struct buffer *out, const void *state, double now, double wal
 	json_close(out, ']');
 }
 
+void recent_destroy(void *state) {
+	budget_free(state);
+}
+
 struct reading recent_reading(struct draw_context *context) {
 	const struct recent *recent = context->state;
 	if (!recent || !recent->are_rates) {

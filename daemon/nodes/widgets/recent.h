@@ -21,6 +21,7 @@ struct recent {
 /* A node type's hooks. The state is a struct recent, or NULL if it needs none. */
 bool recent_update(void **state, const struct node_change *change);
 void recent_encode(struct buffer *out, const void *state, double now, double wall);
+void recent_destroy(void *state);
 void recent_describe(struct buffer *out, struct draw_context *context);
 
 /* The widget's value, or with `rate`, its change a second. */
