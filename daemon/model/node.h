@@ -31,6 +31,9 @@ struct node {
 	double renewed_at; /* -INFINITY when nobody knows. */
 	double expires_at; /* NEVER once it has expired. */
 	bool stale;
+	bool told_stale;      /* A command said `stale`, and it has not been renewed since. */
+	bool abandoned;       /* The client that held its declaration is gone. */
+	bool unfed;           /* It is abandoned, has a `source`, and has not been renewed since. */
 	bool restored;        /* It came from saved state, and has not been renewed since. */
 	double restored_wall; /* When it was renewed before that, on the wall clock; or NAN. */
 };
@@ -57,6 +60,11 @@ static inline bool node_is_top_level(const struct node *node) {
 
 static inline bool node_is_overlay(const struct node *node) {
 	return record_is(node->record, OP_IS_OVERLAY);
+}
+
+/* Whether it is `handled` by a client that is gone, so that a touch would do nothing. */
+static inline bool node_lacks_handler(const struct node *node) {
+	return node->abandoned && record_boolean(node->record, F_HANDLED);
 }
 
 /* The next in a walk of the tree that visits each group before its members. NULL after the last. */

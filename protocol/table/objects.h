@@ -24,12 +24,18 @@ FIELD(F_OWNER, "owner", "Who made it, for list and remove", TYPE_TEXT,
       .flags = FIELD_NEEDS_ID | FIELD_ANNOTATES)
 FIELD(F_NOTE, "note", "Shown beside a tile's label, such as why it has no new value", TYPE_TEXT,
       .flags = FIELD_NEEDS_ID | FIELD_ANNOTATES)
+FIELD(F_SOURCE, "source", "Marks it as fed by a client; when the mark changes, its data is dropped",
+      TYPE_TEXT, .flags = FIELD_NEEDS_ID | FIELD_ANNOTATES)
+FIELD(F_HANDLED, "handled", "Whoever holds its declaration acts on its changes and taps",
+      BOOLEAN(false), .flags = FIELD_NEEDS_ID | FIELD_ANNOTATES)
+FIELD(F_STALE, "stale", "Turns it stale until its next value; a value beside it is of unknown age",
+      BOOLEAN(false), .flags = FIELD_NEEDS_ID | FIELD_TRANSIENT | FIELD_ANNOTATES)
 FIELD(F_MATCH, "match", "A glob for ids, such as cpu*", TYPE_NAME)
 FIELD(F_IMAGES, "images", "Includes the named images", BOOLEAN(false))
 
 SHARED(OP_DRAWS | OP_IS_OBJECT, F_SPIN)
 SHARED(OP_IS_OBJECT, F_ID, F_GROUP, F_Z, F_VISIBLE, F_PAGE, F_TTL, F_EXPIRE, F_AGE, F_ANIMATE,
-       F_OWNER, F_NOTE)
+       F_OWNER, F_NOTE, F_SOURCE, F_HANDLED, F_STALE)
 
 OP(OP_SET, "set", "Changes any fields of an object", "set cpu 57 animate=300ms",
    .required = FIELDS(F_ID))
