@@ -5,6 +5,7 @@
 struct budget;
 struct container;
 struct draw_context;
+struct verdict;
 
 /* One update of a node, as its type sees it. */
 struct node_change {
@@ -42,6 +43,16 @@ struct node_type {
 	/* Writes the JSON members that `get` adds for it. The context has no box. */
 	void (*describe)(struct buffer *out, struct draw_context *context);
 
+	/*
+	 * Says how it stands, with the functions of render/verdict.h, so that trouble is announced
+	 * while it is out of sight. The context has no box. If time alone can change the answer, it
+	 * calls draw_changes_in.
+	 */
+	void (*judge)(struct verdict *verdict, struct draw_context *context);
+
+	/* Whether the context's rect is too small to show all the parts that `judge` looks at. */
+	bool (*hides_parts)(struct draw_context *context);
+
 	/* The size of its content, for grow=0, within the context's rect. By default, a usual tile's.
 	 */
 	struct point (*measure)(struct draw_context *context);
@@ -58,7 +69,8 @@ struct node_type {
 	/* The fewest pixels in which its tile is legible, if that is more than a label over a number.
 	 */
 	struct point least_size;
-	bool shows_pages; /* It is drawn again whenever the page, or the list of pages, may have
-	                     changed. */
-	bool is_compact;  /* Its `grow` is 0 by default. */
+	double default_ttl; /* Unless 0, it turns stale after this long, even with no `ttl`. */
+	bool shows_pages;   /* It is drawn again whenever the page, or the list of pages, may have
+	                       changed. */
+	bool is_compact;    /* Its `grow` is 0 by default. */
 };

@@ -316,3 +316,12 @@ void card_draw_nothing(const struct card *card) {
 	card_text(card, (struct label){style, FORMAT_DASH, TEXT_CENTER, body.w}, at,
 	          paint_solid(card->colors.muted));
 }
+
+bool card_draw_blank(struct draw_context *context) {
+	if (context->tile && !context->checking) {
+		struct card card;
+		card_open(&card, context, SEVERITY_OK);
+		card_draw_nothing(&card);
+	}
+	return true;
+}

@@ -112,5 +112,8 @@ void card_icon(const struct card *card, const char *name, struct rect box, uint3
 /* The square for an icon that starts at `at`, on the baseline of a text. */
 struct rect card_icon_box(const struct card *card, const struct text_style *style, struct point at);
 
-/* A dash in the middle of the body, for a widget with nothing to show. */
+/* For a widget with nothing to show: its `empty` text, "No data", or a dash. */
 void card_draw_nothing(const struct card *card);
+
+/* A `draw` for a shape that lacks its payload: as a tile, its heading over a dash. Returns true. */
+bool card_draw_blank(struct draw_context *context);

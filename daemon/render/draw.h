@@ -6,11 +6,13 @@
 #include "model/node_type.h"
 #include "render/resources.h"
 #include "render/theme.h"
+#include "render/verdict.h"
 
 struct flood;
 struct glass;
 struct pages;
 struct tree;
+struct view;
 
 /* How far an object has come through an animated image. All zeros has not begun. */
 struct playback {
@@ -23,6 +25,7 @@ void playback_finish(struct playback *playback);
 /* One drawing command, while it is turned into shapes for one screen. */
 struct draw_context {
 	/* The screen. view_context fills these in. */
+	const struct view *view;
 	struct resources *resources;
 	struct box screen;
 	bool mono;
@@ -53,12 +56,15 @@ struct draw_context {
 	double seconds; /* Since it was made. */
 	double age;     /* Seconds since it was renewed, or NAN. */
 	bool stale, moving, has_members;
+	const struct verdict *verdict; /* As its type last judged it. Never NULL. */
 
 	/* For a control. Parts count from 1, so 0 is none. */
 	const struct value
 		*value; /* What it shows: a finger's value while it is held. It may be NULL. */
 	int pressed_part, focused_part;
 	bool adjusting, concealed; /* As in struct focus. */
+	bool disabled;             /* It takes no touch. */
+	struct scroll *scroll;     /* NULL where there is no node. */
 	struct buffer *targets;    /* Unless NULL, it collects a struct target for each part. */
 
 	/* For whatever fills a box. */
@@ -110,6 +116,9 @@ static inline struct rect draw_box(const struct draw_context *context) {
 static inline void draw_changes_in(struct draw_context *context, double seconds) {
 	context->redraw_in = fmin(context->redraw_in, seconds);
 }
+
+/* The worst state of the nodes on a page, where a stale one counts as unknown. For its tab. */
+enum severity draw_page_severity(const struct draw_context *context, const char *page);
 
 /* Empty, and good until the next call. */
 struct path *draw_path(struct draw_context *context);

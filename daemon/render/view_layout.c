@@ -38,6 +38,10 @@ static bool looks_alike(const struct place *a, const struct place *b) {
 
 static void take_next_place(struct view *view, struct view_node *view_node, bool new_sizes) {
 	const struct place *old = &view_node->place, *next = &view_node->next_place;
+	if (next->shown && (!old->shown || !box_equal(old->box, next->box))) {
+		view_node->moved_at = scene_clock_now(view->resources->clock);
+		view_node->moved_from = old->shown ? view_node_extent(view_node) : (struct box){0};
+	}
 	if (!box_equal(old->box, next->box)) {
 		view_node_invalidate_members(view_node);
 		if (!old->shown || !next->shown) {

@@ -76,9 +76,8 @@ struct draw_context view_node_context(struct view_node *view_node, const struct 
 	context.seconds = now - node->created_at;
 	context.age = node_age(node, now);
 	context.stale = node->stale;
-	if (node->type->input) {
-		view_describe_control(view_node, &context);
-	}
+	view_describe_control(view_node, &context);
+	context.scroll = &view_node->scroll;
 	context.has_members = !list_empty(&node->children);
 	context.rect = rect_from_box(place->box);
 	context.tile = record_is_tile(node->record) || node->type->arrange;

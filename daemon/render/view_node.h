@@ -25,6 +25,9 @@ struct view_node {
 	struct rect glide_from;
 	struct transition glide;
 	double fitted_size, shared_size; /* As in struct draw_context. */
+	struct scroll scroll;
+	double moved_at;       /* When it last came into sight, or got another box... */
+	struct box moved_from; /* ...and the pixels that it had until then. */
 
 	/* How it was last drawn. */
 	struct drawing drawing;

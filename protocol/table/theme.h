@@ -16,10 +16,12 @@ FIELD(F_LOCALE, "locale", "For names of days and months, and marks in numbers, s
       TYPE_NAME)
 FIELD(F_THEME_SIZE, "size", "The font size of labels (default: what suits the tiles)", TYPE_LENGTH,
       RANGE(0, 10000), .positive = true)
+FIELD(F_STRIP, "strip", "False turns off the line that names trouble, as for a public sign",
+      BOOLEAN(true))
 FIELD(F_AREA, "area", "The x,y,w,h that tiles share (default: the screen)", TYPE_LENGTH, LIST(4, 4))
 
 OP(OP_THEME, "theme", "Sets the widgets' colours and font, and the tiles' layout",
    "theme name=light accent=purple",
    .optional = FIELDS(F_THEME, F_FONT, F_THEME_SIZE, F_LOCALE, F_LAYOUT, F_AREA, F_COLUMNS,
                       F_THEME_BACKGROUND, F_THEME_TILE, F_THEME_TEXT, F_THEME_MUTED, F_THEME_TRACK,
-                      F_THEME_ACCENT, F_THEME_WARN, F_THEME_CRIT, F_OWNER))
+                      F_THEME_ACCENT, F_THEME_WARN, F_THEME_CRIT, F_STRIP, F_OWNER))

@@ -13,6 +13,8 @@ FIELD(F_ORDER, "order", "Tiles sort by this, and then by id, with numbers as num
       NUMBER(0), .flags = FIELD_NEEDS_ID | FIELD_LAYOUT)
 FIELD(F_SPAN, "span", "A tile's columns,rows (default 1,1)", TYPE_INTEGER, RANGE(1, MAX_COLUMNS),
       LIST(2, 2), .flags = FIELD_NEEDS_ID | FIELD_LAYOUT)
+FIELD(F_CELL, "cell", "A tile's column,row from 1, in a grid that has columns", TYPE_INTEGER,
+      RANGE(1, 10000), LIST(2, 2), .flags = FIELD_NEEDS_ID | FIELD_LAYOUT)
 FIELD(F_GROW, "grow", "A tile's share of a row or column; 0 takes its content's size", TYPE_NUMBER,
       RANGE(0, 1000), NUMBER(1), .flags = FIELD_NEEDS_ID | FIELD_LAYOUT)
 FIELD(F_PLATE, "plate", "Whether it has a background (default: a tile has, unless its group has)",
@@ -27,6 +29,9 @@ FIELD(F_WIDGET_WEIGHT, "weight", "The font weight of its contents, as for text",
       RANGE(1, 1000))
 FIELD(F_WIDGET_ALIGN, "align", "Where its label and contents stand",
       ONE_OF("left", "center", "right"))
+FIELD(F_EMPTY, "empty", "What shows for no value or no rows, as TEXT:LOOK (default: No data)",
+      TYPE_TEXT)
+FIELD(F_PROBLEM, "text", "What is wrong, in a few words", TYPE_TEXT)
 FIELD(F_WORD, "value", "A number or a word", TYPE_CELL, .flags = FIELD_RENEWS)
 FIELD(F_LINE, "value", "Appends a line", TYPE_CELL, .flags = FIELD_TRANSIENT | FIELD_RENEWS)
 FIELD(F_LINES, "values", "Replaces all the lines", TYPE_CELL, LIST(0, LIMIT_HISTORY),
@@ -53,8 +58,8 @@ FIELD(F_STATE, "value", "The value of the state that name gives", TYPE_CELL,
 FIELD(F_COLUMNS, "columns", "The grid's width in tiles (default: what fits best)", TYPE_INTEGER,
       RANGE(1, MAX_COLUMNS))
 
-SHARED(OP_IS_WIDGET, F_WIDGET_COLOR, F_WIDGET_SIZE, F_WIDGET_WEIGHT, F_WIDGET_ALIGN, BOX)
-SHARED(OP_CAN_TILE, F_LABEL, F_ICON, F_ICON_COLOR, F_ORDER, F_SPAN, F_GROW, F_PLATE)
+SHARED(OP_IS_WIDGET, F_WIDGET_COLOR, F_WIDGET_SIZE, F_WIDGET_WEIGHT, F_WIDGET_ALIGN, F_EMPTY, BOX)
+SHARED(OP_CAN_TILE, F_LABEL, F_ICON, F_ICON_COLOR, F_ORDER, F_SPAN, F_CELL, F_GROW, F_PLATE)
 SHARED(OP_IS_WIDGET, F_OPACITY, F_AA, F_TRANSFORM, F_ORIGIN, F_CLIP, F_SPIN)
 
 NODE(OP_GROUP, group, "A tile that holds tiles, under a heading",
@@ -75,6 +80,10 @@ NODE(OP_TABLE, table, "Rows under headings",
 NODE(OP_STATUS, status, "Many named states, with a count of each",
      "status hosts name=web-1 value=up", WIDGET, .required = FIELDS(F_ID),
      .optional = FIELDS(F_STATES, F_STATE_NAME, F_STATE, VALUES_WITHOUT_SCALE), .payload = F_STATES)
+NODE(OP_PROBLEM, problem, "Trouble that the strip shows and that health prints",
+     "problem backup text='The backup has not run' ttl=1h", OP_IS_OBJECT,
+     .required = FIELDS(F_ID, F_PROBLEM), .payload = F_PROBLEM,
+     .without = FIELDS(F_GROUP, F_Z, F_PAGE, F_EXPIRE, F_ANIMATE, F_NOTE))
 PART(PART_COLUMN, "column", "How one column of a table shows its cells",
      .optional = FIELDS(VALUES, F_COLUMN_BAR, F_COLUMN_ALIGN, F_COLUMN_WRAP, F_WEIGHT,
                         F_COLUMN_COLOR))

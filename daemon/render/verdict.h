@@ -1,0 +1,58 @@
+#pragma once
+
+/* How a node stands, whether it is in sight or not. The strip, tabs and `health` read this. */
+
+#include "format/severity.h"
+#include "protocol/record.h"
+
+#define VERDICT_TEXT_BYTES 80
+
+struct draw_context;
+struct shown;
+
+enum content {
+	CONTENT_PRESENT,
+	CONTENT_ABSENT, /* It has nothing to show, and no data has said that there is nothing. */
+	CONTENT_EMPTY,  /* Its data came, and had no value or no rows. */
+};
+
+/* All zeros is a healthy node. */
+struct verdict {
+	enum severity severity; /* Of its worst part. */
+	enum content content;
+
+	/* Its parts that are critical or unknown: how many, and the first of the worst of them. */
+	size_t count;
+	enum severity named;
+	char text[VERDICT_TEXT_BYTES]; /* Such as "db-1 94 %". The label is not part of it. */
+	bool is_mistake;               /* The text says why it cannot be judged at all. */
+
+	/* What it shows for having no content, in place of a dash. */
+	struct placeholder {
+		char text[VERDICT_TEXT_BYTES];
+		bool shows;
+		bool is_default; /* It has no `empty`. */
+		int look;        /* An enum look, or -1. */
+		uint32_t color;  /* Or 0. */
+	} placeholder;
+};
+
+/* For a type's `judge`: adds its value, or one row, series or name. Either text may be NULL. */
+void verdict_add(struct verdict *verdict, enum severity severity, const char *name,
+                 const char *value);
+
+/* The same for a value as it shows. */
+void verdict_add_shown(struct verdict *verdict, const char *name, const struct shown *shown);
+
+/* The same for the only value of a widget. `value` is as its record holds it, or NULL. */
+void verdict_add_only(struct verdict *verdict, const struct value *value,
+                      const struct shown *shown);
+
+/* Makes it unknown because of a mistake in its fields. The reason shows on its card. */
+void verdict_add_mistake(struct verdict *verdict, const char *reason);
+
+/* Asks the context's type, and applies `empty`. */
+void verdict_find(struct verdict *verdict, struct draw_context *context);
+
+/* Whether the record, or a keyed part of it, has a limit or a `map`. */
+bool record_judges_values(const struct record *record);
