@@ -18,7 +18,7 @@ static void offer(const char *typed, const char *start, const char *end, const c
 
 static void offer_flags(const char *typed, const char *subcommand) {
 	for (const struct flag *flag = flags; flag < flags + FLAG_COUNT; flag++) {
-		if (!flag->subcommand || strcmp(flag->subcommand, subcommand) == 0) {
+		if (!*flag->subcommands || flag_belongs_to(flag, subcommand)) {
 			offer(typed, flag->name, "", flag->help);
 		}
 	}

@@ -29,3 +29,7 @@ static enum status hand_over(struct cli *cli) {
 enum status run_screen_file(struct cli *cli) {
 	return hand_over(cli);
 }
+
+enum status run_import(struct cli *cli) {
+	return hand_over(cli);
+}

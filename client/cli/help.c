@@ -8,7 +8,7 @@
 
 static void print_flags(const char *subcommand) {
 	for (const struct flag *flag = flags; flag < flags + FLAG_COUNT; flag++) {
-		if (strcmp(flag->subcommand ? flag->subcommand : "", subcommand) == 0) {
+		if (*subcommand ? flag_belongs_to(flag, subcommand) : !*flag->subcommands) {
 			printf("  %s %-*s %s\n", flag->name, 17 - (int)strlen(flag->name),
 			       flag->value ? flag->value : "", flag->help);
 		}

@@ -66,8 +66,9 @@ static enum status check_subcommand(const struct cli *cli) {
 		return help_print(name);
 	}
 	for (int i = 0; i < FLAG_COUNT; i++) {
-		if (cli->flags[i] && flags[i].subcommand && strcasecmp(flags[i].subcommand, name) != 0) {
-			return report(STATUS_USAGE, "%s goes with %s", flags[i].name, flags[i].subcommand);
+		if (cli->flags[i] && *flags[i].subcommands && !flag_belongs_to(&flags[i], name)) {
+			return report(STATUS_USAGE, "%s goes with %s", flags[i].name,
+			              flag_subcommands(&flags[i]).text);
 		}
 	}
 	return STATUS_DONE;
@@ -89,12 +90,14 @@ static enum status set_up_link(struct cli *cli) {
 	return status ? status : take_duration(cli, FLAG_TIMEOUT, &cli->link.timeout_seconds);
 }
 
+#pragma weak run_import
+
 static enum status run_subcommand(struct cli *cli) {
 	static enum status (*const runners[TOOL_COUNT])(struct cli *) = {
 		[TOOL_SEND] = run_send,       [TOOL_BATCH] = run_batch,     [TOOL_FEED] = run_feed,
 		[TOOL_SCREENSHOT] = run_op,   [TOOL_PREVIEW] = run_preview, [TOOL_EVENTS] = run_events,
 		[TOOL_RUN] = run_screen_file, [TOOL_HELP] = run_help,       [TOOL_VIDEO] = run_video,
-		[TOOL_FOLLOW] = run_follow,   [TOOL_HEALTH] = run_health,
+		[TOOL_FOLLOW] = run_follow,   [TOOL_HEALTH] = run_health,   [TOOL_IMPORT] = run_import,
 	};
 	enum status status = set_up_link(cli);
 	if (!status) {

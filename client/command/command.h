@@ -4,6 +4,7 @@
 
 #include "client/command/report.h"
 #include "client/connection/link.h"
+#include "client/data/options.h"
 #include "client/data/table.h"
 #include "protocol/ops.h"
 
@@ -16,6 +17,7 @@ struct command {
 	const char *file;  /* What file= names. It has not been read. */
 	const char *query; /* A query's bare word: a result to pick, or a screenshot's file. */
 	struct table_options table;
+	struct read_options reading;
 	const struct link *link; /* Where a picture's conversion asks for the screen's size, or NULL. */
 	char warning[256];       /* A doubt that reading the file raised, or "". */
 };

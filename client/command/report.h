@@ -19,11 +19,18 @@ struct fault {
 	enum status status;
 	unsigned long line; /* 0 when no one line is at fault. */
 	char message[FAULT_MESSAGE_BYTES];
+	char brief[64]; /* The cause, with nothing of the input in it. Only this may reach a screen. */
 };
 
-/* These return false, so that a check can end with `return fault_at(...)`. */
+/*
+ * These return false, so that a check can end with `return fault_at(...)`. The brief is the format
+ * up to its first colon, or a general phrase if that part has an argument in it.
+ */
 bool fault_at(struct fault *fault, unsigned long line, const char *format, ...) PRINTF_LIKE(3, 4);
 bool fault_usage(struct fault *fault, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Replaces the brief of a fault that has just been set. Returns false. */
+bool fault_brief(struct fault *fault, const char *brief);
 
 /* Inline, so that the static analyzer sees that a failed allocation goes no further. */
 static inline bool fault_no_memory(struct fault *fault) {

@@ -1,11 +1,16 @@
 #include "client/command/usage.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#include "protocol/macros.h"
 
 const struct tool tools[TOOL_COUNT] = {
 	[TOOL_RUN] = {"run", "[--check] [--once] [--show NAME] FILE [NAME=VALUE...]",
                   "Shows a screen file, runs its commands, and follows changes to it",
                   "run wall.scanout"},
+	[TOOL_IMPORT] = {"import", "[--rows TITLE,...] [--window DURATION] FILE [NAME=VALUE...]",
+                     "Prints a Grafana dashboard as a screen file", "import dashboard.json"},
 	[TOOL_SEND] = {"send", "[--atomic] [FILE...]",
                    "Sends JSON in any layout, from files or as a pipe brings it",
                    "send scene.json"},
@@ -41,17 +46,27 @@ const struct flag flags[FLAG_COUNT] = {
                       "DURATION"},
 	[FLAG_PRINT] = {"--print", "Checks the command and prints its JSON, with no daemon"},
 	[FLAG_CHECK] = {"--check", "Looks for mistakes in the file, with no daemon, and runs nothing",
-                    .subcommand = "run"},
-	[FLAG_ONCE] = {"--once", "Runs each command once, draws, and exits", .subcommand = "run"},
-	[FLAG_SHOW] = {"--show", "Prints the data of one source, for writing expressions", "NAME",
-                   "run"},
+                    .subcommands = {"run"}},
+	[FLAG_ONCE] = {"--once", "Runs each command once, draws, and exits", .subcommands = {"run"}},
+	[FLAG_SHOW] = {"--show",
+                   "Prints the data of one source, for writing expressions",
+                   "NAME",
+                   {"run"}},
+	[FLAG_ROWS] = {"--rows",
+                   "Takes only the rows of a Grafana dashboard that have these titles",
+                   "TITLE,...",
+                   {"run", "import"}},
+	[FLAG_WINDOW] = {"--window",
+                     "The time that a Grafana dashboard's charts show",
+                     "DURATION",
+                     {"run", "import"}},
 	[FLAG_ATOMIC] = {"--atomic", "Sends it all as one frame, or nothing if any is malformed",
-                     .subcommand = "send"},
+                     .subcommands = {"send"}},
 	[FLAG_STEP] = {"--step", "Adds one polygon of the file each time Enter is pressed",
-                   .subcommand = "mesh"},
-	[FLAG_WATCH] = {"--watch", "Follows the screen until Ctrl-C", .subcommand = "preview"},
-	[FLAG_JSON] = {"--json", "Prints each event as JSON", .subcommand = "events"},
-	[FLAG_PROMETHEUS] = {"--prometheus", "Prints metrics instead", .subcommand = "health"},
+                   .subcommands = {"mesh"}},
+	[FLAG_WATCH] = {"--watch", "Follows the screen until Ctrl-C", .subcommands = {"preview"}},
+	[FLAG_JSON] = {"--json", "Prints each event as JSON", .subcommands = {"events"}},
+	[FLAG_PROMETHEUS] = {"--prometheus", "Prints metrics instead", .subcommands = {"health"}},
 	[FLAG_HELP] = {"--help", "Explains the program, or the op that it comes with"},
 	[FLAG_VERSION] = {"--version", "Prints the version"},
 };
@@ -63,6 +78,25 @@ const struct table_setting table_settings[TABLE_SETTING_COUNT] = {
 	{"pick", "list", "The columns to use, by heading or by number from 1"},
 	{"by", "list", "The labels that name Prometheus series (default: those that differ)"},
 };
+
+bool flag_belongs_to(const struct flag *flag, const char *subcommand) {
+	for (size_t i = 0; i < ARRAY_LENGTH(flag->subcommands) && flag->subcommands[i]; i++) {
+		if (strcasecmp(flag->subcommands[i], subcommand) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+struct description flag_subcommands(const struct flag *flag) {
+	struct description list = {""};
+	for (size_t i = 0; i < ARRAY_LENGTH(flag->subcommands) && flag->subcommands[i]; i++) {
+		size_t used = strlen(list.text);
+		snprintf(list.text + used, sizeof list.text - used, "%s%s", i ? " or " : "",
+		         flag->subcommands[i]);
+	}
+	return list;
+}
 
 const struct tool *tool_find(const char *name) {
 	for (const struct tool *tool = tools; tool < tools + TOOL_COUNT; tool++) {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "client/command/describe.h"
+
 /* The command line's grammar, for its parser, its help, completion and the manual. */
 
 enum tool_id {
 	TOOL_RUN,
+	TOOL_IMPORT,
 	TOOL_SEND,
 	TOOL_BATCH,
 	TOOL_FEED,
@@ -30,6 +33,8 @@ enum flag_id {
 	FLAG_CHECK,
 	FLAG_ONCE,
 	FLAG_SHOW,
+	FLAG_ROWS,
+	FLAG_WINDOW,
 	FLAG_ATOMIC,
 	FLAG_STEP,
 	FLAG_WATCH,
@@ -42,8 +47,8 @@ enum flag_id {
 
 struct flag {
 	const char *name, *help;
-	const char *value;      /* What it takes, or NULL. */
-	const char *subcommand; /* The only one that has it, or NULL. */
+	const char *value;          /* What it takes, or NULL. */
+	const char *subcommands[3]; /* The only ones that have it, if any are listed. */
 };
 
 /* A FIELD=VALUE that tells how to read a file, and is not sent. */
@@ -56,6 +61,12 @@ struct table_setting {
 extern const struct tool tools[TOOL_COUNT];
 extern const struct flag flags[FLAG_COUNT];
 extern const struct table_setting table_settings[TABLE_SETTING_COUNT];
+
+/* Whether the flag lists that subcommand. */
+bool flag_belongs_to(const struct flag *flag, const char *subcommand);
+
+/* Those that it lists, as in "run or import". */
+struct description flag_subcommands(const struct flag *flag);
 
 /* NULL when there is none of that name. */
 const struct tool *tool_find(const char *name);

@@ -15,8 +15,8 @@ static bool is_column_number(const char *name) {
 	return *name && !name[strspn(name, "0123456789")];
 }
 
-enum table_header columns_expect_header(const struct table_request *request,
-                                        const struct table_names *picks) {
+enum header columns_expect_header(const struct table_request *request,
+                                  const struct table_names *picks) {
 	for (size_t i = 0; i < picks->count; i++) {
 		if (!is_column_number(picks->items[i])) {
 			return HEADER_PRESENT;

@@ -10,5 +10,5 @@ bool columns_choose(struct table *table, const struct table_request *request,
                     const struct table_names *picks, struct fault *fault);
 
 /* Whether the request itself says that the first row is a header, or that it is not. */
-enum table_header columns_expect_header(const struct table_request *request,
-                                        const struct table_names *picks);
+enum header columns_expect_header(const struct table_request *request,
+                                  const struct table_names *picks);

@@ -22,7 +22,7 @@
 #define UNDECIDED_SECONDS 10
 
 /* Comes before each line of the queue. The line is a C string. */
-struct header {
+struct entry {
 	double arrival;
 	unsigned long line;
 	size_t bytes; /* With the NUL. 0 for a line that was too long, or did not fit in memory. */
@@ -105,11 +105,11 @@ void feeder_finish(struct feeder *feeder) {
 
 static void enqueue(struct feeder *feeder, const char *text, size_t bytes, double now) {
 	struct buffer *queue = &feeder->queue;
-	if (!buffer_reserve(queue, sizeof(struct header) + bytes)) {
+	if (!buffer_reserve(queue, sizeof(struct entry) + bytes)) {
 		buffer_truncate(queue, queue->length);
 		bytes = 0;
 	}
-	buffer_append(queue, &(struct header){now, feeder->line, bytes}, sizeof(struct header));
+	buffer_append(queue, &(struct entry){now, feeder->line, bytes}, sizeof(struct entry));
 	buffer_append(queue, text, bytes);
 }
 
@@ -254,8 +254,8 @@ bool feeder_fields(struct feeder *feeder) {
 	return compose(feeder, NULL, 0);
 }
 
-static struct header oldest_header(const struct feeder *feeder) {
-	struct header header;
+static struct entry oldest_header(const struct feeder *feeder) {
+	struct entry header;
 	memcpy(&header, feeder->queue.data + feeder->queue_start, sizeof header);
 	return header;
 }
@@ -268,7 +268,7 @@ enum feeder_result feeder_peek(struct feeder *feeder, double now, unsigned long 
 	if (feeder->queue_start == feeder->queue.length) {
 		return FEEDER_EMPTY;
 	}
-	struct header header = oldest_header(feeder);
+	struct entry header = oldest_header(feeder);
 	const char *text = feeder->queue.data + feeder->queue_start + sizeof header;
 	*line = header.line;
 	bool valid = header.bytes
@@ -278,7 +278,7 @@ enum feeder_result feeder_peek(struct feeder *feeder, double now, unsigned long 
 }
 
 void feeder_pop(struct feeder *feeder) {
-	feeder->queue_start += sizeof(struct header) + oldest_header(feeder).bytes;
+	feeder->queue_start += sizeof(struct entry) + oldest_header(feeder).bytes;
 	/* Waiting until half is spent keeps the cost of moving the rest constant for each line. */
 	if (feeder->queue_start * 2 >= feeder->queue.length) {
 		buffer_consume(&feeder->queue, feeder->queue_start);

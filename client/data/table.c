@@ -171,7 +171,7 @@ static bool read_separated(struct table *table, struct text_line text, struct re
 static bool read_words(struct table *table, struct text_line text, const struct reader *reader,
                        struct fault *fault) {
 	const struct table_request *request = reader->request;
-	enum table_header header = columns_expect_header(request, &reader->picks);
+	enum header header = columns_expect_header(request, &reader->picks);
 	bool is_pairs = request->use == USE_STATES && !reader->picks.count;
 	const char *first = line_first_row(text).at;
 	struct words_layout layout = {
@@ -251,7 +251,7 @@ bool table_read(struct table *table, const char *data, size_t bytes,
                 const struct table_request *request, struct fault *fault) {
 	struct reader reader = {request};
 	struct buffer text = {0};
-	*table = (struct table){0};
+	*table = (struct table){.header = HEADER_UNKNOWN};
 	bool valid = parse_options(&reader, fault) && input_as_text(&text, data, bytes, fault) &&
 	             read_text(table, text.data, &reader, fault);
 	buffer_finish(&text);

@@ -3,6 +3,7 @@
 #include <stdint.h>
 
 #include "client/command/report.h"
+#include "client/data/data.h"
 #include "client/data/grid.h"
 #include "protocol/limits.h"
 
@@ -35,17 +36,11 @@ struct table_request {
 	bool has_names; /* Even if they could not be read. */
 };
 
-enum table_header {
-	HEADER_UNKNOWN,
-	HEADER_PRESENT,
-	HEADER_ABSENT,
-};
-
 #define NO_COLUMN SIZE_MAX
 
 struct table {
 	struct grid grid;
-	enum table_header header; /* If present, it is the row before `first_row`. */
+	enum header header; /* If present, it is the row before `first_row`. */
 	size_t first_row;
 	size_t columns[LIMIT_CELLS], width; /* The columns of the grid that were picked. */
 	size_t time_column;                 /* In the grid, or NO_COLUMN. It is never picked. */

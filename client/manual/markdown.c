@@ -90,8 +90,8 @@ void markdown_print_tools(void) {
 	puts("\n| Option | With | Does |\n|---|---|---|");
 	for (const struct flag *flag = flags; flag < flags + FLAG_COUNT; flag++) {
 		printf("| `%s%s%s` | %s | %s |\n", flag->name, flag->value ? " " : "",
-		       flag->value ? flag->value : "", flag->subcommand ? flag->subcommand : "any",
-		       flag->help);
+		       flag->value ? flag->value : "",
+		       *flag->subcommands ? flag_subcommands(flag).text : "any", flag->help);
 	}
 	puts("\nWidgets, `text` and `qr` take these with `file=`. They are not sent to the daemon.");
 	print_table_head();

@@ -101,8 +101,8 @@ void roff_print_tools(void) {
 void roff_print_options(void) {
 	for (const struct flag *flag = flags; flag < flags + FLAG_COUNT; flag++) {
 		print_entry(flag->name, flag->value, flag->help);
-		if (flag->subcommand) {
-			printf("For\n.B %s\nalone.\n", flag->subcommand);
+		if (*flag->subcommands) {
+			printf("For\n.B %s\nalone.\n", flag_subcommands(flag).text);
 		}
 	}
 }
