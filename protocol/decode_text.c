@@ -10,7 +10,9 @@
 static bool decode_string(const struct decoder *decoder, const cJSON *json, size_t limit_bytes) {
 	char digits[NUMBER_TEXT_BYTES];
 	const char *text = cJSON_GetStringValue(json);
-	if (cJSON_IsNumber(json) && isfinite(json->valuedouble)) {
+	if (json_digits(json)) {
+		text = json_digits(json);
+	} else if (cJSON_IsNumber(json) && isfinite(json->valuedouble)) {
 		text = number_format(digits, json->valuedouble);
 	} else if (cJSON_IsBool(json)) {
 		text = cJSON_IsTrue(json) ? "true" : "false";
@@ -41,7 +43,8 @@ bool decode_cell(const struct decoder *decoder, const cJSON *json) {
 	if (cJSON_IsNull(json)) {
 		return decode_reading(decoder, json);
 	}
-	return cJSON_IsNumber(json) ? decode_number(decoder, json) : decode_text(decoder, json);
+	return cJSON_IsNumber(json) && !json_digits(json) ? decode_number(decoder, json)
+	                                                  : decode_text(decoder, json);
 }
 
 bool decode_base64(const struct decoder *decoder, const cJSON *json) {

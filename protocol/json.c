@@ -142,6 +142,11 @@ static cJSON *parse(struct scan *scan) {
 		cJSON_Delete(json);
 		return NULL;
 	}
+	if (!json_keep_digits(json, scan->start, scan->end - scan->start)) {
+		error_no_memory(scan->error);
+		cJSON_Delete(json);
+		return NULL;
+	}
 	return json;
 }
 

@@ -11,6 +11,20 @@
  */
 cJSON *json_parse(const char *text, size_t length, size_t *offset, struct error *error);
 
+/*
+ * Has each number of 16 digits or more remember how `text`, which `json` was parsed from, wrote it.
+ * json_parse has done this. False if memory runs out.
+ */
+bool json_keep_digits(cJSON *json, const char *text, size_t length);
+
+/* Those digits, or NULL for any other value. */
+static inline const char *json_digits(const cJSON *json) {
+	return cJSON_IsNumber(json) ? json->valuestring : NULL;
+}
+
+/* Makes strings of all such numbers within `json`, since cJSON would print them rounded. */
+void json_quote_digits(cJSON *json);
+
 static inline cJSON *json_member(const cJSON *object, const char *name) {
 	return cJSON_GetObjectItemCaseSensitive(object, name);
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "format/translation.h"
 #include "protocol/limits.h"
 
 #define DIGITS "0123456789"
@@ -93,6 +94,7 @@ bool locale_init(struct locale *locale, const char *name, struct error *error) {
 	}
 	read_marks(locale);
 	choose_date_formats(locale, full);
+	locale->language = translation_find_language(full);
 	locale->is_foreign = strncmp(full, "en_", 3) != 0;
 	return true;
 }

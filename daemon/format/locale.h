@@ -14,7 +14,10 @@ struct locale {
 	char decimal_mark[8], group_mark[8];
 	char group_sizes[4];                /* From the right. The last one repeats. */
 	const char *long_date, *short_date; /* For strftime. NULL for the default. */
-	bool is_foreign;                    /* English words, such as "ago", would be out of place. */
+	int language;                       /* For `translate`. */
+	int first_weekday;                  /* Days after Monday. */
+	bool has_am_pm;
+	bool is_foreign; /* Its language is not English. */
 };
 
 /* Loads one of the system's locales, such as de_DE. NULL is the default. Fails with not_found. */
