@@ -7,6 +7,9 @@
 
 static bool check_load(struct call *call) {
 	static const enum field_id raw[] = {F_RAW_FORMAT, F_RAW_W, F_RAW_H};
+	if (!record_find(call->record, F_DATA) && !record_find(call->record, F_SOURCE)) {
+		return error_set(&call->error, ERROR_MISSING_FIELD, "data", "load needs data");
+	}
 	const char *missing = NULL;
 	bool any = false;
 	for (size_t i = ARRAY_LENGTH(raw); i-- > 0;) {
@@ -34,14 +37,35 @@ static bool open_pixels(struct call *call) {
 	return call->image;
 }
 
-static enum progress run_load(struct call *call) {
-	scene_sweep_images(call->scene);
-	if (!(record_find(call->record, F_RAW_FORMAT) ? open_pixels(call) : call_open_image(call))) {
+/* One clear pixel stands in for a picture that its source has yet to send. */
+static bool open_blank(struct call *call) {
+	static const uint8_t clear[4];
+	if (!call->image) {
+		call->image = image_from_pixels(call->scene->resources.images, IMAGE_RGBA, 1, 1, clear,
+		                                sizeof clear, &call->error);
+	}
+	return call->image;
+}
+
+static enum progress call_open_load(struct call *call) {
+	bool opened = !record_find(call->record, F_DATA)        ? open_blank(call)
+	              : record_find(call->record, F_RAW_FORMAT) ? open_pixels(call)
+	                                                        : call_open_image(call);
+	if (!opened) {
 		return PROGRESS_FAILED;
 	}
 	enum image_status status = image_verify(call->image, &call->error);
 	if (status != IMAGE_READY) {
 		return status == IMAGE_PENDING ? PROGRESS_WAIT : PROGRESS_FAILED;
+	}
+	return PROGRESS_DONE;
+}
+
+static enum progress run_load(struct call *call) {
+	scene_sweep_images(call->scene);
+	enum progress progress = call_open_load(call);
+	if (progress != PROGRESS_DONE) {
+		return progress;
 	}
 	return progress_of(
 		scene_load(call->scene, record_text(call->record, F_NAME), call->image, &call->error));
