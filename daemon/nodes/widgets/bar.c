@@ -82,6 +82,7 @@ const struct node_type bar_type = {
 	.encode = recent_encode,
 	.destroy = recent_destroy,
 	.describe = recent_describe,
+	.judge = recent_judge,
 	.measure = measure_bar,
 	.draw = draw_bar,
 };

@@ -79,5 +79,6 @@ const struct node_type gauge_type = {
 	.encode = recent_encode,
 	.destroy = recent_destroy,
 	.describe = recent_describe,
+	.judge = recent_judge,
 	.draw = draw_gauge,
 };

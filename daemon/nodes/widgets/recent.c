@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "protocol/json_writer.h"
+#include "render/verdict.h"
 
 static enum field_id value_field(const struct record *record) {
 	return ops[record_op(record)].payload;
@@ -87,6 +88,12 @@ struct reading recent_reading(struct draw_context *context) {
 	}
 	struct format format = reading_format(context);
 	return reading_of_number(&format, recent->count ? recent->numbers[recent->count - 1] : NAN);
+}
+
+void recent_judge(struct verdict *verdict, struct draw_context *context) {
+	struct reading reading = recent_reading(context);
+	verdict_add_only(verdict, record_find(context->record, value_field(context->record)),
+	                 &reading.shown);
 }
 
 void recent_describe(struct buffer *out, struct draw_context *context) {

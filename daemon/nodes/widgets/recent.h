@@ -22,6 +22,7 @@ struct recent {
 bool recent_update(void **state, const struct node_change *change);
 void recent_encode(struct buffer *out, const void *state, double now, double wall);
 void recent_destroy(void *state);
+void recent_judge(struct verdict *verdict, struct draw_context *context);
 void recent_describe(struct buffer *out, struct draw_context *context);
 
 /* The widget's value, or with `rate`, its change a second. */
