@@ -59,6 +59,8 @@ bool decoder_syntax(const struct decoder *decoder, const char *text, struct synt
 	                    error.expected, at - text + 1, at);
 }
 
+static decode_fn decode_command;
+
 bool decode_item(const struct decoder *decoder, const cJSON *json) {
 	static decode_fn *const decoders[TYPE_COUNT] = {
 		[TYPE_BOOLEAN] = decode_boolean,   [TYPE_NUMBER] = decode_number,
@@ -74,8 +76,22 @@ bool decode_item(const struct decoder *decoder, const cJSON *json) {
 		[TYPE_SAMPLE] = decode_sample,     [TYPE_CELL] = decode_cell,
 		[TYPE_ROW] = decode_row,           [TYPE_LOOK] = decode_look,
 		[TYPE_MAPPING] = decode_mapping,   [TYPE_PARTS] = decode_parts,
+		[TYPE_RECORD] = decode_part,       [TYPE_COMMAND] = decode_command,
 	};
 	return decoders[fields[decoder->field].type](decoder, json);
+}
+
+/* For a field whose own type has refused the value. What that wrote past `length` goes. */
+static bool decode_as_boolean(const struct decoder *decoder, const cJSON *json, size_t length) {
+	if (decoder->out->failed) {
+		return false;
+	}
+	struct error own = *decoder->error;
+	buffer_truncate(decoder->out, length);
+	*decoder->error = (struct error){0};
+	return decode_boolean(decoder, json) ||
+	       error_set(decoder->error, own.code, own.field, "%s (it also takes true or false)",
+	                 own.message);
 }
 
 static bool decode_field(const struct decoder *decoder, const cJSON *json) {
@@ -85,22 +101,29 @@ static bool decode_field(const struct decoder *decoder, const cJSON *json) {
 		value_put_empty(decoder->out, VALUE_DEFAULT, decoder->field);
 		return true;
 	}
-	return field->max_items ? decode_list(decoder, json) : decode_item(decoder, json);
+	size_t length = decoder->out->length;
+	if (field->max_items ? decode_list(decoder, json) : decode_item(decoder, json)) {
+		return true;
+	}
+	return field->flags & FIELD_OR_BOOLEAN && decode_as_boolean(decoder, json, length);
 }
 
 /*
  * Which object a `set` is for is not known yet, so a field is decoded for each meaning that its
- * name has. It is refused here only if it is wrong for them all.
+ * name has. It is refused here only if it is wrong for them all. Any field of keyed parts stands
+ * for the one that the object has, since KEY.FIELD= does not say which that is.
  */
 static bool decode_for_any_object(const struct decoder *first, const cJSON *json) {
 	struct error fault = {0};
 	struct buffer *out = first->out;
 	bool any = false;
-	for (enum field_id field = first->field; field < FIELD_COUNT; field++) {
+	bool is_keyed = fields[first->field].type == TYPE_PARTS;
+	for (enum field_id field = is_keyed ? FIELD_NONE : first->field; field < FIELD_COUNT; field++) {
 		const char *name = fields[field].name;
-		if (field != first->field &&
-		    (name[0] != json->string[0] || strcmp(name, json->string) != 0 ||
-		     !field_is_settable(field))) {
+		bool is_meant = is_keyed
+		                    ? fields[field].type == TYPE_PARTS
+		                    : name && name[0] == json->string[0] && strcmp(name, json->string) == 0;
+		if (field != first->field && !(is_meant && field_is_settable(field))) {
 			continue;
 		}
 		size_t length = out->length;

@@ -181,6 +181,15 @@ bool decode_face(const struct decoder *decoder, const cJSON *json) {
 	return decode_record(decoder, &ops[PART_FACE], json, NULL);
 }
 
+bool decode_part(const struct decoder *decoder, const cJSON *json) {
+	if (!cJSON_IsObject(json)) {
+		return decoder_expected(
+			decoder, fields[decoder->field].max_items ? "a list of objects" : "an object", json,
+			"");
+	}
+	return decode_record(decoder, &ops[fields[decoder->field].part], json, NULL);
+}
+
 bool decode_list(const struct decoder *decoder, const cJSON *json) {
 	const struct field *field = &fields[decoder->field];
 	struct list_form form = {decode_item, "," SPACE, field->min_items, field->max_items, "items"};

@@ -23,7 +23,7 @@ decode_fn decode_keyword, decode_weight, decode_seq;
 decode_fn decode_reading, decode_look, decode_mapping, decode_parts;
 decode_fn decode_text, decode_name, decode_cell, decode_base64, decode_path;
 decode_fn decode_color, decode_paint, decode_stop;
-decode_fn decode_point, decode_vertex, decode_sample, decode_row, decode_face;
+decode_fn decode_point, decode_vertex, decode_sample, decode_row, decode_face, decode_part;
 
 /* A JSON object as a record of this op. `tag` is the member that named the op, if one did. */
 bool decode_record(const struct decoder *decoder, const struct op *op, const cJSON *json,

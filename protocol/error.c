@@ -19,6 +19,7 @@ const char *error_code_name(enum error_code code) {
 		[ERROR_LIMIT] = "limit",
 		[ERROR_UNSUPPORTED] = "unsupported",
 		[ERROR_IO] = "io",
+		[ERROR_CONFLICT] = "conflict",
 	};
 	return names[code];
 }

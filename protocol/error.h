@@ -16,6 +16,7 @@ enum error_code {
 	ERROR_LIMIT,
 	ERROR_UNSUPPORTED,
 	ERROR_IO,
+	ERROR_CONFLICT,
 };
 
 /* Why a command was refused. Both strings are printable UTF-8, whatever went into them. */

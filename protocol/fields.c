@@ -57,6 +57,8 @@ const char *field_type_name(enum field_type type) {
 		[TYPE_LOOK] = "look",
 		[TYPE_MAPPING] = "mapping",
 		[TYPE_PARTS] = "object",
+		[TYPE_RECORD] = "object",
+		[TYPE_COMMAND] = "command",
 	};
 	return names[type];
 }

@@ -37,6 +37,8 @@ enum field_type {
 	TYPE_LOOK,    /* KEYWORD or COLOR */
 	TYPE_MAPPING, /* RECORD */
 	TYPE_PARTS,   /* A LIST in which each TEXT key is followed by a RECORD, or by DEFAULT */
+	TYPE_RECORD,  /* RECORD, of the field's `part` */
+	TYPE_COMMAND, /* RECORD, of any op */
 	TYPE_COUNT
 };
 
@@ -57,6 +59,7 @@ enum field_flags {
 	FIELD_JUMPS = 1 << 5,       /* `animate` never eases it. */
 	FIELD_BOX = 1 << 6,         /* It is a side or a corner of a widget's or a tile's box. */
 	FIELD_NAMES_IMAGE = 1 << 7, /* It is the name of a loaded image. */
+	FIELD_OR_BOOLEAN = 1 << 8,  /* Besides its own type, it takes true or false: BOOLEAN */
 };
 
 struct field {
@@ -70,7 +73,7 @@ struct field {
 	struct value initial;          /* The default, unless it is VALUE_DEFAULT: then `help` tells. */
 	unsigned flags;
 	enum field_id replaces; /* An update that gives this field clears that one. */
-	uint16_t part;          /* With TYPE_PARTS, the enum op_id of what a key holds; `max` keys. */
+	uint16_t part;          /* The enum op_id of a TYPE_RECORD, or of each of `max` TYPE_PARTS. */
 };
 
 extern const struct field fields[FIELD_COUNT];

@@ -70,6 +70,14 @@ bool op_requires(const struct op *op, enum field_id field) {
 	return list_has(op->required, field);
 }
 
+enum field_id op_parts_field(const struct op *op) {
+	const uint16_t *field = op->optional;
+	while (field && *field && fields[*field].type != TYPE_PARTS) {
+		field++;
+	}
+	return field ? *field : FIELD_NONE;
+}
+
 bool field_is_settable(enum field_id field) {
 	for (const struct op *op = ops; op < ops + OP_COUNT; op++) {
 		if (op->flags & OP_IS_OBJECT && op_has_field(op, field)) {

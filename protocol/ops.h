@@ -61,6 +61,9 @@ enum field_id op_find_field(const struct op *op, const char *name, struct error 
 bool op_has_field(const struct op *op, enum field_id field);
 bool op_requires(const struct op *op, enum field_id field);
 
+/* Its field of TYPE_PARTS, which KEY.FIELD= sets, or FIELD_NONE. */
+enum field_id op_parts_field(const struct op *op);
+
 /* Its own fields and then the shared ones, as help shows them. Returns how many. */
 int op_list_fields(const struct op *op, enum field_id list[OP_MAX_FIELDS]);
 

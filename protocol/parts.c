@@ -115,13 +115,13 @@ bool part_is_selected(const char *key, const char *name, size_t number) {
 	       selects(key, BY_PATTERN, name, number);
 }
 
-static void take_fields(struct part *part, const struct value *record) {
+static void take_fields(struct part *part, const struct value *record, bool replaces) {
 	value_for_each(value, record) {
 		int i = 0;
 		while (i < part->count && part->given[i]->field != value->field) {
 			i++;
 		}
-		if (value->kind != VALUE_DEFAULT && i < PART_MAX_FIELDS) {
+		if (value->kind != VALUE_DEFAULT && i < PART_MAX_FIELDS && (replaces || i == part->count)) {
 			part->given[i] = value;
 			part->count += i == part->count;
 		}
@@ -135,9 +135,16 @@ void part_init(struct part *part, const struct record *base, const struct value 
 	for (enum selection selection = 0; parts && selection < SELECTION_COUNT; selection++) {
 		parts_for_each(key, parts) {
 			if (selects(value_text(key), selection, name, number)) {
-				take_fields(part, value_next(key));
+				take_fields(part, value_next(key), true);
 			}
 		}
+	}
+}
+
+void part_add_fallback(struct part *part, const struct value *parts, const char *key) {
+	const struct value *record = parts_find(parts, key);
+	if (record) {
+		take_fields(part, record, false);
 	}
 }
 

@@ -44,6 +44,9 @@ struct part {
 void part_init(struct part *part, const struct record *base, const struct value *parts,
                const char *name, size_t number);
 
+/* Adds the fields of this very key, where the part has none from another key. */
+void part_add_fallback(struct part *part, const struct value *parts, const char *key);
+
 /* Whether one key selects that column or series. */
 bool part_is_selected(const char *key, const char *name, size_t number);
 

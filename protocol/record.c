@@ -89,7 +89,9 @@ bool record_from_set(struct buffer *out, const struct record *set, enum op_id op
                      struct error *error) {
 	size_t offset = value_open_record(out, op, FIELD_NONE);
 	value_for_each(value, &set->head) {
-		enum field_id field = op_find_field(&ops[op], fields[value->field].name, error);
+		enum field_id field =
+			fields[value->field].type == TYPE_PARTS ? op_parts_field(&ops[op]) : FIELD_NONE;
+		field = field ? field : op_find_field(&ops[op], fields[value->field].name, error);
 		if (!field) {
 			return false;
 		}
