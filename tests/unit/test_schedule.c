@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "client/runner/schedule.h"
+#include "client/runner/file/schedule.h"
 #include "tests/unit/check.h"
 
 #define DAY 86400

@@ -1,12 +1,16 @@
 #include "client/runner/watch.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "protocol/macros.h"
+#include "client/connection/link.h"
+#include "client/runner/base/memory.h"
 
 /* Editors and git save in several steps, so a file must stay the same for this long. */
 #define SETTLE_SECONDS 0.15
@@ -15,29 +19,13 @@
 #define REWRITE_SECONDS 10
 #define EVENTS (IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE | IN_MOVE | IN_DELETE | IN_EXCL_UNLINK)
 
-static struct watch **watches(const struct watcher *watcher) {
-	return (struct watch **)watcher->watches.data;
-}
+#define watcher_for_each(item, watcher) list_for_each(struct watch, item, &(watcher)->watches, link)
 
-static size_t watch_count(const struct watcher *watcher) {
-	return watcher->watches.length / sizeof(struct watch *);
-}
-
-void watcher_init(struct watcher *watcher) {
-	*watcher = (struct watcher){.fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
-}
-
-void watcher_finish(struct watcher *watcher) {
-	if (watcher->fd >= 0) {
-		close(watcher->fd);
-	}
-	buffer_finish(&watcher->watches);
-}
-
-static void look_soon(struct watcher *watcher, double now) {
+static void look_soon(struct watcher *watcher) {
 	if (!watcher->busy) {
 		watcher->busy = true;
-		watcher->due_seconds = now + SETTLE_SECONDS;
+		event_del(watcher->event);
+		timer_start_real(&watcher->timer, SETTLE_SECONDS);
 	}
 }
 
@@ -55,25 +43,12 @@ static void read_events(struct watcher *watcher) {
 	for (ssize_t count; watcher->fd >= 0 && (count = read(watcher->fd, data, sizeof data)) > 0;) {
 		for (const char *at = data; at < data + count;) {
 			const struct inotify_event *event = (const struct inotify_event *)at;
-			for (size_t i = 0; i < watch_count(watcher); i++) {
-				take_event(watches(watcher)[i], event);
+			watcher_for_each(watch, watcher) {
+				take_event(watch, event);
 			}
 			at += sizeof *event + event->len;
 		}
 	}
-}
-
-bool watcher_advance(struct watcher *watcher, bool readable, double now) {
-	if (now < watcher->due_seconds) {
-		if (readable) {
-			look_soon(watcher, now);
-		}
-		return false;
-	}
-	read_events(watcher);
-	watcher->busy = false;
-	watcher->due_seconds = now + IDLE_SECONDS;
-	return true;
 }
 
 /* All zeros for a file that is missing. */
@@ -94,8 +69,8 @@ static bool is_same_version(const struct stat *a, const struct stat *b) {
 
 /* Watches of one folder share their descriptor. */
 static void release_folder(const struct watcher *watcher, int folder) {
-	for (size_t i = 0; i < watch_count(watcher); i++) {
-		if (watches(watcher)[i]->folder == folder) {
+	watcher_for_each(watch, watcher) {
+		if (watch->folder == folder) {
 			return;
 		}
 	}
@@ -121,58 +96,61 @@ static void follow_path(struct watch *watch) {
 	release_folder(watch->watcher, before);
 }
 
-struct watch *watch_create(struct watcher *watcher, const char *path, bool is_data) {
-	struct watch *watch = calloc(1, sizeof *watch);
-	if (!watch || !buffer_reserve(&watcher->watches, sizeof watch) ||
-	    !(watch->path = strdup(path))) {
-		buffer_truncate(&watcher->watches, watcher->watches.length);
-		free(watch);
-		return NULL;
-	}
-	buffer_append(&watcher->watches, &watch, sizeof watch);
-	watch->watcher = watcher;
-	watch->folder = -1;
-	watch->is_data = is_data;
+struct watch *watch_create(struct watcher *watcher, const char *path, bool is_data,
+                           void (*changed)(void *owner), void *owner) {
+	struct watch *watch = memory_allocate(sizeof *watch);
+	*watch = (struct watch){watcher, changed, owner, text_copy(path), .folder = -1,
+	                        .is_data = is_data};
+	list_append(&watcher->watches, &watch->link);
 	follow_path(watch);
 	watch->seen = watch->taken = look_at(path);
 	return watch;
 }
 
 void watch_destroy(struct watch *watch) {
-	if (!watch) {
-		return;
+	if (watch) {
+		list_remove(&watch->link);
+		release_folder(watch->watcher, watch->folder);
+		free(watch->path);
+		free(watch->name);
+		free(watch);
 	}
-	struct watcher *watcher = watch->watcher;
-	size_t index = 0;
-	while (watches(watcher)[index] != watch) {
-		index++;
+}
+
+/*
+ * Setting a file's times, as touch -c does, is reported as a write that no close follows. A lease
+ * is granted only while nobody has the file open for writing, so it settles the question. Without
+ * the right to take one, a file that has been still for long is taken to be complete.
+ */
+static bool has_writer(const struct watch *watch, double now) {
+	int fd = watch->writing ? open(watch->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+	if (fd < 0) {
+		return false;
 	}
-	watches(watcher)[index] = watches(watcher)[watch_count(watcher) - 1];
-	buffer_truncate(&watcher->watches, watcher->watches.length - sizeof watch);
-	release_folder(watcher, watch->folder);
-	free(watch->path);
-	free(watch->name);
-	free(watch);
+	bool is_open = fcntl(fd, F_SETLEASE, F_RDLCK) < 0 &&
+	               (errno == EAGAIN || now < watch->changed_seconds + REWRITE_SECONDS);
+	close(fd);
+	return is_open;
 }
 
 static bool is_complete(const struct watch *watch, bool settled, double now) {
-	if (!watch->is_data) {
-		return settled && !watch->writing;
+	if (has_writer(watch, now)) {
+		return watch->is_data && now > watch->rewritten_seconds + REWRITE_SECONDS;
 	}
-	return watch->writing ? now > watch->rewritten_seconds + REWRITE_SECONDS
-	                      : settled || watch->closed;
+	return settled || (watch->is_data && watch->closed);
 }
 
-bool watch_is_ready(struct watch *watch, double now) {
+static bool is_ready(struct watch *watch, double now) {
 	struct stat current = look_at(watch->path);
 	bool settled = is_same_version(&current, &watch->seen);
 	if (!settled) {
 		if (!is_same_file(&current, &watch->seen) || current.st_size <= watch->seen.st_size) {
 			watch->rewritten_seconds = now;
 		}
+		watch->changed_seconds = now;
 		watch->seen = current;
 		follow_path(watch);
-		look_soon(watch->watcher, now);
+		look_soon(watch->watcher);
 	}
 	/* A writer may have begun since the events were read. */
 	if (watch->forced || !is_same_version(&current, &watch->taken)) {
@@ -191,7 +169,45 @@ bool watch_is_unchanged(const struct watch *watch) {
 	return is_same_version(&current, &watch->taken);
 }
 
-void watch_force(struct watch *watch, double now) {
+void watch_force(struct watch *watch) {
 	watch->forced = true;
-	look_soon(watch->watcher, now);
+	look_soon(watch->watcher);
+}
+
+static void look(void *owner) {
+	struct watcher *watcher = owner;
+	read_events(watcher);
+	watcher->busy = false;
+	timer_start_real(&watcher->timer, IDLE_SECONDS);
+	if (watcher->fd >= 0) {
+		event_add(watcher->event, NULL);
+	}
+	watcher_for_each(watch, watcher) {
+		if (is_ready(watch, link_clock_seconds())) {
+			watch->changed(watch->owner);
+		}
+	}
+}
+
+static void handle_events(evutil_socket_t fd, short what, void *data) {
+	look_soon(data);
+}
+
+void watcher_init(struct watcher *watcher, struct loop *loop) {
+	/* A writer that opens a file during the moment of a lease causes this signal. */
+	signal(SIGIO, SIG_IGN);
+	*watcher = (struct watcher){.fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
+	watcher->event =
+		memory_check(event_new(loop->base, watcher->fd, EV_READ, handle_events, watcher));
+	list_init(&watcher->watches);
+	timer_init(&watcher->timer, loop, look, watcher);
+	look(watcher);
+}
+
+void watcher_finish(struct watcher *watcher) {
+	event_free(watcher->event);
+	timer_finish(&watcher->timer);
+	if (watcher->fd >= 0) {
+		close(watcher->fd);
+	}
 }

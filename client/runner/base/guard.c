@@ -34,20 +34,6 @@ struct guard {
 	double minute_end;
 };
 
-static void close_inherited(int keep) {
-	DIR *folder = opendir("/proc/self/fd");
-	if (!folder) {
-		return;
-	}
-	for (const struct dirent *item; (item = readdir(folder));) {
-		int fd = strtol(item->d_name, NULL, 10);
-		if (fd > STDERR_FILENO && fd != keep && fd != dirfd(folder)) {
-			close(fd);
-		}
-	}
-	closedir(folder);
-}
-
 static void set_variable(const char *name, const char *value) {
 	if (value) {
 		setenv(name, value, true);
@@ -73,10 +59,12 @@ static _Noreturn void become_shell(const struct process_options *options, int ou
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	signal(SIGPIPE, SIG_DFL);
+	signal(SIGIO, SIG_DFL);
 	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	dup2(output >= 0 ? output : errors, STDOUT_FILENO);
 	dup2(errors, STDERR_FILENO);
 	set_variable("SCANOUT_ID", options->id);
+	set_variable("SCANOUT_KEY", options->key);
 	set_variable("SCANOUT_VALUE", options->value);
 	if (options->function) {
 		_exit(options->function(options->data));
@@ -220,7 +208,7 @@ int guard_run(const struct process_options *options, int output, pid_t parent) {
 	if (getppid() != parent) {
 		return STATUS_CANNOT_RUN;
 	}
-	close_inherited(output);
+	process_close_inherited(output);
 	struct guard guard = {.label = options->label, .status = STATUS_CANNOT_RUN};
 	if (!start_shell(&guard, options, output)) {
 		report(STATUS_REFUSED, "%s: cannot start a shell: %s", guard.label, strerror(errno));

@@ -1,4 +1,4 @@
-#include "client/runner/schedule.h"
+#include "client/runner/file/schedule.h"
 
 #include <ctype.h>
 #include <math.h>
