@@ -51,7 +51,7 @@ FOREIGN_ARCH = $(if $(DEB_ARCH),$(filter-out $(OWN_ARCH),$(DEB_ARCH)))
 
 # Debian starts these as it installs them. The tests run their own, so `make deps` turns off any
 # that it has just installed.
-SERVICE_PACKAGES = mosquitto prometheus
+SERVICE_PACKAGES = mosquitto prometheus prometheus-node-exporter victoria-metrics
 TEST_PACKAGES += $(SERVICE_PACKAGES) mosquitto-clients
 TEST_PACKAGES += $(FUZZ_PACKAGES)
 FUZZ_PACKAGES = clang llvm $(if $(IS_DEBIAN_13_ARMHF),libclang-rt-19-dev,libclang-rt-dev)

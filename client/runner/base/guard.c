@@ -1,4 +1,4 @@
-#include "client/runner/guard.h"
+#include "client/runner/base/guard.h"
 
 #include <dirent.h>
 #include <errno.h>

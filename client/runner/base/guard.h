@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/runner/process.h"
+#include "client/runner/base/process.h"
 
 /*
  * The whole life of a guard process, which `parent` has just forked. `output` becomes the command's

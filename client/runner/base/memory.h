@@ -40,5 +40,6 @@ void json_set_all(cJSON *object, const cJSON *from);
 /* FNV-1a, continued over `text`, which may be NULL. */
 unsigned text_hash(unsigned hash, const char *text);
 
-/* An object as text with its members in the order of their names, to compare. The caller frees it. */
+/* An object as text with its members in the order of their names, to compare. The caller frees it.
+ */
 char *json_canonical(const cJSON *object);

@@ -1,4 +1,4 @@
-#include "client/runner/watch.h"
+#include "client/runner/base/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -99,8 +99,8 @@ static void follow_path(struct watch *watch) {
 struct watch *watch_create(struct watcher *watcher, const char *path, bool is_data,
                            void (*changed)(void *owner), void *owner) {
 	struct watch *watch = memory_allocate(sizeof *watch);
-	*watch = (struct watch){watcher, changed, owner, text_copy(path), .folder = -1,
-	                        .is_data = is_data};
+	*watch =
+		(struct watch){watcher, changed, owner, text_copy(path), .folder = -1, .is_data = is_data};
 	list_append(&watcher->watches, &watch->link);
 	follow_path(watch);
 	watch->seen = watch->taken = look_at(path);

@@ -64,7 +64,8 @@ static void fail(struct broker *broker, const char *failure) {
 	}
 }
 
-/* Packets are only queued by the calls that make them, so that no failure shows inside a callback. */
+/* Packets are only queued by the calls that make them, so that no failure shows inside a callback.
+ */
 static void flush(struct broker *broker) {
 	if (mosquitto_want_write(broker->connection)) {
 		event_add(broker->writer, NULL);
@@ -92,8 +93,9 @@ static void take_message(struct mosquitto *connection, void *owner,
 			mosquitto_topic_matches_sub(client->filter, message->topic, &matches);
 		}
 		if (matches) {
-			client->received(client->owner, message->topic, message->payload ? message->payload : "",
-			                 message->payloadlen, message->retain);
+			client->received(client->owner, message->topic,
+			                 message->payload ? message->payload : "", message->payloadlen,
+			                 message->retain);
 		}
 	}
 }
@@ -137,7 +139,8 @@ static void take_connection(void *owner, struct mosquitto *connection, const cha
 	broker->connection = connection;
 	broker->connected_at = loop_now(loop);
 	broker->failure = NULL;
-	broker->reader = memory_check(event_new(loop->base, fd, EV_READ | EV_PERSIST, handle_socket, broker));
+	broker->reader =
+		memory_check(event_new(loop->base, fd, EV_READ | EV_PERSIST, handle_socket, broker));
 	broker->writer = memory_check(event_new(loop->base, fd, EV_WRITE, handle_socket, broker));
 	event_add(broker->reader, NULL);
 	mosquitto_threaded_set(connection, true);
@@ -192,7 +195,8 @@ static void keep_up(void *owner) {
 static struct broker *find_or_create(struct brokers *brokers, const struct url *url, cJSON *login) {
 	list_for_each(struct broker, broker, &brokers->all, link) {
 		if (broker->url.scheme == url->scheme && broker->url.port == url->port &&
-		    strcasecmp(broker->url.host, url->host) == 0 && cJSON_Compare(broker->login, login, true)) {
+		    strcasecmp(broker->url.host, url->host) == 0 &&
+		    cJSON_Compare(broker->login, login, true)) {
 			cJSON_Delete(login);
 			return broker;
 		}
@@ -202,7 +206,8 @@ static struct broker *find_or_create(struct brokers *brokers, const struct url *
 		brokers->started = true;
 	}
 	struct broker *broker = memory_allocate(sizeof *broker);
-	*broker = (struct broker){brokers, {url->scheme, .host = text_copy(url->host), .port = url->port}, login};
+	*broker = (struct broker){
+		brokers, {url->scheme, .host = text_copy(url->host), .port = url->port}, login};
 	list_init(&broker->clients);
 	list_append(&brokers->all, &broker->link);
 	timer_init(&broker->retry, brokers->loop, try_connecting, broker);

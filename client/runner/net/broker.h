@@ -22,7 +22,7 @@ struct broker_client {
 	void (*published)(void *owner, const char *failure);
 	void *owner;
 
-	struct broker *broker;             /* NULL until it joins one. */
+	struct broker *broker;         /* NULL until it joins one. */
 	int subscription, publication; /* The ids of the packets that await an answer, or 0. */
 	struct list link;
 };

@@ -62,12 +62,12 @@ static const char *describe(const struct attempt *attempt, int result, int error
 		bool is_login = attempt->answer == REFUSED_USER || attempt->answer == REFUSED_ACCESS;
 		return is_login ? FAILURE_LOGIN : attempt->answer ? "the broker refuses us" : NULL;
 	}
-	return result == MOSQ_ERR_SUCCESS                       ? "timed out"
-	       : result == MOSQ_ERR_EAI                         ? FAILURE_UNKNOWN_HOST
-	       : result == MOSQ_ERR_TLS || error == EPROTO      ? FAILURE_TLS
+	return result == MOSQ_ERR_SUCCESS                        ? "timed out"
+	       : result == MOSQ_ERR_EAI                          ? FAILURE_UNKNOWN_HOST
+	       : result == MOSQ_ERR_TLS || error == EPROTO       ? FAILURE_TLS
 	       : result == MOSQ_ERR_ERRNO && error != ECONNRESET ? failure_of_errno(error)
-	       : result == MOSQ_ERR_PROTOCOL                    ? "the answer is not MQTT"
-	                                                        : FAILURE_LOST;
+	       : result == MOSQ_ERR_PROTOCOL                     ? "the answer is not MQTT"
+	                                                         : FAILURE_LOST;
 }
 
 static int connect_and_wait(struct attempt *attempt) {
@@ -116,11 +116,13 @@ static void handle_end(evutil_socket_t fd, short what, void *data) {
 static void set_login(struct attempt *attempt, const struct url *url, const cJSON *login) {
 	struct mosquitto *connection = attempt->connection;
 	const char *ca = json_string(login, "ca");
-	mosquitto_username_pw_set(connection, json_string(login, "user"), json_string(login, "password"));
+	mosquitto_username_pw_set(connection, json_string(login, "user"),
+	                          json_string(login, "password"));
 	mosquitto_int_option(connection, MOSQ_OPT_TCP_NODELAY, 1);
 	if (url->scheme == URL_MQTTS && !ca) {
 		mosquitto_int_option(connection, MOSQ_OPT_TLS_USE_OS_CERTS, 1);
-	} else if (url->scheme == URL_MQTTS && mosquitto_tls_set(connection, ca, NULL, NULL, NULL, NULL)) {
+	} else if (url->scheme == URL_MQTTS &&
+	           mosquitto_tls_set(connection, ca, NULL, NULL, NULL, NULL)) {
 		attempt->failure = FAILURE_CA;
 	}
 }
@@ -133,7 +135,8 @@ struct attempt *attempt_start(struct loop *loop, const struct url *url, const cJ
 		.holders = 2,
 		.signal = eventfd(0, EFD_CLOEXEC),
 		.connection = memory_check(mosquitto_new(NULL, true, attempt)),
-		.host = text_format("%.*s", (int)strlen(url->host) - 2 * has_brackets, url->host + has_brackets),
+		.host = text_format("%.*s", (int)strlen(url->host) - 2 * has_brackets,
+	                        url->host + has_brackets),
 		.port = url->port,
 		.answer = NO_ANSWER,
 		.done = done,
@@ -142,7 +145,8 @@ struct attempt *attempt_start(struct loop *loop, const struct url *url, const cJ
 	mosquitto_connect_callback_set(attempt->connection, take_answer);
 	mosquitto_log_callback_set(attempt->connection, read_log);
 	set_login(attempt, url, login);
-	attempt->event = memory_check(event_new(loop->base, attempt->signal, EV_READ, handle_end, attempt));
+	attempt->event =
+		memory_check(event_new(loop->base, attempt->signal, EV_READ, handle_end, attempt));
 	pthread_t thread;
 	if (attempt->signal < 0 || pthread_create(&thread, NULL, run, attempt) != 0) {
 		attempt->holders = 1;

@@ -120,7 +120,8 @@ void channel_forget(struct channel *channel, struct channel_sender *sender) {
 }
 
 void channel_open(struct channel *channel) {
-	channel->stream = memory_check(bufferevent_socket_new(channel->loop->base, channel->link->fd, 0));
+	channel->stream =
+		memory_check(bufferevent_socket_new(channel->loop->base, channel->link->fd, 0));
 	bufferevent_setcb(channel->stream, handle_input, NULL, handle_end, channel);
 	bufferevent_set_max_single_write(channel->stream, 1 << 20);
 	bufferevent_enable(channel->stream, EV_READ);

@@ -102,7 +102,8 @@ static void add_credentials(struct http_request *request) {
 	const cJSON *access = request->access, *header;
 	const char *user = json_string(access, "user"), *password = json_string(access, "password");
 	curl_easy_setopt(request->easy, CURLOPT_USERNAME, user ? user : request->first.user);
-	curl_easy_setopt(request->easy, CURLOPT_PASSWORD, password ? password : request->first.password);
+	curl_easy_setopt(request->easy, CURLOPT_PASSWORD,
+	                 password ? password : request->first.password);
 	add_header(request, "Authorization: Bearer ", json_string(access, "token"));
 	cJSON_ArrayForEach(header, json_member(access, "header")) {
 		add_header(request, "", cJSON_GetStringValue(header));
@@ -268,7 +269,8 @@ static void act(struct http_client *client, curl_socket_t fd, int flags) {
 }
 
 static void handle_socket(evutil_socket_t fd, short what, void *client) {
-	act(client, fd, (what & EV_READ ? CURL_CSELECT_IN : 0) | (what & EV_WRITE ? CURL_CSELECT_OUT : 0));
+	act(client, fd,
+	    (what & EV_READ ? CURL_CSELECT_IN : 0) | (what & EV_WRITE ? CURL_CSELECT_OUT : 0));
 }
 
 static void handle_timer(void *client) {

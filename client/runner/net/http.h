@@ -14,7 +14,8 @@ struct http_client {
 
 struct http_options {
 	const char *url;
-	/* A source's settings, which may have `header` (an array), `token`, `user`, `password`, `ca`. */
+	/* A source's settings, which may have `header` (an array), `token`, `user`, `password`, `ca`.
+	 */
 	const cJSON *access;
 	const char *body, *content_type; /* With a body it is a POST, which follows no redirect. */
 	const char *validator;           /* From an earlier response: the server may answer 304. */

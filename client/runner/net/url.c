@@ -13,9 +13,9 @@ static const struct scheme {
 	enum url_scheme scheme;
 	int port;
 } schemes[] = {
-	{"http", "http", URL_HTTP, 80},       {"https", "https", URL_HTTPS, 443},
-	{"webcal", "https", URL_HTTPS, 443},  {"webcals", "https", URL_HTTPS, 443},
-	{"mqtt", "mqtt", URL_MQTT, 1883},     {"mqtts", "mqtts", URL_MQTTS, 8883},
+	{"http", "http", URL_HTTP, 80},      {"https", "https", URL_HTTPS, 443},
+	{"webcal", "https", URL_HTTPS, 443}, {"webcals", "https", URL_HTTPS, 443},
+	{"mqtt", "mqtt", URL_MQTT, 1883},    {"mqtts", "mqtts", URL_MQTTS, 8883},
 };
 
 bool url_has_scheme(const char *text) {
@@ -31,7 +31,8 @@ size_t url_server_length(const char *text) {
 static const struct scheme *find_scheme(const char *text) {
 	size_t length = strcspn(text, ":");
 	for (size_t i = 0; url_has_scheme(text) && i < ARRAY_LENGTH(schemes); i++) {
-		if (strlen(schemes[i].written) == length && !strncasecmp(text, schemes[i].written, length)) {
+		if (strlen(schemes[i].written) == length &&
+		    !strncasecmp(text, schemes[i].written, length)) {
 			return &schemes[i];
 		}
 	}
@@ -50,9 +51,10 @@ bool url_parse(struct url *url, const char *text, struct fault *fault) {
 	*url = (struct url){0};
 	const struct scheme *scheme = find_scheme(text);
 	if (!scheme) {
-		return fault_at(fault, 0,
-		                "an address starts with http://, https://, mqtt://, mqtts://, webcal://, or "
-		                "the name of a server line and a colon");
+		return fault_at(
+			fault, 0,
+			"an address starts with http://, https://, mqtt://, mqtts://, webcal://, or "
+			"the name of a server line and a colon");
 	}
 	/* The path stays away from libcurl here, which would take a topic's # for a fragment. */
 	const char *authority = strchr(text, ':') + 3, *path = authority + strcspn(authority, "/?#");

@@ -62,9 +62,9 @@ static void ended(void *owner, const char *failure) {
 	} else if (failure) {
 		source_fail(&command->source, failure);
 	} else {
-		source_deliver(&command->source, &(struct message){MESSAGE_POLLED,
-		                                                   output->length ? output->data : "",
-		                                                   output->length});
+		source_deliver(
+			&command->source,
+			&(struct message){MESSAGE_POLLED, output->length ? output->data : "", output->length});
 	}
 	source_done(&command->source, 0);
 }

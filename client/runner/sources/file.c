@@ -50,13 +50,15 @@ static void start(struct source *source) {
 	} else if (!S_ISREG(status.st_mode)) {
 		refuse(source, path, "it is not a regular file");
 	} else if (json_member(source->settings, "picture")) {
-		source_deliver(source, &(struct message){.path = path, .name = path,
-		                                         .age_seconds = age_of(source, &status)});
+		source_deliver(
+			source,
+			&(struct message){.path = path, .name = path, .age_seconds = age_of(source, &status)});
 	} else if (!input_read_all(path, &bytes, &fault)) {
 		refuse(source, path, errno == EACCES ? strerror(errno) : "it is too long or damaged");
 	} else {
 		source_deliver(source, &(struct message){.bytes = bytes.length ? bytes.data : "",
-		                                         .length = bytes.length, .name = path,
+		                                         .length = bytes.length,
+		                                         .name = path,
 		                                         .age_seconds = age_of(source, &status)});
 	}
 	buffer_finish(&bytes);

@@ -23,6 +23,13 @@ static bool claims(const cJSON *settings, const char *op) {
 	return json_member(settings, "url");
 }
 
+static bool check(const cJSON *settings, struct fault *fault) {
+	struct url url;
+	bool valid = url_parse(&url, json_string(settings, "url"), fault);
+	url_finish(&url);
+	return valid;
+}
+
 static void take_response(void *owner, const struct http_response *response) {
 	struct http_source *http = owner;
 	struct source *source = &http->source;
@@ -86,6 +93,7 @@ static void finish(struct source *source) {
 const struct source_type http_source = {
 	.bytes = sizeof(struct http_source),
 	.claims = claims,
+	.check = check,
 	.start = start,
 	.repeat = repeat,
 	.judged = judged,

@@ -43,9 +43,12 @@ static bool claims(const cJSON *settings, const char *op) {
 
 /* NULL after a fault. The address needs finishing either way. */
 static char *read_filter(struct url *url, const cJSON *settings, struct fault *fault) {
-	char *filter = url_parse(url, json_string(settings, "url"), fault) ? url_topic(url, fault) : NULL;
-	if (filter && (mosquitto_sub_topic_check(filter) || mosquitto_validate_utf8(filter, (int)strlen(filter)))) {
-		fault_at(fault, 0, "the topic is not valid: + stands for a whole level, and # only for the last");
+	char *filter =
+		url_parse(url, json_string(settings, "url"), fault) ? url_topic(url, fault) : NULL;
+	if (filter && (mosquitto_sub_topic_check(filter) ||
+	               mosquitto_validate_utf8(filter, (int)strlen(filter)))) {
+		fault_at(fault, 0,
+		         "the topic is not valid: + stands for a whole level, and # only for the last");
 		text_replace(&filter, NULL);
 	}
 	return filter;
@@ -75,7 +78,8 @@ static cJSON *list_topics(const struct mqtt_source *mqtt) {
 		                            topic->payload.length, &(struct fault){0});
 		json_set_string(item, "topic", topic->name);
 		json_set(item, "payload", payload ? payload : cJSON_CreateNull());
-		json_set(item, "time", topic->retained ? cJSON_CreateNull() : cJSON_CreateNumber(topic->wall));
+		json_set(item, "time",
+		         topic->retained ? cJSON_CreateNull() : cJSON_CreateNumber(topic->wall));
 		cJSON_AddItemToArray(list, item);
 	}
 	return list;
@@ -141,14 +145,16 @@ static struct topic *find_or_add_topic(struct mqtt_source *mqtt, const char *nam
 	return topic;
 }
 
-static void receive(void *owner, const char *name, const char *payload, size_t bytes, bool retained) {
+static void receive(void *owner, const char *name, const char *payload, size_t bytes,
+                    bool retained) {
 	struct mqtt_source *mqtt = owner;
 	struct topic *topic = find_or_add_topic(mqtt, name);
 	/* Another line's subscription makes the broker send its retained messages again. */
 	if (retained && topic->is_current) {
 		return;
 	}
-	if (mqtt->topic_count > MAX_TOPICS || mqtt->bytes - topic->payload.length + bytes > SOURCE_TEXT_BYTES) {
+	if (mqtt->topic_count > MAX_TOPICS ||
+	    mqtt->bytes - topic->payload.length + bytes > SOURCE_TEXT_BYTES) {
 		remove_topic(mqtt, topic);
 		timer_stop(&mqtt->burst);
 		source_fail(&mqtt->source, "over 1,000 topics or 4 MiB");
@@ -207,7 +213,8 @@ static void start(struct source *source) {
 		return;
 	}
 	if ((mqtt->filter = read_filter(&url, source->settings, &fault))) {
-		mqtt->client = (struct broker_client){mqtt->filter, receive, take_connection, .owner = mqtt};
+		mqtt->client =
+			(struct broker_client){mqtt->filter, receive, take_connection, .owner = mqtt};
 		timer_start(&mqtt->deadline, source->all->once ? ONCE_SECONDS : INFINITY);
 		broker_join(&source->all->brokers, &mqtt->client, &url, source->settings);
 	} else {

@@ -63,7 +63,8 @@ static void destroy(struct source *source) {
 
 static void start(struct source *source) {
 	double now = loop_now(source->all->loop), every = source->every_seconds;
-	/* A start that is a little late keeps the rhythm, and one that is very late catches up nothing. */
+	/* A start that is a little late keeps the rhythm, and one that is very late catches up nothing.
+	 */
 	bool on_time = now >= source->due && now - source->due < every / 2;
 	source->due = (on_time ? source->due : now) + every;
 	source->started = now;
@@ -121,9 +122,9 @@ void source_judge(struct source *source, bool accepted) {
 
 static double back_off(struct source *source, double now) {
 	bool ran_well = !source->every_seconds && now - source->started >= LAST_BACKOFF_SECONDS;
-	source->backoff_seconds = CLAMP(ran_well ? 0 : 2 * source->backoff_seconds,
-	                                FIRST_BACKOFF_SECONDS,
-	                                MAX(source->every_seconds, LAST_BACKOFF_SECONDS));
+	source->backoff_seconds =
+		CLAMP(ran_well ? 0 : 2 * source->backoff_seconds, FIRST_BACKOFF_SECONDS,
+	          MAX(source->every_seconds, LAST_BACKOFF_SECONDS));
 	return source->backoff_seconds;
 }
 
@@ -247,6 +248,7 @@ void sources_init(struct sources *all, struct loop *loop, struct channel *channe
 	brokers_init(&all->brokers, loop);
 	list_init(&all->waiting);
 	list_init(&all->unused);
+	list_init(&all->waiting_queries);
 	timer_init(&all->spacing, loop, start_next_waiting, all);
 	timer_init(&all->sweep, loop, sweep, all);
 }

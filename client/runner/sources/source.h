@@ -26,6 +26,8 @@ struct sources {
 	struct list unused;  /* Those that have lost their last subscriber. */
 	struct timer spacing, sweep;
 	double starts_per_second;
+	struct list waiting_queries; /* Queries take turns, so that a server gets few at a time. */
+	int running_queries;
 };
 
 enum message_kind {
@@ -67,8 +69,8 @@ struct source {
 	struct sources *all;
 	/*
 	 * The line's settings, as strings, with its server's folded in, paths absolute and `header` an
-	 * array. `every` and `timeout` are numbers. `folder` is where commands run, `picture` is true if
-	 * the bytes are for an image, and a query has `variables`. See also `for_one_object`.
+	 * array. `every` and `timeout` are numbers. `folder` is where commands run, `picture` is true
+	 * if the bytes are for an image, and a query has `variables`. See also `for_one_object`.
 	 */
 	cJSON *settings;
 	char *label;                           /* FILE:LINE, for the log. */
@@ -101,6 +103,7 @@ struct source_type {
 
 	double every_seconds; /* The default. */
 	bool backs_off;       /* A fetch that fails is retried after 1 s, and then ever later. */
+	bool may_rest; /* It calls source_rest, so its objects get no ttl by default. */
 	bool starts_process;  /* Its starts are spread out. */
 	/* Its settings also have `object`: the line's constant fields, with `op` and `id`. */
 	bool for_one_object;
