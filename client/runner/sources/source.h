@@ -103,7 +103,7 @@ struct source_type {
 
 	double every_seconds; /* The default. */
 	bool backs_off;       /* A fetch that fails is retried after 1 s, and then ever later. */
-	bool may_rest; /* It calls source_rest, so its objects get no ttl by default. */
+	bool may_rest;        /* It calls source_rest, so its objects get no ttl by default. */
 	bool starts_process;  /* Its starts are spread out. */
 	/* Its settings also have `object`: the line's constant fields, with `op` and `id`. */
 	bool for_one_object;
