@@ -13,21 +13,37 @@
 #include "protocol/quantity.h"
 #include "protocol/words.h"
 
-static void put_quantity(const struct decoder *decoder, const char *text,
-                         const struct quantity *quantity) {
-	bool percent = strcmp(quantity->unit, "%") == 0;
-	if (isfinite(quantity->number) && (percent || !*quantity->unit)) {
-		value_put_number(decoder->out, percent ? VALUE_PERCENT : VALUE_NUMBER, decoder->field,
-		                 quantity->number);
-		return;
-	}
-	/* What a unit is worth depends on the widget's own, which a later update may change. */
+/* What a unit is worth depends on the widget's own, which a later update may change. */
+static void put_as_written(const struct decoder *decoder, const char *text) {
 	char plain[QUANTITY_TEXT_BYTES];
 	size_t length = ansi_strip(plain, sizeof plain, words_skip_space(text));
 	while (isspace((unsigned char)plain[length - 1])) {
 		length--;
 	}
 	value_put_data(decoder->out, VALUE_TEXT, decoder->field, plain, length);
+}
+
+static void put_quantity(const struct decoder *decoder, const char *text,
+                         const struct quantity *quantity) {
+	bool percent = strcmp(quantity->unit, "%") == 0;
+	if (isfinite(quantity->number) && (percent || !*quantity->unit) && !*quantity->currency) {
+		value_put_number(decoder->out, percent ? VALUE_PERCENT : VALUE_NUMBER, decoder->field,
+		                 quantity->number);
+	} else {
+		put_as_written(decoder, text);
+	}
+}
+
+static bool decode_band(const struct decoder *decoder, const cJSON *json) {
+	struct quantity ends[2];
+	if (!quantity_parse_band(json->valuestring, ends)) {
+		return decoder_expected(decoder, "a number, or a band such as 18..24", json, "");
+	}
+	if (ends[0].number > ends[1].number && strcmp(ends[0].unit, ends[1].unit) == 0) {
+		return decoder_expected(decoder, "a band from low to high", json, "");
+	}
+	put_as_written(decoder, json->valuestring);
+	return true;
 }
 
 static const char *advise_on_reading(enum quantity_kind kind, bool in_chart, const char *text) {
@@ -42,6 +58,10 @@ bool decode_reading(const struct decoder *decoder, const cJSON *json) {
 	if (!text && !cJSON_IsNull(json)) {
 		return decode_number(decoder, json);
 	}
+	bool is_limit = decoder->field == F_WARN || decoder->field == F_CRIT;
+	if (is_limit && text && strstr(text, "..")) {
+		return decode_band(decoder, json);
+	}
 	struct quantity quantity;
 	enum quantity_kind kind = quantity_parse(text ? text : "", &quantity);
 	bool in_chart = fields[decoder->field].type == TYPE_SAMPLE;
@@ -49,6 +69,10 @@ bool decode_reading(const struct decoder *decoder, const cJSON *json) {
 		value_put_empty(decoder->out, VALUE_MISSING, decoder->field);
 	} else if (kind == QUANTITY_NUMBER && !(in_chart && quantity.has_comma)) {
 		put_quantity(decoder, text, &quantity);
+	} else if (text &&
+	           quantity_parse_duration(text, fields[decoder->field].flags & FIELD_RENEWS ? 1 : 0,
+	                                   &quantity) == QUANTITY_NUMBER) {
+		put_as_written(decoder, text);
 	} else {
 		return decoder_expected(decoder, "a number", json, advise_on_reading(kind, in_chart, text));
 	}

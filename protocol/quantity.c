@@ -9,6 +9,7 @@
 #include "protocol/ansi.h"
 #include "protocol/macros.h"
 #include "protocol/number.h"
+#include "protocol/utf8.h"
 #include "protocol/words.h"
 
 #define DIGITS "0123456789"
@@ -96,9 +97,32 @@ static enum quantity_kind scan_digits(const char **text, struct quantity *quanti
 	return separator == '?' ? QUANTITY_AMBIGUOUS : QUANTITY_NUMBER;
 }
 
-static enum quantity_kind scan_number(const char **text, struct quantity *quantity) {
+size_t quantity_currency_length(const char *text) {
+	size_t letters = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+	if (letters <= 2 && text[letters] == '$') {
+		return letters + 1;
+	}
+	uint32_t code;
+	size_t length = *text ? utf8_decode(text, strnlen(text, 4), &code) : 0;
+	bool is_sign = length && ((code >= u'¢' && code <= u'¥') || code == u'฿' || code == u'￥' ||
+	                          (code >= u'₠' && code <= u'₿'));
+	return is_sign ? length : 0;
+}
+
+static bool take_sign(const char **text) {
 	bool negative = take(text, "-") || take(text, "−");
 	*text += !negative && **text == '+';
+	return negative;
+}
+
+static enum quantity_kind scan_number(const char **text, struct quantity *quantity) {
+	bool negative = take_sign(text);
+	size_t length = isdigit((unsigned char)**text) ? 0 : quantity_currency_length(*text);
+	if (length) {
+		memcpy(quantity->currency, *text, length);
+		*text = skip_spaces(*text + length);
+		negative = negative || take_sign(text);
+	}
 	enum quantity_kind kind = QUANTITY_NUMBER;
 	if (take(text, "∞") || (isalpha((unsigned char)**text) &&
 	                        (words_take(text, "infinity") || words_take(text, "inf")))) {
@@ -170,6 +194,13 @@ static enum quantity_kind parse_plain(const char *text, struct quantity *quantit
 	if (kind == QUANTITY_WORD || !scan_unit(&text, quantity)) {
 		return QUANTITY_WORD;
 	}
+	/* In money, K is no kelvin, m no milli and B no byte. */
+	static const char *const multiples[][2] = {{"K", "k"}, {"m", "M"}, {"B", "G"}, {"bn", "G"}};
+	for (size_t i = 0; *quantity->currency && i < ARRAY_LENGTH(multiples); i++) {
+		if (strcmp(quantity->unit, multiples[i][0]) == 0) {
+			snprintf(quantity->unit, sizeof quantity->unit, "%s", multiples[i][1]);
+		}
+	}
 	return !*text || add_duration_parts(text, quantity) ? kind : QUANTITY_WORD;
 }
 
@@ -183,6 +214,32 @@ enum quantity_kind quantity_parse(const char *text, struct quantity *quantity) {
 		*quantity = (struct quantity){NAN};
 	}
 	return kind;
+}
+
+static bool parse_end(const char *text, struct quantity *end) {
+	*end = (struct quantity){NAN};
+	return !*words_skip_space(text) || quantity_parse(text, end) == QUANTITY_NUMBER ||
+	       quantity_parse_duration(text, 0, end) == QUANTITY_NUMBER;
+}
+
+bool quantity_parse_band(const char *text, struct quantity ends[2]) {
+	const char *dots = strstr(text, "..");
+	char low[QUANTITY_TEXT_BYTES];
+	if (!dots || dots[2] == '.' || strlen(text) >= sizeof low) {
+		return false;
+	}
+	snprintf(low, sizeof low, "%.*s", (int)(dots - text), text);
+	if (!parse_end(low, &ends[0]) || !parse_end(dots + 2, &ends[1]) ||
+	    (isnan(ends[0].number) && isnan(ends[1].number))) {
+		ends[0] = ends[1] = (struct quantity){NAN};
+		return false;
+	}
+	/* In 500..2k and 1..2k, the prefix is the high end's alone. */
+	struct unit_parts high = quantity_split_unit(ends[1].unit);
+	if (!*ends[0].unit && ends[0].number <= ends[1].number && *high.stem) {
+		memcpy(ends[0].unit, ends[1].unit, sizeof ends[0].unit);
+	}
+	return true;
 }
 
 bool quantity_is_missing(const char *text) {

@@ -3,6 +3,7 @@
 /* Reading measurements as programs print them: "88.3 °C", "92G", "1h 30m", "N/A", or a time. */
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define QUANTITY_UNIT_BYTES 32
 /* A longer text is a word. */
@@ -17,6 +18,7 @@ struct quantity {
 	int decimals;   /* Digits after the point as written; -1 with an exponent. */
 	bool has_comma; /* Lists and charts refuse these, since commas separate items. */
 	char unit[QUANTITY_UNIT_BYTES]; /* Empty for a bare number. */
+	char currency[8];               /* A sign that stood before the digits, such as $. */
 };
 
 enum quantity_kind {
@@ -28,6 +30,22 @@ enum quantity_kind {
 
 /* Reads a whole text. Escape codes, white space around it and a leading "name=" are ignored. */
 enum quantity_kind quantity_parse(const char *text, struct quantity *quantity);
+
+/*
+ * Reads LOW..HIGH. One end may be left out, and is then NAN. In 18..24°C both have the unit.
+ * False for any other text.
+ */
+bool quantity_parse_band(const char *text, struct quantity ends[2]);
+
+/*
+ * Reads 01:02:03, 2-03:04:05 or PT1H30M as seconds. 12:34 is ambiguous, unless `last_seconds` says
+ * that its last part counts seconds (1) or minutes (60).
+ */
+enum quantity_kind quantity_parse_duration(const char *text, double last_seconds,
+                                           struct quantity *quantity);
+
+/* The size of the currency sign that the text starts with, such as € or R$; or 0. */
+size_t quantity_currency_length(const char *text);
 
 bool quantity_is_missing(const char *text);
 
@@ -61,5 +79,6 @@ struct unit_parts quantity_split_unit(const char *unit);
 /*
  * Reads an ISO 8601 date, or date and time, as seconds since the epoch. A space may stand for the
  * T, and "UTC" for the Z. Without an offset it is local time. Plain numbers are not times.
+ * The English forms of date, openssl, mail and HTTP are read too, in UTC or with an offset.
  */
 bool quantity_parse_time(const char *text, double *epoch);

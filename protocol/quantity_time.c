@@ -1,12 +1,16 @@
 #include "protocol/quantity.h"
 
 #include <ctype.h>
+#include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 #include "protocol/ansi.h"
 #include "protocol/words.h"
 
 #define DAY_SECONDS 86400.0
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define TIME_TEXT_BYTES 96
 
 static bool take_digits(const char **text, int count, int *number) {
 	int total = 0;
@@ -62,7 +66,7 @@ static bool scan_time_of_day(const char **text, struct tm *date, double *fractio
 		return false;
 	}
 	bool colons = take(text, ':');
-	if (!take_digits(text, 2, &date->tm_min)) {
+	if ((colons || isdigit((unsigned char)**text)) && !take_digits(text, 2, &date->tm_min)) {
 		return false;
 	}
 	if (colons ? take(text, ':') : isdigit((unsigned char)**text)) {
@@ -81,7 +85,7 @@ static bool scan_time_of_day(const char **text, struct tm *date, double *fractio
 	return (date->tm_hour < 24 || midnight) && date->tm_min < 60 && date->tm_sec <= 60;
 }
 
-/* Z, UTC, +02, +0200 or +02:00, and nothing after it. */
+/* Z, UTC, +02, +0200 or +02:00. Only a zone's name may follow an offset, as in Go's +0200 CEST. */
 static bool parse_offset(const char *text, int *seconds) {
 	int hours, minutes = 0, sign = *text == '-' ? -1 : 1;
 	if (words_equal(text, "z") || words_equal(text, "utc") || words_equal(text, "gmt")) {
@@ -95,15 +99,11 @@ static bool parse_offset(const char *text, int *seconds) {
 		return false;
 	}
 	*seconds = sign * (3600 * hours + 60 * minutes);
-	return hours < 24 && minutes < 60 && !*words_skip_space(text);
+	text = words_skip_space(text);
+	return hours < 24 && minutes < 60 && !*words_skip_space(text + strspn(text, CAPITALS));
 }
 
-bool quantity_parse_time(const char *text, double *epoch) {
-	char plain[96];
-	if (ansi_strip(plain, sizeof plain, words_skip_space(text)) >= sizeof plain - 4) {
-		return false;
-	}
-	const char *at = words_skip_space(plain);
+static bool parse_iso(const char *at, double *epoch) {
 	struct tm date;
 	double fraction = 0;
 	if (!scan_date(&at, &date)) {
@@ -126,4 +126,48 @@ bool quantity_parse_time(const char *text, double *epoch) {
 	*epoch = DAY_SECONDS * days_since_epoch(date.tm_year + 1900, date.tm_mon + 1, date.tm_mday) +
 	         3600 * date.tm_hour + 60 * date.tm_min + date.tm_sec - offset + fraction;
 	return true;
+}
+
+/* Rewrites a time with the English name of its month in ISO 8601. Its words may be in any order. */
+static bool rewrite_as_iso(char *text, char iso[TIME_TEXT_BYTES]) {
+	static const char *const months[] = {"jan", "feb", "mar", "apr", "may", "jun", "jul",
+	                                     "aug", "sep", "oct", "nov", "dec", NULL};
+	const char *year = NULL, *day = NULL, *clock = NULL, *zone = NULL;
+	int month = -1;
+	char *rest;
+	for (char *word = strtok_r(text, " ,\r\n", &rest); word;
+	     word = strtok_r(NULL, " ,\r\n", &rest)) {
+		size_t digits = strspn(word, "0123456789");
+		const char **place = !digits               ? &zone
+		                     : word[digits] == ':' ? &clock
+		                     : digits == 4         ? &year
+		                                           : &day;
+		if (!digits && month < 0) {
+			month = words_take_any(&(const char *){word}, months);
+			if (month < 0) {
+				return false;
+			}
+		} else if (*place) {
+			return false;
+		} else {
+			*place = word;
+		}
+	}
+	return year && day && clock && month >= 0 &&
+	       snprintf(iso, TIME_TEXT_BYTES, "%s-%02d-%s%sT%s %s", year, month + 1, day[1] ? "" : "0",
+	                day, clock, zone ? zone : "") < TIME_TEXT_BYTES;
+}
+
+bool quantity_parse_time(const char *text, double *epoch) {
+	static const char *const weekdays[] = {"mon", "tue", "wed", "thu", "fri", "sat", "sun", NULL};
+	char plain[TIME_TEXT_BYTES], iso[TIME_TEXT_BYTES];
+	if (ansi_strip(plain, sizeof plain, words_skip_space(text)) >= sizeof plain - 4) {
+		return false;
+	}
+	/* openssl writes notAfter= first, and systemd the day of the week. */
+	const char *equals = strchr(plain, '='), *at = equals ? equals + 1 : plain;
+	words_take_any(&at, weekdays);
+	at = words_skip_space(at);
+	return parse_iso(at, epoch) ||
+	       (rewrite_as_iso(plain + (at - plain), iso) && parse_iso(iso, epoch));
 }

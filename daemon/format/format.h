@@ -13,6 +13,28 @@
 #define FORMAT_DASH "–"
 #define FORMAT_TEXT_BYTES 1024
 #define FORMAT_UNIT_BYTES 96
+#define FORMAT_PREFIX_BYTES 32
+#define FORMAT_MAX_THRESHOLDS 4
+
+/* `warn` or `crit`. A number is past it below `low` or above `high`, which are NAN if open. */
+struct format_limit {
+	double low, high;
+	bool is_band; /* A band's ends are fine, and any other limit is reached at its very number. */
+};
+
+enum limit_fault {
+	LIMIT_SOUND,
+	LIMIT_WRONG_UNIT,
+	LIMIT_NOT_A_SHARE, /* With as=percent, a bare number above 1. */
+	LIMIT_REVERSED,    /* A band that ends below its start. */
+	LIMIT_UNCLEAR,     /* Either it or the value has a letter such as m, and the other has none. */
+};
+
+/* A prefix that a value brought with no unit, as in 1500k. It only changes how numbers show. */
+struct format_multiple {
+	double size; /* 0 for none. */
+	char name[4];
+};
 
 /* The fields of a widget, a column or a series that say what its values mean. */
 struct format {
@@ -23,17 +45,28 @@ struct format {
 
 	enum format_as as;
 	bool si;
-	int decimals;                /* Below 0, as few as it takes. */
-	double min, max, warn, crit; /* NAN where not given. With as=ago, they are ages in seconds. */
-	bool reads_quantities;       /* Otherwise only a plain number is one, and "4G" is a word. */
-	bool rounds_freely; /* Set it for a number that is easing, so that no digits flicker. */
+	int decimals;    /* Below 0, as few as it takes. */
+	double min, max; /* NAN where not given. For times, these and the limits are in seconds. */
+	double warn, crit;
+	struct format_limit warning, critical;
+	bool reads_quantities; /* Otherwise only a plain number is one, and "4G" is a word. */
+	bool rounds_freely;    /* Set it for a number that is easing, so that no digits flicker. */
 
 	char unit[FORMAT_UNIT_BYTES]; /* What values are converted to. */
 	double bare_size;             /* How much of `unit` a bare 1 is. */
 	const char *suffix;           /* A `unit` that only follows what `as` writes, such as "free". */
 	bool unit_is_given;           /* Otherwise each value may bring its own. */
 	enum field_id bad_limit;      /* The limit that cannot be what was meant, or FIELD_NONE. */
+	enum limit_fault limit_fault;
+	struct format_multiple multiple;
+	char prefix[FORMAT_PREFIX_BYTES]; /* Stands before the digits: `prefix`, or a value's currency.
+	                                   */
 };
+
+/* Whether its values are times. Its numbers are then seconds: since with as=ago, or else until. */
+static inline bool format_is_time(const struct format *format) {
+	return format->as == AS_AGO || format->as == AS_UNTIL || format->as == AS_DAY;
+}
 
 /* The record and the locale must outlive the format. The locale may be NULL. */
 void format_init(struct format *format, const struct record *record, const struct locale *locale,
@@ -55,6 +88,20 @@ double format_read(const struct format *format, const struct value *value);
 /* By `warn` and `crit`. NAN is missing. */
 enum severity format_severity(const struct format *format, double number);
 
+/* Whether `warn` or `crit` is given. */
+bool format_has_limits(const struct format *format);
+
+/* A number at which a limit starts or ends. */
+struct format_threshold {
+	double number;
+	enum severity severity;
+	int side; /* The number itself is judged as those just above it (1) or below it (-1). */
+};
+
+/* Lists them in rising order, and returns how many there are. */
+int format_thresholds(const struct format *format,
+                      struct format_threshold out[FORMAT_MAX_THRESHOLDS]);
+
 /* How far the number is from `min` to `max`, from 0 to 1. 0 for NAN. */
 double format_share(double number, double min, double max);
 
@@ -70,6 +117,7 @@ static inline double format_level(const struct format *format, double number) {
 struct shown {
 	double number; /* NAN for a word, and when it is missing. */
 	enum severity severity;
+	const char *reason;           /* Why it is unknown, in a few words of the locale; or NULL. */
 	bool is_word;                 /* The text is not the number's digits. */
 	bool has_look;                /* `map` gives it a look. */
 	bool is_off;                  /* `map` gives it the look `off`. */

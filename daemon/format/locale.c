@@ -63,6 +63,21 @@ static void choose_date_formats(struct locale *locale, const char *name) {
 	}
 }
 
+static void read_week_and_hours(struct locale *locale) {
+	const char *time = nl_langinfo_l(T_FMT, locale->handle);
+	locale->has_am_pm = strstr(time, "%r") || strstr(time, "%I") || strstr(time, "%l");
+#ifdef __GLIBC__
+	/* The first weekday counts from 1 at a date, which comes as a number in a pointer's place. */
+	union {
+		const char *text;
+		unsigned number;
+	} origin = {nl_langinfo_l(_NL_TIME_WEEK_1STDAY, locale->handle)};
+	bool from_monday = origin.number == 19971201;
+	locale->first_weekday =
+		(*nl_langinfo_l(_NL_TIME_FIRST_WEEKDAY, locale->handle) + 5 + from_monday) % 7;
+#endif
+}
+
 const char *locale_date_format(const struct locale *locale, bool brief) {
 	if (locale && locale->long_date) {
 		return brief ? locale->short_date : locale->long_date;
@@ -94,6 +109,7 @@ bool locale_init(struct locale *locale, const char *name, struct error *error) {
 	}
 	read_marks(locale);
 	choose_date_formats(locale, full);
+	read_week_and_hours(locale);
 	locale->language = translation_find_language(full);
 	locale->is_foreign = strncmp(full, "en_", 3) != 0;
 	return true;

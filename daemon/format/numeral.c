@@ -43,6 +43,9 @@ static int fewest_decimals(double size, int most_exact) {
 static struct format_scale make_scale(const struct format *format, double size, const char *prefix,
                                       const char *stem) {
 	struct format_scale scale = {size};
+	/* With prefix=€, a unit of € or €/kWh does not say it again. */
+	size_t repeated = quantity_currency_length(stem);
+	stem += strncmp(stem, format->prefix, repeated) == 0 ? repeated : 0;
 	snprintf(scale.prefix, sizeof scale.prefix, "%s", prefix);
 	snprintf(scale.unit, sizeof scale.unit, "%s%s%s%s", prefix, stem, *format->suffix ? " " : "",
 	         format->suffix);
@@ -85,8 +88,11 @@ struct format_scale format_choose_scale(const struct format *format, double larg
 	                                     "G", "T", "P", "E", "Z", "Y"};
 	static const char *const binary[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei", "Zi", "Yi"};
 	double size = fabs(largest) * format->bare_size;
-	if (format->as == AS_DURATION || format->as == AS_AGO) {
+	if (format->as == AS_DURATION || format_is_time(format)) {
 		return choose_time_scale(format, size);
+	}
+	if (format->multiple.size && !format->si && quantity_split_unit(format->unit).prefix == 1) {
+		return make_scale(format, format->multiple.size, format->multiple.name, format->unit);
 	}
 	if (!(format->si || format->as == AS_BYTES) || !(size > 0 && size < INFINITY)) {
 		return make_scale(format, 1 / format->bare_size, "", format->unit);
@@ -110,7 +116,7 @@ struct rounding {
 		double at;
 		int side;       /* The side that the digits must be on. */
 		bool may_touch; /* Digits that equal the threshold would read the same. */
-	} thresholds[4];
+	} thresholds[2 + FORMAT_MAX_THRESHOLDS];
 	int count;
 };
 
@@ -118,16 +124,16 @@ static double scale_down(double number, const struct format_scale *scale) {
 	return quantity_round_off(number / scale->size);
 }
 
-/* `bad_side` is the side that a value equal to the threshold belongs to, or 0. */
+/* `own_side` is the side that a value equal to the threshold belongs to, or 0. */
 static void add_threshold(struct rounding *rounding, const struct format_scale *scale,
-                          double number, double threshold, int bad_side) {
+                          double number, double threshold, int own_side) {
 	if (!isfinite(threshold)) {
 		return;
 	}
 	struct threshold added = {scale_down(threshold, scale), compare(number, threshold)};
 	if (added.at == rounding->number) {
-		added.may_touch = added.side != -bad_side || !bad_side;
-		added.side = added.side ? added.side : bad_side;
+		added.may_touch = added.side != -own_side || !own_side;
+		added.side = added.side ? added.side : own_side;
 		/* It is too near for 15 digits to tell, so the last digit moves to its side. */
 		rounding->number += added.may_touch ? 0 : added.side * fmax(2e-14 * fabs(added.at), 1e-300);
 	}
@@ -138,12 +144,13 @@ static struct rounding find_thresholds(const struct format *format,
                                        const struct format_scale *scale, double number) {
 	struct rounding rounding = {scale_down(number, scale)};
 	if (!format->rounds_freely) {
-		int bad_side = format->crit < format->warn ? -1 : 1;
 		double whole = *format->unit == '%' ? 100 / format->bare_size : NAN;
 		add_threshold(&rounding, scale, number, 0, 0);
 		add_threshold(&rounding, scale, number, whole, 0);
-		add_threshold(&rounding, scale, number, format->warn, bad_side);
-		add_threshold(&rounding, scale, number, format->crit, bad_side);
+		struct format_threshold limits[FORMAT_MAX_THRESHOLDS];
+		for (int i = 0, count = format_thresholds(format, limits); i < count; i++) {
+			add_threshold(&rounding, scale, number, limits[i].number, limits[i].side);
+		}
 	}
 	return rounding;
 }
@@ -234,9 +241,18 @@ void numeral_write(const struct format *format, double number, int given_decimal
 	}
 }
 
+void numeral_add_prefix(const struct format *format, char *text, size_t bytes) {
+	size_t length = strlen(format->prefix);
+	if (length && strlen(text) + length < bytes) {
+		text += strncmp(text, "−", strlen("−")) == 0 ? strlen("−") : *text == '-';
+		memmove(text + length, text, strlen(text) + 1);
+		memcpy(text, format->prefix, length);
+	}
+}
+
 void format_tick(const struct format *format, const struct format_scale *scale, double number,
                  double step, bool with_unit, char *out, size_t bytes) {
-	char digits[DIGITS_BYTES], text[2 * DIGITS_BYTES];
+	char digits[DIGITS_BYTES], text[2 * DIGITS_BYTES + FORMAT_PREFIX_BYTES];
 	double size = fabs(number);
 	if (size >= 1e15 || (step > 0 ? step < 1e-10 : size < 1e-5)) {
 		int needed = step > 0 && size > step ? (int)ceil(log10(size / step)) + 1 : 0;
@@ -247,6 +263,7 @@ void format_tick(const struct format *format, const struct format_scale *scale, 
 		print_fixed(digits, number, decimals + (step > 0 && !is_exact(step, decimals)));
 	}
 	locale_write_number(format->locale, text, sizeof text, digits);
+	numeral_add_prefix(format, text, sizeof text);
 	const char *unit = with_unit ? scale->unit : scale->prefix;
 	bool spaced = with_unit && *unit && strcmp(unit, "%") != 0 && strcmp(unit, "°") != 0;
 	snprintf(out, bytes, "%s%s%s", number ? text : "0", number && spaced ? " " : "",

@@ -8,5 +8,11 @@
 void numeral_write(const struct format *format, double number, int given_decimals,
                    struct shown *shown);
 
-/* For as=duration and as=ago. An age also sets `redraw_in`. */
+/* For as=duration, as=ago and as=until. The last two also set `redraw_in`. */
 void numeral_write_span(const struct format *format, double number, struct shown *shown);
+
+/* For as=day. It also sets `redraw_in`. */
+void numeral_write_day(const struct format *format, double number, struct shown *shown);
+
+/* Puts the format's prefix between the sign and the digits of a written number. */
+void numeral_add_prefix(const struct format *format, char *text, size_t bytes);

@@ -1,8 +1,16 @@
 #pragma once
 
-/* What format.c, which reads values, gives to the files that write them. */
+/* What format.c, which reads values, gives to the files that judge and write them. */
 
 #include "format/format.h"
+#include "protocol/quantity.h"
+
+/* `value` may be NULL. A clock's 1:02:03 is read in a limit, and in a format for spans of time. */
+enum quantity_kind read_quantity(const struct format *format, const struct value *value,
+                                 bool is_limit, struct quantity *quantity);
+
+/* The number for a time: with as=ago the seconds since, and otherwise the seconds until. */
+double read_span_to(const struct format *format, double epoch);
 
 enum read_outcome {
 	READ_NUMBER,

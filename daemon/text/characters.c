@@ -32,6 +32,22 @@ static size_t piece_length(const FriBidiCharType *types, size_t count) {
 	return length;
 }
 
+/* Unicode's rules would put the sign of −3 to the right of its digits in right-to-left text. */
+static void bind_signs(const uint32_t *codes, FriBidiCharType *types, size_t count) {
+	for (size_t i = 0; i + 1 < count; i++) {
+		bool is_sign = codes[i] == u'−' || codes[i] == '-' || codes[i] == '+';
+		bool starts_word =
+			i == 0 || !(FRIBIDI_IS_LETTER(types[i - 1]) || FRIBIDI_IS_NUMBER(types[i - 1]) ||
+		                types[i - 1] == FRIBIDI_TYPE_NSM);
+		bool number_follows = FRIBIDI_IS_NUMBER(types[i + 1]) || types[i + 1] == FRIBIDI_TYPE_ET ||
+		                      codes[i + 1] == u'∞';
+		if (is_sign && starts_word && number_follows) {
+			types[i] = types[i + 1] =
+				FRIBIDI_IS_NUMBER(types[i + 1]) ? types[i + 1] : FRIBIDI_TYPE_EN;
+		}
+	}
+}
+
 static bool order_paragraph(struct characters *characters, struct budget *budget, size_t first,
                             size_t count) {
 	const uint32_t *codes = characters->codes + first;
@@ -43,6 +59,7 @@ static bool order_paragraph(struct characters *characters, struct budget *budget
 	bool ordered = types && brackets;
 	if (ordered) {
 		fribidi_get_bidi_types(codes, count, types);
+		bind_signs(codes, types, count);
 		fribidi_get_bracket_types(codes, count, types, brackets);
 	}
 	FriBidiParType direction = FRIBIDI_PAR_ON;

@@ -2,12 +2,12 @@
 
 #include <md4c.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/color.h"
 #include "protocol/macros.h"
 #include "protocol/words.h"
+#include "text/entities.h"
 
 /* md4c has no hook for its memory, so it is charged by estimate, for each byte of the source. */
 #define PARSER_BYTES_PER_BYTE 64
@@ -35,6 +35,8 @@ enum separator {
 
 struct reader {
 	struct styled_text *text;
+	const char *source, *parsed; /* See hide_lone_tildes. */
+	size_t length;
 	struct element elements[MAX_DEPTH];
 	size_t depth;
 	/* Markdown does not pair HTML tags, so a <span> may overlap the elements. */
@@ -197,20 +199,8 @@ static bool apply_tag(struct reader *reader, const char *tag) {
 
 /* False for an entity that is not known, which then shows as written. */
 static bool apply_entity(struct reader *reader, const char *entity) {
-	static const struct {
-		const char *name;
-		uint32_t code;
-	} named[] = {{"&amp;", '&'},  {"&lt;", '<'},    {"&gt;", '>'},
-	             {"&quot;", '"'}, {"&apos;", '\''}, {"&nbsp;", 0xa0}};
-	unsigned long code = 0;
-	if (words_take(&entity, "&#")) {
-		bool hex = *entity == 'x' || *entity == 'X';
-		code = strtoul(entity + hex, NULL, hex ? 16 : 10);
-	}
-	for (size_t i = 0; i < ARRAY_LENGTH(named); i++) {
-		code = strcmp(entity, named[i].name) == 0 ? named[i].code : code;
-	}
-	if (!code || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) {
+	uint32_t code = entity_decode(entity);
+	if (!code) {
 		return false;
 	}
 	start_writing(reader, 0);
@@ -220,6 +210,8 @@ static bool apply_entity(struct reader *reader, const char *entity) {
 
 static int add_text(MD_TEXTTYPE type, const char *text, MD_SIZE length, void *data) {
 	struct reader *reader = data;
+	uintptr_t offset = (uintptr_t)text - (uintptr_t)reader->parsed;
+	text = offset < reader->length ? reader->source + offset : text;
 	bool applied = false;
 	if ((type == MD_TEXT_HTML || type == MD_TEXT_ENTITY) && length < MAX_TAG_BYTES) {
 		char copy[MAX_TAG_BYTES] = "";
@@ -233,6 +225,17 @@ static int add_text(MD_TEXTTYPE type, const char *text, MD_SIZE length, void *da
 	return reader->text->failed;
 }
 
+/*
+ * md4c strikes out what lies between single tildes, as in 9:00~12:00, 13:00~18:00. It gets a copy
+ * in which those are a sign that means nothing, and the text is then taken from the source.
+ */
+static void hide_lone_tildes(char *copy, const char *source, size_t length) {
+	for (size_t i = 0; i < length; i++) {
+		bool paired = (i > 0 && source[i - 1] == '~') || (i + 1 < length && source[i + 1] == '~');
+		copy[i] = source[i] == '~' && !paired ? '%' : source[i];
+	}
+}
+
 bool markdown_read(struct styled_text *text, const char *source, size_t length,
                    struct error *error) {
 	static const MD_PARSER parser = {
@@ -243,11 +246,15 @@ bool markdown_read(struct styled_text *text, const char *source, size_t length,
 		.leave_span = leave_span,
 		.text = add_text,
 	};
-	if (!budget_charge(text->budget, length * PARSER_BYTES_PER_BYTE)) {
+	char *parsed = budget_calloc(text->budget, length + 1, 1);
+	if (!parsed || !budget_charge(text->budget, length * PARSER_BYTES_PER_BYTE)) {
+		budget_free(parsed);
 		return error_no_memory(error);
 	}
-	struct reader reader = {text, .elements = {{SPAN_PLAIN}}};
-	int status = md_parse(source, length, &parser, &reader);
+	hide_lone_tildes(parsed, source, length);
+	struct reader reader = {text, source, parsed, length, .elements = {{SPAN_PLAIN}}};
+	int status = md_parse(parsed, length, &parser, &reader);
 	budget_refund(text->budget, length * PARSER_BYTES_PER_BYTE);
+	budget_free(parsed);
 	return status == 0 || error_no_memory(error);
 }

@@ -24,8 +24,8 @@ static const struct value *decode(struct buffer *out, enum field_id field, const
 	for (char *quote = text; (quote = strchr(quote, '\'')); quote++) {
 		*quote = '"';
 	}
-	cJSON *json = cJSON_Parse(text);
 	struct error error = {0};
+	cJSON *json = json_parse(text, strlen(text), NULL, &error);
 	CHECK_THAT(json && value_decode(out, field, json, &error), "%s: %s", text, error.message);
 	cJSON_Delete(json);
 	return (const struct value *)out->data;
@@ -194,6 +194,152 @@ static void test_kinds_of_value(void) {
 	});
 }
 
+static void test_bare_prefixes(void) {
+	check_examples((const struct example[]){
+		{"3", "'crit':'2000m'", "3", SEVERITY_UNKNOWN, true},
+		{"3", "'crit':'2000m','si':true", "3", SEVERITY_CRIT},
+		{"0", "'crit':'2000m'", "0"},
+		{"'38m'", "'crit':2", "38 m", SEVERITY_UNKNOWN, true},
+		{"'38m'", "'warn':'500m','crit':2", "38 m", SEVERITY_UNKNOWN, true},
+		{"'38m'", "'crit':2,'si':true", "0.038"},
+		{"'38m'", "'crit':'30m','min':0", "38 m", SEVERITY_CRIT},
+		{"'38m'", "'crit':2,'unit':'m'", "38 m", SEVERITY_CRIT},
+		{"'38m'", "'crit':'1h'", "38 m"},
+		{"'38m'", "'crit':3600,'as':'duration'", "38 min 0 s"},
+		{"'250m'", "'crit':2,'si':true,'unit':'cores'", "0.25 cores"},
+		{"'1500000n'", "'crit':2,'si':true", "1.5 m"},
+		{"'1500K'", "'crit':1000000", "1500 K", SEVERITY_UNKNOWN, true},
+		{"'1500k'", "'crit':1000000", "1500 k", SEVERITY_CRIT},
+		{"'1500k'", "'crit':1000000,'si':true", "1.5 M", SEVERITY_CRIT},
+		{"'1.50M/s'", "'crit':2000", "1.50 M/s", SEVERITY_CRIT},
+		{"1500", "'crit':'2k'", "1500"},
+		{"2500", "'warn':'2k','crit':'1M'", "2500", SEVERITY_WARN},
+		{"'410Mi'", "'warn':4e8,'crit':'1Gi'", "410 Mi", SEVERITY_WARN},
+		{"'92G'", "'crit':90,'unit':'G'", "92 G", SEVERITY_CRIT},
+		{"'92G'", "'crit':'100GB'", "92 GB"},
+		{0},
+	});
+}
+
+static void test_money(void) {
+	check_examples((const struct example[]){
+		{"'$12.50'", "'crit':10", "$12.50", SEVERITY_CRIT},
+		{"'€4.50'", "'unit':'€'", "€4.50"},
+		{"'4.50 €'", "'prefix':'€'", "€4.50"},
+		{"4.5", "'unit':'€'", "4.5 €"},
+		{"'€0.31/kWh'", "'unit':'€/kWh','warn':0.3", "€0.31 /kWh", SEVERITY_WARN},
+		{"'-$1,234.50'", "'crit':'$0..'", "−$1234.50", SEVERITY_CRIT},
+		{"'R$ -5'", "'crit':10", "−R$5"},
+		{"'£1.2m'", "'crit':1e6", "£1.2 M", SEVERITY_CRIT},
+		{"-372000", "'prefix':'$','si':true", "−$372 k"},
+		{"'CHF 12'", "'prefix':'CHF ','crit':10", "CHF 12", SEVERITY_CRIT},
+		{"'€4'", "'prefix':'$'", "€4", SEVERITY_UNKNOWN, true},
+		{"'€4'", "'crit':'$9'", "€4", SEVERITY_UNKNOWN, true},
+		{"null", "'prefix':'$'", "–", SEVERITY_MISSING},
+		{0},
+	});
+}
+
+static void test_bands(void) {
+	static const char room[] = "'warn':'18..24','crit':'10..30'";
+	check_examples((const struct example[]){
+		{"18", room, "18"},
+		{"24", room, "24"},
+		{"17.9", room, "17.9", SEVERITY_WARN},
+		{"24.00001", room, "24.00001", SEVERITY_WARN},
+		{"9", room, "9", SEVERITY_CRIT},
+		{"31", room, "31", SEVERITY_CRIT},
+		{"0.5", "'crit':'1..'", "0.5", SEVERITY_CRIT},
+		{"-6", "'warn':'-5..-1'", "−6", SEVERITY_WARN},
+		{"5", "'warn':'18..24','crit':5", "5", SEVERITY_CRIT},
+		{"20", "'warn':'18..24','crit':30", "20"},
+		{"15", "'warn':20,'crit':'10..'", "15", SEVERITY_WARN},
+		{"25", "'warn':28,'crit':'10..30'", "25"},
+		{"0.1", "'as':'percent','warn':'20..80%'", "10 %", SEVERITY_WARN},
+		{"'400 ms'", "'warn':'500ms..2s'", "400 ms", SEVERITY_WARN},
+		{"3", "'warn':'2k..500'", "3", SEVERITY_UNKNOWN, true},
+		{0},
+	});
+}
+
+static void test_clock_durations(void) {
+	static const char as[] = "'as':'duration'";
+	check_examples((const struct example[]){
+		{"'01:02:03'", as, "1 h 2 min"},
+		{"'2-03:04:05'", as, "2 d 3 h"},
+		{"'2 days, 3:04'", as, "2 d 3 h"},
+		{"'1:02.50'", as, "1 min 2 s"},
+		{"'PT1H30M'", as, "1 h 30 min"},
+		{"'P1W2DT0.5S'", as, "9 d 0 h"},
+		{"'-PT5M'", as, "−5 min 0 s"},
+		{"'100:00:00'", "'as':'duration','crit':'P4D'", "4 d 4 h", SEVERITY_CRIT},
+		{"'12:34'", "'as':'duration','unit':'s'", "12 min 34 s"},
+		{"'12:34'", "'as':'duration','unit':'min'", "12 h 34 min"},
+		{"'12:34'", as, "12:34", SEVERITY_UNKNOWN, true},
+		{"'P1M'", as, "P1M", SEVERITY_UNKNOWN, true},
+		{"'01:62:03'", as, "01:62:03", SEVERITY_UNKNOWN, true},
+		{"'01:02:03'", "", "01:02:03"},
+		{0},
+	});
+}
+
+static void test_times(void) {
+	static const char until[] = "'as':'until','warn':'30d','crit':'7d'";
+	static const char ago[] = "'as':'ago','warn':'30d','crit':'7d'";
+	check_examples((const struct example[]){
+		{"'2023-10-05T22:13:20Z'", until, "40 d ago", SEVERITY_CRIT},
+		{"'2023-11-24T22:13:20Z'", until, "in 10 d", SEVERITY_WARN},
+		{"'notAfter=Feb  2 22:13:20 2024 GMT'", until, "in 80 d"},
+		{"'2023-11-13T22:13:20Z'", "'as':'until','crit':'7d','unit':'left'", "−1 d left",
+	     SEVERITY_CRIT},
+		{"'2024-02-02T22:13:20Z'", ago, "in 80 d", SEVERITY_UNKNOWN, true},
+		{"'2023-10-05T22:13:20Z'", ago, "40 d ago", SEVERITY_OK, true},
+		{"1700000003", "'as':'ago','crit':'5m'", "in 3 s"},
+		{"'2023-11-14T21+00:00'", "'as':'ago'", "1 h 13 min ago"},
+		{"'Tue, 14 Nov 2023 23:08:20 +0100'", "'as':'ago'", "5 min ago"},
+		{"'Tue 2023-11-14 22:08:20 UTC'", "'as':'ago'", "5 min ago"},
+		{"'2023-11-14 23:08:20.0 +0100 CET'", "'as':'ago'", "5 min ago"},
+		{"'Tue Nov 14 22:08:20 CST 2023'", "'as':'ago'", "Tue Nov 14 22:08:20 CST 2023",
+	     SEVERITY_UNKNOWN, true},
+		{"'2023-11-14'", "'as':'day'", "Today"},
+		{"'2023-11-15T00:00Z'", "'as':'day'", "Tomorrow"},
+		{"'2023-11-13T23:59:59Z'", "'as':'day'", "Yesterday"},
+		{"'2024-01-02'", "'as':'day'", "Tue 2 Jan"},
+		{"'2025-01-02'", "'as':'day'", "Thu 2 Jan 2025"},
+		{0},
+	});
+}
+
+static void test_long_numbers_keep_their_digits(void) {
+	check_examples((const struct example[]){
+		{"9921020321007113", "'as':'text'", "9921020321007113"},
+		{"-99210203210071131234", "", "-99210203210071131234"},
+		{"1000000000000000", "'as':'text'", "1000000000000000"},
+		{"9921020321007113", "'as':'bytes'", "8.81 PiB"},
+		{0},
+	});
+}
+
+static void test_map_patterns(void) {
+	static const char map[] =
+		"'map':'*=:warn,*(unhealthy)=:crit,Up*=:ok,5*=:crit,503=busy:warn,a*b*b=ab'";
+	static const char ranges[] = "'map':'..0=none:off,0..10=low:ok,10..1k=high:warn'";
+	check_examples((const struct example[]){
+		{"'up 2 days'", map, "up 2 days"},
+		{"'Up 3 hours (unhealthy)'", map, "Up 3 hours (unhealthy)", SEVERITY_CRIT},
+		{"'Backup'", map, "Backup", SEVERITY_WARN},
+		{"500", map, "500", SEVERITY_CRIT},
+		{"503", map, "busy", SEVERITY_WARN},
+		{"'abb'", map, "ab"},
+		{"'aab'", map, "aab", SEVERITY_WARN},
+		{"0", ranges, "none"},
+		{"10", ranges, "low"},
+		{"10.5", ranges, "high", SEVERITY_WARN},
+		{"1001", ranges, "1001", SEVERITY_UNKNOWN},
+		{0},
+	});
+}
+
 static void test_rounding_reaches_no_threshold(void) {
 	check_examples((const struct example[]){
 		{"99.9512", "'unit':'%'", "99.95 %"},
@@ -288,7 +434,9 @@ static void test_no_text_reads_as_the_other_side_of_a_threshold(void) {
 		}
 		struct buffer record = {0};
 		struct format format = format_of(&record, members);
-		double whole = share ? 1 : 100, targets[] = {format.warn, format.crit, 0, whole};
+		double whole = share ? 1 : 100,
+			   targets[] = {fmax(format.warning.low, format.warning.high),
+		                    fmax(format.critical.low, format.critical.high), 0, whole};
 		double number = random_near(&seed, targets[random_int(&seed, 0, 3)]);
 		struct shown shown;
 		format_show_number(&format, number, &shown);
@@ -356,6 +504,7 @@ static void test_counters(void) {
 }
 
 int main(void) {
+	setenv("TZ", "UTC", 1);
 	test_plain_numbers();
 	test_words_show_as_written();
 	test_readings_bring_units();
@@ -363,6 +512,13 @@ int main(void) {
 	test_kinds_of_value();
 	test_rounding_reaches_no_threshold();
 	test_maps();
+	test_bare_prefixes();
+	test_money();
+	test_bands();
+	test_clock_durations();
+	test_times();
+	test_long_numbers_keep_their_digits();
+	test_map_patterns();
 	test_no_text_reads_as_the_other_side_of_a_threshold();
 	test_an_age_changes_just_when_it_says();
 	test_an_axis_has_one_prefix();
