@@ -8,6 +8,7 @@
 #include "protocol/utf8.h"
 #include "protocol/words.h"
 #include "text/cluster.h"
+#include "text/glyph_names.h"
 #include "text/glyph_trace.h"
 #include "text/ligatures.h"
 
@@ -41,9 +42,9 @@ static const char *normalize(char out[LIMIT_NAME_BYTES + 1], const char *name) {
 }
 
 /* Returns a reference, or NULL if the font is not installed or memory ran out. */
-static struct typeface *open_font(struct fonts *fonts, bool *no_memory) {
+static struct typeface *open_font(struct fonts *fonts, const char *family, bool *no_memory) {
 	for (int i = 0; fonts->installed && i < fonts->installed->nfont; i++) {
-		if (font_is_named(fonts->installed->fonts[i], ICON_FAMILY)) {
+		if (font_is_named(fonts->installed->fonts[i], family)) {
 			return typeface_get(fonts, fonts->installed->fonts[i], no_memory);
 		}
 	}
@@ -65,6 +66,37 @@ static unsigned find_glyph(const struct typeface *face, const char *name, bool *
 	return id;
 }
 
+/* An icon in one of the two fonts. It holds a reference to the face, unless that is NULL. */
+struct named_icon {
+	struct typeface *face;
+	unsigned glyph;
+	double descent_em; /* How far its square reaches below the baseline. */
+};
+
+/* Home Assistant writes mdi:home, and style sheets write mdi-home. */
+static const char *skip_mdi(const char *name) {
+	return strncmp(name, "mdi:", 4) == 0 || strncmp(name, "mdi_", 4) == 0 ? name + 4 : name;
+}
+
+/* Material Icons comes first, unless the name asks for the other font. */
+static struct named_icon find_icon(struct fonts *fonts, const char *name, bool *no_memory) {
+	struct named_icon icon = {0};
+	if (skip_mdi(name) == name && (icon.face = open_font(fonts, ICON_FAMILY, no_memory))) {
+		if ((icon.glyph = find_glyph(icon.face, name, no_memory))) {
+			return icon;
+		}
+		cache_unref(&icon.face->entry);
+	}
+	if (!*no_memory && (icon.face = open_font(fonts, MDI_FAMILY, no_memory))) {
+		if ((icon.glyph = glyph_names_find(icon.face, skip_mdi(name)))) {
+			icon.descent_em = -icon.face->freetype->descender * icon.face->em_per_unit;
+			return icon;
+		}
+		cache_unref(&icon.face->entry);
+	}
+	return (struct named_icon){0};
+}
+
 static void offer_name(const char *name, void *data) {
 	struct name_search *search = data;
 	suggestion_offer(&search->suggestion, name);
@@ -78,10 +110,31 @@ static void offer_name(const char *name, void *data) {
 }
 
 /* A name that holds the typed one, as thermostat holds thermo, beats any but a one-letter slip. */
-static bool refuse_name(const struct typeface *face, const char *name, const char *field,
+static bool refuse_name(struct fonts *fonts, const char *name, const char *field,
                         struct error *error) {
-	struct name_search search = {{.typed = name}};
-	ligatures_list(face, offer_name, &search);
+	bool no_memory = false;
+	struct name_search search = {{.typed = skip_mdi(name)}};
+	struct typeface *first = open_font(fonts, ICON_FAMILY, &no_memory);
+	struct typeface *second = open_font(fonts, MDI_FAMILY, &no_memory);
+	if (first) {
+		ligatures_list(first, offer_name, &search);
+		cache_unref(&first->entry);
+	}
+	if (second) {
+		glyph_names_list(second, offer_name, &search);
+		cache_unref(&second->entry);
+	}
+	bool needs_second = skip_mdi(name) != name || strncmp(name, "weather_", 8) == 0;
+	if (no_memory) {
+		return error_no_memory(error);
+	}
+	if (!(needs_second ? second : first)) {
+		return error_set(error, ERROR_UNSUPPORTED, field,
+		                 "this icon needs the font %s: install %s and restart scanoutd",
+		                 needs_second ? MDI_FAMILY : ICON_FAMILY,
+		                 needs_second ? "fonts-materialdesignicons-webfont"
+		                              : "fonts-material-design-icons-iconfont");
+	}
 	if (*search.containing && (!search.suggestion.best || search.suggestion.distance > 1)) {
 		search.suggestion.best = search.containing;
 	}
@@ -98,18 +151,13 @@ bool icon_check(struct fonts *fonts, const char *name, const char *field, struct
 		return true;
 	}
 	bool no_memory = false;
-	struct typeface *face = open_font(fonts, &no_memory);
-	if (!face) {
-		return no_memory ? error_no_memory(error)
-		                 : error_set(error, ERROR_UNSUPPORTED, field,
-		                             "icons by name need the font " ICON_FAMILY ": install "
-		                             "fonts-material-design-icons-iconfont and restart scanoutd");
-	}
 	name = normalize((char[LIMIT_NAME_BYTES + 1]){0}, name);
-	bool found = find_glyph(face, name, &no_memory) ||
-	             (no_memory ? error_no_memory(error) : refuse_name(face, name, field, error));
-	cache_unref(&face->entry);
-	return found;
+	struct named_icon icon = find_icon(fonts, name, &no_memory);
+	if (!icon.face) {
+		return no_memory ? error_no_memory(error) : refuse_name(fonts, name, field, error);
+	}
+	cache_unref(&icon.face->entry);
+	return true;
 }
 
 static void draw_symbol(struct drawing *drawing, const struct pen *pen, struct fonts *fonts,
@@ -125,19 +173,16 @@ static void draw_symbol(struct drawing *drawing, const struct pen *pen, struct f
 static bool draw_named(struct drawing *drawing, const struct pen *pen, struct fonts *fonts,
                        const char *name, struct rect square) {
 	bool no_memory = false;
-	struct typeface *face = open_font(fonts, &no_memory);
-	if (!face) {
-		return !no_memory;
-	}
-	struct glyph_request request = {face, find_glyph(face, name, &no_memory), square.w};
-	if (request.id) {
+	struct named_icon icon = find_icon(fonts, name, &no_memory);
+	if (icon.face) {
+		struct point origin = {square.x, square.y + square.h * (1 - icon.descent_em)};
 		struct path path;
 		path_init(&path, fonts->budget);
-		glyph_trace(&request, (struct point){square.x, square.y + square.h}, NULL, &path);
+		glyph_trace(&(struct glyph_request){icon.face, icon.glyph, square.w}, origin, NULL, &path);
 		drawing_add_fill(drawing, pen, &path, FILL_NONZERO);
 		path_finish(&path);
+		cache_unref(&icon.face->entry);
 	}
-	cache_unref(&face->entry);
 	return !no_memory;
 }
 

@@ -38,7 +38,7 @@ static void list_icon_fonts(struct fonts *fonts) {
 	}
 }
 
-/* Material Icons comes last: it is installed for its names, and any other for its code points. */
+/* The fonts that are installed for their icons' names come last, after those for code points. */
 const FcPattern *private_use_find_font(struct fonts *fonts, uint32_t character) {
 	if (!fonts->icon_fonts) {
 		list_icon_fonts(fonts);
@@ -49,10 +49,13 @@ const FcPattern *private_use_find_font(struct fonts *fonts, uint32_t character) 
 		if (!FcCharSetHasChar(characters_of(font), character)) {
 			continue;
 		}
-		if (!font_is_named(font, ICON_FAMILY)) {
+		if (!font_is_named(font, ICON_FAMILY) && !font_is_named(font, MDI_FAMILY)) {
 			return font;
 		}
-		last_resort = last_resort ?: font;
+		if (!last_resort ||
+		    (font_is_named(font, ICON_FAMILY) && font_is_named(last_resort, MDI_FAMILY))) {
+			last_resort = font;
+		}
 	}
 	return last_resort;
 }

@@ -1,6 +1,8 @@
 """Icons: by name, as emoji and from loaded images, alone and on widgets."""
 
+import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -93,3 +95,25 @@ def test_a_tile_takes_the_theme_s_colour_and_fills_its_room(daemon):
     daemon.ok("icon", id="a", name="square", tile=True)
     x0, y0, x1, y1 = pink_box(daemon.pixels())
     assert y1 - y0 > 200 and abs(x0 + x1 - 640) <= 2
+
+
+@pytest.mark.parametrize("name, style", [
+    ("weather-sunny", "weather-sunny"), ("mdi:home", "home"),
+    ("Weather_Partly_Cloudy", "weather-partly-?cloudy"),
+    ("weather-partlycloudy", "weather-partly-?cloudy")])
+def test_material_design_icons_are_found_by_their_glyph_s_name(daemon, name, style):
+    """The package's style sheet, which the daemon never reads, gives each name's character."""
+    sheet = Path("/usr/share/fonts-materialdesignicons-webfont/css/materialdesignicons.css")
+    code = re.search(rf'mdi-{style}::?before {{\s*content: "\\(\w+)"', sheet.read_text())[1]
+    path = subprocess.check_output(["fc-match", "-f", "%{file}", "Material Design Icons"],
+                                   text=True)
+    expected = Image.new("L", (640, 400))
+    ImageDraw.Draw(expected).text((30, 20 + 168), chr(int(code, 16)), 255,
+                                  ImageFont.truetype(path, 192), anchor="ls")
+    ours = drawn(daemon, "icon", name=name, x=30, y=20, w=192)[..., 0]
+    assert np.abs(ours - np.array(expected, float)).sum() < 0.12 * np.sum(expected)
+
+
+def test_weather_that_an_old_font_lacks_has_the_nearest_icon(daemon):
+    assert drawn(daemon, "icon", name="weather-snowy-rainy", w=96).any()
+    assert "weather-sunny" in daemon.refused("icon", name="weather-suny")["message"]

@@ -111,3 +111,10 @@ def test_a_table_reads_markup_in_its_cells_alone(daemon):
     assert np.array_equal(table("\033[1mSoup", markup="ansi"), bold)
     assert not np.array_equal(table("**Soup**"), bold)
     assert where(table(span("#ff0000", "Soup"), markup="markdown"), "#ff0000").any()
+
+
+@pytest.mark.parametrize("source, plain", [
+    ("Open 9:00~12:00, 13:00~18:00", None), ("~5 to ~7 km, a\\~b", "~5 to ~7 km, a~b"),
+    ("4&euro; &frac12; &Auml; &nosuch;", "4€ ½ Ä &nosuch;")])
+def test_tildes_and_entities_show_as_they_are_meant(daemon, source, plain):
+    assert np.array_equal(markdown(daemon, source), text(daemon, plain or source))

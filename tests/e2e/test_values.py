@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from PIL import ImageColor
 
+from support.pictures import drawn
+
 ACCEPTED_STRINGS = Path(__file__).parents[3] / "shared/data/json-accept"
 
 
@@ -108,3 +110,38 @@ def test_minified_paths_equal_their_polygon(daemon, spelling):
     polygon = daemon.pixels()
     daemon.batch([{"op": "clear"}, {"op": "path", "d": spelling}])
     assert polygon.any() and (daemon.pixels() == polygon).all()
+
+
+def test_a_long_number_keeps_its_digits_in_the_dump_and_over_a_restart(start, tmp_path):
+    order = 9921020321007113
+    daemon = start("--state", tmp_path / "state")
+    daemon.ok("table", id="t", rows=[['a"1\\', 1.5e300, order, -7, -order]])
+    daemon.ok("stat", id="s", value=order, **{"as": "text"})
+    daemon.stop()
+    daemon = start("--state", tmp_path / "state")
+    assert daemon.ok("get", id="s")["shown"] == str(order)
+    assert daemon.ok("get", id="t")["object"]["rows"] == [
+        ['a"1\\', 1.5e300, str(order), -7, str(-order)]]
+
+
+def test_a_band_is_checked(daemon):
+    daemon.ok("gauge", id="g", value=17, warn="18..24")
+    assert daemon.ok("get", id="g")["severity"] == "warn"
+    for band in ("24..18", "..", "a..b", "1...5"):
+        assert daemon.refused("gauge", id="g", warn=band)["field"] == "warn"
+
+
+@pytest.mark.parametrize("unit", ["מעלות", "درجة"])
+@pytest.mark.parametrize("number", ["−3", "-3", "+$3"])
+def test_a_sign_stays_before_its_digits_in_right_to_left_text(start, number, unit):
+    """Unicode's isolates force the order that is wanted."""
+    daemon = start(size="240x60")
+    assert (drawn(daemon, "text", text=f"{number} {unit}") ==
+            drawn(daemon, "text", text=f"\u2066{number}\u2069 {unit}")).all()
+
+
+def test_a_ticker_moves_at_its_speed(timed):
+    timed.ok("text", id="t", text="I" + " " * 20 + "x" * 40, x=0, overflow="scroll", speed=10)
+    before = timed.pixels()
+    timed.advance(2.05)
+    assert before[:, 20:].any() and (timed.pixels()[:, :-20] == before[:, 20:]).all()

@@ -2,6 +2,7 @@
 
 #include "nodes/card.h"
 #include "nodes/shapes/shape.h"
+#include "nodes/weather.h"
 
 #define DEFAULT_SIDE 48
 
@@ -15,6 +16,9 @@ static struct rect placed_box(struct draw_context *context) {
 
 static bool prepare_icon(struct draw_context *context) {
 	const char *name = record_text(context->record, F_ICON_NAME);
+	if (!name) {
+		return card_draw_blank(context);
+	}
 	if (!context->dry_run && !draw_check_icon(context, name, "name")) {
 		return false;
 	}
@@ -25,8 +29,12 @@ static bool prepare_icon(struct draw_context *context) {
 	struct rect box = context->tile ? card.body : placed_box(context);
 	struct draw_paint paint;
 	struct value themed;
+	const struct value *color = card_shape_paint(context, &themed);
+	if (context->tile && color == &themed) {
+		themed.color = weather_icon_color(&card, name, themed.color);
+	}
 	if (!draw_place(context, rect_center(box), (struct point){box.x, box.y}) ||
-	    !draw_paint_init(&paint, context, card_shape_paint(context, &themed), box)) {
+	    !draw_paint_init(&paint, context, color, box)) {
 		return false;
 	}
 	paint.pen.aliased |= context->mono;

@@ -86,7 +86,10 @@ static const struct text_layout *tile_layout(const struct card *card) {
 static bool draw_scrolled(struct draw_context *context, const struct pen *pen,
                           const struct text_layout *layout, struct rect box,
                           struct text_effects *effects) {
-	double speed = SCROLL_EMS_A_SECOND * layout->size, travelled = context->seconds * speed;
+	double speed = record_find(context->record, F_SCROLL_SPEED)
+	                   ? draw_length(context, F_SCROLL_SPEED)
+	                   : SCROLL_EMS_A_SECOND * layout->size;
+	double travelled = context->seconds * speed;
 	double lap = ceil(layout->bounds.w + SCROLL_GAP_EMS * layout->size);
 	struct point corner = {box.x, box.y};
 	draw_changes_in(context, (floor(travelled) + 1 - travelled) / speed);
@@ -145,6 +148,9 @@ static bool add_layout(struct draw_context *context, const struct text_layout *l
 }
 
 static bool prepare_text(struct draw_context *context) {
+	if (!record_find(context->record, F_TEXT)) {
+		return card_draw_blank(context);
+	}
 	struct card card;
 	if (context->tile) {
 		card_open(&card, context, SEVERITY_OK);
@@ -166,6 +172,9 @@ static bool prepare_text(struct draw_context *context) {
 static struct point measure_text(struct draw_context *context) {
 	struct card card;
 	card_open(&card, context, SEVERITY_OK);
+	if (!record_find(context->record, F_TEXT)) {
+		return card_size_around(&card, (struct point){2 * card.font_size, card_title_size(&card)});
+	}
 	struct text_box box = text_box_of(context->record, (struct rect){.w = fmax(card.body.w, 1)});
 	const struct text_layout *layout = lay_out(context, tile_style(&card), box);
 	struct point size = {0};
