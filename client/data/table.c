@@ -200,9 +200,6 @@ static bool may_be_printed(struct text_line text, const struct reader *reader) {
 /* `start` is the text's own memory, which this may change. */
 static bool split(struct table *table, char *start, struct text_line text, struct reader *reader,
                   struct fault *fault) {
-	if (reader->format == FORMAT_PROMETHEUS) {
-		return split_prometheus(table, text, reader->request->use, &reader->labels, fault);
-	}
 	if (reader->format == FORMAT_JSON) {
 		return split_json(table, text, fault);
 	}
