@@ -6,15 +6,16 @@
 #include <unistd.h>
 
 #include "client/cli/cli.h"
-#include "client/command/json_text.h"
+#include "client/command/command.h"
 #include "client/connection/reply.h"
 #include "client/media/video.h"
-#include "protocol/json_writer.h"
+#include "client/media/video/address.h"
+#include "protocol/json.h"
 
 /* Takes NAME=VALUE out of the words, and returns the value or NULL. */
-static const char *take_setting(struct cli *cli, const char *prefix) {
+static char *take_setting(struct cli *cli, const char *prefix) {
 	for (int i = 1; i < cli->word_count; i++) {
-		const char *word = cli->words[i];
+		char *word = cli->words[i];
 		if (strncmp(word, prefix, strlen(prefix)) == 0) {
 			memmove(cli->words + i, cli->words + i + 1,
 			        (--cli->word_count - i) * sizeof *cli->words);
@@ -33,7 +34,8 @@ static bool parse_size(struct video_request *request, const char *text) {
 	return !*end && request->width == width && request->height == height;
 }
 
-static enum status take_source(struct cli *cli, struct video_request *request) {
+static enum status take_source(struct cli *cli, struct video_request *request,
+                               const struct address *address) {
 	const char *format = take_setting(cli, "format="), *size = take_setting(cli, "size=");
 	bool is_raw = strcmp(request->source, "-") == 0;
 	if (is_raw != (format || size) ||
@@ -44,52 +46,67 @@ static enum status take_source(struct cli *cli, struct video_request *request) {
 	if (cli->flags[FLAG_PRINT]) {
 		return report(STATUS_USAGE, "a video's frames are not JSON, so --print cannot show them");
 	}
-	if (!is_raw && !video_source_is_url(request->source) && access(request->source, R_OK) < 0) {
-		return report(STATUS_REFUSED, "%s: %s", request->source, strerror(errno));
+	if (!is_raw && address->kind == ADDRESS_FILE && access(address->path, R_OK) < 0) {
+		return report(STATUS_REFUSED, "%s: %s", address->name, strerror(errno));
 	}
 	return STATUS_DONE;
 }
 
 /* The object comes first, so that a mistake is told at once and the tile has its place. */
-static enum status create_and_play(struct cli *cli, struct command *command,
-                                   struct video_request *request) {
-	if (!command->given[F_TTL]) {
-		json_put_string(&command->json, fields[F_TTL].name, VIDEO_TTL);
+static enum status create_and_play(struct cli *cli, const struct buffer *line,
+                                   struct video_request *request, const struct address *address) {
+	enum status status = reply_ask(&cli->link, line->data, line->length, NULL);
+	if (status) {
+		return status;
 	}
-	if (!command->given[F_EXPIRE]) {
-		json_put_string(&command->json, fields[F_EXPIRE].name, "stale");
-	}
-	buffer_append(&request->command, command->json.data, command->json.length);
+	cJSON *command = cJSON_ParseWithLength(line->data, line->length);
+	request->command = command;
+	request->id = json_string(command, "id");
 	struct fault fault;
-	if (!command_close(command, &fault)) {
-		return report_fault(&fault);
+	if (!request->id) {
+		status = report(STATUS_USAGE, "write id= here, and not :=");
+	} else if (!video_play(&cli->link, request, &fault)) {
+		status = report(fault.status, "%s: %s", request->width ? "standard input" : address->name,
+		                fault.message);
 	}
-	enum status status = reply_ask(&cli->link, command->json.data, command->json.length, NULL);
-	cJSON *json = cJSON_ParseWithLength(command->json.data, command->json.length);
-	if (!status) {
-		request->id = json_string(json, "id");
-		status = request->id ? video_play(&cli->link, request)
-		                     : report(STATUS_USAGE, "write id= here, and not :=");
-	}
-	cJSON_Delete(json);
+	cJSON_Delete(command);
 	return status;
 }
 
-enum status run_video(struct cli *cli) {
-	struct video_request request = {take_setting(cli, "file=")};
-	if (!request.source) {
-		return run_op(cli);
-	}
-	enum status status = take_source(cli, &request);
+static enum status play(struct cli *cli, const char *source, const struct address *address) {
+	struct video_request request = {source};
+	enum status status = take_source(cli, &request, address);
 	if (status) {
 		return status;
 	}
 	struct command command;
+	struct buffer line = {0};
 	struct fault fault;
-	status = command_parse(&command, cli->words, cli->word_count, &fault)
-	             ? create_and_play(cli, &command, &request)
+	status = command_parse(&command, cli->words, cli->word_count, &fault) &&
+	                 command_write(&command, &line, &fault)
+	             ? create_and_play(cli, &line, &request, address)
 	             : report_fault(&fault);
 	command_finish(&command);
-	buffer_finish(&request.command);
+	buffer_finish(&line);
+	return status;
+}
+
+enum status run_video(struct cli *cli) {
+	char *argument = take_setting(cli, "file=");
+	if (!argument) {
+		return run_op(cli);
+	}
+	char *source = strdup(argument);
+	if (!source) {
+		return report_no_memory();
+	}
+	struct address address;
+	address_init(&address, source);
+	/* Any user can read our arguments, in the list of processes. */
+	if (address.kind != ADDRESS_FILE) {
+		strncpy(argument, address.name, strlen(source));
+	}
+	enum status status = play(cli, source, &address);
+	free(source);
 	return status;
 }

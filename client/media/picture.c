@@ -12,21 +12,27 @@
 #include <unistd.h>
 
 #include "client/command/input.h"
+#include "client/media/color_space.h"
 #include "client/media/picture_kind.h"
 #include "client/media/picture_size.h"
-#include "protocol/json_writer.h"
 #include "protocol/limits.h"
 
 #define CONVERTER "vipsthumbnail"
 #define MAX_CONVERTED_BYTES (512 << 20)
 
-/* The converter's standard input, output and error are files in memory, so it never blocks. */
-#define STREAM_COUNT 3
+/*
+ * The converter's standard input, output and error are files in memory, so it never blocks. So is
+ * a fourth, for a colour profile.
+ */
+#define STREAM_COUNT 4
+#define PROFILE_STREAM 3
+#define PROFILE_OPTION "--import-profile=/dev/fd/3"
 
 struct conversion {
 	const struct picture_kind *kind;
 	int streams[STREAM_COUNT];
 	char temporary[PATH_MAX]; /* The input's path, for a kind that needs one. Otherwise "". */
+	bool has_profile;
 };
 
 static size_t limit_for(const struct buffer *data) {
@@ -56,10 +62,39 @@ static int open_temporary(char path[PATH_MAX]) {
 	return mkostemp(path, O_CLOEXEC);
 }
 
+static bool write_all(int fd, const char *data, size_t bytes) {
+	return write(fd, data, bytes) == (ssize_t)bytes;
+}
+
+/* libvips looks for "<svg" only near the start, so a comment there has it, past any declaration. */
+static bool write_svg(int fd, const char *data, size_t bytes) {
+	static const char hint[] = "<!-- <svg -->";
+	const char *start = memchr(data, '<', bytes) ?: data, *end = data + bytes;
+	const char *body =
+		end - start > 5 && memcmp(start, "<?xml", 5) == 0 ? memchr(start, '>', end - start) : NULL;
+	body = body ? body + 1 : start;
+	return write_all(fd, start, body - start) && write_all(fd, hint, strlen(hint)) &&
+	       write_all(fd, body, end - body);
+}
+
+/* libvips reads an ICC profile from AVIF and HEIC, but not the nclx box that most of them have. */
+static bool write_profile(struct conversion *conversion, const char *data, size_t bytes) {
+	struct color_space space = color_space_of_heif(data, bytes);
+	if (color_space_is_srgb(space)) {
+		return true;
+	}
+	struct buffer profile = {0};
+	color_space_write_profile(&profile, space);
+	conversion->has_profile = !profile.failed && write_all(conversion->streams[PROFILE_STREAM],
+	                                                       profile.data, profile.length);
+	buffer_finish(&profile);
+	return conversion->has_profile;
+}
+
 /* False with errno set. Finish it either way. */
 static bool conversion_init(struct conversion *conversion, const struct picture_kind *kind,
                             const char *data, size_t bytes) {
-	*conversion = (struct conversion){kind, {-1, -1, -1}};
+	*conversion = (struct conversion){kind, {-1, -1, -1, -1}};
 	for (int i = 0; i < STREAM_COUNT; i++) {
 		conversion->streams[i] = i == STDIN_FILENO && kind->needs_path
 		                             ? open_temporary(conversion->temporary)
@@ -68,7 +103,10 @@ static bool conversion_init(struct conversion *conversion, const struct picture_
 			return false;
 		}
 	}
-	return pwrite(conversion->streams[STDIN_FILENO], data, bytes, 0) == (ssize_t)bytes;
+	int input = conversion->streams[STDIN_FILENO];
+	return (kind->vector ? write_svg : write_all)(input, data, bytes) &&
+	       lseek(input, 0, SEEK_SET) == 0 &&
+	       (!kind->heif || write_profile(conversion, data, bytes));
 }
 
 static void conversion_finish(struct conversion *conversion) {
@@ -85,8 +123,13 @@ static int run_converter(const char *const *arguments, const int streams[STREAM_
                          int *status) {
 	posix_spawn_file_actions_t actions;
 	posix_spawn_file_actions_init(&actions);
-	for (int i = STREAM_COUNT - 1; i >= 0; i--) {
-		posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+	/* By way of higher numbers, since a stream may have the number that another is to get. */
+	int spare = streams[STREAM_COUNT - 1] + STREAM_COUNT;
+	for (int i = 0; i < STREAM_COUNT; i++) {
+		posix_spawn_file_actions_adddup2(&actions, streams[i], spare + i);
+	}
+	for (int i = 0; i < STREAM_COUNT; i++) {
+		posix_spawn_file_actions_adddup2(&actions, spare + i, i);
 	}
 	pid_t child;
 	int error = posix_spawnp(&child, CONVERTER, &actions, NULL, (char *const *)arguments, environ);
@@ -135,16 +178,18 @@ static bool convert(const struct conversion *conversion, struct picture_size siz
 	         size.stretch  ? "!"
 	         : may_enlarge ? ""
 	                       : ">");
-	const char *const arguments[] = {
-		CONVERTER,
-		kind->needs_path ? conversion->temporary : "stdin",
-		"--size",
-		geometry,
-		"-o",
-		kind->photo ? ".webp[Q=92,effort=1]" : ".png[compression=3]",
-		size.cover ? "--smartcrop=centre" : NULL,
-		NULL,
+	const char *arguments[10] = {
+		CONVERTER, kind->needs_path ? conversion->temporary : "stdin",           "--size", geometry,
+		"-o",      kind->photo ? ".webp[Q=92,effort=1]" : ".png[compression=3]",
 	};
+	const char **option = arguments + 6;
+	if (size.cover) {
+		*option++ = "--smartcrop=centre";
+	}
+	if (conversion->has_profile) {
+		*option++ = PROFILE_OPTION;
+		*option++ = "--export-profile=srgb";
+	}
 	int status = -1, error = run_converter(arguments, streams, &status);
 	if (error == ENOENT) {
 		return fault_at(fault, 0, "this %s needs " CONVERTER ": install libvips-tools", kind->name);
@@ -163,20 +208,15 @@ static bool put_converted(struct command *command, const struct picture_kind *ki
 	bool done = conversion_init(&conversion, kind, data, bytes)
 	                ? convert(&conversion, picture_size_for(command), &converted, fault)
 	                : fault_at(fault, 0, "cannot convert this %s: %s", kind->name, strerror(errno));
-	if (done) {
-		json_put_base64(&command->json, fields[F_DATA].name, converted.data, converted.length);
-	}
+	done = done && command_put_base64(command, "data", converted.data, converted.length, fault);
 	conversion_finish(&conversion);
 	buffer_finish(&converted);
 	return done;
 }
 
 bool picture_put(struct command *command, const char *data, size_t bytes, struct fault *fault) {
-	bool raw = command->given[command_field(command->op, "format")];
+	bool raw = command_has(command, "format");
 	const struct picture_kind *kind = raw ? NULL : picture_kind_to_convert(data, bytes);
-	if (kind) {
-		return put_converted(command, kind, data, bytes, fault);
-	}
-	json_put_base64(&command->json, fields[F_DATA].name, data, bytes);
-	return true;
+	return kind ? put_converted(command, kind, data, bytes, fault)
+	            : command_put_base64(command, "data", data, bytes, fault);
 }

@@ -10,9 +10,6 @@
 /* What fits in one line as base64, with room for the command's other fields. */
 #define MAX_SENT_BYTES ((LIMIT_LINE_BYTES - LIMIT_TEXT_BYTES) / 4 * 3)
 
-/* How far into a file its <svg> may start, after a prologue and comments. */
-#define SVG_SEARCH_BYTES 4096
-
 struct file {
 	const uint8_t *data;
 	size_t bytes;
@@ -73,12 +70,34 @@ static uint64_t count_gif(struct file file) {
 	return little_endian(file, 6, 2) * little_endian(file, 8, 2);
 }
 
-/* A server's error page may hold an SVG too, and the daemon has a better message for that. */
+static size_t skip_past(struct file file, size_t at, const char *ending) {
+	const uint8_t *found = memmem(file.data + at, file.bytes - at, ending, strlen(ending));
+	return found ? (size_t)(found - file.data) + strlen(ending) : file.bytes;
+}
+
+/* It is an SVG if that is its first element. A server's error page may hold one further in. */
 static bool is_svg(struct file file) {
-	char head[SVG_SEARCH_BYTES] = "";
-	memcpy(head, file.data, MIN(file.bytes, sizeof head - 1));
-	return head[strspn(head, " \t\r\n" UTF8_BOM)] == '<' && strstr(head, "<svg") &&
-	       !strcasestr(head, "<html") && !strcasestr(head, "<!doctype html");
+	size_t at = has_at(file, 0, UTF8_BOM) ? strlen(UTF8_BOM) : 0;
+	while (at < file.bytes) {
+		if (file.data[at] && strchr(" \t\r\n]>", file.data[at])) {
+			at++;
+		} else if (has_at(file, at, "<!--")) {
+			at = skip_past(file, at + strlen("<!--"), "-->");
+		} else if (has_at(file, at, "<?") || has_at(file, at, "<!")) {
+			/* A DOCTYPE may hold declarations of its own, between [ and ]. */
+			for (uint8_t quote = 0, c; at < file.bytes; at++) {
+				c = file.data[at];
+				if (!quote && (c == '>' || c == '[')) {
+					break;
+				}
+				quote = c == quote ? 0 : !quote && (c == '"' || c == '\'') ? c : quote;
+			}
+			at++;
+		} else {
+			return has_at(file, at, "<svg");
+		}
+	}
+	return false;
 }
 
 const struct picture_kind *picture_kind_to_convert(const char *data, size_t bytes) {
@@ -88,9 +107,9 @@ const struct picture_kind *picture_kind_to_convert(const char *data, size_t byte
 		{0, "\xff\xd8\xff", {"very large JPEG", .photo = true}, count_jpeg},
 		{8, "WEBP", {"very large WebP", .photo = true}, count_webp},
 		{0, "GIF8", {"very large GIF"}, count_gif},
-		{4, "ftypavi", {"AVIF", .photo = true}},
-		{4, "ftyphe", {"HEIC", .photo = true}},
-		{4, "ftypmif1", {"HEIC", .photo = true}},
+		{4, "ftypavi", {"AVIF", .photo = true, .heif = true}},
+		{4, "ftyphe", {"HEIC", .photo = true, .heif = true}},
+		{4, "ftypmif1", {"HEIC", .photo = true, .heif = true}},
 		{4, "JXL ", {"JPEG XL", .photo = true}},
 		{0, "\xff\x0a", {"JPEG XL", .photo = true}},
 		{0, "II*", {"TIFF"}},

@@ -8,6 +8,7 @@ struct picture_kind {
 	const char *name;
 	bool vector;     /* It is sharp at any size, so it may be enlarged too. */
 	bool photo;      /* Lossy compression suits it. */
+	bool heif;       /* It may name its colours in an nclx box. */
 	bool needs_path; /* libvips reads it only through ImageMagick, which takes no stream. */
 };
 

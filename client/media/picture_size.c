@@ -2,7 +2,6 @@
 
 #include "client/connection/reply.h"
 #include "protocol/json.h"
-#include "protocol/json_writer.h"
 #include "protocol/number.h"
 #include "protocol/words.h"
 
@@ -30,8 +29,8 @@ static void connect_beside(struct link *link, const struct link *model) {
 
 static cJSON *parse_given(const struct command *command) {
 	struct buffer json = {0};
-	buffer_append(&json, command->json.data, command->json.length);
-	json_close(&json, '}');
+	struct fault ignored;
+	command_write(command, &json, &ignored);
 	cJSON *given = cJSON_ParseWithLength(json.data, json.length);
 	buffer_finish(&json);
 	return given;

@@ -1,194 +1,344 @@
+/* The player: it decodes while its object is in sight, and tries a URL again until it works. */
+
 #include "client/media/video.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <math.h>
 #include <poll.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-#include "client/command/json_text.h"
-#include "client/connection/reply.h"
-#include "client/media/video_output.h"
-#include "protocol/json_writer.h"
+#include "client/media/video/camera.h"
+#include "client/media/video/decoder.h"
+#include "client/media/video/output.h"
+#include "client/media/video/pace.h"
+#include "protocol/macros.h"
 
-#define MAX_SIDE 8192
-#define SILENCE_MILLISECONDS 15000
-#define RETRY_MILLISECONDS 1000
-#define NO_FFMPEG 127
-/* Frames are made no more than this much larger than they show, past which scaling turns rough. */
-#define HEADROOM 1.5
+#define SILENCE_SECONDS 15
+#define FIRST_RETRY_SECONDS 1
+#define LAST_RETRY_SECONDS 30
+/* Cameras lock an account after a few failed logins. */
+#define LOGIN_RETRY_FACTOR 10
+/* A recording that was hidden this near its start begins anew. */
+#define REWIND_SECONDS 2
+/* A frozen HLS playlist still gives its last three segments, which may last this long. */
+#define REPLAY_SECONDS 30
 
-struct source {
-	int fd, timeout_milliseconds;
-	bool has_headers; /* Each frame is a PPM file. Otherwise it is the pixels alone. */
-	int width, height;
-	unsigned long frames;
-	bool cut_short;
+static const char silence[] = "no picture comes";
+
+struct player {
+	const struct video_request *request;
+	struct address address;
+	struct video_output output;
+	struct video_format format;
+	struct camera camera;
+	struct decoder decoder;
+
+	bool probed;
+	bool is_recording; /* It has an end, and can be played from any point. */
+	bool works;        /* It has given a picture since it last failed. */
+	bool holding;      /* No frame is awaited: the one on show is right. */
+	bool done, refused;
+	const char *cause; /* Why the attempt that is under way has failed, or NULL. */
+	double position;   /* Where a recording goes on. */
+	double retry_seconds;
 };
 
-static bool read_fully(struct source *source, uint8_t *to, size_t bytes) {
-	for (ssize_t count; bytes; to += count, bytes -= count) {
-		if (poll(&(struct pollfd){source->fd, POLLIN}, 1, source->timeout_milliseconds) <= 0 ||
-		    (count = read(source->fd, to, bytes)) <= 0) {
-			return false;
+/* A hidden video still gets one frame, so that its faults are known before it is needed. */
+static bool is_wanted(const struct player *player) {
+	return player->output.in_sight || !player->works;
+}
+
+static bool can_go_on(const struct player *player) {
+	return !player->cause && !player->refused && !player->done;
+}
+
+static void attend_camera(struct player *player, bool has_come, bool can_feed) {
+	struct camera *camera = &player->camera;
+	if (can_feed) {
+		camera_feed(camera, player->decoder.ffmpeg.input);
+	}
+	if (has_come && !camera_receive(camera)) {
+		player->cause = camera_close(camera) ?: "the stream ended";
+	} else if (link_clock_seconds() >= camera->heard_at + SILENCE_SECONDS) {
+		player->cause = silence;
+	}
+}
+
+/*
+ * Waits once for `fd`, which may be -1, for the deadline, or for anything from the daemon or the
+ * camera, and deals with those two. Returns whether `fd` can be read.
+ */
+static bool attend(struct player *player, int fd, double deadline) {
+	struct video_output *output = &player->output;
+	const struct camera *camera = &player->camera;
+	bool has_camera = camera->receiver.pid;
+	bool healthy =
+		player->works && player->holding && (!has_camera || camera->heard_at > output->sent_at);
+	double due = video_output_due(output, healthy);
+	struct pollfd fds[] = {
+		{fd, POLLIN},
+		{output->link->fd, POLLIN},
+		{has_camera ? camera->receiver.output : -1, POLLIN},
+		{camera_has_unsent(camera) ? player->decoder.ffmpeg.input : -1, POLLOUT},
+	};
+	deadline = fmin(deadline, has_camera ? camera->heard_at + SILENCE_SECONDS : INFINITY);
+	poll(fds, ARRAY_LENGTH(fds), link_milliseconds_until(fmin(deadline, due)));
+	if (fds[1].revents) {
+		video_output_receive(output);
+	} else if (link_clock_seconds() >= due) {
+		player->refused |= !video_output_renew(output);
+	}
+	if (has_camera) {
+		attend_camera(player, fds[2].revents, fds[3].revents);
+	}
+	return fds[0].revents;
+}
+
+/* False if the video was hidden or has failed before then. */
+static bool hold_until(struct player *player, double deadline) {
+	player->holding = true;
+	while (can_go_on(player) && is_wanted(player) && link_clock_seconds() < deadline) {
+		attend(player, -1, deadline);
+	}
+	player->holding = false;
+	return can_go_on(player) && is_wanted(player);
+}
+
+/* Reads once from the decoder, into the output's free buffer. */
+static enum decoder_progress read_some(struct player *player) {
+	struct decoder *decoder = &player->decoder;
+	uint32_t *pixels = NULL;
+	if (decoder->width &&
+	    !(pixels = video_output_begin(&player->output, decoder->width, decoder->height))) {
+		player->refused = true;
+		return DECODER_MORE;
+	}
+	return decoder_read(decoder, pixels);
+}
+
+/* DECODER_MORE means that the video was hidden or has failed first. */
+static enum decoder_progress await_frame(struct player *player) {
+	double deadline = link_clock_seconds() + SILENCE_SECONDS;
+	enum decoder_progress progress = DECODER_MORE;
+	while (progress == DECODER_MORE && can_go_on(player) && is_wanted(player)) {
+		if (attend(player, player->decoder.fd, deadline)) {
+			progress = read_some(player);
+		} else if (link_clock_seconds() >= deadline) {
+			player->cause = silence;
 		}
-		source->cut_short = true;
 	}
-	return true;
+	return progress;
 }
 
-/* Three lines: "P6", the size, and "255". */
-static bool read_header(struct source *source) {
-	char header[32] = "", *end;
-	for (size_t length = 0, lines = 0; lines < 3; lines += header[length++] == '\n') {
-		if (length + 1 == sizeof header || !read_fully(source, (uint8_t *)header + length, 1)) {
-			return false;
-		}
-	}
-	long width = strtol(header + 2, &end, 10), height = strtol(end, NULL, 10);
-	source->width = (int)CLAMP(width, 1, MAX_SIDE);
-	source->height = (int)CLAMP(height, 1, MAX_SIDE);
-	return source->width == width && source->height == height;
-}
-
-/* The triples are read into the end of the frame, and spread out from its start. */
-static bool read_pixels(struct source *source, uint32_t *pixels) {
-	size_t count = (size_t)source->width * source->height;
-	uint8_t *from = (uint8_t *)pixels + count;
-	if (!read_fully(source, from, 3 * count)) {
-		return false;
-	}
-	for (size_t i = 0; i < count; i++, from += 3) {
-		pixels[i] = 0xff000000 | from[0] << 16 | from[1] << 8 | from[2];
-	}
-	source->cut_short = false;
-	return true;
-}
-
-static enum status show_frames(struct video_output *output, struct source *source) {
-	enum status status = STATUS_DONE;
-	while (!status && !(source->frames && output->request->once) &&
-	       (!source->has_headers || read_header(source))) {
-		uint32_t *pixels = video_output_begin(output, source->width, source->height);
-		if (!pixels) {
-			return STATUS_REFUSED;
-		}
-		if (!read_pixels(source, pixels)) {
-			break;
-		}
-		source->frames++;
-		status = video_output_show(output);
-	}
-	return status;
-}
-
-/* Shrinks frames towards the size of the video's tile, or else of the screen. */
-static void write_filter(char filter[96], struct link *link, const char *id) {
-	link_try(link);
-	cJSON *info = reply_query(link, "info", NULL), *object = reply_query(link, "get", id);
-	double most[2] = {json_number(info, "width"), json_number(info, "height")};
-	for (int i = 0; i < 2; i++) {
-		double side = HEADROOM * cJSON_GetNumberValue(
-									 cJSON_GetArrayItem(json_member(object, "bounds"), 2 + i));
-		most[i] = side > 0 && side < most[i] ? side : most[i] > 0 ? most[i] : 1920;
-	}
-	snprintf(filter, 96, "scale=w='min(iw*sar,max(%.0f,%.0f*dar))':h='ow/dar'", most[0], most[1]);
-	cJSON_Delete(info);
-	cJSON_Delete(object);
-}
-
-/* With "file:" before it, no name is taken for a protocol. */
-static void exec_ffmpeg(const char *source, const char *filter) {
-	char *file = NULL;
-	const char *words[32] = {"ffmpeg", "-nostdin", "-loglevel", "error"}, **word = words + 4;
-	if (video_source_is_url(source)) {
-		word = mempcpy(word, (const char *[]){"-analyzeduration", "500000"}, 2 * sizeof *word);
-	} else if (asprintf(&file, "file:%s", source) > 0) {
-		word = mempcpy(word, (const char *[]){"-re", "-stream_loop", "-1"}, 3 * sizeof *word);
-	} else {
+static void set_trouble(struct player *player, const char *cause) {
+	if (cause == player->output.trouble) {
 		return;
 	}
-	const char *rest[] = {"-i",          file ? file : source,
-	                      "-an",         "-vf",
-	                      filter,        "-fps_mode",
-	                      "passthrough", "-pix_fmt",
-	                      "rgb24",       "-c:v",
-	                      "ppm",         "-f",
-	                      "image2pipe",  "-"};
-	memcpy(word, rest, sizeof rest);
-	execvp(words[0], (char **)words);
-	free(file);
+	if (player->request->tell_trouble) {
+		player->request->tell_trouble(cause);
+	} else {
+		report(STATUS_DONE, "%s: %s", player->address.name, cause ?: "the picture is back");
+	}
+	player->refused |= !video_output_set_trouble(&player->output, cause);
 }
 
-/* Sets the source's descriptor. -1, with errno set, on failure. */
-static pid_t start_ffmpeg(struct source *source, const char *name, const char *filter) {
-	int ends[2];
-	if (pipe2(ends, O_CLOEXEC) < 0) {
-		return -1;
+/* A stream that has stalled may only be giving its last frames again, and must first outlast them.
+ */
+static void show_frame(struct player *player, double time) {
+	bool may_replay = player->output.trouble == silence &&
+	                  player->address.kind == ADDRESS_FETCHED && !player->is_recording &&
+	                  !player->format.is_jpeg;
+	if (!may_replay || time > REPLAY_SECONDS) {
+		set_trouble(player, NULL);
+		player->works = true;
+		player->retry_seconds = 0;
 	}
-	pid_t pid = fork();
-	if (pid == 0) {
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		dup2(ends[1], STDOUT_FILENO);
-		exec_ffmpeg(name, filter);
-		_exit(NO_FFMPEG);
-	}
-	close(ends[1]);
-	source->fd = ends[0];
-	return pid;
+	player->refused |= !video_output_show(&player->output);
+	player->done |= player->request->length == VIDEO_FIRST_FRAME;
 }
 
-/* Runs ffmpeg until it ends or falls silent. */
-static enum status decode(struct video_output *output, struct source *source) {
-	const struct video_request *request = output->request;
-	char filter[96];
-	write_filter(filter, output->link, request->id);
-	pid_t pid = start_ffmpeg(source, request->source, filter);
-	if (pid < 0) {
-		return report(STATUS_REFUSED, "cannot start ffmpeg: %s", strerror(errno));
+static void tell_end(struct player *player) {
+	player->position = 0;
+	if (player->request->length == VIDEO_TO_END) {
+		player->done = true;
+	} else if (player->address.kind != ADDRESS_CAMERA) {
+		player->refused |= !video_output_end(&player->output);
 	}
-	enum status status = show_frames(output, source);
-	int ending = 0;
-	kill(pid, SIGKILL);
-	waitpid(pid, &ending, 0);
-	close(source->fd);
-	if (WIFEXITED(ending) && WEXITSTATUS(ending) == NO_FFMPEG) {
-		return report(STATUS_REFUSED, "playing video needs ffmpeg (Debian: ffmpeg)");
-	}
-	if (!status && !source->frames && (request->once || !video_source_is_url(request->source))) {
-		return report(STATUS_REFUSED, "ffmpeg gave no picture from that file or address");
-	}
-	return status;
 }
 
-enum status video_play(struct link *link, const struct video_request *request) {
-	struct video_output output = {link, request};
-	struct source source = {STDIN_FILENO, -1, false, request->width, request->height};
-	enum status status = STATUS_DONE;
-	if (request->width) {
-		status = show_frames(&output, &source);
-		if (!status && source.cut_short) {
-			status = report(STATUS_REFUSED, "the input ended inside frame %lu: is its size %dx%d?",
-			                source.frames + 1, source.width, source.height);
-		}
-	}
-	while (!request->width) {
-		source = (struct source){.timeout_milliseconds = SILENCE_MILLISECONDS, .has_headers = true};
-		if ((status = decode(&output, &source)) || request->once) {
+/* Shows the decoder's frames until they end, or the video is hidden or fails. */
+static void play_frames(struct player *player, const struct decoder_options *options) {
+	const struct video_format *format = &player->format;
+	/* A camera sets the speed itself, and an MJPEG camera's times are made up. */
+	bool paced =
+		player->address.kind != ADDRESS_CAMERA && (player->is_recording || !format->is_jpeg);
+	struct pace pace = {player->is_recording, options->start > 0};
+	double lap_start = -options->start; /* The time at which the recording last began. */
+	enum decoder_progress progress;
+	while ((progress = await_frame(player)) == DECODER_FRAME) {
+		double due = pace_next(&pace, decoder_take_time(&player->decoder), link_clock_seconds());
+		if (paced && !hold_until(player, due)) {
 			break;
 		}
-		poll(NULL, 0, RETRY_MILLISECONDS);
+		if (options->loop && pace.time + pace.gap / 2 >= lap_start + format->seconds) {
+			lap_start = pace.time;
+			tell_end(player);
+		}
+		show_frame(player, pace.time);
 	}
-	video_output_finish(&output);
-	return status;
+	const char *cause = ffmpeg_stop(&player->decoder.ffmpeg);
+	if (progress == DECODER_END && !pace.started && options->start == 0) {
+		player->cause = player->cause ?: cause ?: "it has no picture";
+		return;
+	}
+	/* The last frame has its time too, and a single picture is not fetched without pause. */
+	double end = format->seconds > 0
+	                 ? fmin(lap_start + format->seconds, pace.time + SILENCE_SECONDS)
+	                 : fmax(pace.time + pace.gap, FIRST_RETRY_SECONDS);
+	if (progress == DECODER_END && hold_until(player, pace.origin + (paced ? end : 1))) {
+		tell_end(player);
+	} else if (player->is_recording && pace.started) {
+		player->position = fmin(link_clock_seconds() - pace.origin, pace.time) - lap_start;
+	}
 }
 
-bool video_source_is_url(const char *source) {
-	size_t scheme = strspn(source, "abcdefghijklmnopqrstuvwxyz0123456789+");
-	return scheme > 0 && strncmp(source + scheme, "://", 3) == 0;
+/* A pipe or a device gives its bytes only once, so it is not probed. */
+static const char *probe(struct player *player) {
+	const struct address *address = &player->address;
+	struct stat status;
+	if (address->kind == ADDRESS_FILE && stat(address->path, &status) == 0 &&
+	    !S_ISREG(status.st_mode)) {
+		return NULL;
+	}
+	struct ffmpeg_call call;
+	ffmpeg_call_init(&call, "ffprobe");
+	if (address->kind == ADDRESS_CAMERA) {
+		camera_write_file(&player->camera, &call.input);
+		ffmpeg_call_add(&call, "-f", "matroska", "-i", "pipe:0");
+	} else if (address->kind == ADDRESS_FETCHED) {
+		ffmpeg_call_add(&call, "-analyzeduration", "1");
+		ffmpeg_call_read(&call, address, "option analyzeduration 200000\n");
+	} else {
+		ffmpeg_call_read(&call, address, "");
+	}
+	const char *cause = video_format_probe(&player->format, &call);
+	/* A list hides a URL's length. A bit rate is known where the file has an index, as MP4 has. */
+	player->is_recording = address->kind == ADDRESS_FILE ||
+	                       (address->kind == ADDRESS_FETCHED && player->format.has_bit_rate);
+	return cause;
+}
+
+/* Opens a camera, and learns the video's format, unless that has been done. */
+static void prepare(struct player *player) {
+	if (player->address.kind == ADDRESS_CAMERA && !player->camera.receiver.pid) {
+		player->cause = camera_open(&player->camera, &player->address);
+		while (can_go_on(player) && !player->camera.frame_count) {
+			attend(player, -1, INFINITY);
+		}
+	}
+	if (can_go_on(player) && !player->probed) {
+		player->cause = probe(player);
+		player->probed = !player->cause;
+	}
+}
+
+static void decode(struct player *player) {
+	bool resumes = player->output.has_frame && player->position >= REWIND_SECONDS;
+	struct decoder_options options = {
+		&player->address,
+		&player->format,
+		.start = resumes ? player->position : 0,
+		.loop = player->address.kind == ADDRESS_FILE && player->format.seconds > 0 && !resumes &&
+	            player->request->length == VIDEO_LOOP,
+		.backlog = player->camera.frame_count,
+	};
+	video_output_measure(&player->output, &options.width, &options.height);
+	if (!(player->cause = decoder_start(&player->decoder, &options))) {
+		camera_set_feeding(&player->camera, player->address.kind == ADDRESS_CAMERA);
+		play_frames(player, &options);
+		camera_set_feeding(&player->camera, false);
+	}
+}
+
+/* A live picture is taken down, so that an old one never passes for the present. */
+static void await_sight(struct player *player) {
+	if (!is_wanted(player) && !player->is_recording && player->output.has_frame) {
+		player->refused |= !video_output_clear(&player->output);
+	}
+	player->holding = true;
+	while (can_go_on(player) && !is_wanted(player)) {
+		attend(player, -1, INFINITY);
+	}
+	player->holding = false;
+}
+
+/* The wait doubles with each failure. Coming into sight ends it, unless the login was refused. */
+static void await_retry(struct player *player) {
+	bool login = player->cause == ffmpeg_login_refused;
+	camera_close(&player->camera);
+	set_trouble(player, player->cause);
+	player->cause = NULL;
+	player->works = player->probed = false;
+	player->retry_seconds =
+		CLAMP(2 * player->retry_seconds, FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS);
+	double deadline =
+		link_clock_seconds() + player->retry_seconds * (login ? LOGIN_RETRY_FACTOR : 1);
+	while (can_go_on(player) && link_clock_seconds() < deadline) {
+		bool was_hidden = !player->output.in_sight;
+		attend(player, -1, deadline);
+		if (was_hidden && player->output.in_sight && !login) {
+			break;
+		}
+	}
+}
+
+static void play_address(struct player *player) {
+	bool retries = player->address.kind != ADDRESS_FILE && player->request->length == VIDEO_LOOP;
+	player->refused = !video_output_renew(&player->output);
+	while (can_go_on(player)) {
+		await_sight(player);
+		if (can_go_on(player)) {
+			prepare(player);
+		}
+		if (can_go_on(player)) {
+			decode(player);
+		}
+		if (player->cause && retries && player->cause != ffmpeg_missing) {
+			await_retry(player);
+		}
+	}
+	camera_close(&player->camera);
+	if (player->cause && !player->refused) {
+		player->refused = !fault_at(player->output.fault, 0, "%s", player->cause);
+	}
+}
+
+/* The program that writes them sets the speed, so they are read while hidden too. */
+static void play_raw(struct player *player) {
+	struct decoder *decoder = &player->decoder;
+	decoder_init_raw(decoder, player->request->width, player->request->height);
+	unsigned long frames = 0;
+	enum decoder_progress progress;
+	while (can_go_on(player) && (progress = read_some(player)) != DECODER_END) {
+		if (progress == DECODER_FRAME) {
+			frames++;
+			show_frame(player, 0);
+		}
+	}
+	if (can_go_on(player) && decoder->filled) {
+		player->refused = !fault_at(player->output.fault, 0,
+		                            "the input ended inside frame %lu: is its size %dx%d?",
+		                            frames + 1, decoder->width, decoder->height);
+	}
+}
+
+bool video_play(struct link *link, const struct video_request *request, struct fault *fault) {
+	struct player player = {request, .output = {link, request, fault}};
+	address_init(&player.address, request->source);
+	if (request->width) {
+		play_raw(&player);
+	} else {
+		play_address(&player);
+	}
+	video_output_finish(&player.output);
+	return !player.refused;
 }

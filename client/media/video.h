@@ -1,19 +1,29 @@
 #pragma once
 
-#include "client/command/command.h"
+#include <cJSON.h>
 
-/* How long a video may go without a frame before it shows as stale. */
-#define VIDEO_TTL "5"
+#include "client/connection/link.h"
 
 struct video_request {
 	const char *source; /* A path or a URL for ffmpeg, or "-" for raw frames on standard input. */
 	int width, height;  /* Of raw frames. */
-	const char *id;
-	struct buffer command; /* The JSON that makes the object. It is still open. */
-	bool once;             /* It stops after the first frame. */
+	const char *id;     /* Of a `video` or an `image`. */
+	/* The command that makes the object again if it is gone. With NULL, the player waits for it. */
+	const cJSON *command;
+	enum video_length {
+		VIDEO_LOOP,
+		VIDEO_TO_END,
+		VIDEO_FIRST_FRAME
+	} length;
+	/*
+	 * Is told why a looping URL gives no picture, each time that the cause changes, and NULL once
+	 * it does again. A cause holds nothing of the URL. By default it is reported.
+	 */
+	void (*tell_trouble)(const char *cause);
 };
 
-/* Plays until the process is stopped, or the source fails for good. Reports its own failure. */
-enum status video_play(struct link *link, const struct video_request *request);
-
-bool video_source_is_url(const char *source);
+/*
+ * Plays for the length asked for, or until the source fails for good. A looping URL is tried again
+ * for ever. On a refusal, the fault has the cause.
+ */
+bool video_play(struct link *link, const struct video_request *request, struct fault *fault);

@@ -1,5 +1,8 @@
 /* Pictures, QR codes and video. See table.h. */
 
+/* How long a video with no `ttl` may go without a frame before it is stale. */
+#define VIDEO_TTL_SECONDS 5
+
 KEYWORDS(filter, FILTER_SMOOTH, FILTER_NEAREST)
 
 FIELD(F_DATA, "data", "A PNG, JPEG, WebP or GIF file", TYPE_BASE64, .flags = FIELD_TRANSIENT,

@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from support.color_spaces import signal_of
 from support.icc import wide_profile, wide_to_srgb
 from support.pictures import cropped, difference, encode, flat, ink, quadrants
+from support.video import ffmpeg
 
 DISC = (b'<?xml version="1.0"?>\n<!-- a logo -->\n<svg xmlns="http://www.w3.org/2000/svg" '
         b'viewBox="0 0 24 24"><circle cx="12" cy="12" r="12" fill="white"/></svg>')
@@ -75,6 +77,29 @@ def test_a_colour_profile_survives(daemon):
     file = encode(flat(20, 20, (190, 70, 60)), "TIFF", icc_profile=wide_profile())
     daemon.cli("image", "file=-", stdin=file)
     assert difference(daemon.pixels()[9, 9], wide_to_srgb((190, 70, 60))) <= 2
+
+
+@pytest.mark.parametrize("primaries, transfer", [(1, 13), (12, 13), (9, 13), (9, 16), (9, 18)])
+def test_an_avif_s_own_colour_tags_are_followed(daemon, tmp_path, primaries, transfer):
+    colors = [(224, 48, 48), (60, 160, 90), (128, 128, 128)]
+    signals = [np.round(255 * signal_of(color, primaries, transfer, "srgb")) for color in colors]
+    Image.fromarray(np.uint8([signals]).repeat(32, 0).repeat(32, 1)).save(tmp_path / "a.png")
+    ffmpeg("-i", tmp_path / "a.png", "-vf", "scale=out_range=full,format=yuv444p", "-crf", 0,
+           "-cpu-used", 8, "-color_primaries", 1, "-color_trc", 13, "-colorspace", "smpte170m",
+           "-color_range", "pc", tmp_path / "a.avif")
+    head, box, rest = (tmp_path / "a.avif").read_bytes().partition(b"colrnclx")
+    daemon.cli("image", "file=-", stdin=head + box + bytes([0, primaries, 0, transfer]) + rest[4:])
+    assert difference(daemon.pixels()[16, 16:96:32], colors) <= 7
+
+
+@pytest.mark.parametrize("prologue", [
+    b"<!-- " + b"All rights reserved. " * 500 + b"-->\n",
+    b'\xef\xbb\xbf<?xml version="1.0"?>\r\n<!-- <html> \xc2\xa9 ' + b"-> " * 600 + b"-->\r\n",
+    b'\n<?xml version="1.0"?><!DOCTYPE svg [<!-- it\'s long -->'
+    + b"".join(b'<!ENTITY e%d "<g></g>">\n' % i for i in range(300)) + b"]>"], ids=range(3))
+def test_an_svg_may_have_a_long_prologue(cli, prologue):
+    file = prologue + DISC[DISC.index(b"<svg"):]
+    assert sent(cli, "image", "file=-", stdin=file).getpixel((12, 12)) == (255, 255, 255, 255)
 
 
 @pytest.mark.slow

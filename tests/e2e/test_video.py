@@ -1,23 +1,15 @@
-"""Frames in shared memory, and the player that fills it."""
+"""Frames in shared memory, as any client sends them."""
 
 import fcntl
-import http.server
 import json
 import os
 import socket
-import subprocess
-import threading
-import time
 
 import numpy as np
 import pytest
-from PIL import Image
 
-from support.cli import Background
-from support.daemon import TIMEOUT, wait_for
-from support.machine import require_tools
+from support.daemon import b64
 from support.pictures import encode, noise
-from support.screen_file import Run
 
 WHOLE = {"w": "100%", "h": "100%"}
 
@@ -102,67 +94,35 @@ def test_raw_frames_need_no_ffmpeg(daemon):
                                            status=1).stderr
 
 
-def shows(daemon, color):
-    return abs(daemon.pixels(x="50%", y="50%", w=1, h=1)[0, 0].astype(int) - color).max() < 12
+@pytest.mark.parametrize("fields, seconds", [({}, 5), ({"ttl": 60}, 60)])
+def test_a_video_whose_client_is_gone_turns_stale(timed, fields, seconds):
+    client = timed.connect()
+    with memory_with(noise(160, 120)) as memory:
+        attach(client, memory, **fields)
+    client.close()
+    fresh = timed.pixels()
+    timed.advance(seconds - 0.5)
+    assert not timed.ok("get", id="v")["stale"]
+    timed.advance(1)
+    assert timed.ok("get", id="v")["stale"] and (timed.pixels() != fresh).any()
 
 
-@pytest.fixture
-def film(tmp_path):
-    """Red and then blue, in H.264, under a name that looks like an option and a protocol."""
-    require_tools("ffmpeg")
-    frames = b"".join(bytes(color) * 320 * 240 * 5 for color in [(255, 0, 0), (0, 0, 255)])
-    subprocess.run(["ffmpeg", "-v", "error", "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "320x240",
-                    "-r", "20", "-i", "-", "-c:v", "libx264", "-pix_fmt", "yuv420p",
-                    tmp_path / "-i concat:a.mp4"], input=frames, check=True, timeout=TIMEOUT)
-    return "-i concat:a.mp4"
+def test_frames_and_pictures_take_each_other_s_place(daemon):
+    picture, frame = noise(160, 120, seed=1), noise(160, 120, seed=2)
+    daemon.ok("image", id="v", data=b64(encode(picture)))
+    for ending in {"buffer": None}, {"data": b64(encode(picture))}:
+        with memory_with(frame) as memory:
+            assert attach(daemon, memory, op="set")["ok"]
+        assert (daemon.pixels() == frame).all()
+        daemon.ok("set", id="v", **ending)
+        assert (daemon.pixels() == picture).all()
+        assert daemon.refused("set", id="v", buffer=0)["code"] == "not_found"
 
 
-@pytest.mark.slow
-def test_a_file_loops_and_comes_back_after_a_clear(daemon, film, tmp_path):
-    with Background(daemon.build / "scanout", "video", "v", f"file={film}", "w=100%", "h=100%",
-                    env=daemon.env, cwd=tmp_path):
-        for _ in range(2):
-            for color in (255, 0, 0), (0, 0, 255), (255, 0, 0):
-                wait_for(lambda: shows(daemon, color))
-            daemon.ok("clear")
-
-
-@pytest.mark.slow
-def test_a_screen_file_plays_a_video_in_a_tile(daemon, film, tmp_path):
-    (tmp_path / "door.scanout").write_text(f"video door tile=true fit=cover file='{film}'\n")
-    running = Run(daemon, tmp_path / "door.scanout")
-    try:
-        for color in (255, 0, 0), (0, 0, 255):
-            running.until(lambda: shows(daemon, color))
-    finally:
-        running.stop()
-
-
-@pytest.mark.slow
-def test_a_stream_that_drops_turns_stale_and_returns(daemon):
-    require_tools("ffmpeg")
-    camera = {"color": "lime"}
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if camera["color"] else 503)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            while color := camera["color"]:
-                jpeg = encode(Image.new("RGB", (160, 120), color), "JPEG")
-                self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n"
-                                 b"Content-Length: %d\r\n\r\n"
-                                 % len(jpeg) + jpeg + b"\r\n")
-                time.sleep(0.03)
-
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server, Background(
-            daemon.build / "scanout", "video", "v", "ttl=500ms",
-            f"file=http://127.0.0.1:{server.server_port}/", env={**daemon.env, "no_proxy": "*"}):
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        wait_for(lambda: shows(daemon, (0, 255, 0)))
-        camera["color"] = None
-        wait_for(lambda: daemon.ok("get", id="v")["stale"])
-        camera["color"] = "blue"
-        wait_for(lambda: shows(daemon, (0, 0, 255)))
-        camera["color"] = None
-        server.shutdown()
+@pytest.mark.parametrize("op", ["image", "video", "qr"])
+def test_a_tile_that_waits_for_its_source_shows_its_label_and_note(start, op):
+    daemon, seen = start(size="400x200"), set()
+    for fields in {}, {"label": "Door"}, {"note": "connection refused"}:
+        daemon.ok(op, id="v", tile=True, source="a", **fields)
+        seen.add(daemon.pixels().tobytes())
+    assert len(seen) == 3

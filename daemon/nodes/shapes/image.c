@@ -5,8 +5,6 @@
 #include "nodes/shapes/frames.h"
 #include "nodes/shapes/shape.h"
 
-#define VIDEO_TTL_SECONDS 5
-
 static bool play(struct draw_context *context, struct image *image,
                  const struct image_placement *placement) {
 	struct playback *playback = context->playback;

@@ -1,0 +1,110 @@
+#include "client/media/color_space.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "protocol/macros.h"
+
+/* A HEIF file's properties come before its pixels. */
+#define HEIF_HEAD_BYTES (256 << 10)
+#define CURVE_POINTS 1024
+#define PROFILE_HEADER_BYTES 128
+#define XYZ_TAG_BYTES 20
+
+const double color_to_srgb[][3][3] = {
+	[PRIMARIES_BT709] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+	[PRIMARIES_P3] = {{1.2249, -0.2249, 0}, {-0.0421, 1.0421, 0}, {-0.0196, -0.0787, 1.0983}},
+	[PRIMARIES_BT2020] = {{1.6605, -0.5876, -0.0729},
+                          {-0.1246, 1.1329, -0.0083},
+                          {-0.0182, -0.1006, 1.1188}},
+};
+
+/* The box gives the code points of ITU-T H.273, as two bytes each. */
+struct color_space color_space_of_heif(const char *data, size_t bytes) {
+	const char *box = memmem(data, MIN(bytes, HEIF_HEAD_BYTES), "colrnclx", 8);
+	if (!box || box + 12 > data + bytes) {
+		return (struct color_space){0};
+	}
+	int primaries = box[9], transfer = box[11];
+	return (struct color_space){primaries == 9    ? PRIMARIES_BT2020
+	                            : primaries == 12 ? PRIMARIES_P3
+	                                              : PRIMARIES_BT709,
+	                            transfer == 16   ? TRANSFER_PQ
+	                            : transfer == 18 ? TRANSFER_HLG
+	                                             : TRANSFER_SDR};
+}
+
+/* The light of an HDR signal by ITU-R BT.2100, as a share of the peak. */
+static double hdr_light(enum color_transfer transfer, double signal) {
+	if (transfer == TRANSFER_HLG) {
+		double scene = signal <= 0.5 ? signal * signal / 3
+		                             : (exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+		return pow(scene, 1.2);
+	}
+	double root = pow(signal, 1 / 78.84375);
+	return 10 * pow(fmax(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578);
+}
+
+/* The light that a screen gives a signal, both from 0 to 1. */
+static double screen_light(enum color_transfer transfer, double signal) {
+	if (transfer == TRANSFER_SDR) {
+		return signal <= 0.04045 ? signal / 12.92 : pow((signal + 0.055) / 1.055, 2.4);
+	}
+	double light = COLOR_HDR_PEAK * hdr_light(transfer, signal), room = 1 - COLOR_HDR_KNEE;
+	return light <= COLOR_HDR_KNEE ? light
+	                               : COLOR_HDR_KNEE + room * tanh((light - COLOR_HDR_KNEE) / room);
+}
+
+static void put_number(struct buffer *out, int64_t number, int bytes) {
+	while (bytes--) {
+		buffer_append(out, &(uint8_t){(uint64_t)number >> 8 * bytes}, 1);
+	}
+}
+
+static void put_xyz(struct buffer *out, const double xyz[3]) {
+	for (int i = 0; i < 3; i++) {
+		put_number(out, lround(xyz[i] * 65536), 4);
+	}
+}
+
+/* A profile of version 2: a header, a table of tags, three primaries and one curve for them all. */
+void color_space_write_profile(struct buffer *out, struct color_space space) {
+	static const double d50[3] = {0.9642, 1, 0.8249};
+	static const double srgb_to_xyz[3][3] = {
+		{0.4361, 0.3851, 0.1430}, {0.2225, 0.7169, 0.0606}, {0.0139, 0.0971, 0.7139}};
+	static const char *const tags[] = {"rXYZ", "gXYZ", "bXYZ", "rTRC", "gTRC", "bTRC"};
+	static const char zeros[PROFILE_HEADER_BYTES];
+	int primaries_at = PROFILE_HEADER_BYTES + 4 + 12 * ARRAY_LENGTH(tags);
+	int curve_at = primaries_at + 3 * XYZ_TAG_BYTES, curve_bytes = 12 + 2 * CURVE_POINTS;
+
+	put_number(out, curve_at + curve_bytes, 4);
+	put_number(out, 0x02400000, 8);
+	buffer_append_text(out, "mntrRGB XYZ ");
+	buffer_append(out, zeros, 12);
+	buffer_append_text(out, "acsp");
+	buffer_append(out, zeros, 28);
+	put_xyz(out, d50);
+	buffer_append(out, zeros, 48);
+
+	put_number(out, ARRAY_LENGTH(tags), 4);
+	for (int i = 0; i < (int)ARRAY_LENGTH(tags); i++) {
+		buffer_append_text(out, tags[i]);
+		put_number(out, i < 3 ? primaries_at + i * XYZ_TAG_BYTES : curve_at, 4);
+		put_number(out, i < 3 ? XYZ_TAG_BYTES : curve_bytes, 4);
+	}
+	for (int primary = 0; primary < 3; primary++) {
+		double xyz[3] = {0};
+		for (int i = 0; i < 9; i++) {
+			xyz[i / 3] +=
+				srgb_to_xyz[i / 3][i % 3] * color_to_srgb[space.primaries][i % 3][primary];
+		}
+		buffer_append(out, "XYZ \0\0\0", 8);
+		put_xyz(out, xyz);
+	}
+	buffer_append(out, "curv\0\0\0", 8);
+	put_number(out, CURVE_POINTS, 4);
+	for (int i = 0; i < CURVE_POINTS; i++) {
+		put_number(out, lround(65535 * screen_light(space.transfer, i / (CURVE_POINTS - 1.0))), 2);
+	}
+}
