@@ -3,6 +3,8 @@
 #include <string.h>
 
 #define BEST_ASPECT 1.3
+/* Whoever names a tile's cell wants it there, even if that is somewhat narrow. */
+#define FIXED_MIN_WIDTH 40
 
 /* The tiles of one turn. Until they get their pixels, their boxes count cells. */
 struct grid {
@@ -199,6 +201,12 @@ static void give_pixels(struct grid *grid) {
 	int w = box_width(area), h = box_height(area);
 	/* With many fixed columns, the usual gap could be wider than a cell. */
 	int gap = MIN(grid->container->gap, MIN(w / columns, h / rows) / 4);
+	/* Where every tile spans several cells, type suits the smallest span and not one cell. */
+	int least_columns = columns, least_rows = rows;
+	for (size_t i = 0; i < grid->count; i++) {
+		least_columns = MIN(least_columns, grid->tiles[i].columns);
+		least_rows = MIN(least_rows, grid->tiles[i].rows);
+	}
 	for (size_t i = 0; i < grid->count; i++) {
 		struct tile *tile = &grid->tiles[i];
 		struct box cells = tile->box;
@@ -208,8 +216,8 @@ static void give_pixels(struct grid *grid) {
 			edge(area.x0, w, gap, cells.x1, columns) - gap,
 			edge(area.y0, h, gap, cells.y1, rows) - gap,
 		};
-		tile->cell.x = edge(-gap, w, gap, 1, columns);
-		tile->cell.y = edge(-gap, h, gap, 1, rows);
+		tile->cell.x = edge(-gap, w, gap, tile->column ? box_width(cells) : least_columns, columns);
+		tile->cell.y = edge(-gap, h, gap, tile->column ? box_height(cells) : least_rows, rows);
 	}
 }
 
@@ -227,4 +235,52 @@ void grid_layout_place(const struct container *container, struct tile *tiles, si
 		close_holes(&grid);
 	}
 	give_pixels(&grid);
+}
+
+int grid_layout_columns(const struct container *container, const struct tile *tiles, size_t count) {
+	int columns = 1;
+	for (size_t i = 0; i < count; i++) {
+		columns = MAX(columns, MAX(tiles[i].column - 1, 0) + tiles[i].columns);
+	}
+	return container->columns ? container->columns : MIN(columns, CELLS_MAX);
+}
+
+/* A tile that would reach past the right edge moves left. Empty if it cannot have the cells. */
+static struct box take_named_cells(struct cells *cells, const struct tile *tile) {
+	int columns = MIN(tile->columns, cells->columns);
+	int x = MIN(tile->column - 1, cells->columns - columns), y = tile->row - 1;
+	struct box box = {x, y, x + columns, y + tile->rows};
+	return tile->column && cells_take(cells, box) ? box : (struct box){0};
+}
+
+bool grid_layout_place_cells(const struct container *container, struct tile *tiles, size_t count) {
+	struct grid grid = {
+		container, tiles, count, {grid_layout_columns(container, tiles, count), CELLS_MAX}};
+	for (size_t i = 0; i < count; i++) {
+		if (tiles[i].row + tiles[i].rows - 1 > CELLS_MAX) {
+			return false;
+		}
+		tiles[i].box = take_named_cells(&grid.cells, &tiles[i]);
+	}
+	int rows = 1;
+	for (size_t i = 0; i < count; i++) {
+		struct box *box = &tiles[i].box;
+		if (box_empty(*box)) {
+			*box =
+				cells_place(&grid.cells, MIN(tiles[i].columns, grid.cells.columns), tiles[i].rows);
+		}
+		if (box_empty(*box)) {
+			return false;
+		}
+		rows = MAX(rows, box->y1);
+	}
+	grid.cells.rows = rows;
+	give_pixels(&grid);
+	for (size_t i = 0; i < count; i++) {
+		if (box_width(tiles[i].box) < FIXED_MIN_WIDTH ||
+		    box_height(tiles[i].box) < TILE_MIN_STRIP_HEIGHT) {
+			return false;
+		}
+	}
+	return true;
 }

@@ -61,12 +61,29 @@ static void hide(struct tile *tiles, size_t count) {
 	}
 }
 
-unsigned layout_arrange(const struct container *container, struct tile *tiles, size_t count,
-                        unsigned turn) {
-	if (count == 0 || box_empty(container->area)) {
-		hide(tiles, count);
-		return 1;
+static bool has_fixed_cells(const struct container *container, const struct tile *tiles,
+                            size_t count) {
+	for (size_t i = 0; container->layout == LAYOUT_GRID && i < count; i++) {
+		if (tiles[i].column) {
+			return true;
+		}
 	}
+	return false;
+}
+
+/* Where a grid of fixed cells would be too fine to read, its tiles go in a grid that fits. */
+static void loosen(struct container *container, struct tile *tiles, size_t count) {
+	int columns = grid_layout_columns(container, tiles, count);
+	for (size_t i = 0; i < count; i++) {
+		tiles[i].columns = tiles[i].columns > 1 && 2 * tiles[i].columns >= columns ? 2 : 1;
+		tiles[i].rows = 1;
+		tiles[i].column = tiles[i].row = 0;
+	}
+	container->columns = 0;
+}
+
+static unsigned arrange_in_turns(const struct container *container, struct tile *tiles,
+                                 size_t count, unsigned turn) {
 	unsigned turns = count_turns(container, tiles, count, GRID_LAYOUT_MAX_CELLS);
 	int limit = even_limit(container, tiles, count, turns);
 	size_t first = 0, shown = 0;
@@ -80,7 +97,21 @@ unsigned layout_arrange(const struct container *container, struct tile *tiles, s
 	} else {
 		line_layout_place(container, tiles + first, shown);
 	}
-	for (size_t i = first; i < first + shown; i++) {
+	return turns;
+}
+
+unsigned layout_arrange(struct container *container, struct tile *tiles, size_t count,
+                        unsigned turn) {
+	unsigned turns = 1;
+	if (count == 0 || box_empty(container->area)) {
+		hide(tiles, count);
+	} else if (!has_fixed_cells(container, tiles, count)) {
+		turns = arrange_in_turns(container, tiles, count, turn);
+	} else if (!grid_layout_place_cells(container, tiles, count)) {
+		loosen(container, tiles, count);
+		turns = arrange_in_turns(container, tiles, count, turn);
+	}
+	for (size_t i = 0; i < count; i++) {
 		keep_fixed_size(&tiles[i]);
 	}
 	return turns;

@@ -14,13 +14,15 @@ struct container {
 	enum layout layout;
 	struct box area; /* What its tiles share. */
 	int gap;
-	int columns; /* Of a grid; 0 for what fits best. */
-	bool plated; /* It has a background, so its tiles need none. */
+	int columns;            /* Of a grid; 0 for what fits best. */
+	struct box heading_end; /* What its heading leaves free, or empty. */
+	bool plated;            /* It has a background, so its tiles need none. */
 };
 
 struct tile {
 	/* What the tile asks for. A size of 0 asks nothing. */
 	int columns, rows;    /* Its span in a grid. */
+	int column, row;      /* Its place there, from 1. */
 	double grow;          /* Its share of a row or a column. */
 	struct point fixed;   /* Its w and h. */
 	struct point natural; /* Its content's size, which it takes when `grow` is 0. */
@@ -35,8 +37,9 @@ struct tile {
 /*
  * Places tiles, which are in their order already. Tiles that cannot all be legible at once take
  * turns, and `turn` is any count of those gone by. Returns how many turns show them all.
+ * If the cells that they name would not be legible, those and the container's columns are dropped.
  */
-unsigned layout_arrange(const struct container *container, struct tile *tiles, size_t count,
+unsigned layout_arrange(struct container *container, struct tile *tiles, size_t count,
                         unsigned turn);
 
 /* The area in which each tile would have its natural size. */

@@ -23,6 +23,11 @@ static inline double sizes_usual_height(struct box screen) {
 	return MIN(box_width(screen), box_height(screen)) / 3.26;
 }
 
+/* Tiles this small take sizes of their own, and leave those of the rest of the screen alone. */
+static inline bool sizes_is_crowded(struct box screen, double tile_height) {
+	return tile_height < 0.45 * sizes_usual_height(screen);
+}
+
 /* For a screen whose smallest tile has this height. `font_size` is 0 unless the theme sets it. */
 struct sizes sizes_choose(struct box screen, double tile_height, double font_size);
 

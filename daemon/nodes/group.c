@@ -1,5 +1,6 @@
 #include "layout/layout.h"
 #include "nodes/card.h"
+#include "render/view_node.h"
 
 /* A heading over tiles stands out more than their labels do. */
 #define HEADING_SCALE 1.1
@@ -22,6 +23,33 @@ static struct rect inner_rect(const struct card *card) {
 	return rect_inflate(card->context->rect, card->plated ? -floor(card->padding / 2) : 0);
 }
 
+static double heading_inset(const struct card *card) {
+	return card->plated || card->context->on_plate ? ceil(card->padding / 2) : 0;
+}
+
+static double heading_top(const struct card *card, double cap) {
+	return inner_rect(card).y +
+	       (card->plated ? heading_inset(card) : round(0.35 * (heading_height(card) - cap)));
+}
+
+static double heading_width(const struct card *card, const struct text_style *style) {
+	return (card->icon ? round(1.5 * style->size) : 0) +
+	       card_text_width(card, style, card_label(card));
+}
+
+/* What the heading leaves free at its right, if that is enough for "1/2". */
+static struct box find_heading_end(const struct card *card) {
+	if (heading_height(card) == 0) {
+		return (struct box){0};
+	}
+	struct text_style style = heading_style(card);
+	struct rect line = rect_inflate(inner_rect(card), -heading_inset(card));
+	double cap = card_cap_height(card, &style), spare = line.w - heading_width(card, &style);
+	double room = spare * (2 - card_align(card, TEXT_LEFT)) / 2 - style.size;
+	struct rect end = {line.x + line.w - room, heading_top(card, cap), room, cap};
+	return room >= 2 * style.size ? box_around(end) : (struct box){0};
+}
+
 static void arrange_group(struct draw_context *context, struct container *container) {
 	struct card card;
 	card_init(&card, context, SEVERITY_OK);
@@ -33,21 +61,19 @@ static void arrange_group(struct draw_context *context, struct container *contai
 		.area = box_around((struct rect){inner.x, inner.y + heading, inner.w, inner.h - heading}),
 		.gap = plated ? 0 : (int)context->sizes->gap,
 		.columns = (int)record_number(context->record, F_COLUMNS),
+		.heading_end = find_heading_end(&card),
 		.plated = plated,
 	};
 }
 
 static void draw_heading(const struct card *card) {
-	struct draw_context *context = card->context;
-	struct rect line = inner_rect(card);
-	double inset = card->plated || context->on_plate ? ceil(card->padding / 2) : 0;
+	struct rect line = rect_inflate(inner_rect(card), -heading_inset(card));
 	struct text_style style = heading_style(card);
-	double cap = card_cap_height(card, &style), room = line.w - 2 * inset;
-	double top = card->plated ? inset : round(0.35 * (heading_height(card) - cap));
+	double cap = card_cap_height(card, &style), room = line.w;
 	double indent = card->icon ? round(1.5 * style.size) : 0;
-	double width = fmin(indent + card_text_width(card, &style, card_label(card)), room);
-	struct point at = {line.x + inset + (room - width) * card_align(card, TEXT_LEFT) / 2,
-	                   line.y + top + cap};
+	double width = fmin(heading_width(card, &style), room);
+	struct point at = {line.x + (room - width) * card_align(card, TEXT_LEFT) / 2,
+	                   heading_top(card, cap) + cap};
 	if (card->icon) {
 		card_icon(card, card->icon, card_icon_box(card, &style, at), card->colors.text);
 	}
@@ -61,6 +87,11 @@ static bool draw_group(struct draw_context *context) {
 	card_draw_plate(&card, paint_solid(card.colors.tile));
 	if (context->has_members && heading_height(&card) > 0) {
 		draw_heading(&card);
+	}
+	const struct place *place = context->place;
+	if (place && place->turns.count > 1) {
+		struct rect box = rect_from_box(place->turns_box);
+		turns_draw(context, &place->turns, box, fmin(0.85 * card.font_size, 1.2 * box.h));
 	}
 	return true;
 }

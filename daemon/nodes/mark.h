@@ -1,15 +1,11 @@
 #pragma once
 
 #include "nodes/card.h"
+#include "render/mark_shape.h"
 
-/*
- * The sign of a severity, so that colour is never the only one: a disc with "!" for crit, a
- * triangle with "!" for warn, a disc with "?" for unknown, a dash for missing and a dot for ok.
- */
-
-/* The side of a mark that goes with capitals of this height. */
-double mark_size(double cap_height);
-
-/* `at` is its left edge on the baseline of those capitals. */
-void mark_draw(const struct card *card, enum severity severity, struct point at, double cap_height,
-               uint32_t color);
+/* Draws a severity's sign. `at` is its left edge on the baseline of capitals of this height. */
+static inline void mark_draw(const struct card *card, enum severity severity, struct point at,
+                             double cap_height, uint32_t color) {
+	struct pen pen = card_pen(card, paint_solid(color));
+	mark_fill(card->context, &pen, severity, mark_box(at, cap_height));
+}

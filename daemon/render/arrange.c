@@ -4,17 +4,22 @@
 #include <string.h>
 
 #include "layout/layout.h"
+#include "render/place.h"
+#include "render/trouble.h"
 
 /* A widget lower than this is a strip, whose type follows its own height. */
 #define MAX_STRIP_HEIGHT 56
 /* Tiles on one plate have no gaps between them, so each bears a label as large as this many do. */
 #define ON_PLATE_SCALE 1.5
+/* A container at least this large has room to say "1/2" on a line of its own. */
+#define ROOM_FOR_TURN_LINE 100
 
 struct pass {
 	struct view *view;
 	const char *page;
 	double now;
 	struct arrangement found;
+	struct sizes sizes; /* Of the crowded group that it is within, or else all zeros. */
 };
 
 /* A container's tiles, in their order. Each one's `data` is its view node. */
@@ -22,6 +27,10 @@ struct tiles {
 	struct tile *items;
 	size_t count;
 };
+
+static const struct sizes *current_sizes(const struct pass *pass) {
+	return pass->sizes.font_size > 0 ? &pass->sizes : &pass->view->sizes;
+}
 
 /* A group with no member in sight would be a heading over a hole, so it hides with them. */
 static bool node_is_on_page(const struct node *node, const char *page) {
@@ -41,7 +50,18 @@ static bool is_tile_on_page(const struct pass *pass, const struct node *node) {
 	return record_is_tile(node->record) && node_is_on_page(node, pass->page);
 }
 
+/* Tiles that name their cells come first, in reading order. */
+static int compare_cells(const struct tile *a, const struct tile *b) {
+	if (!a->row || !b->row) {
+		return !a->row - !b->row;
+	}
+	return a->row != b->row ? a->row - b->row : a->column - b->column;
+}
+
 static int compare_tiles(const void *left, const void *right) {
+	if (compare_cells(left, right)) {
+		return compare_cells(left, right);
+	}
 	const struct view_node *a = ((const struct tile *)left)->data;
 	const struct view_node *b = ((const struct tile *)right)->data;
 	double first = record_number(a->node->record, F_ORDER);
@@ -52,11 +72,13 @@ static int compare_tiles(const void *left, const void *right) {
 
 static struct tile describe_tile(struct view_node *view_node, struct box area) {
 	const struct record *record = view_node->node->record;
-	const struct value *span = record_find(record, F_SPAN);
+	const struct value *span = record_find(record, F_SPAN), *cell = record_find(record, F_CELL);
 	bool is_compact = view_node->node->type->is_compact && !record_find(record, F_GROW);
 	return (struct tile){
 		.columns = span ? (int)value_first(span)[0].number : 1,
 		.rows = span ? (int)value_first(span)[1].number : 1,
+		.column = cell ? (int)value_first(cell)[0].number : 0,
+		.row = cell ? (int)value_first(cell)[1].number : 0,
 		.grow = is_compact ? 0 : record_number(record, F_GROW),
 		.fixed = {length_field(area, record, F_W), length_field(area, record, F_H)},
 		.least = view_node->node->type->least_size,
@@ -102,7 +124,8 @@ static struct place trial_place(const struct pass *pass, const struct container 
 		box.x1 = box.x0 + box_width(box) / (int)count;
 	}
 	return (struct place){.box = box,
-	                      .cell = sizes_natural_cell(&pass->view->sizes),
+	                      .cell = sizes_natural_cell(current_sizes(pass)),
+	                      .sizes = pass->sizes,
 	                      .natural = true,
 	                      .on_plate = container->plated};
 }
@@ -154,38 +177,73 @@ static void measure_tiles(struct pass *pass, const struct container *container,
 	}
 }
 
-static void arrange_members(struct pass *pass, struct node *group, const struct place *place,
-                            const struct container *container, unsigned turn);
+static void arrange_members(struct pass *pass, struct node *group, struct place *place,
+                            struct container container, unsigned turn);
+
+static bool hides_trouble(const struct pass *pass, struct view_node *view_node) {
+	if (!view_node->verdict.count || !view_node->node->type->hides_parts) {
+		return node_is_problem(view_node->node);
+	}
+	struct error ignored;
+	struct draw_context context =
+		view_node_context(view_node, &view_node->next_place, pass->now, &ignored);
+	return !draw_place_rect(&context) || view_node->node->type->hides_parts(&context);
+}
 
 static void give_place(struct pass *pass, struct view_node *view_node, struct place place,
                        unsigned turn) {
-	place.has_members = !list_empty(&view_node->node->children);
-	view_node->next_place = place;
+	struct place *next = &view_node->next_place;
+	*next = place;
+	next->on_page = true;
+	next->has_members = !list_empty(&view_node->node->children);
+	next->steady = place.steady && !hides_trouble(pass, view_node);
 	if (place.shown && view_node->node->type->arrange) {
-		struct container container = describe_container(pass, view_node, &place);
-		arrange_members(pass, view_node->node, &place, &container, turn);
+		struct sizes outer = pass->sizes;
+		pass->sizes = place.sizes;
+		arrange_members(pass, view_node->node, next, describe_container(pass, view_node, next),
+		                turn);
+		pass->sizes = outer;
 	}
+}
+
+/* The height that a tile's sizes follow from, or INFINITY if its size is not the layout's doing. */
+static double sizing_height(const struct container *container, const struct tile *tile,
+                            bool in_natural_group) {
+	if (in_natural_group || takes_natural_size(container, tile) || tile->fixed.x > 0 ||
+	    tile->fixed.y > 0 || box_empty(tile->box)) {
+		return INFINITY;
+	}
+	return sizes_tile_height(tile->cell) * (container->plated ? ON_PLATE_SCALE : 1);
 }
 
 static void place_tile(struct pass *pass, const struct container *container,
-                       const struct tile *tile, bool in_natural_group, unsigned turn) {
+                       const struct tile *tile, const struct place *around, unsigned turn) {
+	const struct view *view = pass->view;
 	struct view_node *view_node = tile->data;
-	bool natural = in_natural_group || takes_natural_size(container, tile);
-	bool fixed = tile->fixed.x > 0 || tile->fixed.y > 0;
-	if (!natural && !fixed && !view_node->node->type->arrange) {
-		double height = sizes_tile_height(tile->cell) * (container->plated ? ON_PLATE_SCALE : 1);
+	struct place place = {
+		.shown = true,
+		.box = tile->box,
+		.natural = around->natural || takes_natural_size(container, tile),
+		.on_plate = container->plated,
+		.sizes = pass->sizes,
+		.steady = around->steady && around->turns.count < 2,
+	};
+	place.cell = place.natural ? sizes_natural_cell(current_sizes(pass)) : tile->cell;
+	double height = sizing_height(container, tile, around->natural);
+	if (sizes_is_crowded(view->screen, height)) {
+		place.sizes = sizes_choose(view->screen, height, view->theme.font_size);
+	} else if (!view_node->node->type->arrange) {
 		pass->found.smallest_tile = fmin(pass->found.smallest_tile, height);
 	}
-	struct point cell = natural ? sizes_natural_cell(&pass->view->sizes) : tile->cell;
-	give_place(pass, view_node, (struct place){true, tile->box, cell, natural, container->plated},
-	           turn);
+	give_place(pass, view_node, place, turn);
 }
 
 /* For a member that has its own x and y, or is no kind of tile. */
-static void place_by_position(struct pass *pass, struct view_node *view_node, struct box frame,
-                              bool on_plate, unsigned turn) {
+static void place_by_position(struct pass *pass, struct view_node *view_node,
+                              const struct place *around, bool on_plate, unsigned turn) {
 	const struct node *node = view_node->node;
-	struct place place = {.shown = true, .on_plate = on_plate};
+	struct box frame = around->box;
+	struct place place = {.shown = true, .on_plate = on_plate, .steady = around->steady};
 	if (record_has_box(node->record)) {
 		struct rect rect = length_box(frame, node->record);
 		place.cell = (struct point){rect.w, rect.h};
@@ -200,19 +258,83 @@ static void place_by_position(struct pass *pass, struct view_node *view_node, st
 	give_place(pass, view_node, place, turn);
 }
 
-static void arrange_members(struct pass *pass, struct node *group, const struct place *place,
-                            const struct container *container, unsigned turn) {
-	struct tiles tiles = list_tiles(pass, group, container->area);
+/* Counts a tile that waits for its turn, or each of its members. */
+static void leave_out(const struct pass *pass, const struct node *node, struct turns *turns) {
+	struct view_node *view_node = view_find(pass->view, node);
+	view_node->next_place.on_page = true;
+	if (!node->type->arrange) {
+		turns_leave_out(turns, trouble_severity(view_node));
+	}
+	node_for_each_child(member, node) {
+		if (node_is_on_page(member, pass->page)) {
+			leave_out(pass, member, turns);
+		}
+	}
+}
+
+/* Finds room for "1/2": in the heading, on a line at the foot, or else down the right edge. */
+static struct box take_room_for_turns(struct container *container, unsigned count,
+                                      struct box mark) {
+	struct box *area = &container->area;
+	if (!box_empty(container->heading_end)) {
+		return container->heading_end;
+	}
+	if (MIN(box_width(*area), box_height(*area)) >= ROOM_FOR_TURN_LINE) {
+		int height = CLAMP(box_height(*area) / 40, 12, 40);
+		area->y1 -= height;
+		return (struct box){area->x0, area->y1 + 1, area->x1, area->y1 + height};
+	}
+	/* The strip's mark may have taken such a gutter already. */
+	int right = area->x1 == mark.x0 && area->y1 == mark.y1 ? mark.x1 : area->x1;
+	area->x1 = right - MAX(TURNS_GUTTER, TURNS_DIGIT_WIDTH * (int)(log10(count) + 1) + 1);
+	return (struct box){area->x1, area->y0, right, MAX(area->y1, area->y0 + right - area->x1 + 1)};
+}
+
+/* Crowded tiles stand closer together than the screen's others. */
+static int choose_gap(const struct pass *pass, const struct container *container,
+                      const struct tiles *tiles, bool in_natural_group) {
+	const struct view *view = pass->view;
+	double height = INFINITY;
+	for (size_t i = 0; i < tiles->count; i++) {
+		height = fmin(height, sizing_height(container, &tiles->items[i], in_natural_group));
+	}
+	return sizes_is_crowded(view->screen, height)
+	           ? MIN(container->gap, (int)sizes_choose(view->screen, height, 0).gap)
+	           : container->gap;
+}
+
+/* Gives the tiles their boxes, and the container's place its turns. */
+static void arrange_tiles(struct pass *pass, struct container *container, const struct tiles *tiles,
+                          struct place *place, unsigned turn) {
+	qsort(tiles->items, tiles->count, sizeof *tiles->items, compare_tiles);
+	measure_tiles(pass, container, tiles, false);
+	unsigned count = layout_arrange(container, tiles->items, tiles->count, 0);
+	int gap = choose_gap(pass, container, tiles, place->natural);
+	if (gap != container->gap) {
+		container->gap = gap;
+		count = layout_arrange(container, tiles->items, tiles->count, 0);
+	}
+	if (count > 1) {
+		place->turns_box = take_room_for_turns(container, count, pass->view->strip.box);
+		count = layout_arrange(container, tiles->items, tiles->count, turn);
+	}
+	place->turns = (struct turns){.turn = turn % count, .count = count};
+	pass->found.takes_turns |= count > 1;
+}
+
+static void arrange_members(struct pass *pass, struct node *group, struct place *place,
+                            struct container container, unsigned turn) {
+	struct tiles tiles = list_tiles(pass, group, container.area);
 	if (tiles.count) {
-		qsort(tiles.items, tiles.count, sizeof *tiles.items, compare_tiles);
-		measure_tiles(pass, container, &tiles, false);
-		unsigned turns = layout_arrange(container, tiles.items, tiles.count, turn);
-		pass->found.takes_turns |= turns > 1;
-		for (size_t i = 0; i < tiles.count; i++) {
+		arrange_tiles(pass, &container, &tiles, place, turn);
+	}
+	for (size_t i = 0; i < tiles.count; i++) {
+		const struct tile *tile = &tiles.items[i];
+		if (box_empty(tile->box)) {
+			leave_out(pass, ((struct view_node *)tile->data)->node, &place->turns);
+		} else {
 			/* A group's own turns go on each time that it comes round, so that all are seen. */
-			if (!box_empty(tiles.items[i].box)) {
-				place_tile(pass, container, &tiles.items[i], place->natural, turn / turns);
-			}
+			place_tile(pass, &container, tile, place, turn / place->turns.count);
 		}
 	}
 	node_for_each_child(member, group) {
@@ -221,32 +343,44 @@ static void arrange_members(struct pass *pass, struct node *group, const struct 
 			continue;
 		}
 		if (!record_is_tile(member->record)) {
-			place_by_position(pass, view_node, place->box, container->plated, turn);
-			continue;
-		}
-		pass->found.has_tiles |= node_is_root(group);
-		/* With no memory for a layout, a tile stays where it was. */
-		if (!tiles.count) {
+			place_by_position(pass, view_node, place, container.plated, turn);
+		} else if (!tiles.count) {
+			/* With no memory for a layout, a tile stays where it was. */
 			give_place(pass, view_node, view_node->place, turn);
 		}
 	}
 	budget_free(tiles.items);
 }
 
-struct arrangement view_arrange(struct view *view, unsigned turn, double now) {
+static bool has_tiles(const struct pass *pass) {
+	node_for_each_child(node, &pass->view->tree->root) {
+		if (is_tile_on_page(pass, node)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+struct arrangement view_arrange(struct view *view, unsigned turn, bool with_strip, double now) {
 	struct pass pass = {view, pages_current(&view->pages, view->tree), now, {INFINITY, INFINITY}};
+	pass.found.has_tiles = has_tiles(&pass);
 	tree_for_each(node, view->tree) {
 		view_find(view, node)->next_place = (struct place){0};
 	}
 	struct box area = view->theme.area;
 	int margin = (int)fmin(view->sizes.margin, MIN(box_width(area), box_height(area)) / 20.0);
+	area = (struct box){area.x0 + margin, area.y0 + margin, area.x1 - margin, area.y1 - margin};
+	view->strip.box = (struct box){0};
 	struct container top = {
 		.layout = view->theme.layout,
-		.area = {area.x0 + margin, area.y0 + margin, area.x1 - margin, area.y1 - margin},
+		.area = with_strip ? strip_take_room(view, area, pass.found.has_tiles) : area,
 		.gap = (int)view->sizes.gap,
 		.columns = view->theme.columns,
 	};
-	arrange_members(&pass, &view->tree->root, &(struct place){.box = view->screen}, &top, turn);
+	struct place screen = {.box = view->screen, .steady = true};
+	arrange_members(&pass, &view->tree->root, &screen, top, turn);
+	view->strip.turns = screen.turns;
+	view->strip.turns_box = screen.turns_box;
 	drawing_reset(&view->spare);
 	return pass.found;
 }

@@ -13,6 +13,6 @@ struct arrangement {
 
 /*
  * Gives every node its `next_place`, with the view's sizes as they are. `turn` is as for
- * layout_arrange.
+ * layout_arrange. It places the strip too, which takes its room first if it is wanted.
  */
-struct arrangement view_arrange(struct view *view, unsigned turn, double now);
+struct arrangement view_arrange(struct view *view, unsigned turn, bool with_strip, double now);

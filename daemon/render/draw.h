@@ -11,6 +11,7 @@
 struct flood;
 struct glass;
 struct pages;
+struct place;
 struct tree;
 struct view;
 
@@ -37,6 +38,7 @@ struct draw_context {
 	struct box frame; /* What x and y count from, and percentages are of: the screen or a group. */
 	double now, wall; /* The scene clock's two times. */
 	double opacity;   /* What its groups and its staleness leave of it. */
+	double dimming;   /* What its staleness alone leaves of it. A card's heading is spared that. */
 
 	/* The command. */
 	const struct node_type *type;
@@ -54,7 +56,9 @@ struct draw_context {
 	const struct record *user; /* As for named_images_find. */
 	struct playback *playback;
 	double seconds; /* Since it was made. */
-	double age;     /* Seconds since it was renewed, or NAN. */
+	double seconds_in_sight;
+	const struct place *place;
+	double age; /* Seconds since it was renewed, or NAN. */
 	bool stale, moving, has_members;
 	const struct verdict *verdict; /* As its type last judged it. Never NULL. */
 

@@ -1,6 +1,7 @@
 #include "render/refresh.h"
 
 #include "render/shared_size.h"
+#include "render/trouble.h"
 #include "render/view_layout.h"
 
 /* A tile that has its content's size, such as a clock's, may need another size when it changes. */
@@ -10,6 +11,7 @@ static void invalidate_with_size(struct view *view, struct view_node *view_node)
 }
 
 void view_take_turns(struct view *view, double now) {
+	view_judge(view, now);
 	view->needs_layout |= view_next_turn(view) <= now;
 	if (view->pages_turn && view->pages.turn_at <= now) {
 		pages_turn(&view->pages, view->tree, now);
@@ -64,14 +66,15 @@ static void redraw(struct view *view, struct view_node *view_node, double now) {
 }
 
 static void lay_out_if_needed(struct view *view, double now) {
-	if (view->needs_layout) {
-		view_layout(view, now);
-	}
 	if (view->refreshed_style_revision != view->style_revision) {
 		view->refreshed_style_revision = view->style_revision;
 		tree_for_each(node, view->tree) {
 			view_invalidate(view, view_find(view, node));
 		}
+	}
+	view_judge(view, now);
+	if (view->needs_layout) {
+		view_layout(view, now);
 	}
 }
 

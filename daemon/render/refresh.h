@@ -2,7 +2,7 @@
 
 #include "render/view.h"
 
-/* Turns the page, or asks for the next tiles' layout, if that is due. */
+/* Turns the page, or asks for the layout of the next tiles or of the strip, if that is due. */
 void view_take_turns(struct view *view, double now);
 
 /* The same, and has what moves drawn again. */

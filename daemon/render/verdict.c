@@ -4,20 +4,26 @@
 #include <string.h>
 
 #include "format/format.h"
+#include "format/translation.h"
 #include "protocol/color.h"
 #include "protocol/utf8.h"
 #include "protocol/words.h"
 #include "render/draw.h"
 
-/* A text that is too long ends with an ellipsis, so that cut digits never pass for a number. */
+void verdict_copy_text(char *out, size_t bytes, const char *text) {
+	size_t length = utf8_valid_length(text, strnlen(text, bytes - sizeof "…"));
+	snprintf(out, bytes, "%.*s%s", (int)length, text, text[length] ? "…" : "");
+}
+
+/* A long name leaves half of the room for the value. */
 static void write_pair(char text[VERDICT_TEXT_BYTES], const char *name, const char *value) {
-	const int most = VERDICT_TEXT_BYTES - 2 * sizeof "…" - 1;
-	int name_bytes = (int)strnlen(name, most), value_bytes = (int)strnlen(value, most);
-	name_bytes = (int)utf8_valid_length(name, MIN(name_bytes, MAX(most - value_bytes, most / 2)));
-	value_bytes = (int)utf8_valid_length(value, MIN(value_bytes, most - name_bytes));
-	snprintf(text, VERDICT_TEXT_BYTES, "%.*s%s%s%.*s%s", name_bytes, name,
-	         name[name_bytes] ? "…" : "", *name && *value ? " " : "", value_bytes, value,
-	         value[value_bytes] ? "…" : "");
+	verdict_copy_text(text, *value ? VERDICT_TEXT_BYTES / 2 : VERDICT_TEXT_BYTES, name);
+	size_t length = strlen(text);
+	if (*value) {
+		text[length] = ' ';
+		length += length > 0;
+		verdict_copy_text(text + length, VERDICT_TEXT_BYTES - length, value);
+	}
 }
 
 void verdict_add(struct verdict *verdict, enum severity severity, const char *name,
@@ -78,7 +84,7 @@ static void read_placeholder(struct placeholder *placeholder, const char *empty)
 	char text[2 * VERDICT_TEXT_BYTES];
 	bool has_look = colon && read_look(placeholder, colon + 1);
 	snprintf(text, sizeof text, "%.*s", has_look ? (int)(colon - empty) : -1, empty);
-	write_pair(placeholder->text, "", text);
+	verdict_copy_text(placeholder->text, sizeof placeholder->text, text);
 }
 
 static void apply_empty(struct verdict *verdict, const struct draw_context *context) {
@@ -86,10 +92,11 @@ static void apply_empty(struct verdict *verdict, const struct draw_context *cont
 	const char *empty = record_text(context->record, F_EMPTY);
 	*placeholder = (struct placeholder){.look = -1, .is_default = !empty};
 	/* Before a source has answered, "No alerts" would be a guess. */
-	bool awaits_data = false;
+	bool awaits_data = record_find(context->record, F_SOURCE);
 	placeholder->shows = verdict->content == CONTENT_EMPTY || (empty && !awaits_data);
 	if (placeholder->shows) {
-		read_placeholder(placeholder, empty ? empty : "No data");
+		read_placeholder(placeholder,
+		                 empty ? empty : translate(&context->resources->locale, "No data"));
 	}
 	struct shown shown = {.severity = placeholder->color ? SEVERITY_OK : SEVERITY_MISSING};
 	if (placeholder->look >= 0) {

@@ -54,5 +54,8 @@ void verdict_add_mistake(struct verdict *verdict, const char *reason);
 /* Asks the context's type, and applies `empty`. */
 void verdict_find(struct verdict *verdict, struct draw_context *context);
 
+/* Copies as much as fits, in whole characters, and then an ellipsis. */
+void verdict_copy_text(char *out, size_t bytes, const char *text);
+
 /* Whether the record, or a keyed part of it, has a limit or a `map`. */
 bool record_judges_values(const struct record *record);

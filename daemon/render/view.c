@@ -9,15 +9,19 @@ void view_init(struct view *view, struct resources *resources, struct tree *tree
 		.settings = DISPLAY_SETTINGS_DEFAULT,
 		.painter.rasterizer = resources->rasterizer,
 		.next_motion = NEVER,
+		.next_judging = NEVER,
 	};
 	list_init(&view->dirty);
+	list_init(&view->unjudged);
 	list_init(&view->decoding);
 	list_init(&view->buffering);
 	drawing_init(&view->spare, resources->rasterizer, view->screen);
 	drawing_init(&view->backdrop, resources->rasterizer, view->screen);
+	strip_init(view);
 }
 
 void view_finish(struct view *view) {
+	strip_finish(view);
 	view_trim(view);
 	drawing_finish(&view->spare);
 	drawing_finish(&view->backdrop);
@@ -77,6 +81,7 @@ struct draw_context view_context(const struct view *view, struct drawing *drawin
 		.glass = &view->glass,
 		.frame = view->screen,
 		.opacity = 1,
+		.dimming = 1,
 		.type = type,
 		.record = record,
 		.target = record,
@@ -86,9 +91,9 @@ struct draw_context view_context(const struct view *view, struct drawing *drawin
 }
 
 bool view_attach(struct view *view, struct node *node) {
-	/* A node can bring a new group with it, and a dialog and a notice may stand over them. */
+	/* A node can bring a new group with it, and the strip, a notice and a dialog stand on top. */
 	return budget_reserve(view->resources->budget, &view->stack, &view->stack_capacity,
-	                      view->tree->by_id.count + 4, sizeof(struct view_node *)) &&
+	                      view->tree->by_id.count + 5, sizeof(struct view_node *)) &&
 	       view_node_create(view, node);
 }
 
@@ -101,6 +106,7 @@ void view_detach(struct view *view, struct node *node) {
 		region_add(&view->damage, view_node_bounds(view_node));
 		view->stack[view_node->stack_index] = NULL;
 	}
+	view->needs_layout |= severity_is_alarm(view_node->judged_severity);
 	if (view->press.control == view_node) {
 		view_release(view);
 	}
@@ -131,4 +137,8 @@ struct view_node *view_find(const struct view *view, const struct node *node) {
 void view_invalidate(struct view *view, struct view_node *view_node) {
 	list_remove(&view_node->work_link);
 	list_append(&view->dirty, &view_node->work_link);
+	if (view_node->node->type->judge || view_node->node->stale || view_node->had_trouble) {
+		list_remove(&view_node->judge_link);
+		list_append(&view->unjudged, &view_node->judge_link);
+	}
 }

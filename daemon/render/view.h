@@ -5,6 +5,7 @@
 #include "render/glass.h"
 #include "render/pages.h"
 #include "render/painter.h"
+#include "render/strip.h"
 #include "render/view_control.h"
 #include "render/view_node.h"
 
@@ -32,6 +33,7 @@ struct view {
 	/* The nodes that show, from the bottom up. One that was removed leaves NULL. */
 	struct view_node **stack;
 	size_t stack_count, stack_capacity;
+	struct strip strip;
 	struct press press;
 	struct focus focus;
 
@@ -39,10 +41,15 @@ struct view {
 	bool needs_sharing;      /* The sizes that neighbours' values share may have changed. */
 	struct transition glide; /* How tiles move to their places in the next layout. */
 	double next_turn_at;     /* Of the tiles that take turns. */
-	bool pages_turn;         /* The carousel has another page to go to. */
+	/* Tiles take turns by how long their page has been in sight: see turns_page_seconds. */
+	char timed_page[LIMIT_NAME_BYTES + 1];
+	double page_timed_from;
+	bool pages_turn; /* The carousel has another page to go to. */
 
 	/* Nodes whose drawings are out of date: to be redrawn, or waiting for an image or a frame. */
 	struct list dirty, decoding, buffering;
+	struct list unjudged; /* Nodes whose verdicts are out of date. */
+	double next_judging;  /* No verdict changes by itself before this. */
 	/* A new theme or size outdates every drawing. Counting that is cheaper than listing them. */
 	uint64_t style_revision, refreshed_style_revision;
 	double next_motion; /* Nothing changes by itself before this. */
@@ -85,5 +92,5 @@ void view_trim(struct view *view);
 /* NULL if the node is not attached. */
 struct view_node *view_find(const struct view *view, const struct node *node);
 
-/* Has the node drawn again by the next refresh. */
+/* Has the node judged and drawn again by the next refresh. */
 void view_invalidate(struct view *view, struct view_node *view_node);

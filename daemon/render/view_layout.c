@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "render/arrange.h"
+#include "render/trouble.h"
 
 #define TILE_TURN_SECONDS 5
 #define RETRY_SECONDS 1
@@ -19,21 +20,39 @@ static bool sizes_equal(const struct sizes *a, const struct sizes *b) {
 static struct arrangement arrange_and_size(struct view *view, unsigned turn, double now) {
 	double height = sizes_usual_height(view->screen);
 	view->sizes = sizes_choose(view->screen, height, view->theme.font_size);
-	struct arrangement found = view_arrange(view, turn, now);
+	struct arrangement found = view_arrange(view, turn, false, now);
 	double smallest = isinf(found.smallest_tile) ? found.smallest_widget : found.smallest_tile;
 	struct sizes sizes =
 		sizes_choose(view->screen, isinf(smallest) ? height : smallest, view->theme.font_size);
-	if (sizes_equal(&sizes, &view->sizes)) {
-		return found;
+	if (!sizes_equal(&sizes, &view->sizes)) {
+		view->sizes = sizes;
+		found = view_arrange(view, turn, false, now);
 	}
-	view->sizes = sizes;
-	return view_arrange(view, turn, now);
+	/* The sizes stay as they are without the strip, so that no label changes as it comes and goes.
+	 */
+	return strip_is_needed(view) ? view_arrange(view, turn, true, now) : found;
+}
+
+static bool turns_equal(const struct turns *a, const struct turns *b) {
+	return a->turn == b->turn && a->count == b->count && a->left_out == b->left_out &&
+	       a->alarms == b->alarms && a->worst == b->worst;
 }
 
 static bool looks_alike(const struct place *a, const struct place *b) {
 	return box_equal(a->box, b->box) && a->cell.x == b->cell.x && a->cell.y == b->cell.y &&
 	       a->natural == b->natural && a->on_plate == b->on_plate &&
-	       a->has_members == b->has_members;
+	       a->has_members == b->has_members && sizes_equal(&a->sizes, &b->sizes) &&
+	       turns_equal(&a->turns, &b->turns) && box_equal(a->turns_box, b->turns_box);
+}
+
+/* A new node counts as in sight from when it was made, however late its first layout comes. */
+static void count_time_in_sight(struct view_node *view_node, double now) {
+	if (isnan(view_node->in_sight_since)) {
+		view_node->in_sight_since = view_node->node->created_at;
+	} else if (view_node->place.shown != view_node->next_place.shown) {
+		view_node->seconds_in_sight = view_node_seconds_in_sight(view_node, now);
+		view_node->in_sight_since = now;
+	}
 }
 
 static void take_next_place(struct view *view, struct view_node *view_node, bool new_sizes) {
@@ -96,6 +115,20 @@ static void stack_members(struct view *view, const struct node *group, size_t en
 	}
 }
 
+static void stack_strip(struct view *view) {
+	struct view_node *view_node = &view->strip.view_node;
+	bool shown = !box_empty(view->strip.box) || view->strip.turns.count > 1;
+	if (shown != view_node->place.shown) {
+		region_add(&view->damage, view_node_bounds(view_node));
+	}
+	view_node->place.shown = shown;
+	if (shown) {
+		view_node->stack_index = view->stack_count;
+		view->stack[view->stack_count++] = view_node;
+		strip_invalidate(view);
+	}
+}
+
 /* Only the oldest overlay of an op shows. */
 static void stack_overlay(struct view *view, enum op_id op) {
 	node_for_each_child(node, &view->tree->overlays) {
@@ -138,21 +171,25 @@ static void plan_page_turn(struct view *view, double now) {
 
 void view_layout(struct view *view, double now) {
 	struct sizes old_sizes = view->sizes;
-	double turn = floor(now / TILE_TURN_SECONDS);
-	struct arrangement found = arrange_and_size(view, (unsigned)fmod(turn, UINT32_MAX), now);
+	double remaining;
+	unsigned turn = turns_count_at(turns_page_seconds(view, now), TILE_TURN_SECONDS, &remaining);
+	view_judge(view, now);
+	struct arrangement found = arrange_and_size(view, turn, now);
 	bool new_sizes = !sizes_equal(&old_sizes, &view->sizes);
 	tree_for_each(node, view->tree) {
+		count_time_in_sight(view_find(view, node), now);
 		take_next_place(view, view_find(view, node), new_sizes);
 	}
 	view->stack_count = 0;
 	stack_members(view, &view->tree->root, view->stack_capacity);
+	stack_strip(view);
 	stack_overlay(view, OP_TOAST);
 	stack_overlay(view, OP_ASK);
 	prepare_backdrop(view, found.has_tiles);
 	plan_page_turn(view, now);
 
 	view->next_turn_at = found.incomplete    ? now + RETRY_SECONDS
-	                     : found.takes_turns ? (turn + 1) * TILE_TURN_SECONDS
+	                     : found.takes_turns ? now + remaining
 	                                         : NEVER;
 	view->next_motion = fmin(view->next_motion, view_next_turn(view));
 	view->glide = (struct transition){0};
@@ -169,7 +206,8 @@ static void ask_for_layout(struct view *view, struct transition animate) {
 
 /* A shape at the top level and on every page changes nothing but the stack by coming or going. */
 static bool stands_alone(const struct node *node) {
-	return node_is_top_level(node) && !node->page && !record_has_box(node->record);
+	return node_is_top_level(node) && !node->page && !record_has_box(node->record) &&
+	       !node_is_problem(node);
 }
 
 static bool fits_on_top(const struct view *view, const struct node *node) {
@@ -177,7 +215,8 @@ static bool fits_on_top(const struct view *view, const struct node *node) {
 		return false;
 	}
 	const struct view_node *top = view->stack_count ? view->stack[view->stack_count - 1] : NULL;
-	return !view->stack_count || (top && node_is_top_level(top->node) && top->node->z <= node->z);
+	return !view->stack_count ||
+	       (top && top->node->parent == &view->tree->root && top->node->z <= node->z);
 }
 
 void view_layout_add(struct view *view, struct node *node, struct transition animate) {
@@ -185,7 +224,7 @@ void view_layout_add(struct view *view, struct node *node, struct transition ani
 		ask_for_layout(view, animate);
 	} else if (record_boolean(node->record, F_VISIBLE)) {
 		struct view_node *view_node = view_find(view, node);
-		view_node->place.shown = true;
+		view_node->place = (struct place){.shown = true, .on_page = true, .steady = true};
 		view_node->stack_index = view->stack_count;
 		view->stack[view->stack_count++] = view_node;
 	}

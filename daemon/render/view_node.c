@@ -7,25 +7,41 @@
 #define RETRY_SECONDS 1
 #define STALE_OPACITY 0.35
 
+void view_node_init(struct view_node *view_node, struct view *view, struct node *node) {
+	*view_node = (struct view_node){
+		.view = view, .node = node, .redraw_at = NEVER, .judge_at = NEVER, .in_sight_since = NAN};
+	list_append(&node->attachments, &view_node->node_link);
+	list_init(&view_node->work_link);
+	list_init(&view_node->judge_link);
+	drawing_init(&view_node->drawing, view->resources->rasterizer, view->screen);
+	drawing_init(&view_node->outgoing, view->resources->rasterizer, view->screen);
+}
+
+void view_node_finish(struct view_node *view_node) {
+	list_remove(&view_node->node_link);
+	list_remove(&view_node->work_link);
+	list_remove(&view_node->judge_link);
+	drawing_finish(&view_node->drawing);
+	drawing_finish(&view_node->outgoing);
+	playback_finish(&view_node->playback);
+}
+
 struct view_node *view_node_create(struct view *view, struct node *node) {
 	struct view_node *view_node = budget_alloc(view->resources->budget, sizeof *view_node);
 	if (view_node) {
-		*view_node = (struct view_node){.view = view, .node = node, .redraw_at = NEVER};
-		list_append(&node->attachments, &view_node->node_link);
-		list_init(&view_node->work_link);
-		drawing_init(&view_node->drawing, view->resources->rasterizer, view->screen);
-		drawing_init(&view_node->outgoing, view->resources->rasterizer, view->screen);
+		view_node_init(view_node, view, node);
 	}
 	return view_node;
 }
 
 void view_node_destroy(struct view_node *view_node) {
-	list_remove(&view_node->node_link);
-	list_remove(&view_node->work_link);
-	drawing_finish(&view_node->drawing);
-	drawing_finish(&view_node->outgoing);
-	playback_finish(&view_node->playback);
+	view_node_finish(view_node);
 	budget_free(view_node);
+}
+
+double view_node_seconds_in_sight(const struct view_node *view_node, double now) {
+	bool counts = view_node->place.shown && !isnan(view_node->in_sight_since);
+	return view_node->seconds_in_sight + (counts ? now - view_node->in_sight_since : 0);
 }
 
 void view_node_damage(struct view_node *view_node) {
@@ -75,7 +91,11 @@ struct draw_context view_node_context(struct view_node *view_node, const struct 
 	context.user = node->record;
 	context.seconds = now - node->created_at;
 	context.age = node_age(node, now);
+	context.seconds_in_sight = view_node_seconds_in_sight(view_node, now);
 	context.stale = node->stale;
+	context.verdict = &view_node->verdict;
+	context.place = place;
+	context.sizes = place->sizes.font_size > 0 ? &place->sizes : &view->sizes;
 	view_describe_control(view_node, &context);
 	context.scroll = &view_node->scroll;
 	context.has_members = !list_empty(&node->children);
@@ -96,7 +116,8 @@ static struct draw_context moving_context(struct view_node *view_node, struct bu
 		context.frame = group_box(view_find(view_node->view, node->parent), now);
 	}
 	context.record = easing_record(&node->easing, eased, node->record, context.frame, now);
-	context.opacity = group_opacity(node->parent, now) * stale_opacity(node);
+	context.dimming = stale_opacity(node);
+	context.opacity = group_opacity(node->parent, now) * context.dimming;
 	context.playback = &view_node->playback;
 	context.shared_size = view_node->shared_size;
 	context.glide_progress = transition_progress(view_node->glide, now);

@@ -2,6 +2,7 @@
 
 #include "model/node.h"
 #include "render/draw.h"
+#include "render/turns.h"
 
 struct view;
 
@@ -11,6 +12,13 @@ struct place {
 	struct box box;    /* Of a tile or a group; empty for any other node. */
 	struct point cell; /* The rest is as in struct draw_context. */
 	bool natural, on_plate, has_members;
+	struct sizes sizes; /* Its own, in a crowded part of the screen. Otherwise all zeros. */
+
+	bool on_page; /* It shows, or waits for its turn. */
+	bool steady;  /* It shows in every turn, and so does any part of it that is in trouble. */
+	/* Of a group's members, and where it says so. */
+	struct turns turns;
+	struct box turns_box;
 };
 
 /* A node as one view shows it. */
@@ -29,6 +37,17 @@ struct view_node {
 	double moved_at;       /* When it last came into sight, or got another box... */
 	struct box moved_from; /* ...and the pixels that it had until then. */
 
+	/* How it was last judged. */
+	struct verdict verdict;
+	enum severity judged_severity; /* These two count its staleness too. */
+	bool had_trouble;
+	double judge_at;        /* When time alone may change the verdict. */
+	struct list judge_link; /* While the verdict is out of date. */
+
+	double seconds_in_sight; /* Up to `in_sight_since`, if it shows. */
+	double in_sight_since;   /* NAN until its first layout. */
+	double page_seconds;     /* How long its page had been in sight when that last left. */
+
 	/* How it was last drawn. */
 	struct drawing drawing;
 	uint64_t revision; /* Counts its drawings. */
@@ -43,7 +62,11 @@ struct view_node {
 	double faded;            /* How far that has come, from 0 to 1. */
 };
 
-/* It joins the node's attachments. NULL when out of memory. */
+/* It joins the node's attachments. */
+void view_node_init(struct view_node *view_node, struct view *view, struct node *node);
+void view_node_finish(struct view_node *view_node);
+
+/* NULL when out of memory. */
 struct view_node *view_node_create(struct view *view, struct node *node);
 void view_node_destroy(struct view_node *view_node);
 
@@ -56,6 +79,9 @@ static inline struct box view_node_bounds(const struct view_node *view_node) {
 static inline struct box view_node_extent(const struct view_node *view_node) {
 	return box_union(view_node->drawing.bounds, view_node->area);
 }
+
+/* How long it has shown, in all. */
+double view_node_seconds_in_sight(const struct view_node *view_node, double now);
 
 /* Damages what it covers, if it shows. */
 void view_node_damage(struct view_node *view_node);

@@ -1,4 +1,4 @@
-#include "nodes/mark.h"
+#include "render/mark_shape.h"
 
 /* It is odd, so that a stem of an odd width is centred on whole pixels. */
 double mark_size(double cap_height) {
@@ -54,14 +54,16 @@ static void add_mark(struct path *path, enum severity severity, struct rect box)
 	}
 }
 
-void mark_draw(const struct card *card, enum severity severity, struct point at, double cap_height,
-               uint32_t color) {
+struct rect mark_box(struct point at, double cap_height) {
 	double side = mark_size(cap_height);
-	struct rect box = {round(at.x), round(at.y) - floor((cap_height + side) / 2), side, side};
-	struct pen pen = card_pen(card, paint_solid(color));
+	return (struct rect){round(at.x), round(at.y) - floor((cap_height + side) / 2), side, side};
+}
+
+void mark_fill(struct draw_context *context, const struct pen *pen, enum severity severity,
+               struct rect box) {
 	struct path path;
-	path_init(&path, card->context->resources->budget);
+	path_init(&path, context->resources->budget);
 	add_mark(&path, severity, box);
-	drawing_add_fill(card->context->drawing, &pen, &path, FILL_EVEN_ODD);
+	drawing_add_fill(context->drawing, pen, &path, FILL_EVEN_ODD);
 	path_finish(&path);
 }
