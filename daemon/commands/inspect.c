@@ -7,6 +7,7 @@
 #include "model/filter.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
+#include "render/trouble.h"
 #include "scene/loading.h"
 
 static double to_milliseconds(double seconds) {
@@ -46,9 +47,19 @@ static bool dump_some(struct call *call, const struct node *node) {
 }
 
 static void put_description(struct call *call, const struct node *node) {
-	if (node->type->describe) {
-		struct draw_context context = view_node_context(
-			view_find(call->view, node), &(struct place){0}, scene_now(call->scene), &call->error);
+	view_judge(call->view, scene_now(call->scene));
+	struct view_node *view_node = view_find(call->view, node);
+	const struct verdict *verdict = &view_node->verdict;
+	if (*verdict->reason) {
+		json_put_string(call->results, "reason", verdict->reason);
+	}
+	if (verdict->placeholder.shows) {
+		json_put_string(call->results, "shown", verdict->placeholder.text);
+		json_put_string(call->results, "severity", severity_name(verdict->severity));
+	} else if (node->type->describe) {
+		const struct place nowhere = {0};
+		struct draw_context context =
+			view_node_context(view_node, &nowhere, scene_now(call->scene), &call->error);
 		node->type->describe(call->results, &context);
 	}
 }

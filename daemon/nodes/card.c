@@ -7,11 +7,26 @@
 #include "protocol/utf8.h"
 #include "render/glass.h"
 #include "render/icon.h"
+#include "render/place.h"
 
 /* More than fits on any line. The rest of a longer text is never shaped. */
 #define MAX_TEXT_BYTES 1024
 #define MAX_BYTES_PER_EM 24
 #define STRIP_HEIGHT 28
+
+static double usual_font_size(const struct draw_context *context) {
+	return sizes_choose(context->screen, sizes_usual_height(context->screen),
+	                    context->theme->font_size)
+	    .font_size;
+}
+
+/* On a large screen, a tile that the layout made low counts as low sooner. */
+static bool is_strip(const struct draw_context *context) {
+	double height = context->rect.h, width = context->cell.x;
+	bool is_low = context->tile && height < 0.25 * sizes_usual_height(context->screen);
+	return height < STRIP_HEIGHT || (height < 2 * STRIP_HEIGHT && width > 6 * height) ||
+	       (is_low && width > 4.5 * height);
+}
 
 /* The screen's sizes, made smaller only in a box that has no room for them. */
 static void choose_sizes(struct card *card) {
@@ -19,14 +34,14 @@ static void choose_sizes(struct card *card) {
 	const struct sizes *sizes = context->sizes;
 	struct rect rect = context->rect;
 	card->unit = sizes_tile_height(context->cell);
-	card->strip =
-		!context->natural &&
-		(rect.h < STRIP_HEIGHT || (rect.h < 2 * STRIP_HEIGHT && context->cell.x > 6 * rect.h));
+	card->strip = !context->natural && is_strip(context);
 	card->alone = context->tile ? rect.w * rect.h > 0.75 * (double)box_area(context->theme->area)
 	                            : !*card_label(card);
 	card->font_size = fmin(sizes->font_size, round(fmax(7.2 + card->unit / 7, MIN_FONT_SIZE)));
 	if (card->strip) {
-		card->font_size = round(fmax(card->font_size, 0.4 * rect.h));
+		double share = context->tile && rect.h > 20 ? 0.46 : 0.4;
+		double most = context->tile ? fmax(usual_font_size(context), 22) : INFINITY;
+		card->font_size = round(fmax(card->font_size, fmin(share * rect.h, most)));
 	}
 	card->padding = fmin(sizes->padding, fmax(round(0.15 * card->unit), 2));
 	card->radius = sizes->radius;
@@ -77,9 +92,21 @@ static void choose_colors(struct card *card) {
 		if (card->plated) {
 			choose_critical_colors(colors);
 		}
-	} else if (card->context->stale) {
+	}
+	if (card->context->stale) {
 		colors->text = colors->accent = card_tint(card, colors->text);
 	}
+}
+
+/* A stale value cannot vouch for anything, but one that was critical must not look calmer. */
+static enum severity choose_severity(const struct draw_context *context, enum severity severity) {
+	const struct verdict *verdict = context->verdict;
+	if (verdict->placeholder.shows) {
+		severity = verdict->severity;
+	} else if (*verdict->reason && severity < SEVERITY_UNKNOWN) {
+		severity = SEVERITY_UNKNOWN;
+	}
+	return context->stale && severity != SEVERITY_CRIT ? SEVERITY_OK : severity;
 }
 
 void card_init(struct card *card, struct draw_context *context, enum severity severity) {
@@ -87,7 +114,7 @@ void card_init(struct card *card, struct draw_context *context, enum severity se
 		.context = context,
 		.record = context->record,
 		.colors = *context->theme,
-		.severity = context->stale ? SEVERITY_OK : severity,
+		.severity = choose_severity(context, severity),
 		.icon = record_text(context->record, F_ICON),
 		.plated = has_plate(context),
 	};
@@ -138,7 +165,8 @@ uint32_t card_severity_color(const struct card *card, enum severity severity) {
 		[SEVERITY_WARN] = colors->warn,
 		[SEVERITY_CRIT] = colors->crit,
 	};
-	return card_tint(card, by_severity[severity]);
+	bool stays = severity == SEVERITY_CRIT && !colors->mono;
+	return stays ? colors->crit : card_tint(card, by_severity[severity]);
 }
 
 struct paint card_own_paint(const struct card *card, uint32_t plain) {
@@ -147,7 +175,7 @@ struct paint card_own_paint(const struct card *card, uint32_t plain) {
 }
 
 struct paint card_value_paint(const struct card *card, uint32_t plain) {
-	if (severity_is_alarm(card->severity)) {
+	if (severity_is_alarm(card->severity) && !card->context->stale) {
 		return paint_solid(card_severity_color(card, card->severity));
 	}
 	return card_own_paint(card, plain);
@@ -160,6 +188,7 @@ const uint32_t *card_palette(const struct card *card, uint32_t palette[TEXT_PALE
 struct pen card_pen(const struct card *card, struct paint paint) {
 	struct pen pen = card->context->pen;
 	pen.paint = paint;
+	pen.opacity /= card->context->dimming;
 	pen.aliased |= card->colors.mono;
 	/* Tall scripts and stacked accents must not reach a neighbour. */
 	pen.clip = card->context->area;
@@ -272,6 +301,7 @@ double card_text(const struct card *card, struct label label, struct point at, s
 	                       (struct point){round(at.x), round(at.y)}));
 }
 
+/* Digits that were cut would read as another number, so a text with any may get very small. */
 void card_paragraph(const struct card *card, struct label label, struct rect room,
                     struct paint paint) {
 	char copy[MAX_TEXT_BYTES];
@@ -280,9 +310,10 @@ void card_paragraph(const struct card *card, struct label label, struct rect roo
 	struct text_box box = {room.w, room.h, label.align, TEXT_MIDDLE, TEXT_SHRINK};
 	struct error error;
 	const struct text_layout *layout = text_layout_get(fonts, &label.style, &box, text, &error);
-	if (layout && layout->size < card->font_size) {
+	double least = strpbrk(text, "0123456789") ? CARD_LEAST_DIGIT_SIZE : card->font_size;
+	if (layout && layout->size < fmin(least, label.style.size)) {
 		text_layout_unref(layout);
-		label.style.size = card->font_size;
+		label.style.size = fmin(card->font_size, label.style.size);
 		box.overflow = TEXT_ELLIPSIS;
 		layout = text_layout_get(fonts, &label.style, &box, text, &error);
 	}
@@ -309,8 +340,47 @@ struct rect card_icon_box(const struct card *card, const struct text_style *styl
 	                     side};
 }
 
+static uint32_t placeholder_color(const struct card *card) {
+	const struct placeholder *placeholder = &card->context->verdict->placeholder;
+	if (placeholder->color) {
+		return card_tint(card, placeholder->color);
+	}
+	return card_severity_color(
+		card, placeholder->look == LOOK_OFF ? SEVERITY_MISSING : card->context->verdict->severity);
+}
+
+static struct text_style placeholder_style(const struct card *card, double most) {
+	double size = (card->context->verdict->placeholder.is_default ? 1.15 : 1.45) * card->font_size;
+	struct text_style style = card_style(card, fmax(fmin(size, most), MIN_FONT_SIZE), CARD_MEDIUM);
+	style.tabular = false;
+	return style;
+}
+
+double card_placeholder_width(const struct card *card) {
+	struct text_style style = placeholder_style(card, INFINITY);
+	return card_text_width(card, &style, card->context->verdict->placeholder.text);
+}
+
+void card_draw_placeholder(const struct card *card, struct rect room, enum text_align align) {
+	struct text_style style = placeholder_style(card, 0.8 * room.h);
+	struct label label = {style, card->context->verdict->placeholder.text, align, room.w};
+	struct paint paint = paint_solid(placeholder_color(card));
+	if (card_text_width(card, &label.style, label.text) > room.w && room.h >= 2.4 * MIN_FONT_SIZE) {
+		card_paragraph(card, label, room, paint);
+		return;
+	}
+	card_text(card, label,
+	          (struct point){room.x + room.w * align / 2,
+	                         room.y + (room.h + card_cap_height(card, &style)) / 2},
+	          paint);
+}
+
 void card_draw_nothing(const struct card *card) {
 	struct rect body = card->body;
+	if (card->context->verdict->placeholder.shows) {
+		card_draw_placeholder(card, body, card->strip ? TEXT_RIGHT : TEXT_CENTER);
+		return;
+	}
 	struct text_style style = card_style(card, fmin(2 * card->font_size, body.h), 0);
 	struct point at = {body.x + body.w / 2, body.y + (body.h + card_cap_height(card, &style)) / 2};
 	card_text(card, (struct label){style, FORMAT_DASH, TEXT_CENTER, body.w}, at,

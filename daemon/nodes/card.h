@@ -3,9 +3,12 @@
 #include "format/severity.h"
 #include "render/canvas.h"
 #include "render/draw.h"
+#include "render/turns.h"
 
 #define CARD_MEDIUM 500
 #define CARD_BOLD 600
+/* Digits shrink as far as this before any is cut. */
+#define CARD_LEAST_DIGIT_SIZE 6
 
 /* What all tiles and widgets share: a rounded plate, a heading, and the sizes and colours to draw
  * with. */
@@ -27,7 +30,7 @@ struct card {
 	struct rect aside; /* What the heading leaves free, standing on its baseline. */
 };
 
-/* Works out sizes and colours, and draws nothing. A stale card has no severity. */
+/* Works out sizes and colours, and draws nothing. A stale card has no severity but crit. */
 void card_init(struct card *card, struct draw_context *context, enum severity severity);
 
 /* Draws nothing unless it is plated. */
@@ -56,8 +59,8 @@ uint32_t card_tint(const struct card *card, uint32_t color);
 
 /* Whether a severity gets a mark. A warning has one only where it cannot have a colour. */
 static inline bool card_marks(const struct card *card, enum severity severity) {
-	return severity_is_alarm(severity) && !card->context->stale &&
-	       (severity != SEVERITY_WARN || card->colors.mono);
+	return severity == SEVERITY_CRIT || (severity_is_alarm(severity) && !card->context->stale &&
+	                                     (severity != SEVERITY_WARN || card->colors.mono));
 }
 
 /* Fills in and returns the colours for a terminal's codes. NULL if the card shows no colours. */
@@ -102,7 +105,8 @@ double card_text_width(const struct card *card, const struct text_style *style, 
 /* `at` is on the baseline. Draws nothing unless max_width has room. Returns the width drawn. */
 double card_text(const struct card *card, struct label label, struct point at, struct paint paint);
 
-/* Wraps within the room. It shrinks to fit, as far as the label's size, and then is cut. */
+/* Wraps within the room. It shrinks to fit, as far as the label's size or for digits further, and
+ * then is cut. */
 void card_paragraph(const struct card *card, struct label label, struct rect room,
                     struct paint paint);
 
@@ -114,6 +118,19 @@ struct rect card_icon_box(const struct card *card, const struct text_style *styl
 
 /* For a widget with nothing to show: its `empty` text, "No data", or a dash. */
 void card_draw_nothing(const struct card *card);
+
+/* The first two of those alone, for when the context's verdict has a placeholder. */
+void card_draw_placeholder(const struct card *card, struct rect room, enum text_align align);
+double card_placeholder_width(const struct card *card);
+
+/* Which of so many turns is on, by the time that the card has been in sight. */
+struct turns card_take_turn(const struct card *card, size_t count, double seconds);
+
+/* Makes `aside` large enough for "1/2". Returns whether that took room from the body. */
+bool card_make_room_for_turns(struct card *card);
+
+/* Says in `aside` which turn is on and what is left out, if anything is. */
+void card_draw_turns(const struct card *card, const struct turns *turns);
 
 /* A `draw` for a shape that lacks its payload: as a tile, its heading over a dash. Returns true. */
 bool card_draw_blank(struct draw_context *context);

@@ -2,20 +2,22 @@
 
 #include <stdio.h>
 
+#include "format/translation.h"
 #include "nodes/mark.h"
 
 struct age_text {
-	char full[32], brief[16];
+	char full[48], brief[24];
 };
 
 /* Returns the seconds until the text changes. */
-static double describe_age(struct age_text *text, double age) {
+static double describe_age(struct age_text *text, const struct locale *locale, double age) {
 	static const struct {
 		double seconds;
 		const char *name;
 	} units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}, {1, "s"}};
 	if (!(age < 1000 * units[0].seconds)) {
-		*text = (struct age_text){"stale", "old"};
+		snprintf(text->full, sizeof text->full, "%s", translate(locale, "stale"));
+		snprintf(text->brief, sizeof text->brief, "%s", translate(locale, "old"));
 		return INFINITY;
 	}
 	size_t i = 0;
@@ -23,16 +25,25 @@ static double describe_age(struct age_text *text, double age) {
 		i++;
 	}
 	double count = floor(age / units[i].seconds);
-	snprintf(text->full, sizeof text->full, "%.0f %s ago", count, units[i].name);
+	char span[24];
+	snprintf(span, sizeof span, "%.0f %s", count, units[i].name);
+	snprintf(text->full, sizeof text->full, translate(locale, "%s ago"), span);
 	snprintf(text->brief, sizeof text->brief, "%.0f%c", count, units[i].name[0]);
 	return (count + 1) * units[i].seconds - age;
+}
+
+/* Its `note`, or else why it cannot be judged. */
+static const char *note_of(const struct card *card) {
+	const char *note = record_text(card->record, F_NOTE);
+	return note && *note ? note : card->context->verdict->reason;
 }
 
 /* These two draw at the right of the line, and return the width that they took. */
 static double draw_age(struct card *card, struct rect line, double label_width) {
 	struct text_style style = card_style(card, card->font_size, 0);
 	struct age_text text;
-	draw_changes_in(card->context, describe_age(&text, card->context->age));
+	draw_changes_in(card->context,
+	                describe_age(&text, &card->context->resources->locale, card->context->age));
 	bool roomy = label_width + card->font_size + card_text_width(card, &style, text.full) <= line.w;
 	return card_text(
 		card, (struct label){style, roomy ? text.full : text.brief, TEXT_RIGHT, line.w},
@@ -41,9 +52,12 @@ static double draw_age(struct card *card, struct rect line, double label_width) 
 
 static double draw_note(const struct card *card, struct rect line, double label_width) {
 	double room = fmax(line.w - label_width - card->font_size, line.w / 2);
-	struct label note = {card_style(card, card->font_size, 0), record_text(card->record, F_NOTE),
-	                     TEXT_RIGHT, room};
+	struct label note = {card_style(card, card->font_size, 0), note_of(card), TEXT_RIGHT, room};
 	note.style.tabular = false;
+	double width = card_text_width(card, &note.style, note.text);
+	if (width > room) {
+		note.style.size = fmax(floor(note.style.size * fmax(room / width, 0.7)), MIN_FONT_SIZE);
+	}
 	return card_text(card, note, (struct point){line.x + line.w, line.y + line.h},
 	                 paint_solid(card->colors.warn));
 }
@@ -58,8 +72,7 @@ static void draw_mark(const struct card *card, struct point at, double cap_heigh
 void card_draw_heading(struct card *card, const char *label) {
 	struct rect *body = &card->body;
 	bool marked = card_marks(card, card->severity);
-	const char *note = record_text(card->record, F_NOTE);
-	bool noted = note && *note;
+	bool noted = *note_of(card);
 	if ((!*label && !card->icon && !marked && !noted && !card->context->stale) ||
 	    card->context->rect.h < MIN_FONT_SIZE) {
 		return;
@@ -107,7 +120,7 @@ void card_draw_heading(struct card *card, const char *label) {
 	x += mark_width;
 	width = card_text(card, (struct label){style, label, TEXT_LEFT, line.w - mark_width},
 	                  (struct point){x, line.y + cap}, paint_solid(card->colors.muted));
-	if (!card->strip && !card->context->stale) {
+	if (!card->strip) {
 		x += width + 2 * space;
 		card->aside = (struct rect){x, line.y, line.x + line.w - x, cap};
 	}

@@ -35,7 +35,7 @@ static bool is_reported(const struct view_node *view_node, const struct place *p
 }
 
 bool strip_is_needed(const struct view *view) {
-	if (view->theme.hides_strip) {
+	if (view->strip.is_off) {
 		return false;
 	}
 	tree_for_each(node, view->tree) {
@@ -108,13 +108,17 @@ static uint32_t mark_color(const struct line *line, enum severity severity) {
 	return theme->mono ? line->text : severity == SEVERITY_CRIT ? theme->crit : theme->warn;
 }
 
+static double mark_advance(const struct line *line) {
+	return mark_size(line->cap) + round(0.55 * line->plain.size);
+}
+
 static void write_mark(struct line *line, enum severity severity) {
 	if (!line->dry) {
 		struct pen pen = pen_of(line->context, mark_color(line, severity));
 		mark_fill(line->context, &pen, severity,
 		          mark_box((struct point){line->x, line->baseline}, line->cap));
 	}
-	line->x += mark_size(line->cap) + round(0.55 * line->plain.size);
+	line->x += mark_advance(line);
 }
 
 /* The text is cut so that `kept` pixels stay free after it. */
@@ -200,7 +204,7 @@ static size_t write_problems(struct line *line, const struct node *problem, size
 		verdict_copy_text(text, sizeof text, record_text(problem->record, F_PROBLEM));
 		describe_rest(line, rest, count - written - 1, true);
 		double space = written ? line->plain.size : 0, kept = width_of(line, &line->plain, rest);
-		double width = 2 * line->plain.size + width_of(line, &line->plain, text);
+		double width = mark_advance(line) + width_of(line, &line->plain, text);
 		if (written && line->x + space + width + kept > line->end) {
 			break;
 		}
@@ -272,7 +276,7 @@ static void draw_line(struct draw_context *context, const struct summary *summar
 		               summary->problem_count);
 		line.end =
 			fmin(trial.x + gap / 2, line.x + fmax(0.6 * room, room - (wanted.x - line.x) - gap));
-		problems.x = fmax(line.end + gap / 2, problems.end - (wanted.x - line.x) - gap);
+		problems.x = fmax(line.end + gap / 2, problems.end - (wanted.x - line.x) - 2);
 	}
 	if (summary->worst) {
 		write_trouble(&line, summary);

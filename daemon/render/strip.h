@@ -9,6 +9,7 @@ struct strip {
 	struct node node;
 	struct record record;
 	struct view_node view_node;
+	bool is_off;    /* The theme says strip=false. */
 	struct box box; /* Empty while there is nothing to say. A square for only a mark. */
 	/* The tiles at the top level have no heading, so the strip's node draws their "1/2" too. */
 	struct turns turns;

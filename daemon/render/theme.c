@@ -49,7 +49,6 @@ void theme_resolve(struct theme *theme, const struct record *record, struct box 
 	theme->font = record_text(record, F_FONT);
 	theme->font_size = length_field(screen, record, F_THEME_SIZE);
 	theme->covers_canvas = record_find(record, F_THEME_BACKGROUND);
-	theme->hides_strip = !record_boolean(record, F_STRIP);
 	theme->layout = record_keyword(record, F_LAYOUT);
 	theme->columns = (int)record_number(record, F_COLUMNS);
 	const struct value *area = record_find(record, F_AREA);

@@ -11,8 +11,7 @@ struct theme {
 	const char *font;   /* NULL for the default. It points into the record. */
 	double font_size;   /* Of labels; 0 for what suits the tiles. */
 	bool covers_canvas; /* The background was asked for, so it hides what scripts painted. */
-	bool hides_strip;
-	struct box area; /* What the tiles share. */
+	struct box area;    /* What the tiles share. */
 	enum layout layout;
 	int columns; /* 0 for what fits best. */
 };

@@ -35,7 +35,6 @@ void verdict_add(struct verdict *verdict, enum severity severity, const char *na
 	verdict->count++;
 	if (severity > verdict->named) {
 		verdict->named = severity;
-		verdict->is_mistake = false;
 		write_pair(verdict->text, name ? name : "", value ? value : "");
 	}
 }
@@ -45,22 +44,22 @@ void verdict_add_shown(struct verdict *verdict, const char *name, const struct s
 	bool is_named = shown->severity > verdict->named && severity_is_alarm(shown->severity);
 	verdict_add(verdict, shown->severity, name,
 	            is_named ? shown_join(shown, text, sizeof text) : NULL);
+	if (shown->severity == SEVERITY_UNKNOWN && shown->reason && !*verdict->reason) {
+		verdict_copy_text(verdict->reason, sizeof verdict->reason, shown->reason);
+	}
 }
 
 void verdict_add_only(struct verdict *verdict, const struct value *value,
                       const struct shown *shown) {
 	verdict_add_shown(verdict, NULL, shown);
 	if (shown->severity == SEVERITY_MISSING && !shown->is_word) {
-		bool came_empty = value && (value->kind == VALUE_MISSING ||
-		                            (value->kind == VALUE_TEXT && value->length == 0));
-		verdict->content = came_empty ? CONTENT_EMPTY : CONTENT_ABSENT;
+		verdict->content = value ? CONTENT_MISSING : CONTENT_ABSENT;
 	}
 }
 
 void verdict_add_mistake(struct verdict *verdict, const char *reason) {
-	bool is_named = verdict->named < SEVERITY_UNKNOWN;
 	verdict_add(verdict, SEVERITY_UNKNOWN, NULL, reason);
-	verdict->is_mistake |= is_named;
+	verdict_copy_text(verdict->reason, sizeof verdict->reason, reason);
 }
 
 static bool read_look(struct placeholder *placeholder, const char *word) {
@@ -91,9 +90,13 @@ static void apply_empty(struct verdict *verdict, const struct draw_context *cont
 	struct placeholder *placeholder = &verdict->placeholder;
 	const char *empty = record_text(context->record, F_EMPTY);
 	*placeholder = (struct placeholder){.look = -1, .is_default = !empty};
-	/* Before a source has answered, "No alerts" would be a guess. */
-	bool awaits_data = record_find(context->record, F_SOURCE);
-	placeholder->shows = verdict->content == CONTENT_EMPTY || (empty && !awaits_data);
+	bool has_source = record_find(context->record, F_SOURCE);
+	if (verdict->content == CONTENT_ABSENT) {
+		/* Before a source has answered, "No alerts" would be a guess. */
+		placeholder->shows = empty && !has_source;
+	} else {
+		placeholder->shows = empty || has_source || verdict->content == CONTENT_EMPTY;
+	}
 	if (placeholder->shows) {
 		read_placeholder(placeholder,
 		                 empty ? empty : translate(&context->resources->locale, "No data"));

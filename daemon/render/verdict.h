@@ -12,8 +12,10 @@ struct shown;
 
 enum content {
 	CONTENT_PRESENT,
-	CONTENT_ABSENT, /* It has nothing to show, and no data has said that there is nothing. */
-	CONTENT_EMPTY,  /* Its data came, and had no value or no rows. */
+	CONTENT_ABSENT,  /* It has nothing to show, and no data has said that there is nothing. */
+	CONTENT_MISSING, /* Its one value was given as missing, which is a dash unless it has a source.
+	                  */
+	CONTENT_EMPTY,   /* Its data came, and had no rows or samples. */
 };
 
 /* All zeros is a healthy node. */
@@ -24,8 +26,8 @@ struct verdict {
 	/* Its parts that are critical or unknown: how many, and the first of the worst of them. */
 	size_t count;
 	enum severity named;
-	char text[VERDICT_TEXT_BYTES]; /* Such as "db-1 94 %". The label is not part of it. */
-	bool is_mistake;               /* The text says why it cannot be judged at all. */
+	char text[VERDICT_TEXT_BYTES];   /* Such as "db-1 94 %". The label is not part of it. */
+	char reason[VERDICT_TEXT_BYTES]; /* Why a part cannot be judged, or empty. */
 
 	/* What it shows for having no content, in place of a dash. */
 	struct placeholder {

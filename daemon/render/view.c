@@ -41,6 +41,7 @@ bool view_resize(struct view *view, struct box screen, bool mono) {
 
 void view_set_theme(struct view *view, const struct record *theme) {
 	theme_resolve(&view->theme, theme, view->screen, view->mono);
+	view->strip.is_off = theme && !record_boolean(theme, F_STRIP);
 	glass_follow_theme(view);
 	view->sizes =
 		sizes_choose(view->screen, sizes_usual_height(view->screen), view->theme.font_size);

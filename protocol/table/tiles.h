@@ -32,7 +32,10 @@ FIELD(F_WIDGET_ALIGN, "align", "Where its label and contents stand",
 FIELD(F_EMPTY, "empty", "What shows for no value or no rows, as TEXT:LOOK (default: No data)",
       TYPE_TEXT)
 FIELD(F_PROBLEM, "text", "What is wrong, in a few words", TYPE_TEXT)
-FIELD(F_WORD, "value", "A number or a word", TYPE_CELL, .flags = FIELD_RENEWS)
+FIELD(F_WORD, "value", "A number or a word", TYPE_CELL, .flags = FIELD_RENEWS,
+      .replaces = F_STAT_ROWS)
+FIELD(F_STAT_ROWS, "rows", "Several values in place of one: each is a name and a value", TYPE_ROW,
+      LIST(0, LIMIT_HISTORY), .flags = FIELD_RENEWS | FIELD_JUMPS, .replaces = F_WORD)
 FIELD(F_LINE, "value", "Appends a line", TYPE_CELL, .flags = FIELD_TRANSIENT | FIELD_RENEWS)
 FIELD(F_LINES, "values", "Replaces all the lines", TYPE_CELL, LIST(0, LIMIT_HISTORY),
       .flags = FIELD_TRANSIENT | FIELD_RENEWS)
@@ -55,6 +58,10 @@ FIELD(F_STATE_NAME, "name", "The state that value sets; without a value, it is r
       .flags = FIELD_TRANSIENT)
 FIELD(F_STATE, "value", "The value of the state that name gives", TYPE_CELL,
       .flags = FIELD_TRANSIENT | FIELD_RENEWS)
+FIELD(F_STATE_AGES, "ages", "How much older than this update each of its states is", TYPE_NUMBER,
+      NOT_NEGATIVE, LIST(0, LIMIT_HISTORY), .flags = FIELD_TRANSIENT)
+FIELD(F_EXPECT, "expect", "Names that must be there; one that is missing is critical", TYPE_TEXT,
+      LIST(0, LIMIT_HISTORY))
 FIELD(F_COLUMNS, "columns", "The grid's width in tiles (default: what fits best)", TYPE_INTEGER,
       RANGE(1, MAX_COLUMNS))
 
@@ -68,8 +75,8 @@ NODE(OP_GROUP, group, "A tile that holds tiles, under a heading",
      .optional = FIELDS(F_LAYOUT, F_COLUMNS, F_WIDGET_SIZE, F_WIDGET_WEIGHT, F_WIDGET_ALIGN, BOX,
                         F_OPACITY))
 NODE(OP_STAT, stat, "A big number or word", "stat outside 3.5 unit=°C ttl=15m", WIDGET,
-     .required = FIELDS(F_ID), .optional = FIELDS(F_WORD, VALUES, F_RATE, F_TREND, F_RECENT),
-     .payload = F_WORD)
+     .required = FIELDS(F_ID),
+     .optional = FIELDS(F_WORD, F_STAT_ROWS, VALUES, F_RATE, F_TREND, F_RECENT), .payload = F_WORD)
 NODE(OP_LOG, log, "The last lines of a log", "log journal value='backup: finished'", WIDGET,
      .required = FIELDS(F_ID), .optional = FIELDS(F_LINE, F_LINES, F_HISTORY), .payload = F_LINES)
 NODE(OP_TABLE, table, "Rows under headings",
@@ -79,7 +86,9 @@ NODE(OP_TABLE, table, "Rows under headings",
      .payload = F_ROWS)
 NODE(OP_STATUS, status, "Many named states, with a count of each",
      "status hosts name=web-1 value=up", WIDGET, .required = FIELDS(F_ID),
-     .optional = FIELDS(F_STATES, F_STATE_NAME, F_STATE, VALUES_WITHOUT_SCALE), .payload = F_STATES)
+     .optional = FIELDS(F_STATES, F_STATE_NAME, F_STATE, F_STATE_AGES, F_EXPECT,
+                        VALUES_WITHOUT_SCALE),
+     .payload = F_STATES)
 NODE(OP_PROBLEM, problem, "Trouble that the strip shows and that health prints",
      "problem backup text='The backup has not run' ttl=1h", OP_IS_OBJECT,
      .required = FIELDS(F_ID, F_PROBLEM), .payload = F_PROBLEM,

@@ -141,11 +141,18 @@ static bool draw_log(struct draw_context *context) {
 	return true;
 }
 
+/* A log that has no lines yet is quiet, and has not lost its data. */
+static void judge_log(struct verdict *verdict, struct draw_context *context) {
+	const struct lines *lines = context->state;
+	verdict->content = lines && lines->count ? CONTENT_PRESENT : CONTENT_ABSENT;
+}
+
 const struct node_type log_type = {
 	.update = update_log,
 	.encode = encode_log,
 	.encode_next = encode_next_line,
 	.destroy = destroy_log,
+	.judge = judge_log,
 	.draw = draw_log,
 	.least_size = {104, 56}, /* Several words on several lines. */
 };

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "protocol/utf8.h"
+
 /* The room that digits need, and words with their descenders, in ems. */
 #define DIGIT_HEIGHT 0.78
 #define WORD_HEIGHT 0.95
@@ -33,6 +35,7 @@ struct readout readout_in_body(const struct card *card, struct reading reading) 
 	return (struct readout){
 		.reading = reading,
 		.room = room,
+		.spare_below = card->body.h - room.h,
 		.size = size,
 		.align = card_align(card, card->strip   ? TEXT_RIGHT
 	                              : card->alone ? TEXT_CENTER
@@ -44,6 +47,7 @@ struct readout readout_in_body(const struct card *card, struct reading reading) 
 
 void readout_keep_above(struct readout *readout, double y) {
 	double pixels = fmax(readout->room.y + readout->room.h - y, 0);
+	readout->spare_below = 0;
 	double spare = readout->room.h - DIGIT_HEIGHT * readout->size;
 	readout->room.h -= CLAMP(2 * pixels - spare, 0, pixels);
 }
@@ -56,9 +60,13 @@ static bool is_symbol(const char *unit) {
 	return strcmp(unit, "%") == 0 || strcmp(unit, "°") == 0;
 }
 
+static bool has_digits(const struct shown *shown) {
+	return strpbrk(shown->text, "0123456789");
+}
+
 static void set_at(struct setting *setting, const struct card *card, double size) {
 	setting->style = card_value_style(card, size, CARD_BOLD);
-	setting->style.tabular = strpbrk(setting->shown.text, "0123456789");
+	setting->style.tabular = has_digits(&setting->shown);
 	setting->unit_style = card_style(card, fmax(0.4 * size, fmin(size, card->font_size)), 0);
 	setting->width = card_text_width(card, &setting->style, setting->shown.text);
 	setting->unit_width =
@@ -69,12 +77,12 @@ static void set_at(struct setting *setting, const struct card *card, double size
 }
 
 static struct setting fit(const struct card *card, const struct readout *readout,
-                          const struct shown *shown) {
+                          const struct shown *shown, double least) {
 	struct setting setting = {*shown};
 	setting.beside = !readout->unit_below || is_symbol(shown->unit) || strlen(shown->unit) < 2;
 	double size =
 		fmin(readout->size, readout->room.h / (shown->is_word ? WORD_HEIGHT : DIGIT_HEIGHT));
-	double least = fmin(size, card->font_size);
+	least = fmin(size, least);
 	set_at(&setting, card, size);
 	while (total_width(&setting) > readout->room.w && size > least) {
 		/* Coarse steps keep the size, and so the neighbours' too, from following each new value. */
@@ -91,10 +99,10 @@ static bool is_whole(const struct card *card, const struct setting *setting, dou
 	return setting->width + setting->space + unit_width <= width;
 }
 
-/* Cutting a number would make it another one, so one that is too long is rounded instead. */
+/* Cutting a number would make it another one, so one that is too long is rounded, then shrunk. */
 static struct setting fit_whole(const struct card *card, const struct readout *readout) {
 	const struct reading *reading = &readout->reading;
-	struct setting setting = fit(card, readout, &reading->shown);
+	struct setting setting = fit(card, readout, &reading->shown, card->font_size);
 	for (int decimals = -1;
 	     decimals <= 0 && !reading->shown.is_word && !is_whole(card, &setting, readout->room.w);
 	     decimals++) {
@@ -103,7 +111,11 @@ static struct setting fit_whole(const struct card *card, const struct readout *r
 		shorter.si |= shorter.as == AS_NUMBER;
 		shorter.decimals = decimals;
 		format_show_number(&shorter, reading->shown.number, &shown);
-		setting = fit(card, readout, &shown);
+		setting = fit(card, readout, &shown, card->font_size);
+	}
+	if (has_digits(&setting.shown) && !is_whole(card, &setting, readout->room.w)) {
+		struct shown shown = setting.shown;
+		setting = fit(card, readout, &shown, CARD_LEAST_DIGIT_SIZE);
 	}
 	return setting;
 }
@@ -115,18 +127,48 @@ static void strike_out(const struct card *card, struct rect box) {
 	card_fill(card, (struct rect){box.x, y, box.w, thickness}, 0, paint_solid(card->colors.text));
 }
 
+/* A value that wraps may have the foot of the body too, which is otherwise kept free. */
+static struct rect wrapping_room(const struct readout *readout) {
+	struct rect room = readout->room;
+	room.h += readout->spare_below;
+	return room;
+}
+
 /* A phrase that one line would make small is better on several. */
 static bool should_wrap(const struct card *card, const struct readout *readout,
                         const struct setting *setting) {
-	bool cramped = setting->style.size < 0.45 * readout->size || setting->width > readout->room.w;
-	return cramped && setting->shown.is_word && !*setting->shown.unit &&
-	       readout->room.h >= 2.6 * card->font_size &&
+	double size = setting->style.size;
+	bool cramped = size < 0.45 * readout->size || size < fmin(card->font_size, readout->size) ||
+	               setting->width > readout->room.w;
+	return cramped && setting->shown.is_word && wrapping_room(readout).h >= 2.6 * size &&
 	       text_can_wrap(card->context->resources->fonts, setting->shown.text);
+}
+
+/* Where not even the smallest type holds a text, it is cut before a run of digits and not in one.
+ */
+static void cut_between_numbers(struct setting *setting, const struct card *card, double width) {
+	char *text = setting->shown.text;
+	size_t length = utf8_valid_length(text, strnlen(text, (size_t)CLAMP(width, 0, 200)));
+	while (length && setting->width > width) {
+		length = utf8_valid_length(text, length - 1);
+		while (length && strchr("0123456789.,", text[length]) &&
+		       strchr("0123456789.,", text[length - 1])) {
+			length--;
+		}
+		memcpy(text + length, "…", sizeof "…");
+		set_at(setting, card, setting->style.size);
+	}
+}
+
+double readout_fitted_size(const struct card *card, const struct readout *readout) {
+	return fit_whole(card, readout).style.size;
 }
 
 struct point readout_measure(const struct card *card, const struct readout *readout) {
 	struct setting setting = fit_whole(card, readout);
-	return (struct point){total_width(&setting), readout->size};
+	const struct placeholder *placeholder = &card->context->verdict->placeholder;
+	double width = placeholder->shows ? card_placeholder_width(card) : total_width(&setting);
+	return (struct point){width, readout->size};
 }
 
 struct rect readout_draw(const struct card *card, const struct readout *readout) {
@@ -134,14 +176,23 @@ struct rect readout_draw(const struct card *card, const struct readout *readout)
 	if (room.h < 5) {
 		return (struct rect){room.x, room.y, 0, 0};
 	}
+	if (card->context->verdict->placeholder.shows) {
+		card_draw_placeholder(card, room, readout->align);
+		return room;
+	}
 	struct setting setting = fit_whole(card, readout);
 	if (should_wrap(card, readout, &setting)) {
 		struct text_style style =
 			card_value_style(card, fmax(0.55 * readout->size, 1.5 * card->font_size), CARD_BOLD);
 		style.tabular = setting.style.tabular;
-		card_paragraph(card, (struct label){style, setting.shown.text, readout->align}, room,
-		               readout->paint);
+		char text[FORMAT_TEXT_BYTES + FORMAT_UNIT_BYTES];
+		shown_join(&setting.shown, text, sizeof text);
+		room = room.h >= 2.6 * style.size ? room : wrapping_room(readout);
+		card_paragraph(card, (struct label){style, text, readout->align}, room, readout->paint);
 		return room;
+	}
+	if (has_digits(&setting.shown)) {
+		cut_between_numbers(&setting, card, room.w);
 	}
 	if (readout->shared) {
 		set_at(&setting, card, card_share_size(card, setting.style.size));

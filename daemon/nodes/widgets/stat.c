@@ -1,4 +1,6 @@
+#include "nodes/widgets/pairs.h"
 #include "nodes/widgets/readout.h"
+#include "nodes/widgets/stat_rows.h"
 #include "nodes/widgets/trend.h"
 
 /* The share of a tile's height that a trend takes at most. */
@@ -7,7 +9,8 @@
 #define ICON_HEIGHT 0.62
 
 static bool has_trend(const struct card *card) {
-	return record_boolean(card->record, F_TREND) && card->context->state && !card->strip;
+	return !record_find(card->record, F_STAT_ROWS) && record_boolean(card->record, F_TREND) &&
+	       card->context->state && !card->strip;
 }
 
 /* A centred stat has its icon above its value, unless the room is too low for both. */
@@ -29,13 +32,32 @@ static struct readout open_with_large_icon(struct card *card, struct reading rea
 	card->body.h -= side;
 	struct readout readout = readout_in_body(card, reading);
 	readout.room = (struct rect){body.x, body.y + top + side, body.w, line};
+	readout.spare_below = 0;
 	readout.size = card_value_size(card, fmin(readout.size, fmax(0.5 * side, card->font_size)));
 	return readout;
 }
 
+/* The value of its only row, or NULL. */
+static const struct value *only_row_value(const struct record *record) {
+	const struct value *rows = record_find(record, F_STAT_ROWS);
+	return rows && rows->count == 1 ? pair_value(value_first(rows)) : NULL;
+}
+
+static struct reading stat_reading(struct draw_context *context) {
+	const struct value *value = only_row_value(context->target);
+	if (!value) {
+		return recent_reading(context);
+	}
+	struct format format = reading_format(context);
+	struct reading reading = {format_for_value(&format, value)};
+	format_show(&format, value, &reading.shown);
+	draw_changes_in(context, reading.shown.redraw_in);
+	return reading;
+}
+
 /* Draws all but the value and the trend. */
 static struct readout open_stat(struct card *card, struct draw_context *context) {
-	struct reading reading = recent_reading(context);
+	struct reading reading = stat_reading(context);
 	card_init(card, context, reading.shown.severity);
 	card_draw_plate(card, paint_solid(card->colors.tile));
 	if (has_large_icon(card)) {
@@ -46,6 +68,10 @@ static struct readout open_stat(struct card *card, struct draw_context *context)
 }
 
 static bool draw_stat(struct draw_context *context) {
+	if (stat_rows_find(context->target)) {
+		stat_rows_draw(context);
+		return true;
+	}
 	struct card card;
 	struct readout readout = open_stat(&card, context);
 	if (!has_trend(&card)) {
@@ -60,6 +86,9 @@ static bool draw_stat(struct draw_context *context) {
 }
 
 static struct point measure_stat(struct draw_context *context) {
+	if (stat_rows_find(context->target)) {
+		return stat_rows_measure(context);
+	}
 	struct card card;
 	struct readout readout = open_stat(&card, context);
 	struct point size = readout_measure(&card, &readout);
@@ -67,7 +96,37 @@ static struct point measure_stat(struct draw_context *context) {
 	return card_size_around(&card, size);
 }
 
+static void judge_stat(struct verdict *verdict, struct draw_context *context) {
+	const struct value *rows = record_find(context->record, F_STAT_ROWS);
+	if (!rows) {
+		recent_judge(verdict, context);
+	} else if (rows->count > 1) {
+		stat_rows_judge(verdict, context);
+	} else if (rows->count == 1) {
+		struct reading reading = stat_reading(context);
+		verdict_add_only(verdict, only_row_value(context->record), &reading.shown);
+	} else {
+		verdict->content = CONTENT_EMPTY;
+	}
+}
+
+static bool stat_hides_parts(struct draw_context *context) {
+	return stat_rows_find(context->target) && stat_rows_hides_parts(context);
+}
+
+static void describe_stat(struct buffer *out, struct draw_context *context) {
+	if (stat_rows_find(context->target)) {
+		stat_rows_describe(out, context);
+	} else {
+		struct reading reading = stat_reading(context);
+		reading_describe(out, &reading.shown);
+	}
+}
+
 static bool check_stat(const struct node_change *change) {
+	if (!pairs_check(record_find(change->update, F_STAT_ROWS), change->error)) {
+		return false;
+	}
 	return reading_check(change, record_find(change->record, F_WORD));
 }
 
@@ -76,7 +135,9 @@ const struct node_type stat_type = {
 	.update = recent_update,
 	.encode = recent_encode,
 	.destroy = recent_destroy,
-	.describe = recent_describe,
+	.describe = describe_stat,
+	.judge = judge_stat,
+	.hides_parts = stat_hides_parts,
 	.measure = measure_stat,
 	.draw = draw_stat,
 };

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "nodes/widgets/pairs.h"
 #include "nodes/widgets/reading.h"
 #include "nodes/widgets/status/chips.h"
 #include "nodes/widgets/status/tally.h"
@@ -43,10 +44,12 @@ static size_t counts_that_fit(const struct card *card, const struct tally *tally
 static bool draw_counts(const struct card *card, const struct tallies *tallies, struct rect line) {
 	const struct tally *tally = &tallies->by_word;
 	size_t count = counts_that_fit(card, tally, line.w);
-	if (count < tally->count &&
-	    counts_that_fit(card, &tallies->by_severity, line.w) == tallies->by_severity.count) {
+	size_t briefer = counts_that_fit(card, &tallies->by_severity, line.w);
+	/* "1 down" alone would hide that another state is critical too, under another word. */
+	if (count < tally->count && (briefer == tallies->by_severity.count ||
+	                             (briefer && severity_is_alarm(tally->kinds[count].severity)))) {
 		tally = &tallies->by_severity;
-		count = tally->count;
+		count = briefer;
 	}
 	struct point at = {line.x + line.w, line.y + line.h};
 	for (size_t i = count; i-- > 0;) {
@@ -81,41 +84,69 @@ static double space_under_heading(const struct card *card) {
 	return *card_label(card) && !card->strip ? floor(0.35 * card->padding) : 0;
 }
 
-static bool draw_status(struct draw_context *context) {
-	const struct states *states = context->state;
-	struct format format = reading_format(context);
+static void draw_roster(struct draw_context *context, const struct roster *roster) {
 	struct tallies tallies;
 	struct card card;
-	tallies_count(&tallies, &format, states);
+	tallies_count(&tallies, roster);
 	draw_changes_in(context, tallies.redraw_in);
 	/* Where there are no chips to be loud, the card is. */
 	card_init(&card, context, SEVERITY_OK);
-	card_open(&card, context, card.strip ? tallies.by_severity.kinds[0].severity : SEVERITY_OK);
-	if (!states->count) {
+	bool has_chips = !card.strip && card.body.h >= 2 * card.font_size;
+	card_open(&card, context, has_chips ? SEVERITY_OK : tallies.by_severity.kinds[0].severity);
+	if (!roster->count) {
 		card_draw_nothing(&card);
-		return true;
+		return;
 	}
 	place_counts(&card, &tallies);
 	card.body.y += space_under_heading(&card);
 	card.body.h -= space_under_heading(&card);
-	chips_draw(&card, &format, states);
+	chips_draw(&card, roster);
+}
+
+static bool draw_status(struct draw_context *context) {
+	struct roster roster;
+	roster_init(&roster, context);
+	draw_roster(context, &roster);
+	roster_finish(&roster);
 	return true;
 }
 
 static struct point measure_status(struct draw_context *context) {
-	struct format format = reading_format(context);
+	struct roster roster;
 	struct card card;
+	roster_init(&roster, context);
 	card_open(&card, context, SEVERITY_OK);
-	struct point size = chips_measure(&card, &format, context->state);
+	struct point size = chips_measure(&card, &roster);
+	roster_finish(&roster);
 	return card_size_around(
 		&card, (struct point){fmax(size.x, card.unit),
 	                          fmax(size.y, card.font_size) + space_under_heading(&card)});
 }
 
+static void judge_status(struct verdict *verdict, struct draw_context *context) {
+	const struct states *states = context->state;
+	struct roster roster;
+	roster_init(&roster, context);
+	for (size_t i = 0; i < roster.count; i++) {
+		struct shown shown;
+		roster_show(&roster, i, &shown);
+		verdict_add_shown(verdict, roster.items[i]->name, &shown);
+		draw_changes_in(context, shown.redraw_in);
+	}
+	/* Each chip shows what cannot be judged, so the heading stays free for the counts. */
+	*verdict->reason = '\0';
+	if (!roster.count) {
+		verdict->content = states && states->has_data ? CONTENT_EMPTY : CONTENT_ABSENT;
+	}
+	roster_finish(&roster);
+}
+
 static void describe_status(struct buffer *out, struct draw_context *context) {
-	struct format format = reading_format(context);
+	struct roster roster;
 	struct tallies tallies;
-	tallies_count(&tallies, &format, context->state);
+	roster_init(&roster, context);
+	tallies_count(&tallies, &roster);
+	roster_finish(&roster);
 	const struct tally *tally = &tallies.by_word;
 	char shown[TALLY_MAX_KINDS * (COUNT_TEXT_BYTES + 2)] = FORMAT_DASH, *end = shown;
 	for (size_t i = 0; i < tally->count; i++) {
@@ -146,7 +177,7 @@ static bool check_status(const struct node_change *change) {
 	warn_if_unknown(&format, record_find(change->update, F_STATE), change->warning);
 	if (rows) {
 		value_for_each(row, rows) {
-			warn_if_unknown(&format, states_row_value(row), change->warning);
+			warn_if_unknown(&format, pair_value(row), change->warning);
 		}
 	}
 	return states_check(change);
@@ -159,6 +190,7 @@ const struct node_type status_type = {
 	.encode_next = states_encode_next,
 	.destroy = states_destroy,
 	.describe = describe_status,
+	.judge = judge_status,
 	.measure = measure_status,
 	.draw = draw_status,
 	.least_size = {80, 40},

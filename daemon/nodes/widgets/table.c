@@ -1,8 +1,6 @@
-#include <stdio.h>
-
 #include "nodes/mark.h"
 #include "nodes/widgets/bar.h"
-#include "nodes/widgets/table/fit.h"
+#include "nodes/widgets/table/judging.h"
 #include "protocol/json_writer.h"
 
 /* One row while it is drawn. */
@@ -13,7 +11,7 @@ struct row {
 };
 
 static enum text_align column_align(const struct table *table, size_t index) {
-	const struct value *align = record_find(table->columns.all[index].record, F_COLUMN_ALIGN);
+	const struct value *align = column_find(&table->columns.all[index], F_COLUMN_ALIGN);
 	return align                                     ? (enum text_align)align->keyword
 	       : column_is_numeric(&table->boxes[index]) ? TEXT_RIGHT
 	                                                 : TEXT_LEFT;
@@ -44,7 +42,7 @@ static void draw_headings(const struct table *table) {
 /* `plain`, unless the column has a `color`. */
 static struct paint column_paint(const struct card *card, const struct column *column,
                                  struct paint plain) {
-	const struct value *color = record_find(column->record, F_COLUMN_COLOR);
+	const struct value *color = column_find(column, F_COLUMN_COLOR);
 	return color && color->kind == VALUE_COLOR ? paint_solid(card_tint(card, color->color)) : plain;
 }
 
@@ -119,10 +117,11 @@ static uint32_t row_color(const struct card *card, size_t index) {
 	return color && color->kind == VALUE_COLOR ? card_tint(card, color->color) : 0;
 }
 
-static void draw_rule(const struct card *card, double y) {
+static void draw_rule(const struct table *table, double y) {
+	const struct card *card = table->card;
 	if (!card->colors.mono && card->padding > 5) {
 		uint32_t color = theme_mix(card->colors.track, card->colors.track & 0xffffff, 0.3);
-		card_fill(card, (struct rect){card->body.x, y, card->body.w, ceil(card->font_size / 30)}, 0,
+		card_fill(card, (struct rect){card->body.x, y, table->width, ceil(card->font_size / 30)}, 0,
 		          paint_solid(color));
 	}
 }
@@ -134,7 +133,7 @@ static void draw_rows(const struct table *table) {
 		struct row row = {table, baseline_within(table, &table->style, top, table->row_height),
 		                  row_color(table->card, table->first + i)};
 		if (i > 0 || table->headings) {
-			draw_rule(table->card, top);
+			draw_rule(table, top);
 		}
 		const struct value *cell = value_first(cells);
 		for (size_t column = 0; column < MIN(cells->count, table->column_count); column++) {
@@ -142,19 +141,6 @@ static void draw_rows(const struct table *table) {
 			cell = value_next(cell);
 		}
 		top += table_height_of_lines(table, table_row_lines(table, cells));
-	}
-}
-
-static void draw_turn(const struct table *table) {
-	const struct card *card = table->card;
-	char text[48];
-	snprintf(text, sizeof text, "%zu/%zu", table->turn + 1, table->turn_count);
-	struct label label = {card_style(card, fmax(0.85 * card->font_size, MIN_FONT_SIZE), 0), text,
-	                      TEXT_RIGHT, card->aside.w};
-	if (card_text_width(card, &label.style, text) <= card->aside.w) {
-		card_text(card, label,
-		          (struct point){card->aside.x + card->aside.w, card->aside.y + card->aside.h},
-		          paint_solid(card->colors.muted));
 	}
 }
 
@@ -198,17 +184,18 @@ static bool draw_table(struct draw_context *context) {
 	struct table table;
 	open_table(&table, &card, context);
 	table_fit(&table);
-	if (table.headings) {
+	if (table.headings && !context->verdict->placeholder.shows) {
 		draw_headings(&table);
 	}
 	if (!table.rows) {
 		card_draw_nothing(&card);
-	} else if (card.body.h >= card_cap_height(&card, &table.style)) {
+		return true;
+	}
+	if (table_has_room(&table)) {
 		draw_rows(&table);
 	}
-	if (table.turn_count > 1) {
-		draw_turn(&table);
-	}
+	struct turns turns = table_count_left_out(&table);
+	card_draw_turns(&card, &turns);
 	return true;
 }
 
@@ -219,24 +206,16 @@ static struct point measure_table(struct draw_context *context) {
 	return card_size_around(&card, table_measure(&table));
 }
 
-/* A cell that is missing does not make the table so: only having no rows does. */
+static bool table_hides_parts(struct draw_context *context) {
+	struct card card;
+	struct table table;
+	open_table(&table, &card, context);
+	table_fit(&table);
+	return table_hides_trouble(&table);
+}
+
 static void describe_table(struct buffer *out, struct draw_context *context) {
-	const struct value *rows = find_list(context->target, F_ROWS);
-	enum severity worst = rows ? SEVERITY_OK : SEVERITY_MISSING;
-	struct columns columns;
-	columns_init(&columns, context->target, &context->resources->locale, context->wall);
-	if (rows && record_find(context->target, F_COLUMN)) {
-		value_for_each(row, rows) {
-			const struct column *column = columns.all;
-			value_for_each(value, row) {
-				struct cell cell;
-				cell_read(&cell, column++, value);
-				worst =
-					MAX(worst, severity_is_alarm(cell.shown.severity) ? cell.shown.severity : 0);
-			}
-		}
-	}
-	json_put_string(out, "severity", severity_name(worst));
+	json_put_string(out, "severity", severity_name(context->verdict->severity));
 }
 
 static bool check_table(const struct node_change *change) {
@@ -249,6 +228,8 @@ static bool check_table(const struct node_change *change) {
 const struct node_type table_type = {
 	.check = check_table,
 	.describe = describe_table,
+	.judge = table_judge,
+	.hides_parts = table_hides_parts,
 	.measure = measure_table,
 	.draw = draw_table,
 	.least_size = {104, 56}, /* Several words on several lines. */

@@ -16,8 +16,7 @@
 /* Some states in a grid: those that are at least as bad as `from`. */
 struct chips {
 	const struct card *card;
-	const struct format *format;
-	const struct states *states;
+	const struct roster *roster;
 	enum severity from;
 	size_t count;
 
@@ -51,8 +50,9 @@ static double gap_of(const struct chips *chips) {
 }
 
 /* A word that has a look says no more than the chip's colour and the counts do. */
-static bool needs_value(const struct shown *shown) {
-	return shown->severity == SEVERITY_UNKNOWN || (!shown->is_word && !isnan(shown->number));
+static bool needs_value(const struct roster *roster, size_t index, const struct shown *shown) {
+	return roster->items[index]->is_absent || roster_is_stale(roster, index) ||
+	       shown->severity == SEVERITY_UNKNOWN || (!shown->is_word && !isnan(shown->number));
 }
 
 static double measure_ems(const struct card *card, const char *text, double most) {
@@ -62,17 +62,17 @@ static double measure_ems(const struct card *card, const char *text, double most
 
 /* All are measured in bold, so that a failure moves no chip. */
 static void survey(struct chips *chips) {
-	for (size_t i = 0; i < chips->states->count; i++) {
-		const struct state *state = chips->states->items[i];
+	for (size_t i = 0; i < chips->roster->count; i++) {
+		const struct state *state = chips->roster->items[i];
 		struct shown shown;
 		char text[FORMAT_TEXT_BYTES];
-		state_show(chips->format, &state->value, &shown);
+		roster_show(chips->roster, i, &shown);
 		if (shown.severity < chips->from || ++chips->count > MAX_NAMED) {
 			continue;
 		}
 		chips->name_ems =
 			fmax(chips->name_ems, measure_ems(chips->card, state->name, MAX_NAME_WIDTH));
-		if (needs_value(&shown)) {
+		if (needs_value(chips->roster, i, &shown)) {
 			shown_join_tight(&shown, text, sizeof text);
 			chips->value_ems =
 				fmax(chips->value_ems, 0.7 + measure_ems(chips->card, text, MAX_VALUE_WIDTH));
@@ -134,8 +134,8 @@ static bool fit_all(struct chips *chips) {
 }
 
 static bool is_loud(const struct card *card, const struct shown *shown) {
-	return !card->context->stale &&
-	       shown->severity >= (card->colors.mono ? SEVERITY_CRIT : SEVERITY_WARN);
+	bool only_crit = card->colors.mono || card->context->stale;
+	return shown->severity >= (only_crit ? SEVERITY_CRIT : SEVERITY_WARN);
 }
 
 /* The colour of its mark, and of all of it if it is loud. */
@@ -159,6 +159,9 @@ static uint32_t draw_background(const struct card *card, const struct shown *sho
                                 double radius, double quiet_opacity) {
 	uint32_t color = state_color(card, shown);
 	if (is_loud(card, shown)) {
+		color = card->context->stale && !card->colors.mono
+		            ? theme_mix(color, card->colors.tile, 0.4)
+		            : color;
 		card_fill(card, box, radius, paint_solid(color));
 		return card->colors.mono ? card->colors.tile | 0xff000000
 		       : theme_is_light(theme_mix(color, 0xffffffff, 0.1))
@@ -179,8 +182,9 @@ static void draw_mark(const struct card *card, const struct shown *shown, struct
 	mark_draw(card, shown->is_off ? SEVERITY_MISSING : shown->severity, at, cap, color);
 }
 
-static void draw_chip(const struct chips *chips, const char *name, const struct shown *shown,
+static void draw_chip(const struct chips *chips, size_t index, const struct shown *shown,
                       struct rect box) {
+	const char *name = chips->roster->items[index]->name;
 	const struct card *card = chips->card;
 	bool loud = is_loud(card, shown);
 	struct text_style style = card_value_style(card, chips->size, loud ? CARD_BOLD : 0);
@@ -195,7 +199,7 @@ static void draw_chip(const struct chips *chips, const char *name, const struct 
 	struct paint paint =
 		paint_solid(loud ? color : theme_mix(card->colors.text, card->colors.muted, dim ? 1 : 0.3));
 	double width = box.w - left - (is_cramped(card) ? 1 : round(0.45 * chips->size));
-	if (needs_value(shown)) {
+	if (needs_value(chips->roster, index, shown)) {
 		char text[FORMAT_TEXT_BYTES];
 		struct label value = {style, shown_join_tight(shown, text, sizeof text), TEXT_RIGHT,
 		                      shown->is_word ? width / 2 : box.w};
@@ -218,12 +222,11 @@ static struct rect grid_cell(struct rect room, size_t columns, size_t index, dou
 /* Draws the states from one severity to another, from the cell `index` on. Returns the next. */
 static size_t draw_chips(const struct chips *chips, enum severity from, enum severity to,
                          size_t index) {
-	for (size_t i = 0; i < chips->states->count && index < chips->count; i++) {
-		const struct state *state = chips->states->items[i];
+	for (size_t i = 0; i < chips->roster->count && index < chips->count; i++) {
 		struct shown shown;
-		state_show(chips->format, &state->value, &shown);
+		roster_show(chips->roster, i, &shown);
 		if (shown.severity >= from && shown.severity <= to) {
-			draw_chip(chips, state->name, &shown,
+			draw_chip(chips, i, &shown,
 			          grid_cell(chips->room, chips->columns, index++, chips->pitch, gap_of(chips)));
 		}
 	}
@@ -260,15 +263,15 @@ static void draw_square(const struct card *card, const struct shown *shown, stru
 
 /* Loud ones are drawn last, so that they show even where states outnumber pixels. */
 static void draw_squares(const struct chips *chips, struct rect room) {
-	double count = (double)chips->states->count;
+	double count = (double)chips->roster->count;
 	size_t columns = (size_t)CLAMP(ceil(sqrt(count * room.w / room.h)), 1, count);
 	double side = fmin(room.w / (double)columns, room.h / ceil(count / (double)columns));
 	double gap = side < 3 ? 0 : ceil(side / 10);
 	double pitch = fmin((room.h + gap) / ceil(count / (double)columns), 1.3 * side);
 	for (int loud = 0; loud <= 1; loud++) {
-		for (size_t i = 0; i < chips->states->count; i++) {
+		for (size_t i = 0; i < chips->roster->count; i++) {
 			struct shown shown;
-			state_show(chips->format, &chips->states->items[i]->value, &shown);
+			roster_show(chips->roster, i, &shown);
 			if (is_loud(chips->card, &shown) == loud) {
 				draw_square(chips->card, &shown, grid_cell(room, columns, i, pitch, gap));
 			}
@@ -276,9 +279,9 @@ static void draw_squares(const struct chips *chips, struct rect room) {
 	}
 }
 
-void chips_draw(const struct card *card, const struct format *format, const struct states *states) {
+void chips_draw(const struct card *card, const struct roster *roster) {
 	struct rect room = card->body;
-	struct chips all = {card, format, states, SEVERITY_OK, .room = room};
+	struct chips all = {card, roster, SEVERITY_OK, .room = room};
 	if (room.w < 1 || room.h < 1) {
 		return;
 	}
@@ -287,14 +290,12 @@ void chips_draw(const struct card *card, const struct format *format, const stru
 		draw_chips(&all, SEVERITY_OK, SEVERITY_CRIT, 0);
 		return;
 	}
-	double taken =
-		draw_worst(&(struct chips){card, format, states, SEVERITY_MISSING, .room = room});
+	double taken = draw_worst(&(struct chips){card, roster, SEVERITY_MISSING, .room = room});
 	draw_squares(&all, (struct rect){room.x, room.y + taken, room.w, room.h - taken});
 }
 
-struct point chips_measure(const struct card *card, const struct format *format,
-                           const struct states *states) {
-	struct chips chips = {card, format, states, .size = usual_size(card), .room = card->body};
+struct point chips_measure(const struct card *card, const struct roster *roster) {
+	struct chips chips = {card, roster, .size = usual_size(card), .room = card->body};
 	survey(&chips);
 	fill_width(&chips);
 	return (struct point){ceil((double)chips.columns * chip_width(&chips) * chips.size),

@@ -2,13 +2,11 @@
 
 /* The body of a status: a chip with a name for each state, or where those do not fit, a square. */
 
-#include "format/format.h"
 #include "nodes/card.h"
-#include "nodes/widgets/status/states.h"
+#include "nodes/widgets/status/roster.h"
 
 /* There must be a state or more. */
-void chips_draw(const struct card *card, const struct format *format, const struct states *states);
+void chips_draw(const struct card *card, const struct roster *roster);
 
 /* The room that they need at their usual size, within the body's width. */
-struct point chips_measure(const struct card *card, const struct format *format,
-                           const struct states *states);
+struct point chips_measure(const struct card *card, const struct roster *roster);

@@ -6,6 +6,7 @@
 #include "base/budget.h"
 #include "format/format.h"
 #include "layout/layout.h"
+#include "nodes/widgets/pairs.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
 #include "protocol/limits.h"
@@ -14,29 +15,19 @@
 
 static const struct value missing = {sizeof missing, VALUE_MISSING, F_STATE};
 
-const struct value *states_row_value(const struct value *row) {
-	return row->count > 1 ? value_next(value_first(row)) : &missing;
-}
-
 bool states_check(const struct node_change *change) {
-	const struct value *rows = record_find(change->update, F_STATES);
 	if (record_mentions(change->update, F_STATE) && !record_find(change->update, F_STATE_NAME)) {
 		return error_set(change->error, ERROR_MISSING_FIELD, "name",
 		                 "status needs name with value, to tell which state it is of");
 	}
-	if (!rows) {
-		return true;
-	}
-	size_t number = 0;
-	value_for_each(row, rows) {
-		number++;
-		if (row->count > 2) {
-			return error_set(change->error, ERROR_BAD_VALUE, "rows",
-			                 "rows must each be a name and a value, but row %zu has %u cells",
-			                 number, row->count);
-		}
-	}
-	return true;
+	return pairs_check(record_find(change->update, F_STATES), change->error);
+}
+
+/* When the state that is given at this place in an update was last heard of. */
+static double renewal_time(const struct node_change *change, size_t index) {
+	const struct value *ages = record_find(change->update, F_STATE_AGES);
+	double older = ages && index < ages->count ? value_first(ages)[index].number : 0;
+	return change->now - record_number(change->update, F_AGE) - older;
 }
 
 static struct state *create_state(struct budget *budget, const char *name,
@@ -47,6 +38,7 @@ static struct state *create_state(struct budget *budget, const char *name,
 	if (state) {
 		state->name = memcpy(block + name_offset, name, bytes);
 		state->rank = rank;
+		state->is_absent = false;
 		memcpy(block + offsetof(struct state, value), value, value->bytes);
 	}
 	return state;
@@ -68,30 +60,39 @@ static bool reserve(struct states *states, struct budget *budget, size_t count) 
 	return budget_reserve(budget, &states->items, &states->capacity, count, sizeof(struct state *));
 }
 
-static int compare_states(const void *left, const void *right) {
+int states_compare_names(const struct state *a, const struct state *b) {
+	return layout_compare_ids(a->name, b->name);
+}
+
+int states_compare(const void *left, const void *right) {
 	const struct state *a = *(struct state *const *)left, *b = *(struct state *const *)right;
-	int order = layout_compare_ids(a->name, b->name);
+	int order = states_compare_names(a, b);
 	return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
 /* `states` starts empty. Blank rows are skipped. */
-static bool read_rows(struct states *states, struct budget *budget, const struct value *rows) {
+static bool read_rows(struct states *states, const struct node_change *change,
+                      const struct value *rows) {
+	struct budget *budget = change->budget;
+	size_t index = 0;
 	value_for_each(row, rows) {
+		double renewed_at = renewal_time(change, index++);
 		char digits[NUMBER_TEXT_BYTES];
 		const char *name = row->count ? format_verbatim(value_first(row), digits) : "";
-		if (!*name && !*format_verbatim(states_row_value(row), (char[NUMBER_TEXT_BYTES]){0})) {
+		if (!*name && !*format_verbatim(pair_value(row), (char[NUMBER_TEXT_BYTES]){0})) {
 			continue;
 		}
 		struct state *state = reserve(states, budget, states->count + 1)
-		                          ? create_state(budget, name, states_row_value(row), states->count)
+		                          ? create_state(budget, name, pair_value(row), states->count)
 		                          : NULL;
 		if (!state) {
 			return false;
 		}
+		state->renewed_at = renewed_at;
 		states->items[states->count++] = state;
 	}
 	if (states->count) {
-		qsort(states->items, states->count, sizeof(struct state *), compare_states);
+		qsort(states->items, states->count, sizeof(struct state *), states_compare);
 	}
 	return true;
 }
@@ -136,9 +137,24 @@ static bool change_one(struct states *states, const struct node_change *change) 
 		states->count += new - old;
 	}
 	if (new) {
+		state->renewed_at = renewal_time(change, 0);
 		states->items[place] = state;
 	}
 	return true;
+}
+
+/* An `age` with no state beside it vouches for all of them. */
+static void note_update(struct states *states, const struct node_change *change) {
+	const struct record *update = change->update;
+	bool has_states = record_find(update, F_STATES) || record_find(update, F_STATE_NAME);
+	for (size_t i = 0; !has_states && record_find(update, F_AGE) && i < states->count; i++) {
+		states->items[i]->renewed_at = renewal_time(change, SIZE_MAX);
+	}
+	if (has_states || record_find(update, F_AGE)) {
+		states->renewed_at = renewal_time(change, SIZE_MAX);
+	}
+	states->has_data |= has_states;
+	states->has_ttl = record_find(change->record, F_TTL);
 }
 
 bool states_update(void **state, const struct node_change *change) {
@@ -148,15 +164,17 @@ bool states_update(void **state, const struct node_change *change) {
 	struct states *states = *state, fresh = {0};
 	const struct value *rows = record_find(change->update, F_STATES);
 	bool replaces = record_mentions(change->update, F_STATES);
-	bool changed =
-		(!rows || read_rows(&fresh, change->budget, rows) || error_no_memory(change->error)) &&
-		(!record_find(change->update, F_STATE_NAME) ||
-	     change_one(replaces ? &fresh : states, change));
+	bool changed = (!rows || read_rows(&fresh, change, rows) || error_no_memory(change->error)) &&
+	               (!record_find(change->update, F_STATE_NAME) ||
+	                change_one(replaces ? &fresh : states, change));
 	if (changed && replaces) {
 		finish(states);
 		*states = fresh;
 	} else {
 		finish(&fresh);
+	}
+	if (changed) {
+		note_update(states, change);
 	}
 	return changed;
 }
@@ -170,6 +188,27 @@ static bool goes_alone(const struct states *states, size_t i) {
 	       (i + 1 == states->count || strcmp(states->items[i + 1]->name, name) != 0);
 }
 
+static double age_of(const struct states *states, size_t i) {
+	return fmax(round((states->renewed_at - states->items[i]->renewed_at) * 1000) / 1000, 0);
+}
+
+static void encode_ages(struct buffer *out, const struct states *states) {
+	bool differ = false;
+	for (size_t i = 0; states->has_ttl && i < states->count; i++) {
+		differ |= age_of(states, i) > 0;
+	}
+	if (!differ) {
+		return;
+	}
+	json_open(out, "ages", '[');
+	for (size_t i = 0; i < states->count; i++) {
+		if (!goes_alone(states, i)) {
+			json_put_number(out, NULL, age_of(states, i));
+		}
+	}
+	json_close(out, ']');
+}
+
 bool states_encode_next(struct buffer *out, const void *state, size_t *position) {
 	const struct states *states = state;
 	while (*position < states->count) {
@@ -177,6 +216,11 @@ bool states_encode_next(struct buffer *out, const void *state, size_t *position)
 		if (goes_alone(states, i)) {
 			json_put_string(out, "name", states->items[i]->name);
 			value_encode(out, "value", F_STATE, &states->items[i]->value);
+			if (states->has_ttl && age_of(states, i) > 0) {
+				json_open(out, "ages", '[');
+				json_put_number(out, NULL, age_of(states, i));
+				json_close(out, ']');
+			}
 			return true;
 		}
 	}
@@ -185,6 +229,10 @@ bool states_encode_next(struct buffer *out, const void *state, size_t *position)
 
 void states_encode(struct buffer *out, const void *state, double now, double wall) {
 	const struct states *states = state;
+	if (!states->has_data) {
+		return;
+	}
+	encode_ages(out, states);
 	json_open(out, "rows", '[');
 	for (size_t i = 0; i < states->count; i++) {
 		if (goes_alone(states, i)) {

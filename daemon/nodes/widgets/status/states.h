@@ -6,13 +6,18 @@
 
 struct state {
 	const char *name;
-	size_t rank;        /* Its row, which orders states of one name. */
+	size_t rank; /* Its row, which orders states of one name. */
+	double renewed_at;
+	bool is_absent;     /* It only stands for a name that `expect` misses. */
 	struct value value; /* What it holds follows it, and then the name. */
 };
 
 struct states {
 	struct state **items;
 	size_t count, capacity;
+	double renewed_at; /* When the last update that had a state counted as made. */
+	bool has_data;     /* It has been given states, if only an empty list. */
+	bool has_ttl;
 };
 
 /* A node type's hooks. The state is a struct states, which is there after any update. */
@@ -22,5 +27,7 @@ void states_encode(struct buffer *out, const void *state, double now, double wal
 bool states_encode_next(struct buffer *out, const void *state, size_t *position);
 void states_destroy(void *state);
 
-/* The value of a row of `rows`, which is missing if the row has only a name. */
-const struct value *states_row_value(const struct value *row);
+int states_compare_names(const struct state *a, const struct state *b);
+
+/* For qsort on pointers to states: by name, and then by rank. */
+int states_compare(const void *left, const void *right);

@@ -4,34 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "nodes/widgets/status/usual_words.h"
 #include "protocol/words.h"
 
-/* The words of systemd, Docker, Kubernetes, ip, ZFS and monitoring plug-ins. */
-static const char *const *const usual_words[] = {
-	[LOOK_OK] = (const char *const[]){"ok", "up", "active", "running", "healthy", "online", "ready",
-                                      "pass", "passed", "success", "succeeded", "completed", NULL},
-	[LOOK_WARN] = (const char *const[]){"warn", "warning", "degraded", "slow", "pending",
-                                        "starting", "activating", "restarting", NULL},
-	[LOOK_CRIT] = (const char *const[]){"crit", "critical", "down", "fail", "failed", "failure",
-                                        "error", "unhealthy", "offline", "unreachable", "faulted",
-                                        "notready", "crashloopbackoff", NULL},
-	[LOOK_OFF] =
-		(const char *const[]){"off", "inactive", "stopped", "disabled", "paused", "skipped", NULL},
-};
-
-static int find_usual_look(const char *word) {
-	for (size_t look = 0; look < ARRAY_LENGTH(usual_words); look++) {
-		const char *rest = word;
-		if (words_take_any(&rest, usual_words[look]) >= 0 && !*rest) {
-			return (int)look;
-		}
-	}
-	return -1;
-}
-
 static bool has_rules(const struct format *format) {
-	return record_find(format->record, F_MAP) || record_find(format->record, F_WARN) ||
-	       record_find(format->record, F_CRIT);
+	return part_find(&format->part, F_MAP) || part_find(&format->part, F_WARN) ||
+	       part_find(&format->part, F_CRIT);
 }
 
 void state_show(const struct format *format, const struct value *value, struct shown *shown) {
@@ -42,11 +20,17 @@ void state_show(const struct format *format, const struct value *value, struct s
 	if (shown->has_look || shown->severity == SEVERITY_MISSING) {
 		return;
 	}
-	int look =
-		shown->is_word && shown->severity < SEVERITY_WARN ? find_usual_look(shown->text) : -1;
-	if (look >= 0) {
+	enum look look;
+	const char *word = shown->is_word && shown->severity < SEVERITY_WARN
+	                       ? usual_words_judge(shown->text, &look)
+	                       : NULL;
+	if (word) {
 		shown_set_look(shown, look);
 		shown->unit[0] = '\0';
+		/* "Up 2 days" and "Up 3 hours" are counted together. */
+		if (!words_equal(shown->text, word)) {
+			snprintf(shown->text, sizeof shown->text, "%s", word);
+		}
 	} else if (!has_rules(format)) {
 		shown->severity = SEVERITY_UNKNOWN;
 	}
@@ -76,13 +60,12 @@ static bool add(struct tally *tally, const char *word, enum severity severity) {
 	return true;
 }
 
-void tallies_count(struct tallies *tallies, const struct format *format,
-                   const struct states *states) {
+void tallies_count(struct tallies *tallies, const struct roster *roster) {
 	*tallies = (struct tallies){.redraw_in = INFINITY};
 	bool words_fit = true;
-	for (size_t i = 0; i < states->count; i++) {
+	for (size_t i = 0; i < roster->count; i++) {
 		struct shown shown;
-		state_show(format, &states->items[i]->value, &shown);
+		roster_show(roster, i, &shown);
 		const char *name = shown.is_off ? "off" : severity_name(shown.severity);
 		add(&tallies->by_severity, name, shown.severity);
 		words_fit &= add(&tallies->by_word, shown.is_word ? shown.text : name, shown.severity);

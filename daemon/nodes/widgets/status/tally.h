@@ -3,7 +3,7 @@
 /* How each state of a status stands, and how many there are of each kind. */
 
 #include "format/format.h"
-#include "nodes/widgets/status/states.h"
+#include "nodes/widgets/status/roster.h"
 
 #define TALLY_MAX_KINDS 6
 #define TALLY_WORD_BYTES 32
@@ -30,5 +30,4 @@ struct tallies {
 	double redraw_in;
 };
 
-void tallies_count(struct tallies *tallies, const struct format *format,
-                   const struct states *states);
+void tallies_count(struct tallies *tallies, const struct roster *roster);

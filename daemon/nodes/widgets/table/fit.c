@@ -15,6 +15,7 @@
 #define WRAP_PITCH 1.25
 #define MIN_GAP 0.7
 #define MAX_GAP 4.5
+#define MAX_SPARE_WIDTH 14
 #define MIN_CUT_WIDTH 3.5
 #define MIN_WRAP_WIDTH 12
 #define MIN_BAR_WIDTH 3
@@ -37,7 +38,7 @@ struct text_style table_cell_style(const struct table *table, const struct colum
 	struct text_style style = table->style;
 	/* What a format has written is a value, whose signs must not be read as styles. */
 	style.markup = column->formatted ? TEXT_PLAIN : record_keyword(table->card->record, F_MARKUP);
-	const struct value *weight = record_find(column->record, F_WEIGHT);
+	const struct value *weight = column_find(column, F_WEIGHT);
 	if (weight || severity_is_alarm(cell->shown.severity)) {
 		int wanted = weight ? (int)weight->number : CARD_BOLD;
 		style.weight = card_style(table->card, style.size, wanted).weight;
@@ -212,9 +213,13 @@ static void place_columns(struct table *table) {
 			widest = box;
 		}
 	}
-	double widening = floor(fmin(spare / gaps, widest ? (MAX_GAP - MIN_GAP) * em : INFINITY));
+	double widening = floor(fmin(spare / gaps, (widest ? 1 : 2) * (MAX_GAP - MIN_GAP) * em));
+	spare -= widening * ((double)table->column_count - 1);
+	/* An eye loses its row across a wide gap, so what is far too much stays empty at the right. */
+	double unused = spare > MAX_SPARE_WIDTH * em ? spare - floor(0.3 * MAX_SPARE_WIDTH * em) : 0;
 	widest = widest ? widest : table->boxes;
-	widest->width += spare - widening * ((double)table->column_count - 1);
+	widest->width += spare - unused;
+	table->width = body.w - unused;
 	double x = body.x;
 	for (size_t i = 0; i < table->column_count; i++) {
 		table->boxes[i].x = x;
@@ -254,11 +259,13 @@ double table_height_of_lines(const struct table *table, int lines) {
 static void choose_rows(struct table *table, double height) {
 	size_t total = count_rows(table);
 	size_t most = (size_t)CLAMP(floor(room_for_rows(table) / height), 1, MAX_ROWS);
-	table->turn_count = MAX((total + most - 1) / most, 1);
-	table->turn =
-		(size_t)fmod(table->card->context->seconds / TURN_SECONDS, (double)table->turn_count);
-	size_t each = (total + table->turn_count - 1) / table->turn_count;
-	table->first = MIN(table->turn * each, total);
+	double remaining;
+	table->turns.count = MAX((total + most - 1) / most, 1);
+	table->turns.turn =
+		turns_count_at(table->card->context->seconds_in_sight, TURN_SECONDS, &remaining) %
+		table->turns.count;
+	size_t each = (total + table->turns.count - 1) / table->turns.count;
+	table->first = MIN(table->turns.turn * each, total);
 	table->count = MIN(each, total - table->first);
 }
 
@@ -318,15 +325,15 @@ static void choose_size(struct table *table) {
 	double font_size = table->card->font_size;
 	set_size(table, scales[ARRAY_LENGTH(scales) - 1] * font_size);
 	choose_rows(table, table->row_height);
-	bool takes_turns = table->turn_count > 1;
+	bool takes_turns = table->turns.count > 1;
 	for (size_t i = 0; i < ARRAY_LENGTH(scales); i++) {
 		bool last = i + 1 == ARRAY_LENGTH(scales);
 		set_size(table, scales[i] * font_size);
 		choose_rows(table, table->row_height);
-		if (!last && (takes_turns ? scales[i] > 1 : table->turn_count > 1)) {
+		if (!last && (takes_turns ? scales[i] > 1 : table->turns.count > 1)) {
 			continue;
 		}
-		if (set_table(table, scales[i] * font_size) && (takes_turns || table->turn_count == 1)) {
+		if (set_table(table, scales[i] * font_size) && (takes_turns || table->turns.count == 1)) {
 			return;
 		}
 	}
@@ -334,7 +341,7 @@ static void choose_size(struct table *table) {
 
 /* Spare height goes between the rows, as far as they still read as one table. */
 static void spread_rows(struct table *table) {
-	size_t most = (count_rows(table) + table->turn_count - 1) / table->turn_count;
+	size_t most = (count_rows(table) + table->turns.count - 1) / table->turns.count;
 	double used = height_of_rows(table, table->first, table->count, NULL) +
 	              (double)(most - table->count) * table->row_height;
 	double spare = fmax(room_for_rows(table) - used, 0) / (double)(most + 1);
@@ -343,18 +350,37 @@ static void spread_rows(struct table *table) {
 	table->heading_height += table->headings ? more : 0;
 }
 
-void table_fit(struct table *table) {
+static void fit_body(struct table *table) {
 	double size = card_value_size(table->card, 0);
 	if (size > 0) {
 		set_table(table, size);
 	} else {
 		choose_size(table);
 	}
-	spread_rows(table);
-	if (table->turn_count > 1) {
-		struct draw_context *context = table->card->context;
-		draw_changes_in(context, TURN_SECONDS - fmod(context->seconds, TURN_SECONDS));
+}
+
+static bool leaves_out_columns(const struct table *table) {
+	const struct value *row = table_row(table, table->first);
+	for (size_t i = 0; i < table->count; i++, row = value_next(row)) {
+		if (row->count > table->column_count) {
+			return true;
+		}
 	}
+	return false;
+}
+
+void table_fit(struct table *table) {
+	fit_body(table);
+	if ((table->turns.count > 1 || leaves_out_columns(table)) &&
+	    card_make_room_for_turns(table->card)) {
+		fit_body(table);
+	}
+	double size = table->rows ? card_share_size(table->card, table->style.size) : table->style.size;
+	if (size != table->style.size) {
+		set_table(table, size);
+	}
+	spread_rows(table);
+	table->turns = card_take_turn(table->card, table->turns.count, TURN_SECONDS);
 }
 
 struct point table_measure(struct table *table) {

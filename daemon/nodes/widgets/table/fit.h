@@ -4,13 +4,14 @@
 
 /* A table on its card: the size of its type, the rows that show, and where each column is. */
 struct table {
-	const struct card *card;
+	struct card *card;
 	const struct value *headings, *rows; /* Either may be NULL. */
 	struct columns columns;
 
 	/* The rest is set by table_fit. */
 	struct text_style style, heading_style;
 	size_t column_count;
+	double width;
 	struct column_box {
 		double x, width;
 		double text_width; /* Less than `width` where a bar takes the rest. */
@@ -19,10 +20,17 @@ struct table {
 
 	double top, heading_height, row_height; /* A row is higher for each further line in it. */
 	size_t first, count;                    /* The rows that show. */
-	size_t turn, turn_count;                /* Rows that do not fit take turns. */
+	struct turns turns;                     /* Rows that do not fit take turns. */
 };
 
+/* Where rows or columns are left out, it makes room on the card to say so. */
 void table_fit(struct table *table);
+
+/* Whether even one row can be drawn. */
+static inline bool table_has_room(const struct table *table) {
+	return table->card->body.h >= card_cap_height(table->card, &table->style) &&
+	       table->card->body.w >= table->style.size;
+}
 
 /* The size that holds all of it at a usual size of type. */
 struct point table_measure(struct table *table);
