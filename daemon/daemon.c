@@ -34,7 +34,6 @@ struct daemon {
 	struct endpoint endpoint;
 	struct server server;
 	struct scene_file scene_file;
-	struct baseline baseline;
 	struct state state;
 	struct child child;
 	struct event *signals[ARRAY_LENGTH(signal_numbers)], *watchdog;
@@ -43,6 +42,8 @@ struct daemon {
 	struct waiter waiter;
 	enum daemon_phase {
 		DAEMON_READING_SCENE,
+		DAEMON_RESTORING,
+		DAEMON_APPLYING_EDITS, /* Those of --scene, since the state was saved. */
 		DAEMON_SERVING,
 		DAEMON_DRAINING,
 		DAEMON_SHOWING_LAST_FRAME,
@@ -99,12 +100,43 @@ static void serve(struct daemon *daemon) {
 	}
 }
 
-static void restore_and_serve(struct daemon *daemon) {
-	if (!daemon->options->state) {
-		serve(daemon);
-	} else if (task_lock(&daemon->task, LOCK_SCENE)) {
-		state_restore(&daemon->state, daemon->host.worker,
-		              daemon->options->scene ? &daemon->baseline : NULL);
+/* False while it waits for the scene lock. */
+static bool restore(struct daemon *daemon) {
+	struct scene_file *file = &daemon->scene_file;
+	if (!task_lock(&daemon->task, LOCK_SCENE)) {
+		return false;
+	}
+	if (file->path) {
+		scene_file_end_notes(file);
+	}
+	bool can_tell_edits =
+		state_restore(&daemon->state, daemon->host.worker, file->notes.declaration);
+	if (file->path) {
+		scene_file_declare(file, !can_tell_edits);
+	}
+	return true;
+}
+
+/* True once the file, if there is one, has nothing more to do. */
+static bool run_scene_file(struct daemon *daemon, double deadline) {
+	enum progress progress =
+		daemon->scene_file.path ? scene_file_run(&daemon->scene_file, deadline) : PROGRESS_DONE;
+	if (progress == PROGRESS_MORE) {
+		task_wake(&daemon->task);
+	}
+	return progress == PROGRESS_DONE;
+}
+
+static void prepare_to_serve(struct daemon *daemon, double deadline) {
+	if (daemon->phase == DAEMON_READING_SCENE && run_scene_file(daemon, deadline)) {
+		daemon->phase = DAEMON_RESTORING;
+	}
+	if (daemon->phase == DAEMON_RESTORING && (!daemon->options->state || restore(daemon))) {
+		daemon->phase = DAEMON_APPLYING_EDITS;
+	}
+	if (daemon->phase == DAEMON_APPLYING_EDITS &&
+	    (!daemon->options->state || run_scene_file(daemon, deadline))) {
+		scene_file_close(&daemon->scene_file);
 		task_unlock(&daemon->task, LOCK_SCENE);
 		serve(daemon);
 	}
@@ -112,15 +144,8 @@ static void restore_and_serve(struct daemon *daemon) {
 
 static void take_turn(struct task *task, double deadline) {
 	struct daemon *daemon = CONTAINER_OF(task, struct daemon, task);
-	if (daemon->phase == DAEMON_READING_SCENE) {
-		enum progress progress =
-			daemon->scene_file.path ? scene_file_run(&daemon->scene_file, deadline) : PROGRESS_DONE;
-		if (progress == PROGRESS_MORE) {
-			task_wake(task);
-		} else if (progress == PROGRESS_DONE) {
-			scene_file_close(&daemon->scene_file);
-			restore_and_serve(daemon);
-		}
+	if (daemon->phase < DAEMON_SERVING) {
+		prepare_to_serve(daemon, deadline);
 		return;
 	}
 	/* A stop in the middle of the scene file can leave this task queued for the scene lock. */
@@ -289,9 +314,8 @@ static bool start(struct daemon *daemon) {
 	if (!start_core(daemon)) {
 		return lacks_resources();
 	}
-	if (options->scene &&
-	    !scene_file_open(&daemon->scene_file, options->scene, &daemon->host, &daemon->task,
-	                     options->state ? &daemon->baseline : NULL)) {
+	if (options->scene && !scene_file_open(&daemon->scene_file, options->scene, &daemon->host,
+	                                       &daemon->task, options->state)) {
 		return false;
 	}
 	if (!(options->command && !options->socket
@@ -320,7 +344,6 @@ static void finish(struct daemon *daemon) {
 	endpoint_close(&daemon->endpoint);
 	server_finish(&daemon->server);
 	scene_file_close(&daemon->scene_file);
-	baseline_finish(&daemon->baseline);
 	for (int i = 0; i < MAX_SCREENS; i++) {
 		painting_finish(&daemon->host.paintings[i]);
 	}
@@ -345,6 +368,7 @@ static void finish(struct daemon *daemon) {
 int daemon_run(const struct options *options) {
 	struct daemon daemon = {.options = options, .endpoint.fd = -1};
 	bool succeeded = start(&daemon) && event_base_dispatch(daemon.loop) == 0;
+	succeeded &= !daemon.screens.seat.lacks_vt;
 	succeeded &= state_finish(&daemon.state);
 	if (succeeded && options->screenshot) {
 		scene_expire(&daemon.scene);

@@ -9,11 +9,16 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "commands/declare/declare.h"
 
 #define READ_BYTES (64 << 10)
 
+static void note_command(struct session *session) {
+	notes_add(&CONTAINER_OF(session, struct scene_file, session)->notes, session->call.record);
+}
+
 bool scene_file_open(struct scene_file *file, const char *path, struct host *host,
-                     struct task *task, struct baseline *baseline) {
+                     struct task *task, bool takes_notes) {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct stat status;
 	if (fd >= 0 && fstat(fd, &status) == 0 && S_ISDIR(status.st_mode)) {
@@ -25,17 +30,20 @@ bool scene_file_open(struct scene_file *file, const char *path, struct host *hos
 		log_error("cannot read the scene %s: %s", path, strerror(errno));
 		return false;
 	}
-	*file = (struct scene_file){.path = path,
-	                            .fd = fd,
-	                            .baseline = baseline,
-	                            .stream = {.input = budget_buffer(host->budget), .line = 1}};
+	*file = (struct scene_file){
+		.path = path, .fd = fd, .stream = {.input = budget_buffer(host->budget), .line = 1}};
 	session_init(&file->session, host, task);
+	if (takes_notes) {
+		notes_init(&file->notes, host->scene);
+		file->session.applied = note_command;
+	}
 	return true;
 }
 
 void scene_file_close(struct scene_file *file) {
 	if (file->path) {
 		session_finish(&file->session);
+		notes_finish(&file->notes);
 		buffer_finish(&file->stream.input);
 		close(file->fd);
 		file->path = NULL;
@@ -74,18 +82,6 @@ static bool starts_with_op(struct json_piece piece) {
 	return op_find(word, &(struct error){0}) || strcmp(word, "scanout") == 0;
 }
 
-static void note_commands(struct scene_file *file) {
-	const struct session *session = &file->session;
-	const struct buffer *records = &session->request.records;
-	const struct record *record = session->request.applied ? record_in(records) : NULL;
-	for (; file->baseline && record; record = call_next(&session->call, record)) {
-		if (!baseline_add(file->baseline, session->call.host->budget, record)) {
-			log_warning("%s:%lu: out of memory, so saved state may hide an edit of this line",
-			            file->path, file->piece.line);
-		}
-	}
-}
-
 static void report_fault(struct scene_file *file) {
 	const struct request *request = &file->session.request;
 	if (!file->advised && request->first_error.code == ERROR_BAD_JSON &&
@@ -95,7 +91,10 @@ static void report_fault(struct scene_file *file) {
 		          "`scanout run`, or convert it with `scanout --print batch`",
 		          file->path);
 	}
-	if (request->batch && request->first_error_index != NO_INDEX) {
+	if (file->declaring) {
+		log_warning("%s does not go with the saved state: %s", file->path,
+		            request->first_error.message);
+	} else if (request->batch && request->first_error_index != NO_INDEX) {
 		log_warning("%s:%lu: command %zu of the array: %s", file->path, file->piece.line,
 		            request->first_error_index + 1, request->first_error.message);
 	} else {
@@ -114,7 +113,7 @@ static enum progress run_piece(struct scene_file *file, double deadline) {
 		if (session->request.error_count) {
 			report_fault(file);
 		}
-		note_commands(file);
+		notes_unload(&file->notes);
 		session_next(session);
 	}
 	return progress;
@@ -122,7 +121,8 @@ static enum progress run_piece(struct scene_file *file, double deadline) {
 
 enum progress scene_file_run(struct scene_file *file, double deadline) {
 	enum progress progress = PROGRESS_DONE;
-	while (progress == PROGRESS_DONE && (file->session.phase != SESSION_IDLE || next_piece(file))) {
+	while (progress == PROGRESS_DONE &&
+	       (file->session.phase != SESSION_IDLE || (!file->declaring && next_piece(file)))) {
 		progress = run_piece(file, deadline);
 		if (progress == PROGRESS_DONE && clock_now() > deadline) {
 			progress = PROGRESS_MORE;
@@ -130,4 +130,22 @@ enum progress scene_file_run(struct scene_file *file, double deadline) {
 	}
 	session_rest(&file->session);
 	return progress;
+}
+
+void scene_file_end_notes(struct scene_file *file) {
+	file->session.applied = NULL;
+	file->notes.declare.failed = !notes_close(&file->notes);
+}
+
+void scene_file_declare(struct scene_file *file, bool keeps_live_values) {
+	struct notes *notes = &file->notes;
+	struct declaration *declaration = notes->declaration;
+	notes->declaration = notes->declare.failed ? declaration : NULL;
+	file->declaring = true;
+	if (!notes->declare.failed &&
+	    declare_for_scene_file(&file->session.call, declaration, keeps_live_values)) {
+		session_take_record(&file->session, &notes->declare);
+	} else {
+		log_warning("%s: out of memory, so the saved state stands in its place", file->path);
+	}
 }

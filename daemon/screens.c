@@ -104,7 +104,7 @@ bool screens_init(struct screens *screens, struct server *server, const struct o
 			return false;
 		}
 	}
-	return true;
+	return !screens->seat.lacks_vt;
 }
 
 void screens_start(struct screens *screens) {

@@ -12,6 +12,16 @@ struct index {
 	size_t count, capacity;
 };
 
+/* NULL past the last. */
+static inline void *index_item(const struct index *index, size_t position) {
+	return position < index->count ? index->entries[position].item : NULL;
+}
+
+/* Declares `name`, and visits each item in the order of their names. */
+#define index_for_each(type, name, index)                               \
+	for (size_t name##_at = 0; name##_at < (index)->count; name##_at++) \
+		for (__typeof__(type) *(name) = index_item(index, name##_at); (name); (name) = NULL)
+
 void index_finish(struct index *index);
 void *index_find(const struct index *index, const char *name);
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "commands/declare/declare.h"
 #include "render/refresh.h"
 #include "render/screenshot.h"
 
@@ -23,6 +24,7 @@ const struct handler *handler_for(const struct record *record) {
 		[OP_SAVE] = &save_handler,           [OP_QUIT] = &quit_handler,
 		[OP_ADVANCE] = &advance_handler,     [OP_ASK] = &overlay_handler,
 		[OP_TOAST] = &overlay_handler,       [OP_TAP] = &tap_handler,
+		[OP_DECLARE] = &declare_handler,
 	};
 	const struct handler *handler = handlers[record_op(record)];
 	if (handler) {
@@ -63,6 +65,8 @@ bool call_choose_view(struct call *call) {
 void call_release(struct call *call) {
 	image_unref(call->image);
 	screenshot_destroy(call->screenshot);
+	plan_destroy(call->plan);
+	call->plan = NULL;
 	call->image = NULL;
 	call->screenshot = NULL;
 	call->begun = false;

@@ -5,6 +5,8 @@
 #include "protocol/record.h"
 
 struct image;
+struct plan;
+struct request;
 struct screenshot;
 
 /* What lasts from one command of a connection to the next. */
@@ -27,6 +29,7 @@ struct call {
 	struct scene *scene;
 	struct view *view; /* The screen that the command names, or else the first. */
 	struct preferences *preferences;
+	struct request *request;
 	bool has_client; /* It came over a connection, and not from a file. */
 	int *descriptor; /* As in struct node_change. */
 	struct deferred deferred;
@@ -58,6 +61,7 @@ struct call {
 	bool cursor_begun;
 	size_t cursor_position;
 	struct image *image;
+	struct plan *plan; /* Of a `declare`. */
 	struct screenshot *screenshot;
 	struct display_info panel; /* As it was when the screenshot began. */
 };
@@ -105,6 +109,9 @@ bool call_add_work(struct call *call, int64_t pixels);
 /* Makes `image` from the record's data, if it has any and that was not done in an earlier turn. */
 bool call_open_image(struct call *call);
 
+/* Makes `image` from a `load`, and verifies it. */
+enum progress call_open_load(struct call *call);
+
 /* Brings the scene up to this moment, with all its images, for a query to look at. */
 enum progress call_refresh(struct call *call);
 
@@ -114,6 +121,7 @@ bool call_check_image(struct call *call);
 extern const struct handler paint_handler, load_handler, unload_handler, measure_handler;
 extern const struct handler object_handler, set_handler, remove_handler, show_handler,
 	theme_handler;
+extern const struct handler declare_handler;
 extern const struct handler get_handler, list_handler, dump_handler;
 extern const struct handler read_handler, screenshot_handler, info_handler;
 extern const struct handler ping_handler, sync_handler, quiet_handler, subscribe_handler;

@@ -4,6 +4,7 @@
 
 #include "commands/call.h"
 #include "model/filter.h"
+#include "scene/declaration.h"
 #include "scene/update.h"
 
 #define LARGE_RECORD_BYTES (32 << 10)
@@ -110,6 +111,13 @@ static enum progress run_remove(struct call *call) {
 	if (filter.glob || !id) {
 		remove_matching(call->scene, &filter);
 	}
+	struct declaration *declaration = filter.owner && !filter.glob && !id
+	                                      ? index_find(&call->scene->declarations, filter.owner)
+	                                      : NULL;
+	if (declaration && !declaration_is_scene_file(declaration)) {
+		scene_set_abandoned(call->scene, declaration, false);
+		scene_forget_declaration(call->scene, declaration);
+	}
 	return PROGRESS_DONE;
 }
 
@@ -135,6 +143,10 @@ static enum progress run_show(struct call *call) {
 	return PROGRESS_DONE;
 }
 
+static bool dry_run_theme(struct call *call) {
+	return scene_check_theme(call->record, &call->error);
+}
+
 static enum progress run_theme(struct call *call) {
 	return progress_of(scene_set_theme(call->scene, call->record, &call->error));
 }
@@ -143,4 +155,5 @@ const struct handler object_handler = {.check = check_object, .run = run_object}
 const struct handler set_handler = {.check = check_object, .run = run_set};
 const struct handler remove_handler = {.check = check_remove, .run = run_remove};
 const struct handler show_handler = {.check = check_show, .run = run_show};
-const struct handler theme_handler = {.run = run_theme, .depends_on_painting = true};
+const struct handler theme_handler = {
+	.run = run_theme, .dry_run = dry_run_theme, .depends_on_painting = true};

@@ -1,6 +1,7 @@
 /* Drawing commands without an id, and clear. */
 
 #include "commands/call.h"
+#include "scene/declaration.h"
 
 static bool check_paint(struct call *call) {
 	const struct record *record = call->record;
@@ -68,6 +69,7 @@ static enum progress run_paint(struct call *call) {
 	if (progress == PROGRESS_DONE && record_op(call->record) == OP_CLEAR &&
 	    call->draft != DRAFT_PAINTING) {
 		scene_remove_all(call->scene);
+		scene_forget_declared_objects(call->scene);
 	}
 	return progress;
 }

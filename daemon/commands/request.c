@@ -1,5 +1,7 @@
 #include "commands/request.h"
 
+#include <strings.h>
+
 #include "base/json_arena.h"
 #include "protocol/decode.h"
 #include "protocol/encode.h"
@@ -26,7 +28,8 @@ static void reset(struct request *request, size_t keep_bytes) {
 	buffer_reset(&request->results, keep_bytes);
 	buffer_reset(&request->errors, keep_bytes);
 	buffer_reset(&request->warnings, 0);
-	request->batch = request->has_query = request->must_reply = request->ran_out = false;
+	request->batch = request->indexed = request->has_query = request->must_reply =
+		request->ran_out = false;
 	request->applied = request->error_count = request->first_error_bytes = request->warning_count =
 		0;
 }
@@ -55,7 +58,9 @@ static void put_error(struct buffer *out, const char *key, const struct error *e
 
 void request_add_error(struct request *request, const struct error *error, size_t index) {
 	size_t length = request->errors.length;
-	put_error(&request->errors, NULL, error, request->batch ? index : NO_INDEX);
+	if (request->error_count < MAX_REFUSALS || request->batch) {
+		put_error(&request->errors, NULL, error, request->indexed ? index : NO_INDEX);
+	}
 	if (request->errors.failed) {
 		buffer_truncate(&request->errors, length); /* `applied` still tells how many failed. */
 	}
@@ -74,7 +79,7 @@ void request_add_warning(struct request *request, const struct error *warning, s
 	if (request->warning_count++ == 0) {
 		request->first_warning = *warning;
 	}
-	if (request->batch && request->warning_count <= MAX_REFUSALS) {
+	if (request->indexed && request->warning_count <= MAX_REFUSALS) {
 		json_open(out, NULL, '{');
 		json_put_string(out, "message", warning->message);
 		json_put_number(out, "index", index);
@@ -112,7 +117,7 @@ static void add_command(struct request *request, const cJSON *json, size_t index
 }
 
 static void add_batch(struct request *request, const cJSON *json) {
-	request->batch = true;
+	request->batch = request->indexed = true;
 	size_t index = 0;
 	for (const cJSON *item = json->child; item; item = item->next, index++) {
 		if (request->error_count < MAX_REFUSALS && !request->ran_out) {
@@ -123,11 +128,41 @@ static void add_batch(struct request *request, const cJSON *json) {
 	}
 }
 
+static bool is_declare(const cJSON *json) {
+	const char *op = cJSON_IsObject(json) ? json_string(json, "op") : NULL;
+	return op && strcasecmp(op, ops[OP_DECLARE].name) == 0 &&
+	       cJSON_IsArray(json_member(json, fields[F_COMMANDS].name));
+}
+
+/* Its commands are decoded one by one, into the end of its record, so that all faults are found. */
+static void add_declare(struct request *request, cJSON *json) {
+	struct buffer *out = &request->records;
+	const char *name = fields[F_COMMANDS].name;
+	cJSON *list = cJSON_DetachItemFromObjectCaseSensitive(json, name), *first = list->child;
+	list->child = NULL;
+	cJSON_AddItemToObjectCS(json, name, list);
+	request->indexed = true;
+	add_command(request, json, NO_INDEX);
+	if (request->error_count) {
+		return;
+	}
+	size_t empty_list = out->length - sizeof(struct value), index = 0;
+	for (const cJSON *item = first; item && !request->ran_out; item = item->next, index++) {
+		struct error error;
+		if (!record_decode(out, item, &error)) {
+			request->ran_out |= error_is_no_memory(&error);
+			request_add_error(request, &error, index);
+		}
+	}
+	value_close(out, empty_list);
+	value_close(out, 0);
+}
+
 void request_parse(struct request *request, const char *line, size_t length) {
 	struct json_arena arena;
 	json_arena_open(&arena, request->budget);
 	struct error error;
-	const cJSON *json = json_parse(line, length, NULL, &error);
+	cJSON *json = json_parse(line, length, NULL, &error);
 	if (!json) {
 		if ((request->ran_out = arena.exhausted)) {
 			error_no_memory(&error);
@@ -135,6 +170,8 @@ void request_parse(struct request *request, const char *line, size_t length) {
 		request_add_error(request, &error, NO_INDEX);
 	} else if (cJSON_IsArray(json)) {
 		add_batch(request, json);
+	} else if (is_declare(json)) {
+		add_declare(request, json);
 	} else {
 		add_command(request, json, NO_INDEX);
 	}
@@ -170,7 +207,7 @@ static void put_head(struct buffer *out, const struct request *request) {
 		json_put_number(out, "applied", request->applied);
 	}
 	json_put_raw(out, "error", errors->data, request->first_error_bytes);
-	if (request->batch && errors->length) {
+	if (request->indexed && errors->length) {
 		json_open(out, "errors", '[');
 		json_put_raw(out, NULL, errors->data, errors->length);
 		json_close(out, ']');

@@ -9,6 +9,7 @@ struct request {
 	struct buffer records; /* One after another. */
 	struct buffer seq;     /* The last one that the line gave, as a value. */
 	bool batch;
+	bool indexed;    /* It has several commands, so each error and warning says which it is for. */
 	bool has_query;  /* Its reply has results. */
 	bool must_reply; /* It is answered on a quiet connection too. */
 	bool ran_out;    /* It was refused for want of memory. */

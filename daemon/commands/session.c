@@ -4,6 +4,7 @@
 #include "commands/bounds.h"
 #include "commands/draft.h"
 #include "interaction/overlays.h"
+#include "scene/declaration.h"
 
 /* About three milliseconds of parsing. */
 #define LONG_LINE_BYTES (256 << 10)
@@ -35,6 +36,7 @@ void session_init(struct session *session, struct host *host, struct task *task)
 	             .needs_scene = true,
 	             .late_bounds = budget_buffer(host->budget),
 	             .preferences = &session->preferences,
+	             .request = &session->request,
 	             .results = &session->request.results},
 		.waiter = {.task = task},
 		.parsing = {.run = parse_on_worker, .done = finish_parsing},
@@ -76,6 +78,16 @@ enum progress session_take(struct session *session, const char *line, size_t len
 	return PROGRESS_DONE;
 }
 
+void session_take_record(struct session *session, struct buffer *record) {
+	buffer_finish(&session->request.records);
+	session->request.records.data = record->data;
+	session->request.records.length = record->length;
+	session->request.records.capacity = record->capacity;
+	*record = (struct buffer){.allocator = record->allocator};
+	session->paints = draft_plan(&session->call, &session->request.records);
+	enter_phase(session, SESSION_CHECKING);
+}
+
 void session_refuse(struct session *session, const struct error *error) {
 	request_add_error(&session->request, error, NO_INDEX);
 	enter_phase(session, SESSION_ENDING);
@@ -102,7 +114,7 @@ static void wait_for_image(struct session *session) {
 	list_append(&session->call.host->awaiting_images, &session->waiter.link);
 	/* Unless a batch is half done, the others need not wait for this image. */
 	if (!session->request.applied && session->call.draft < DRAFT_PAINTING &&
-	    !session->call.screens_painted) {
+	    !session->call.screens_painted && !session->call.plan) {
 		unlock_scene(session);
 		task_unlock(session->task, LOCK_CANVAS);
 	}
@@ -139,6 +151,9 @@ static void end_command(struct session *session, bool succeeded) {
 		call->host->stats.commands++;
 		if (call->warning.code) {
 			request_add_warning(request, &call->warning, call->index);
+		}
+		if (session->applied) {
+			session->applied(session);
 		}
 	} else {
 		buffer_truncate(&request->results, session->results_mark);
@@ -310,6 +325,17 @@ void session_next(struct session *session) {
 	if (session->kept_lock) {
 		unlock_scene(session);
 	}
+}
+
+enum progress session_let_go(struct session *session) {
+	if (scene_has_holder(session->call.scene, &session->call)) {
+		if (!task_lock(session->task, LOCK_SCENE)) {
+			return PROGRESS_WAIT;
+		}
+		scene_release_holder(session->call.scene, &session->call);
+	}
+	unlock_scene(session);
+	return PROGRESS_DONE;
 }
 
 void session_rest(struct session *session) {

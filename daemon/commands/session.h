@@ -30,6 +30,7 @@ struct session {
 	bool paints;    /* The line needs the canvas lock. */
 	bool kept_lock; /* A turn ended in the middle of the line. */
 	struct waiter waiter;
+	void (*applied)(struct session *session); /* Optional: told of each command that succeeds. */
 
 	struct job parsing;
 	const char *line;
@@ -44,6 +45,9 @@ void session_finish(struct session *session);
 
 /* Reads a line, which must stay where it is until this is done. A long one goes to the worker. */
 enum progress session_take(struct session *session, const char *line, size_t length);
+
+/* In place of session_take, for a lone command that is a record already. It empties the buffer. */
+void session_take_record(struct session *session, struct buffer *record);
 
 /* In place of session_take, for a line that could not even be read. */
 void session_refuse(struct session *session, const struct error *error);
@@ -60,6 +64,9 @@ struct buffer *session_reply(struct session *session);
 
 /* Ends the line. One that took several turns gives up the scene lock. */
 void session_next(struct session *session);
+
+/* Before a client's session is finished: abandons the declarations that it holds. May wait. */
+enum progress session_let_go(struct session *session);
 
 /* Ends a turn. Between lines, that gives up the scene lock. */
 void session_rest(struct session *session);

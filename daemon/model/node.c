@@ -64,13 +64,42 @@ bool record_is_tile(const struct record *record) {
 	return tile ? tile->boolean : !record_is(record, OP_DRAWS) || record_find(record, F_GROUP);
 }
 
+double node_ttl(const struct node *node) {
+	const struct value *ttl = record_find(node->record, F_TTL);
+	return ttl ? ttl->number : node->type->default_ttl;
+}
+
+bool field_is_data(enum op_id op, enum field_id field) {
+	bool steers = field == F_ANIMATE || field == F_SEQ;
+	return field == ops[op].payload || field == F_NOTE ||
+	       (fields[field].flags & (FIELD_RENEWS | FIELD_TRANSIENT) && !steers);
+}
+
+void record_put_without_data(struct buffer *out, const struct record *record) {
+	size_t offset = value_open_record(out, record_op(record), FIELD_NONE);
+	value_for_each(value, &record->head) {
+		if (!field_is_data(record_op(record), value->field)) {
+			value_put_copy(out, value);
+		}
+	}
+	value_close(out, offset);
+}
+
 bool node_expires_by_removal(const struct node *node) {
 	const struct value *expire = record_find(node->record, F_EXPIRE);
-	return expire ? expire->keyword == EXPIRE_REMOVE : !record_is(node->record, OP_IS_WIDGET);
+	return expire ? expire->keyword == EXPIRE_REMOVE
+	              : !record_is(node->record, OP_IS_WIDGET) && !node->type->default_ttl;
+}
+
+static void put_stale(struct buffer *out, const struct node *node) {
+	if (node->told_stale) {
+		json_put_boolean(out, fields[F_STALE].name, true);
+	}
 }
 
 void node_encode_members(struct buffer *out, const struct node *node, double now, double wall) {
 	record_encode_members(out, node->record);
+	put_stale(out, node);
 	if (node->state && node->type->encode) {
 		node->type->encode(out, node->state, now, wall);
 	}
@@ -83,6 +112,7 @@ bool node_encode_next(struct buffer *out, const struct node *node, size_t *posit
 	size_t length = out->length;
 	json_put_string(out, "op", ops[record_op(node->record)].name);
 	json_put_string(out, "id", node->id);
+	put_stale(out, node);
 	bool more = node->type->encode_next(out, node->state, position);
 	if (!more && !out->failed) {
 		buffer_truncate(out, length);

@@ -88,6 +88,15 @@ static inline double node_age(const struct node *node, double now) {
 	return isinf(node->renewed_at) ? NAN : now - node->renewed_at;
 }
 
+/* How long it lasts without being renewed, or 0 for ever. */
+double node_ttl(const struct node *node);
+
+/* Whether a field of this op holds what a `source` feeds it with. */
+bool field_is_data(enum op_id op, enum field_id field);
+
+/* Appends a record without those fields. */
+void record_put_without_data(struct buffer *out, const struct record *record);
+
 /* Whether expiring removes it. Otherwise it turns stale. */
 bool node_expires_by_removal(const struct node *node);
 

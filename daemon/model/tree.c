@@ -156,3 +156,10 @@ bool tree_check_nesting(const struct tree *tree, const struct node *old,
 	                 "in \"%s\", groups would be %d deep, past the limit of %d", name, depth,
 	                 LIMIT_GROUP_DEPTH);
 }
+
+bool tree_check_screenfuls(const struct tree *tree, double more, struct error *error) {
+	return more <= 0 || tree->screenfuls + more <= LIMIT_SCREENFULS + 1e-6 ||
+	       error_set(error, ERROR_LIMIT, NULL,
+	                 "repainting the objects would be past the limit of %d screenfuls of work",
+	                 LIMIT_SCREENFULS);
+}

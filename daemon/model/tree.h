@@ -70,3 +70,6 @@ const char *tree_page_after(const struct tree *tree, const char *name);
  */
 bool tree_check_nesting(const struct tree *tree, const struct node *old,
                         const struct record *record, struct error *error);
+
+/* Refuses more work for a repaint than the limit leaves. */
+bool tree_check_screenfuls(const struct tree *tree, double more, struct error *error);

@@ -44,7 +44,9 @@ bool named_images_put(struct named_images *names, struct budget *budget, const c
 
 static struct image *find(const struct named_images *names, const char *name,
                           const struct record *user) {
-	const struct named_image *entry = index_find(&names->by_name, name);
+	const struct named_image *entry =
+		names->pending ? index_find(&names->pending->by_name, name) : NULL;
+	entry = entry ? entry : index_find(&names->by_name, name);
 	bool found = entry && (!entry->unloaded || (user && record_names_image(user, name)));
 	return found ? entry->image : NULL;
 }

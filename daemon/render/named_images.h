@@ -6,7 +6,8 @@
 
 /* The images that were loaded under a name. All zeros is empty. */
 struct named_images {
-	struct index by_name; /* Of struct named_image. */
+	struct index by_name;               /* Of struct named_image. */
+	const struct named_images *pending; /* Found first, while a declaration is tried out. */
 	size_t unloaded_count;
 	bool missed; /* named_images_try found nothing once, so a new name may change a drawing. */
 };

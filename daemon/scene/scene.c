@@ -5,6 +5,7 @@
 #include "protocol/json_writer.h"
 #include "render/refresh.h"
 #include "render/view_layout.h"
+#include "scene/declaration.h"
 #include "scene/loading.h"
 #include "scene/painting.h"
 
@@ -32,6 +33,9 @@ void scene_finish(struct scene *scene) {
 	scene_for_each_view(view, scene) {
 		view_finish(view);
 		free(view);
+	}
+	while (scene->declarations.count) {
+		scene_forget_declaration(scene, index_item(&scene->declarations, 0));
 	}
 	budget_free(scene->theme);
 	resources_finish(&scene->resources);
@@ -69,6 +73,15 @@ bool scene_resize(struct scene *scene, struct view *view, int width, int height,
 	return true;
 }
 
+bool scene_check_theme(const struct record *update, struct error *error) {
+	struct locale locale;
+	if (!locale_init(&locale, record_text(update, F_LOCALE), error)) {
+		return false;
+	}
+	locale_finish(&locale);
+	return true;
+}
+
 bool scene_set_theme(struct scene *scene, const struct record *update, struct error *error) {
 	struct locale locale;
 	if (!locale_init(&locale, record_text(update, F_LOCALE), error)) {
@@ -103,6 +116,19 @@ void scene_show(struct scene *scene, struct view *view, const struct record *sho
 void scene_turn_to(struct scene *scene, struct view *view, const char *page) {
 	pages_turn_to(&view->pages, page, scene_now(scene));
 	view->needs_layout = true;
+	scene->revision++;
+}
+
+void scene_put_behind(struct scene *scene, struct node *node, struct node *sibling) {
+	list_remove(&node->sibling_link);
+	list_append(&sibling->sibling_link, &node->sibling_link);
+	scene_for_each_view(view, scene) {
+		view->needs_layout = true;
+		for (struct node *moved = node; moved && node_is_within(moved, node);
+		     moved = node_next(moved)) {
+			view_node_damage(view_find(view, moved));
+		}
+	}
 	scene->revision++;
 }
 
@@ -146,6 +172,25 @@ void scene_set_stale(struct scene *scene, struct node *node, bool stale) {
 	scene->stale_count += (size_t)stale - node->stale;
 	node->stale = stale;
 	scene_invalidate(scene, node);
+}
+
+void scene_review_age(struct scene *scene, struct node *node) {
+	double ttl = node_ttl(node);
+	node->expires_at = ttl > 0 ? node->renewed_at + ttl : NEVER;
+	/* A ttl that has run out by now, and had not before, is left to scene_expire. */
+	bool has_expired =
+		node->stale && ttl > 0 && (node->restored || node->expires_at <= scene_now(scene));
+	bool was_stale = node->stale, stale = has_expired || node->told_stale || node->unfed;
+	if (stale || was_stale) {
+		scene_set_stale(scene, node, stale);
+	}
+	if (stale && !node_expires_by_removal(node)) {
+		node->expires_at = NEVER;
+	}
+	scene->next_expiry = fmin(scene->next_expiry, node->expires_at);
+	if (stale && !was_stale) {
+		scene->listener->stale(scene->listener_data, node->id);
+	}
 }
 
 double scene_steady_time(const struct scene *scene, double wall) {

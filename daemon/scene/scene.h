@@ -15,7 +15,8 @@ struct scene {
 	struct tree tree;
 	struct list views;
 	int view_count;
-	struct record *theme; /* The `theme` commands so far, merged. NULL before the first. */
+	struct record *theme;      /* The `theme` commands so far, merged. NULL before the first. */
+	struct index declarations; /* By owner. See declaration.h. */
 	const struct scene_listener *listener;
 	void *listener_data;
 
@@ -23,6 +24,7 @@ struct scene {
 	double next_expiry;          /* No node expires before this. */
 	uint64_t revision;           /* Counts changes by commands, apart from the canvas's own. */
 	uint64_t structure_revision; /* Counts lasting nodes that came or went, and display settings. */
+	uint64_t person_revision;    /* Counts changes that a person made to a control. */
 };
 
 #define scene_for_each_view(item, scene) list_for_each(struct view, item, &(scene)->views, link)
@@ -54,10 +56,21 @@ static inline double scene_wall(const struct scene *scene) {
 /* Damages the whole screen, whether its size changed or not. False when out of memory. */
 bool scene_resize(struct scene *scene, struct view *view, int width, int height, bool mono);
 
+/* Finds the faults that scene_set_theme would, and changes nothing. */
+bool scene_check_theme(const struct record *update, struct error *error);
+
 bool scene_set_theme(struct scene *scene, const struct record *update, struct error *error);
 void scene_show(struct scene *scene, struct view *view, const struct record *show);
 /* For a page that a person chose. */
 void scene_turn_to(struct scene *scene, struct view *view, const char *page);
+
+/* Has a change that a person made saved within seconds. */
+static inline void scene_note_persons_change(struct scene *scene) {
+	scene->person_revision++;
+}
+
+/* Stacks a node just behind a sibling, if their `z` is the same. */
+void scene_put_behind(struct scene *scene, struct node *node, struct node *sibling);
 
 /* Has a node drawn again on every screen. */
 void scene_invalidate(struct scene *scene, struct node *node);
@@ -70,6 +83,9 @@ void scene_remove_all(struct scene *scene);
 void scene_expire(struct scene *scene);
 
 void scene_set_stale(struct scene *scene, struct node *node, bool stale);
+
+/* Works out whether a node is stale and when it expires, after a change to what decides that. */
+void scene_review_age(struct scene *scene, struct node *node);
 
 /* The wall clock was set, so whatever was reckoned from it is reckoned again. */
 void scene_clock_jumped(struct scene *scene);

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "nodes/blank.h"
 #include "nodes/types.h"
+#include "protocol/parts.h"
 #include "render/view_layout.h"
 
 /* An update while it is checked. Nothing is changed until all that can fail has been done. */
@@ -12,7 +14,8 @@ struct change {
 	struct node_change seen; /* What the type sees of it. */
 	struct buffer merged;
 	struct image *image;
-	bool restoring;
+	const struct record *base;
+	bool drops_data, restoring;
 
 	struct node *old;  /* The node that has its id now. */
 	struct node *node; /* `old` if the update merges into that, and otherwise a new node. */
@@ -28,20 +31,46 @@ static bool merges(const struct change *change) {
 	return change->old && change->node == change->old;
 }
 
+/* Whether a node that one source fed is given another, or none. */
+static bool changes_source(const struct record *old, const struct record *update) {
+	const struct value *source = record_find(old, F_SOURCE);
+	return source && record_mentions(update, F_SOURCE) &&
+	       !value_equal(source, record_find(update, F_SOURCE));
+}
+
+static void merge_records(struct change *change) {
+	const struct record *update = change->seen.update, *base = change->base;
+	struct buffer emptied = budget_buffer(change->seen.budget);
+	if (!base && merges(change)) {
+		base = change->old->record;
+		if (changes_source(base, update)) {
+			change->drops_data = true;
+			record_put_without_data(&emptied, base);
+			base = emptied.failed ? NULL : record_in(&emptied);
+		}
+	}
+	record_merge(&change->merged, base, update, FIELD_TRANSIENT);
+	change->merged.failed |= emptied.failed;
+	buffer_finish(&emptied);
+}
+
 static bool merge(struct change *change) {
 	const struct record *update = change->seen.update;
-	const struct record *base = merges(change) ? change->old->record : NULL;
-	record_merge(&change->merged, base, update, FIELD_TRANSIENT);
+	merge_records(change);
 	if (change->merged.failed) {
 		return error_no_memory(change->seen.error);
 	}
-	change->seen.record = record_in(&change->merged);
+	const struct record *record = change->seen.record = record_in(&change->merged);
 	/* An image's `name` takes the place of its `data`, which the record does not hold. */
-	if (base && !change->image && !record_mentions(update, F_DATA) &&
-	    !record_find(update, F_NAME)) {
+	if (merges(change) && !change->drops_data && !change->image &&
+	    !record_mentions(update, F_DATA) && !record_find(update, F_NAME)) {
 		change->image = change->old->image;
 	}
-	return record_check_required(change->seen.record, change->seen.error);
+	if (record_check_required(record, change->seen.error)) {
+		return record_check_parts(record, change->seen.error);
+	}
+	change->type = &blank_type;
+	return record_find(record, F_SOURCE) && record_is(record, OP_DRAWS | OP_IS_WIDGET);
 }
 
 static bool check_box(const struct record *record, struct error *error) {
@@ -63,12 +92,11 @@ static bool check_box(const struct record *record, struct error *error) {
 static bool check(const struct change *change) {
 	const struct node_change *seen = &change->seen;
 	return check_box(seen->record, seen->error) &&
-	       tree_check_nesting(&change->scene->tree, change->old, seen->record, seen->error) &&
 	       (!change->type->check || change->type->check(seen));
 }
 
 static bool changes_record(const struct change *change) {
-	return !merges(change) || change->old->image != change->image ||
+	return !merges(change) || change->drops_data || change->old->image != change->image ||
 	       !value_equal(&change->old->record->head, &change->seen.record->head);
 }
 
@@ -117,10 +145,7 @@ static bool check_limits(const struct change *change) {
 		                 LIMIT_OBJECTS);
 	}
 	double more = change->screenfuls - (change->old ? change->old->screenfuls : 0);
-	return more <= 0 || scene->tree.screenfuls + more <= LIMIT_SCREENFULS + 1e-6 ||
-	       error_set(change->seen.error, ERROR_LIMIT, NULL,
-	                 "repainting the objects would be past the limit of %d screenfuls of work",
-	                 LIMIT_SCREENFULS);
+	return tree_check_screenfuls(&scene->tree, more, change->seen.error);
 }
 
 /* For a node that never joined the tree. Takes NULL. */
@@ -221,6 +246,22 @@ static void take_record(struct change *change) {
 	node->screenfuls = change->screenfuls;
 }
 
+/* A control that lacks its options for now is no control, so no finger may stay on it. */
+static void take_type(const struct change *change) {
+	struct node *node = change->node;
+	list_for_each(struct view_node, view_node, &node->attachments, node_link) {
+		struct view *view = view_node->view;
+		view->needs_layout = true;
+		if (view->press.control == view_node) {
+			view_release(view);
+		}
+		if (view->focus.control == view_node) {
+			view_focus(view, NULL, 0, false);
+		}
+	}
+	node->type = change->type;
+}
+
 static void commit(struct change *change) {
 	struct scene *scene = change->scene;
 	struct node *node = change->node;
@@ -234,6 +275,9 @@ static void commit(struct change *change) {
 			view_layout_change(view, node, change->seen.record, animation_of(change));
 		}
 		start_animation(change);
+		if (node->type != change->type) {
+			take_type(change);
+		}
 		take_record(change);
 		tree_move(node, find_group(change));
 		return;
@@ -259,10 +303,17 @@ static void show_change(const struct change *change) {
 	}
 }
 
-/* An update that only annotates a node, as with `note`, does not show that its script is alive. */
-static bool renews(const struct record *update) {
+/*
+ * An update that only annotates a node, as with `note`, does not show that its script is alive.
+ * Nor does a declaration that changes the looks of what a source feeds.
+ */
+static bool renews(const struct change *change) {
+	const struct record *update = change->seen.update;
 	if (record_is(update, OP_HAS_VALUE)) {
 		return record_mentions_any(update, FIELD_RENEWS);
+	}
+	if (change->base && record_find(change->base, F_SOURCE)) {
+		return false;
 	}
 	value_for_each(value, &update->head) {
 		if (value->field != F_ID && value->field != F_SEQ &&
@@ -270,34 +321,44 @@ static bool renews(const struct record *update) {
 			return true;
 		}
 	}
-	return !record_mentions_any(update, FIELD_ANNOTATES);
+	return !change->base && !record_mentions_any(update, FIELD_ANNOTATES);
 }
 
 static void update_expiry(const struct change *change) {
-	struct scene *scene = change->scene;
+	const struct record *update = change->seen.update;
 	struct node *node = change->node;
-	if (renews(change->seen.update)) {
-		node->renewed_at = change->seen.now - record_number(change->seen.update, F_AGE);
-		node->restored = false;
+	bool stale = record_boolean(update, F_STALE), renewed = renews(change);
+	if (renewed || change->drops_data) {
+		bool age_is_unknown = stale && renewed && !record_find(update, F_AGE) &&
+		                      !(node_ttl(node) > 0 && node_expires_by_removal(node));
+		node->renewed_at =
+			age_is_unknown ? -INFINITY : change->seen.now - record_number(update, F_AGE);
+		node->restored = node->told_stale = node->unfed = false;
 	}
-	const struct value *ttl = record_find(node->record, F_TTL);
-	node->expires_at = ttl ? node->renewed_at + ttl->number : NEVER;
-	if (node->stale) {
-		scene_set_stale(scene, node,
-		                ttl && (node->restored || node->expires_at <= change->seen.now));
+	if (record_mentions(update, F_STALE)) {
+		node->told_stale = stale;
 	}
-	if (node->stale && !node_expires_by_removal(node)) {
-		node->expires_at = NEVER;
-	}
-	scene->next_expiry = fmin(scene->next_expiry, node->expires_at);
+	scene_review_age(change->scene, node);
 }
 
 static bool update_state(const struct change *change) {
-	return !change->type->update || change->type->update(&change->node->state, &change->seen);
+	struct node *node = change->node;
+	bool starts_anew = change->drops_data || node->type != change->type;
+	void *state = starts_anew ? NULL : node->state;
+	if (change->type->update && !change->type->update(&state, &change->seen)) {
+		return false;
+	}
+	if (starts_anew && node->state) {
+		node->type->destroy(node->state);
+	}
+	node->state = state;
+	return true;
 }
 
 static enum progress try_change(struct change *change) {
-	if (!merge(change) || !check(change)) {
+	const struct node_change *seen = &change->seen;
+	if (!merge(change) || !check(change) ||
+	    !tree_check_nesting(&change->scene->tree, change->old, seen->record, seen->error)) {
 		return PROGRESS_FAILED;
 	}
 	if (changes_record(change)) {
@@ -321,8 +382,8 @@ static enum progress try_change(struct change *change) {
 	return PROGRESS_DONE;
 }
 
-static enum progress apply(struct scene *scene, const struct update *update, double now,
-                           bool restoring) {
+static struct change change_begin(struct scene *scene, const struct update *update, double now,
+                                  bool restoring) {
 	struct budget *budget = scene->resources.budget;
 	double wall = scene_wall(scene) - (restoring ? scene_now(scene) - now : 0);
 	struct change change = {
@@ -332,20 +393,55 @@ static enum progress apply(struct scene *scene, const struct update *update, dou
 	             update->descriptor},
 		.merged = budget_buffer(budget),
 		.image = update->image,
+		.base = update->base,
+		.drops_data = update->drops_data,
 		.restoring = restoring,
 		.old = tree_find(&scene->tree, record_text(update->record, F_ID)),
 	};
-	if (change.old && change.old->type == change.type) {
+	if (change.old && record_op(change.old->record) == record_op(update->record)) {
 		change.node = change.old;
 	}
-	enum progress progress = try_change(&change);
-	discard_node(scene, merges(&change) ? NULL : change.node);
-	discard_node(scene, change.new_group);
-	tree_release_page(&scene->tree, change.page);
-	buffer_finish(&change.merged);
+	return change;
+}
+
+static void change_finish(struct change *change) {
+	struct scene *scene = change->scene;
+	discard_node(scene, merges(change) ? NULL : change->node);
+	discard_node(scene, change->new_group);
+	tree_release_page(&scene->tree, change->page);
+	buffer_finish(&change->merged);
 	scene_for_each_view(view, scene) {
 		drawing_reset(&view->spare);
 	}
+}
+
+static enum progress apply(struct scene *scene, const struct update *update, double now,
+                           bool restoring) {
+	struct change change = change_begin(scene, update, now, restoring);
+	enum progress progress = try_change(&change);
+	change_finish(&change);
+	return progress;
+}
+
+static bool try_state(const struct change *change) {
+	void *state = NULL;
+	bool valid = !change->type->update || change->type->update(&state, &change->seen);
+	if (state) {
+		change->type->destroy(state);
+	}
+	return valid;
+}
+
+enum progress scene_try_update(struct scene *scene, const struct update *update,
+                               double *more_screenfuls) {
+	struct change change = change_begin(scene, update, scene_now(scene), false);
+	enum progress progress =
+		merge(&change) && check(&change) ? try_drawing(&change) : PROGRESS_FAILED;
+	if (progress == PROGRESS_DONE && !try_state(&change)) {
+		progress = PROGRESS_FAILED;
+	}
+	*more_screenfuls = change.screenfuls - (change.old ? change.old->screenfuls : 0);
+	change_finish(&change);
 	return progress;
 }
 
@@ -363,7 +459,7 @@ enum progress scene_restore_node(struct scene *scene, const struct update *updat
 	node->restored_wall = renewed_wall;
 	node->renewed_at = scene_steady_time(scene, renewed_wall);
 	node->restored = true;
-	if (record_find(node->record, F_TTL)) {
+	if (node_ttl(node) > 0) {
 		scene_set_stale(scene, node, true);
 		node->expires_at = NEVER;
 	}

@@ -106,9 +106,22 @@ static bool stays_for_events(struct connection *connection) {
 	return listens && !connection->outbox.gone && server_watch_hangup(server, connection);
 }
 
+/* While the daemon stops, it ends connections itself, and the last frame must not blame clients. */
+static void close_when_free(struct connection *connection) {
+	connection->closing = true;
+	if (connection->server->stopping || session_let_go(&connection->session) == PROGRESS_DONE) {
+		connection_destroy(connection);
+	}
+}
+
 static void take_turn(struct task *task, double deadline) {
 	struct connection *connection = CONTAINER_OF(task, struct connection, task);
 	struct server *server = connection->server;
+	if (connection->closing) {
+		close_when_free(connection);
+		server_check_drained(server);
+		return;
+	}
 	enum stop stop = serve(connection, deadline);
 	session_rest(&connection->session);
 	flush(connection);
@@ -120,7 +133,7 @@ static void take_turn(struct task *task, double deadline) {
 		task_wake(task);
 	} else if (stop == STOP_AT_END && !outbox_backlog(&connection->outbox) &&
 	           !stays_for_events(connection)) {
-		connection_destroy(connection);
+		close_when_free(connection);
 	}
 	server_check_drained(server);
 }

@@ -11,6 +11,7 @@ struct connection {
 	struct server *server;
 	struct list link;
 	int fd;
+	bool closing; /* It only waits for the scene lock, to let go of its declarations. */
 	struct event *readable, *writable, *patience;
 	struct task task;
 	struct inbox inbox;

@@ -126,6 +126,7 @@ void server_drain(struct server *server, void (*drained)(struct server *server))
 	list_for_each(struct connection, connection, &server->connections, link) {
 		connection_stop_reading(connection);
 	}
+	server->stopping = true;
 	server->drained = drained;
 	server_check_drained(server);
 }

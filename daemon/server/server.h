@@ -15,6 +15,7 @@ struct server {
 	struct event *hung_up;
 	struct list connections;
 	size_t connection_count;
+	bool stopping;
 	void (*drained)(struct server *server); /* Set while draining. */
 };
 

@@ -203,13 +203,28 @@ bool folder_has_parts(int folder) {
 	return !each_part(folder, stop_at_first, NULL);
 }
 
-static bool move_into(int folder, const char *name, const void *aside) {
-	char path[96];
-	snprintf(path, sizeof path, "%s/%s", (const char *)aside, name);
-	return renameat(folder, name, folder, path) == 0 || errno == ENOENT;
+struct aside {
+	const char *name;
+	bool keeps_sound;
+};
+
+static bool is_sound(int folder, const char *name) {
+	struct buffer bytes = {0};
+	bool sound = !is_part(name) || folder_read_part(folder, name, &bytes);
+	buffer_finish(&bytes);
+	return sound;
 }
 
-bool folder_set_aside(int folder, char name[48]) {
+static bool move_into(int folder, const char *name, const void *data) {
+	const struct aside *aside = data;
+	char path[96];
+	snprintf(path, sizeof path, "%s/%s", aside->name, name);
+	return (aside->keeps_sound && is_sound(folder, name) &&
+	        linkat(folder, name, folder, path, 0) == 0) ||
+	       renameat(folder, name, folder, path) == 0 || errno == ENOENT;
+}
+
+bool folder_set_aside(int folder, char name[48], bool keeps_sound) {
 	size_t length =
 		strftime(name, 48, "aside-%Y%m%d-%H%M%S", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
 	for (int number = 2; mkdirat(folder, name, 0700) < 0; number++) {
@@ -218,6 +233,7 @@ bool folder_set_aside(int folder, char name[48]) {
 		}
 		snprintf(name + length, 48 - length, "-%d", number);
 	}
-	return move_into(folder, MANIFEST_NAME, name) && each_part(folder, move_into, name) &&
+	struct aside aside = {name, keeps_sound};
+	return move_into(folder, MANIFEST_NAME, &aside) && each_part(folder, move_into, &aside) &&
 	       fsync(folder) == 0;
 }

@@ -56,5 +56,9 @@ bool folder_read_part(int folder, const char *name, struct buffer *out);
 
 bool folder_has_parts(int folder);
 
-/* Moves the manifest and the parts into a new folder inside, and gives its name. */
-bool folder_set_aside(int folder, char name[48]);
+/*
+ * Moves the manifest and the parts into a new folder inside, and gives its name. With
+ * `keeps_sound`, the manifest and the sound parts stay as well, where the file system has hard
+ * links.
+ */
+bool folder_set_aside(int folder, char name[48], bool keeps_sound);

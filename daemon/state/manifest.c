@@ -124,7 +124,7 @@ static bool decode(struct manifest *manifest, const cJSON *json, struct budget *
 		                 format, STATE_FORMAT);
 	}
 	const cJSON *images = json_member(json, "images");
-	manifest->format = format == 1 ? 1 : STATE_FORMAT;
+	manifest->format = format >= 1 ? (int)format : 1;
 	manifest->saved_at = json_number(json, "saved");
 	manifest->memory_bytes = json_number(json, "memory");
 	bool sound = format == manifest->format && cJSON_IsArray(images) &&

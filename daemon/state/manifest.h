@@ -6,9 +6,10 @@
 #include "state/folder.h"
 
 /* docs/state.md describes it. Every version that was ever written must keep opening. */
-#define STATE_FORMAT 2
+#define STATE_FORMAT 3
 
 #define CANVAS_MAX_BANDS 32
+#define CANVAS_LEAST_BAND_ROWS 64
 
 /* A canvas is saved in bands, from the top, so that a small change rewrites little of it. */
 struct canvas_parts {

@@ -1,6 +1,7 @@
 #include "state/restore.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,15 +15,17 @@
 #include "scene/painting.h"
 #include "scene/update.h"
 #include "state/canvas_png.h"
-#include "state/manifest.h"
+#include "state/line_sum.h"
+#include "state/upgrade.h"
 
 struct restore {
 	struct scene *scene;
-	struct baseline *baseline;
+	const struct declaration *scene_file;
 	struct worker *decoder;
 	int folder;
 	struct manifest manifest;
-	struct canvas_parts *canvases;
+	struct restored *result;
+	bool checks_lines;     /* The scene's file is damaged, so each line has to prove itself. */
 	struct budget scratch; /* For reading a line, which takes several times what its object will. */
 	struct error error;
 };
@@ -32,9 +35,14 @@ static bool malformed(struct restore *restore, const char *what) {
 }
 
 static bool read_part(struct restore *restore, const struct part *part, struct buffer *out) {
-	return folder_read_part(restore->folder, part->name, out) ||
-	       error_set(&restore->error, ERROR_IO, NULL, "%s: %s", part->name,
-	                 errno == EBADMSG ? "its bytes have changed" : strerror(errno));
+	if (folder_read_part(restore->folder, part->name, out)) {
+		return true;
+	}
+	int cause = errno;
+	error_set(&restore->error, ERROR_IO, NULL, "%s: %s", part->name,
+	          cause == EBADMSG ? "its bytes have changed" : strerror(cause));
+	errno = cause;
+	return false;
 }
 
 static struct image *open_image(struct restore *restore, const cJSON *index) {
@@ -70,26 +78,28 @@ static bool restore_named_image(struct restore *restore, const cJSON *line) {
 	                  named_images_unload(&scene->resources.named_images, name, &restore->error));
 }
 
+/* A band that is damaged leaves the canvas's base in its place. */
 static bool restore_pixels(struct restore *restore, struct view *view, struct buffer *file) {
 	const struct canvas_parts *parts = &restore->manifest.canvases[view->index];
 	struct box whole = {0};
-	bool placed = true;
-	for (int i = 0; placed && i < parts->count; i++) {
+	int rows = CANVAS_LEAST_BAND_ROWS; /* All bands but the last have the same. */
+	bool all = true;
+	for (int i = 0; i < parts->count; i++) {
 		struct surface band = {0};
 		buffer_truncate(file, 0);
-		placed = read_part(restore, &parts->bands[i], file) &&
-		         canvas_png_decode(&band, file, &restore->error);
-		band.area.y0 += whole.y1;
-		band.area.y1 += whole.y1;
-		placed =
-			placed && (painting_restore_pixels(view, &band) || error_no_memory(&restore->error));
+		bool sound = read_part(restore, &parts->bands[i], file) &&
+		             canvas_png_decode(&band, file, &restore->error);
+		rows = sound && i < parts->count - 1 ? band.area.y1 : rows;
+		band.area.y0 += i * rows;
+		band.area.y1 += i * rows;
+		all &= sound && (painting_restore_pixels(view, &band) || error_no_memory(&restore->error));
 		whole = box_union(whole, band.area);
 		free(band.pixels);
 	}
-	if (placed && box_equal(whole, view->canvas.surface.area)) {
-		restore->canvases[view->index] = *parts;
+	if (all && box_equal(whole, view->canvas.surface.area)) {
+		restore->result->canvases[view->index] = *parts;
 	}
-	return placed;
+	return all;
 }
 
 /* NULL for a screen that this daemon does not have. */
@@ -168,23 +178,85 @@ static bool restore_command(struct restore *restore, struct view *view, const cJ
 	           : malformed(restore, "command");
 }
 
-static bool restore_json(struct restore *restore, cJSON *line, struct buffer *scratch) {
-	struct baseline *baseline = restore->baseline;
-	if (json_string(line, "baseline")) {
-		return !baseline || baseline_compare(baseline, restore->scene->resources.budget, line) ||
-		       error_no_memory(&restore->error);
+static bool add_subject(struct restore *restore, struct declaration *declaration, const char *key,
+                        const cJSON *line) {
+	struct subject *subject =
+		declaration_subject(declaration, restore->scene->resources.budget, key);
+	return (subject && subject_decode(subject, json_member(line, "fields"))) ||
+	       error_no_memory(&restore->error);
+}
+
+static bool restore_declared(struct restore *restore, const cJSON *line) {
+	const char *key = json_string(line, "declared"), *owner = json_string(line, "owner");
+	if (!owner || strlen(key) >= SUBJECT_KEY_BYTES) {
+		return malformed(restore, "declaration");
 	}
-	struct view *view = view_of(restore, line);
-	if (!view || (baseline && !baseline_filter(baseline, line))) {
+	struct declaration *declaration = scene_declaration(restore->scene, owner);
+	if (!declaration) {
+		return error_no_memory(&restore->error);
+	}
+	declaration->abandoned |= *owner && cJSON_IsTrue(json_member(line, "held"));
+	if (strcmp(key, ops[OP_SHOW].name) != 0 && strcmp(key, ops[OP_DISPLAY].name) != 0) {
+		return add_subject(restore, declaration, key, line);
+	}
+	/* Format 2 had one of each for all the screens. */
+	bool added = true;
+	scene_for_each_view(view, restore->scene) {
+		char own_key[SUBJECT_KEY_BYTES];
+		snprintf(own_key, sizeof own_key, "%s %d", key, view->index + 1);
+		added = added && add_subject(restore, declaration, own_key, line);
+	}
+	return added;
+}
+
+/* The next save writes it again, for a start that has that screen. */
+static bool keep_for_absent_screen(struct restore *restore, cJSON *line) {
+	double screen = json_number(line, "screen");
+	if (!(screen > restore->scene->view_count && screen <= MAX_SCREENS)) {
+		return malformed(restore, "screen");
+	}
+	if (json_member(line, "canvas")) {
+		restore->result->canvases[(int)screen - 1] = restore->manifest.canvases[(int)screen - 1];
+	}
+	cJSON_DeleteItemFromObjectCaseSensitive(line, "crc");
+	const char *text = cJSON_PrintUnformatted(line);
+	struct buffer *out = &restore->result->absent_screens;
+	size_t start = out->length;
+	if (text) {
+		buffer_append(out, text, strlen(text) - 1);
+		line_sum_close(out, start);
+	}
+	return (text && !out->failed) || error_no_memory(&restore->error);
+}
+
+/* Format 1 does not say what the file painted, so none of it can be taken for an edit. */
+static bool scene_file_repaints(const struct restore *restore) {
+	const struct declaration *saved = index_find(&restore->scene->declarations, OWNER_SCENE_FILE);
+	return restore->scene_file && restore->manifest.format > 1 &&
+	       !subjects_equal(declaration_find(saved, SUBJECT_CANVAS, NULL),
+	                       declaration_find(restore->scene_file, SUBJECT_CANVAS, NULL));
+}
+
+static bool restore_json(struct restore *restore, cJSON *line, struct buffer *scratch) {
+	upgrade_line(line, restore->manifest.format);
+	if (json_string(line, "declared")) {
+		return restore_declared(restore, line);
+	}
+	const cJSON *canvas = json_member(line, "canvas");
+	if (canvas && scene_file_repaints(restore)) {
 		return true;
 	}
-	return json_member(line, "canvas")
-	           ? restore_canvas(restore, view, json_member(line, "canvas"), scratch)
+	struct view *view = view_of(restore, line);
+	return !view                          ? keep_for_absent_screen(restore, line)
+	       : canvas                       ? restore_canvas(restore, view, canvas, scratch)
 	       : json_member(line, "command") ? restore_command(restore, view, line, scratch)
 	                                      : restore_named_image(restore, line);
 }
 
 static bool restore_line(struct restore *restore, const char *text, size_t length) {
+	if (restore->checks_lines && !line_sum_matches(text, length)) {
+		return error_set(&restore->error, ERROR_IO, NULL, "its bytes have changed");
+	}
 	struct json_arena arena;
 	json_arena_open(&arena, &restore->scratch);
 	struct buffer scratch = {0};
@@ -207,6 +279,7 @@ static bool restore_lines(struct restore *restore, const struct buffer *lines) {
 		if (!restore_line(restore, text, length)) {
 			log_warning("saved state: left out line %zu of %s: %s", number,
 			            restore->manifest.scene.name, restore->error.message);
+			restore->result->error = restore->error;
 			all = false;
 		}
 		text += length + (newline != NULL);
@@ -214,22 +287,20 @@ static bool restore_lines(struct restore *restore, const struct buffer *lines) {
 	return all;
 }
 
-/* Reads every part once before any is used, so that damaged state changes nothing. */
-static bool check_parts(struct restore *restore, struct buffer *lines) {
-	const struct manifest *manifest = &restore->manifest;
-	bool sound = true;
-	for (int i = 0; i < MAX_SCREENS; i++) {
-		for (int band = 0; sound && band < manifest->canvases[i].count; band++) {
-			buffer_truncate(lines, 0);
-			sound = read_part(restore, &manifest->canvases[i].bands[band], lines);
-		}
+/* From format 3 on, a file that has changed is read all the same. */
+static bool read_lines(struct restore *restore, struct buffer *lines) {
+	if (read_part(restore, &restore->manifest.scene, lines)) {
+		return true;
 	}
-	for (size_t i = 0; sound && i < manifest->image_count; i++) {
-		buffer_truncate(lines, 0);
-		sound = read_part(restore, &manifest->images[i].part, lines);
+	restore->checks_lines = errno == EBADMSG && restore->manifest.format >= 3 && lines->length;
+	return restore->checks_lines;
+}
+
+/* Whoever held a declaration when it was saved is not connected now. */
+static void abandon_declarations(struct scene *scene) {
+	index_for_each(struct declaration, declaration, &scene->declarations) {
+		scene_set_abandoned(scene, declaration, declaration->abandoned);
 	}
-	buffer_finish(lines);
-	return sound && read_part(restore, &manifest->scene, lines);
 }
 
 /* A scene that was within this limit once must come back, whatever order its objects come in. */
@@ -239,9 +310,9 @@ static bool restore_within_limit(struct restore *restore, const struct buffer *l
 	if (restore->manifest.memory_bytes <= (double)limit) {
 		budget->limit_bytes += MIN(limit, SIZE_MAX - limit);
 	}
-	/* Format 1 does not say what the file had, so none of it can be taken for an edit. */
-	restore->baseline = restore->manifest.format == 1 ? NULL : restore->baseline;
-	bool all = restore_lines(restore, lines);
+	scene_remove_all(restore->scene);
+	bool all = restore_lines(restore, lines) && !restore->checks_lines;
+	abandon_declarations(restore->scene);
 	budget->limit_bytes = limit;
 	if (budget->used_bytes > limit) {
 		budget_drop_caches(budget);
@@ -249,22 +320,22 @@ static bool restore_within_limit(struct restore *restore, const struct buffer *l
 	return all;
 }
 
-enum restore_outcome restore_scene(struct scene *scene, struct worker *decoder, int folder,
-                                   struct baseline *baseline,
-                                   struct canvas_parts canvases[MAX_SCREENS], struct error *error) {
-	struct restore restore = {scene, baseline, decoder, folder, .canvases = canvases};
+void restore_scene(struct restored *restored, struct scene *scene, struct worker *decoder,
+                   int folder, const struct declaration *scene_file) {
+	*restored = (struct restored){RESTORED_NOTHING};
+	struct restore restore = {scene, scene_file, decoder, folder, .result = restored};
 	budget_init(&restore.scratch, SIZE_MAX);
 	struct buffer lines = {0};
-	enum restore_outcome outcome = RESTORED_NOTHING;
-	if (!manifest_read(&restore.manifest, folder, &restore.scratch, &restore.error)) {
-		outcome = restore.error.code == ERROR_NOT_FOUND && !folder_has_parts(folder)
-		              ? RESTORED_ALL
-		              : RESTORED_NOTHING;
-	} else if (check_parts(&restore, &lines)) {
-		outcome = restore_within_limit(&restore, &lines) ? RESTORED_ALL : RESTORED_SOME;
+	bool has_manifest = manifest_read(&restore.manifest, folder, &restore.scratch, &restore.error);
+	bool has_lines = has_manifest && read_lines(&restore, &lines);
+	restored->error = restore.error;
+	if (has_lines) {
+		restored->format = restore.manifest.format;
+		restored->outcome = restore_within_limit(&restore, &lines) ? RESTORED_ALL : RESTORED_SOME;
+	} else if (!has_manifest && restore.error.code == ERROR_NOT_FOUND &&
+	           !folder_has_parts(folder)) {
+		restored->outcome = RESTORED_ALL;
 	}
-	*error = restore.error;
 	buffer_finish(&lines);
 	manifest_finish(&restore.manifest);
-	return outcome;
 }

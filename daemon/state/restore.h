@@ -1,21 +1,26 @@
 #pragma once
 
 #include "base/worker.h"
-#include "scene/baseline.h"
-#include "scene/scene.h"
+#include "scene/declaration.h"
 #include "state/manifest.h"
 
-enum restore_outcome {
-	RESTORED_ALL,     /* Or there was nothing. */
-	RESTORED_SOME,    /* What this daemon would not take, as with less --memory, was logged. */
-	RESTORED_NOTHING, /* It is damaged, or of a later format. The error says how. */
+struct restored {
+	enum restore_outcome {
+		RESTORED_ALL,     /* Or there was nothing. */
+		RESTORED_SOME,    /* What is damaged, or is refused as with less --memory, was logged. */
+		RESTORED_NOTHING, /* Its manifest is damaged, or it is of a later format. */
+	} outcome;
+	int format;         /* 0 if nothing came back. */
+	struct error error; /* Why not all of it did. */
+	/* The parts that each canvas came from, where the two are the same or the screen is absent. */
+	struct canvas_parts canvases[MAX_SCREENS];
+	struct buffer absent_screens; /* The lines for screens that this start does not have. */
 };
 
 /*
- * Lays the saved state over the scene, and blocks until it is done; `decoder` is the scene's
- * worker. `baseline` is what --scene has said, or NULL. `canvases` become the parts that each
- * canvas came from, where the two are the same.
+ * Puts the saved state in the place of the scene's objects, and blocks until it is done. `decoder`
+ * is the scene's worker. `scene_file` holds what --scene has painted, or is NULL; if that is not
+ * what it painted before, the saved canvas is left out. The caller frees `absent_screens`.
  */
-enum restore_outcome restore_scene(struct scene *scene, struct worker *decoder, int folder,
-                                   struct baseline *baseline,
-                                   struct canvas_parts canvases[MAX_SCREENS], struct error *error);
+void restore_scene(struct restored *restored, struct scene *scene, struct worker *decoder,
+                   int folder, const struct declaration *scene_file);

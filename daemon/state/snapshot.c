@@ -3,18 +3,20 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "protocol/color.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
+#include "scene/declaration.h"
 #include "scene/lighting.h"
 #include "scene/loading.h"
 #include "state/canvas_png.h"
+#include "state/line_sum.h"
 
 #define SPILL_BYTES (2 << 20)
-#define LEAST_BAND_ROWS 64
 
 void snapshot_finish(struct snapshot *snapshot, int folder) {
 	folder_stream_end(folder, &snapshot->spilled, NULL, NULL);
@@ -27,12 +29,13 @@ void snapshot_finish(struct snapshot *snapshot, int folder) {
 }
 
 static struct buffer *open_line(struct snapshot *snapshot) {
+	snapshot->line_start = snapshot->lines.length;
 	json_open(&snapshot->lines, NULL, '{');
 	return &snapshot->lines;
 }
 
 static void close_line(struct snapshot *snapshot) {
-	buffer_append_text(&snapshot->lines, "}\n");
+	line_sum_close(&snapshot->lines, snapshot->line_start);
 }
 
 static void put_image(struct snapshot *snapshot, struct image *image) {
@@ -106,15 +109,28 @@ static void take_screen(struct snapshot *snapshot, const struct view *view) {
 	}
 }
 
-bool snapshot_init(struct snapshot *snapshot, struct scene *scene, const struct baseline *baseline,
-                   const struct canvas_parts unchanged[MAX_SCREENS]) {
+static void take_declaration(struct snapshot *snapshot, const struct declaration *declaration) {
+	index_for_each(struct subject, subject, &declaration->subjects) {
+		struct buffer *out = open_line(snapshot);
+		json_put_string(out, "declared", subject->key);
+		json_put_string(out, "owner", declaration->owner);
+		if (declaration->holder || declaration->abandoned) {
+			json_put_boolean(out, "held", true);
+		}
+		subject_encode(out, "fields", subject);
+		close_line(snapshot);
+	}
+}
+
+bool snapshot_init(struct snapshot *snapshot, struct scene *scene,
+                   const struct canvas_parts unchanged[MAX_SCREENS], const struct buffer *kept) {
 	*snapshot = (struct snapshot){
 		.manifest = {STATE_FORMAT, scene_wall(scene), (double)scene->resources.budget->limit_bytes},
 		.now = scene_now(scene),
 		.node = node_next(&scene->tree.root),
 	};
 	budget_init(&snapshot->budget, SIZE_MAX);
-	for (int i = 0; unchanged && i < MAX_SCREENS; i++) {
+	for (int i = 0; i < MAX_SCREENS; i++) {
 		struct canvas_parts *canvas = &snapshot->manifest.canvases[i];
 		for (*canvas = (struct canvas_parts){0}; canvas->count < unchanged[i].count;
 		     canvas->count++) {
@@ -123,8 +139,8 @@ bool snapshot_init(struct snapshot *snapshot, struct scene *scene, const struct 
 		}
 	}
 	scene_sweep_images(scene);
-	if (baseline) {
-		baseline_encode(&snapshot->lines, baseline);
+	index_for_each(struct declaration, declaration, &scene->declarations) {
+		take_declaration(snapshot, declaration);
 	}
 	if (scene->theme) {
 		record_encode(open_line(snapshot), "command", scene->theme);
@@ -133,6 +149,9 @@ bool snapshot_init(struct snapshot *snapshot, struct scene *scene, const struct 
 	take_named_images(snapshot, &scene->resources);
 	scene_for_each_view(view, scene) {
 		take_screen(snapshot, view);
+	}
+	if (kept->length) {
+		buffer_append(&snapshot->lines, kept->data, kept->length);
 	}
 	return !snapshot->lines.failed;
 }
@@ -188,7 +207,7 @@ bool snapshot_spill(struct snapshot *snapshot, int folder) {
 
 static bool write_canvas(struct canvas_parts *parts, const struct surface *pixels, int folder) {
 	struct box area = pixels->area;
-	int rows = MAX(LEAST_BAND_ROWS, (area.y1 + CANVAS_MAX_BANDS - 1) / CANVAS_MAX_BANDS);
+	int rows = MAX(CANVAS_LEAST_BAND_ROWS, (area.y1 + CANVAS_MAX_BANDS - 1) / CANVAS_MAX_BANDS);
 	struct buffer file = {0};
 	bool written = true;
 	for (int y = 0; written && y < area.y1; y += rows) {
@@ -232,6 +251,27 @@ static bool write_manifest(const struct manifest *manifest, struct buffer *text,
 	return !text->failed && folder_put_manifest(folder, text);
 }
 
+static size_t written_bytes(int folder, const struct part *part) {
+	struct stat status;
+	return part->new &&fstatat(folder, part->name, &status, 0) == 0 ? status.st_size : 0;
+}
+
+/* Besides its parts, a save rewrites about this much of the manifest and the folder. */
+#define OVERHEAD_BYTES (12 << 10)
+
+static size_t count_written(const struct manifest *manifest, int folder) {
+	size_t bytes = OVERHEAD_BYTES + written_bytes(folder, &manifest->scene);
+	for (size_t i = 0; i < manifest->image_count; i++) {
+		bytes += written_bytes(folder, &manifest->images[i].part);
+	}
+	for (int i = 0; i < MAX_SCREENS; i++) {
+		for (int band = 0; band < manifest->canvases[i].count; band++) {
+			bytes += written_bytes(folder, &manifest->canvases[i].bands[band]);
+		}
+	}
+	return bytes;
+}
+
 static void take_back(int folder, const struct part *part) {
 	if (part->new) {
 		unlinkat(folder, part->name, 0);
@@ -260,6 +300,7 @@ bool snapshot_write(struct snapshot *snapshot, int folder) {
 	/* Until the new name is on the disk, a power cut could bring the old manifest back. */
 	bool safe = renamed && fsync(folder) == 0;
 	if (safe) {
+		snapshot->written_bytes = count_written(&snapshot->manifest, folder);
 		folder_tidy(folder, &text);
 	} else if (!renamed) {
 		take_back_parts(&snapshot->manifest, folder);

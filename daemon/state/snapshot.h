@@ -1,6 +1,5 @@
 #pragma once
 
-#include "scene/baseline.h"
 #include "scene/scene.h"
 #include "state/manifest.h"
 
@@ -13,6 +12,8 @@ struct snapshot {
 	struct budget budget;
 	struct manifest manifest;
 	struct buffer lines;
+	size_t line_start;
+	size_t written_bytes;       /* Once it is written. */
 	struct part_stream spilled; /* The lines before those. */
 	const struct node *node;
 	bool node_begun;
@@ -21,11 +22,11 @@ struct snapshot {
 };
 
 /*
- * Begins it. Both `baseline` and `unchanged` may be NULL; the second holds the parts of each canvas
- * as it is now. False when out of memory, and it needs finishing even then.
+ * Begins it. `unchanged` holds the parts of each canvas that is as it was saved, and `kept` lines
+ * to write as they are. False when out of memory, and it needs finishing even then.
  */
-bool snapshot_init(struct snapshot *snapshot, struct scene *scene, const struct baseline *baseline,
-                   const struct canvas_parts unchanged[MAX_SCREENS]);
+bool snapshot_init(struct snapshot *snapshot, struct scene *scene,
+                   const struct canvas_parts unchanged[MAX_SCREENS], const struct buffer *kept);
 void snapshot_finish(struct snapshot *snapshot, int folder);
 
 /*

@@ -1,12 +1,14 @@
 #include "state/state.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/log.h"
 #include "render/compose.h"
 #include "render/refresh.h"
+#include "scene/problem.h"
 #include "state/crash_guard.h"
 #include "state/restore.h"
 
@@ -14,8 +16,19 @@
 #define SOON_SECONDS 2
 #define REST_SECONDS 60
 
+/*
+ * After a person changes a control: at once, as long as saves stay below this rate, which is a
+ * little under 0.3 MB a minute. Up to ten quiet minutes are credited.
+ */
+#define PERSON_SECONDS 1
+#define WEAR_BYTES_PER_SECOND 4500.0
+#define WEAR_CREDIT_SECONDS 600
+
+#define ASIDE_PROBLEM_SECONDS (24 * 3600)
+
 static struct scene_marks marks_of(const struct scene *scene) {
-	struct scene_marks marks = {scene->revision, 0, scene->structure_revision};
+	struct scene_marks marks = {scene->revision, 0, scene->structure_revision,
+	                            scene->person_revision};
 	scene_for_each_view(view, scene) {
 		marks.canvas_revision += view->canvas.revision;
 	}
@@ -35,12 +48,14 @@ void state_plan(struct state *state) {
 	if (state->scene->structure_revision != state->saved.structure_revision) {
 		due_at = fmin(due_at, fmax(now + SOON_SECONDS, state->rested_at));
 	}
+	if (state->scene->person_revision != state->saved.person_revision) {
+		due_at = fmin(due_at, fmax(now + PERSON_SECONDS, state->worn_until));
+	}
 	alarm_set(&state->alarm, fmin(due_at, state->alarm.at));
 }
 
-static bool set_aside(struct state *state) {
-	char name[48];
-	state->must_set_aside = !folder_set_aside(state->folder, name);
+static bool set_aside(struct state *state, char name[48], bool keeps_sound) {
+	state->must_set_aside = !folder_set_aside(state->folder, name, keeps_sound);
 	if (!state->must_set_aside) {
 		log_warning("the saved state is set aside in %s/%s", state->path, name);
 	}
@@ -51,7 +66,7 @@ static void write_snapshot(struct job *job) {
 	struct state *state = CONTAINER_OF(job, struct state, writing);
 	bool written = state->phase == STATE_SPILLING
 	                   ? snapshot_spill(&state->snapshot, state->folder)
-	                   : (!state->must_set_aside || set_aside(state)) &&
+	                   : (!state->must_set_aside || set_aside(state, (char[48]){0}, false)) &&
 	                         snapshot_write(&state->snapshot, state->folder);
 	state->write_errno = written ? 0 : errno;
 }
@@ -72,8 +87,10 @@ static void end_save(struct state *state, int cause) {
 		error_set(error, ERROR_IO, NULL, "cannot save in %s: %s; %s", state->path, strerror(cause),
 		          has_a_save(state) ? "the last save still stands" : "there is no earlier save");
 		log_error("%s", error->message);
-		state->rested_at = scene_now(state->scene) + REST_SECONDS;
+		state->rested_at = state->worn_until = scene_now(state->scene) + REST_SECONDS;
 	} else {
+		state->worn_until = fmax(state->worn_until, state->outcome.at - WEAR_CREDIT_SECONDS) +
+		                    (double)state->snapshot.written_bytes / WEAR_BYTES_PER_SECOND;
 		state->read_only = false;
 		state->saved = state->saving;
 		memcpy(state->canvases, state->snapshot.manifest.canvases, sizeof state->canvases);
@@ -116,14 +133,17 @@ static bool follow_path(struct state *state) {
 	return folder >= 0;
 }
 
-static bool has_same_canvases(const struct state *state) {
-	bool same = state->saving.canvas_revision == state->saved.canvas_revision;
+/* The canvas of a screen that is absent cannot change, and stays for as long as its files do. */
+static void forget_changed_canvases(struct state *state) {
+	bool painted = state->saving.canvas_revision != state->saved.canvas_revision;
 	for (int i = 0; i < MAX_SCREENS; i++) {
-		for (int band = 0; same && band < state->canvases[i].count; band++) {
-			same = has_file(state, state->canvases[i].bands[band].name);
+		struct canvas_parts *canvas = &state->canvases[i];
+		bool same = !painted || i >= state->scene->view_count;
+		for (int band = 0; same && band < canvas->count; band++) {
+			same = has_file(state, canvas->bands[band].name);
 		}
+		canvas->count = same ? canvas->count : 0;
 	}
-	return same;
 }
 
 static void begin_save(struct state *state) {
@@ -133,8 +153,10 @@ static void begin_save(struct state *state) {
 	list_take_all(&state->these_saves, &state->next_saves);
 	if (!follow_path(state)) {
 		end_save(state, errno);
-	} else if (!snapshot_init(&state->snapshot, state->scene, state->baseline,
-	                          has_same_canvases(state) ? state->canvases : NULL)) {
+		return;
+	}
+	forget_changed_canvases(state);
+	if (!snapshot_init(&state->snapshot, state->scene, state->canvases, &state->absent_screens)) {
 		end_save(state, ENOMEM);
 	}
 }
@@ -194,36 +216,51 @@ static void try_frame(struct scene *scene) {
 	}
 }
 
-void state_restore(struct state *state, struct worker *decoder, struct baseline *baseline) {
-	state->baseline = baseline;
-	if (state->folder < 0) {
-		state->restored = true;
-		return;
+/* Nobody may ever come to remove the problem, so it ends by itself. */
+static void report_loss(struct state *state, const struct restored *restored) {
+	bool is_whole = restored->outcome == RESTORED_NOTHING;
+	if (is_whole) {
+		log_error("cannot use the saved state in %s: %s", state->path, restored->error.message);
 	}
-	struct error error;
-	error_set(&error, ERROR_IO, NULL, "the last two starts crashed or hung on it");
-	enum restore_outcome outcome = RESTORED_NOTHING;
+	char name[48], text[sizeof restored->error.message + 128];
+	bool moved = set_aside(state, name, !is_whole);
+	if (!moved) {
+		log_error("cannot set the saved state aside: %s", strerror(errno));
+	}
+	snprintf(text, sizeof text, "%s saved state is %s%s (%s)", is_whole ? "The" : "Part of the",
+	         moved ? "set aside in " : "left out", moved ? name : "", restored->error.message);
+	scene_raise_problem(
+		state->scene,
+		&(struct problem){.id = "saved-state", .text = text, .ttl = ASIDE_PROBLEM_SECONDS});
+}
+
+bool state_restore(struct state *state, struct worker *decoder,
+                   const struct declaration *scene_file) {
+	state->restored = true;
+	if (state->folder < 0) {
+		return false;
+	}
+	struct restored restored = {RESTORED_NOTHING};
+	error_set(&restored.error, ERROR_IO, NULL, "the last two starts crashed or hung on it");
 	bool suspect = crash_guard_failures(state->folder) >= 2;
 	crash_guard_begin(state->folder);
 	if (!suspect) {
-		outcome =
-			restore_scene(state->scene, decoder, state->folder, baseline, state->canvases, &error);
+		restore_scene(&restored, state->scene, decoder, state->folder, scene_file);
 		try_frame(state->scene);
 	}
-	if (outcome == RESTORED_NOTHING) {
-		log_error("cannot use the saved state in %s: %s", state->path, error.message);
-	}
-	if (outcome != RESTORED_ALL && !set_aside(state)) {
-		log_error("cannot set the saved state aside: %s", strerror(errno));
+	if (restored.outcome != RESTORED_ALL) {
+		report_loss(state, &restored);
 	}
 	crash_guard_end(state->folder);
-	state->restored = true;
+	memcpy(state->canvases, restored.canvases, sizeof state->canvases);
+	state->absent_screens = restored.absent_screens;
 	state->saved = marks_of(state->scene);
-	/* What did come back has been moved away with the rest. */
-	if (outcome == RESTORED_SOME) {
-		state->saved = (struct scene_marks){.structure_revision = UINT64_MAX};
+	/* What did come back needs a save of its own, without the parts that were set aside. */
+	if (restored.outcome == RESTORED_SOME) {
+		state->saved.structure_revision = UINT64_MAX;
 		state_plan(state);
 	}
+	return restored.format > 1;
 }
 
 bool state_init(struct state *state, struct scene_clock *clock, struct scheduler *scheduler,
@@ -242,6 +279,7 @@ bool state_init(struct state *state, struct scene_clock *clock, struct scheduler
 		.read_only = read_only,
 		.scene = scene,
 		.autosave_seconds = autosave_seconds,
+		.worn_until = -INFINITY,
 		.writer = worker_create(clock->loop),
 		.writing = {.run = write_snapshot, .done = finish_writing},
 	};
@@ -277,6 +315,7 @@ bool state_finish(struct state *state) {
 	task_finish(&state->task);
 	worker_destroy(state->writer);
 	alarm_finish(&state->alarm);
+	buffer_finish(&state->absent_screens);
 	if (state->folder >= 0) {
 		close(state->folder);
 	}

@@ -15,7 +15,9 @@ bool state_finish(struct state *state) {
 	return true;
 }
 
-void state_restore(struct state *state, struct worker *decoder, struct baseline *baseline) {
+bool state_restore(struct state *state, struct worker *decoder,
+                   const struct declaration *scene_file) {
+	return false;
 }
 
 void state_plan(struct state *state) {

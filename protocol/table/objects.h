@@ -10,7 +10,7 @@ FIELD(F_PAGE, "page", "A page's name (default: every page)", TYPE_NAME,
       .flags = FIELD_NEEDS_ID | FIELD_LAYOUT)
 FIELD(F_TTL, "ttl", "It expires if not renewed for this long", TYPE_DURATION, POSITIVE,
       .flags = FIELD_NEEDS_ID)
-FIELD(F_EXPIRE, "expire", "What it does then (default: stale for widgets, else remove)",
+FIELD(F_EXPIRE, "expire", "What it does then (default: stale for widgets and video, else remove)",
       ONE_OF("stale", "remove"), .flags = FIELD_NEEDS_ID)
 FIELD(F_AGE, "age", "Counts this renewal as that long ago", TYPE_DURATION, NOT_NEGATIVE, NUMBER(0),
       .flags = FIELD_NEEDS_ID | FIELD_TRANSIENT | FIELD_RENEWS)
@@ -31,6 +31,13 @@ FIELD(F_HANDLED, "handled", "Whoever holds its declaration acts on its changes a
 FIELD(F_STALE, "stale", "Turns it stale until its next value; a value beside it is of unknown age",
       BOOLEAN(false), .flags = FIELD_NEEDS_ID | FIELD_TRANSIENT | FIELD_ANNOTATES)
 FIELD(F_MATCH, "match", "A glob for ids, such as cpu*", TYPE_NAME)
+FIELD(F_COMMANDS, "commands", "All the objects and settings that the owner declares", TYPE_COMMAND,
+      LIST(0, LIMIT_JSON_VALUES))
+FIELD(F_STAY, "stay", "This connection holds the declaration, and is missed when it goes",
+      BOOLEAN(false))
+FIELD(F_SPARE, "spare", "Ids that start with one of these stay, though they are not declared",
+      TYPE_NAME, LIST(0, LIMIT_OBJECTS))
+FIELD(F_CHECK, "check", "Only finds the faults, and changes nothing", BOOLEAN(false))
 FIELD(F_IMAGES, "images", "Includes the named images", BOOLEAN(false))
 
 SHARED(OP_DRAWS | OP_IS_OBJECT, F_SPIN)
@@ -41,6 +48,9 @@ OP(OP_SET, "set", "Changes any fields of an object", "set cpu 57 animate=300ms",
    .required = FIELDS(F_ID))
 OP(OP_REMOVE, "remove", "Removes an object, or all that match", "remove match='disk*'",
    .optional = FIELDS(F_ID, F_MATCH, F_OWNER))
+OP(OP_DECLARE, "declare", "Says all that an owner shows, and applies what has changed in that",
+   "declare owner=menu commands:='[{\"op\":\"stat\",\"id\":\"soup\",\"value\":4.5}]'",
+   .required = FIELDS(F_OWNER, F_COMMANDS), .optional = FIELDS(F_STAY, F_SPARE, F_CHECK))
 OP(OP_GET, "get", "Answers an object's command, its stale, age and bounds, and what it shows",
    "get cpu", OP_IS_QUERY, .required = FIELDS(F_ID), .optional = FIELDS(F_SCREEN))
 OP(OP_LIST, "list", "Answers the objects' ids", "list", OP_IS_QUERY,

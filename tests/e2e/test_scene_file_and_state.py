@@ -38,7 +38,7 @@ def test_edits_win_and_clients_keep_the_rest(boot):
         chart = stored(daemon, "c")
         assert (chart["label"], chart["unit"], chart["values"]) == ("New", "kW", [[1], [2]])
         assert "warn" not in chart and stored(daemon, "s")["value"] == 7
-        assert daemon.ok("list")["ids"] == ["c", "s", "added", "theirs"]
+        assert daemon.ok("list")["ids"] == ["c", "s", "theirs", "added"]
         assert daemon.scene()[0] == {"op": "theme", "font": "serif", "accent": "#00ff00"}
         daemon.ok("save")
 

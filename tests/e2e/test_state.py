@@ -322,8 +322,7 @@ def from_the_future(path):
 
 
 @pytest.mark.parametrize("pattern, damage, cause", [
-    ("*.jsonl", flip_a_bit, "changed"), ("*.png", flip_a_bit, "changed"),
-    ("*.image", Path.unlink, "No such file"), ("manifest.json", Path.unlink, "No such file"),
+    ("*.jsonl", Path.unlink, "No such file"), ("manifest.json", Path.unlink, "No such file"),
     ("manifest.json", lambda path: path.write_bytes(b""), "not a manifest"),
     ("manifest.json", lambda path: path.write_bytes(bytes(200)), "not a manifest"),
     ("manifest.json", from_the_future, "format 99"),
@@ -333,10 +332,46 @@ def test_damaged_state_is_set_aside_whole(start, folder, pattern, damage, cause)
     damage(next(folder.glob(pattern)))
     damaged = files(folder)
     daemon = start("--state", folder)
-    assert daemon.ok("dump")["commands"] == [] and not daemon.pixels().any()
-    assert cause in daemon.log()
+    [problem] = daemon.scene()
+    assert problem["op"] == "problem" and cause in problem["text"] and cause in daemon.log()
     daemon.batch([{"op": "pixel", "id": "a"}, {"op": "save"}])
     assert set_aside(folder) == [damaged]
+
+
+@pytest.mark.parametrize("band", [0, 1, 2])
+def test_a_damaged_band_costs_that_band_alone(start, folder, band):
+    daemon = start(*STOPPED_CLOCK, "--state", folder, size="160x150")
+    daemon.batch([{"op": "fill", "color": "navy"}, {"op": "theme", "strip": False},
+                  {"op": "line", "points": "0,0 159,149", "color": "gold"},
+                  {"op": "circle", "id": "c", "x": 99, "y": 9, "r": 5}])
+    expected = daemon.pixels().copy()
+    daemon.stop()
+    flip_a_bit(folder / json.loads((folder / "manifest.json").read_text())["canvases"][0][band])
+    damaged = files(folder)
+    rows = expected[64 * band:64 * band + 64]
+    rows[(rows[..., 2] < 128)] = [0, 0, 128]
+    start("--state", folder, size="160x150").kill()  # A second power cut, before any save.
+    daemon = start(*STOPPED_CLOCK, "--state", folder, size="160x150")
+    assert (daemon.pixels() == expected).all() and damaged in set_aside(folder)
+    assert b"set aside in aside-" in daemon.cli("health", status=1).stdout
+    daemon.advance(86400)
+    daemon.cli("health")
+
+
+@pytest.mark.parametrize("part, lost", [("*.jsonl", "log"), ("*.image", "own")])
+def test_a_damaged_line_or_image_costs_its_object_alone(start, folder, part, lost):
+    commands = [c for c in full_scene() if c["op"] not in ("load", "unload") and
+                c.get("id") not in ("tiled", "named")]
+    daemon = saved(start, folder, commands)
+    whole = daemon.scene()
+    daemon.stop()
+    [path] = folder.glob(part)
+    path.write_bytes(path.read_bytes().replace(b"quoted", b"quotes").replace(b"IDAT", b"IDAS"))
+    daemon = start("--state", folder)
+    assert daemon.scene()[:-2] == [c for c in whole if c.get("id") != lost][:-1]
+    daemon.batch([*commands, {"op": "save"}])
+    daemon.stop()
+    assert lost in start("--state", folder).ok("list")["ids"] and len(set_aside(folder)) == 1
 
 
 def test_state_that_no_longer_fits_is_kept_too(start, folder):
@@ -345,7 +380,7 @@ def test_state_that_no_longer_fits_is_kept_too(start, folder):
     saved(start, folder, [big, {"op": "pixel", "id": "small"}]).stop()
     whole = files(folder)
     daemon = start("--state", folder, "--memory", "2M")
-    assert daemon.ok("list")["ids"] == ["small"] and "memory" in daemon.log()
+    assert daemon.ok("list")["ids"] == ["small", "saved-state"] and "memory" in daemon.log()
     assert set_aside(folder) == [whole]
 
 
@@ -376,7 +411,7 @@ def test_only_its_own_failures_count_against_the_state(start_plain, plain_build,
         daemon.stop()
     for number in [signal.SIGABRT, signal.SIGABRT] + [signal.SIGKILL] * 2 * (not counts):
         fail_to_start(number)
-    assert bool(start_plain("--state", folder).ok("list")["ids"]) != counts
+    assert ("tiled" in start_plain("--state", folder).ok("list")["ids"]) != counts
     assert len(set_aside(folder)) == counts
 
 

@@ -59,18 +59,17 @@ static void lay_out(const uint8_t *data, size_t size) {
 
 static enum restore_outcome restore(struct rig *rig) {
 	rig_init(rig);
-	struct baseline baseline = {0};
-	enum restore_outcome outcome =
-		restore_scene(&rig->scene, rig->host.worker, folder, &baseline,
-	                  (struct canvas_parts[MAX_SCREENS]){0}, &(struct error){0});
-	baseline_finish(&baseline);
+	struct restored restored;
+	restore_scene(&restored, &rig->scene, rig->host.worker, folder, NULL);
+	buffer_finish(&restored.absent_screens);
 	rig_frame(rig, 0);
-	return outcome;
+	return restored.outcome;
 }
 
 static bool save(struct rig *rig) {
 	struct snapshot snapshot;
-	bool saved = snapshot_init(&snapshot, &rig->scene, NULL, NULL) &&
+	bool saved = snapshot_init(&snapshot, &rig->scene, (struct canvas_parts[MAX_SCREENS]){0},
+	                           &(struct buffer){0}) &&
 	             snapshot_take(&snapshot, INFINITY) == PROGRESS_DONE &&
 	             snapshot_write(&snapshot, folder);
 	snapshot_finish(&snapshot, folder);
