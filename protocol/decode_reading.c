@@ -23,6 +23,16 @@ static void put_as_written(const struct decoder *decoder, const char *text) {
 	value_put_data(decoder->out, VALUE_TEXT, decoder->field, plain, length);
 }
 
+bool decoder_keep_word(const struct decoder *decoder, const char *text) {
+	char plain[QUANTITY_TEXT_BYTES];
+	ansi_strip(plain, sizeof plain, words_skip_space(text));
+	bool keeps = fields[decoder->field].flags & FIELD_KEEPS_WORD && *words_skip_space(plain);
+	if (keeps) {
+		put_as_written(decoder, text);
+	}
+	return keeps;
+}
+
 static void put_quantity(const struct decoder *decoder, const char *text,
                          const struct quantity *quantity) {
 	bool percent = strcmp(quantity->unit, "%") == 0;
@@ -65,6 +75,9 @@ bool decode_reading(const struct decoder *decoder, const cJSON *json) {
 	struct quantity quantity;
 	enum quantity_kind kind = quantity_parse(text ? text : "", &quantity);
 	bool in_chart = fields[decoder->field].type == TYPE_SAMPLE;
+	if (kind == QUANTITY_MISSING && text && decoder_keep_word(decoder, text)) {
+		return true;
+	}
 	if (kind == QUANTITY_MISSING || (in_chart && isinf(quantity.number))) {
 		value_put_empty(decoder->out, VALUE_MISSING, decoder->field);
 	} else if (kind == QUANTITY_NUMBER && !(in_chart && quantity.has_comma)) {

@@ -127,7 +127,9 @@ bool decode_boolean(const struct decoder *decoder, const cJSON *json) {
 	/* A switch whose device is unavailable must not go on showing its last position. */
 	if (index < 0 && fields[decoder->field].flags & FIELD_RENEWS && cJSON_IsString(json) &&
 	    quantity_is_missing(json->valuestring)) {
-		value_put_empty(decoder->out, VALUE_DEFAULT, decoder->field);
+		if (!decoder_keep_word(decoder, json->valuestring)) {
+			value_put_empty(decoder->out, VALUE_DEFAULT, decoder->field);
+		}
 		return true;
 	}
 	if (index < 0) {

@@ -29,6 +29,9 @@ decode_fn decode_point, decode_vertex, decode_sample, decode_row, decode_face, d
 bool decode_record(const struct decoder *decoder, const struct op *op, const cJSON *json,
                    const cJSON *tag);
 
+/* For a text that quantity_is_missing: appends it if FIELD_KEEPS_WORD asks, and says if it did. */
+bool decoder_keep_word(const struct decoder *decoder, const char *text);
+
 /* These set the error, with the field's name before the message, and return false. */
 bool decoder_fail(const struct decoder *decoder, enum error_code code, const char *format, ...)
 	PRINTF_LIKE(3, 4);

@@ -60,6 +60,7 @@ enum field_flags {
 	FIELD_BOX = 1 << 6,         /* It is a side or a corner of a widget's or a tile's box. */
 	FIELD_NAMES_IMAGE = 1 << 7, /* It is the name of a loaded image. */
 	FIELD_OR_BOOLEAN = 1 << 8,  /* Besides its own type, it takes true or false: BOOLEAN */
+	FIELD_KEEPS_WORD = 1 << 9,  /* A word for no value, such as "unavailable", stays as TEXT. */
 };
 
 struct field {

@@ -29,7 +29,9 @@ enum op_flags {
 	OP_HAS_VALUE = 1 << 4, /* Only a field with FIELD_RENEWS renews it, and not any update. */
 	OP_CAN_TILE = 1 << 5,
 	OP_HOLDS_MEMBERS = 1 << 6,
-	OP_IS_OVERLAY = 1 << 7, /* It stands over the objects for a while, and is none of them. */
+	OP_IS_OVERLAY = 1 << 7,   /* It stands over the objects for a while, and is none of them. */
+	OP_IS_CONTROL = 1 << 8,   /* A person works it, unless it has enabled=false. */
+	OP_SENDS_CHANGE = 1 << 9, /* Working it sends the event `change`, and not `tap`. */
 };
 
 struct op {

@@ -57,6 +57,10 @@ void day_write(char *out, size_t bytes, const struct locale *locale, int64_t day
 	}
 }
 
+int64_t day_next_change(int64_t day, int64_t today) {
+	return day - today > NEAR_DAYS ? day - NEAR_DAYS : MAX(day - 1, today + 1);
+}
+
 void day_write_time(char *out, size_t bytes, const struct locale *locale, double moment) {
 	struct tm time = local_time((int64_t)floor(moment));
 	day_format(out, bytes, locale && locale->has_am_pm ? "%-I:%M %p" : "%H:%M", locale, &time);

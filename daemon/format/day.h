@@ -23,5 +23,8 @@ char *day_format(char *out, size_t bytes, const char *format, const struct local
 /* Writes Today, Tomorrow, Yesterday or a short date, with its year if that is in doubt. */
 void day_write(char *out, size_t bytes, const struct locale *locale, int64_t day, int64_t today);
 
+/* A day after today, until which day_write keeps its text for `day`. */
+int64_t day_next_change(int64_t day, int64_t today);
+
 /* Writes a moment's time of day as the locale does: 17:00, or 5:00 PM. */
 void day_write_time(char *out, size_t bytes, const struct locale *locale, double moment);

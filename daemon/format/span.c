@@ -97,7 +97,8 @@ void numeral_write_day(const struct format *format, double number, struct shown 
 	int64_t day = day_of(format->now + number + 1e-4), today = day_of(format->now);
 	day_write(shown->text, sizeof shown->text, format->locale, day, today);
 	shown->is_word = true;
-	shown->redraw_in = time_to_change(format, -number, day_start(today + 1) - format->now);
+	shown->redraw_in =
+		time_to_change(format, -number, day_start(day_next_change(day, today)) - format->now);
 }
 
 void numeral_write_span(const struct format *format, double number, struct shown *shown) {

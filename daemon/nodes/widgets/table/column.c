@@ -6,8 +6,6 @@
 
 #include "protocol/words.h"
 
-static const struct value no_fields = {sizeof no_fields, VALUE_RECORD, .op = PART_COLUMN};
-
 /* What keys know the columns by. */
 struct names {
 	const char *headings[LIMIT_CELLS]; /* NULL for a column that has none. */
@@ -49,8 +47,6 @@ void columns_init(struct columns *columns, const struct record *table, const str
 	find_names(&names, table);
 	for (size_t i = 0; i < LIMIT_CELLS; i++) {
 		struct column *column = &columns->all[i];
-		const struct value *entry = names.headings[i] ? parts_find(parts, names.headings[i]) : NULL;
-		column->record = record_from_value(entry ? entry : &no_fields);
 		struct part part;
 		part_init(&part, NULL, parts, names.headings[i], names.numbers[i]);
 		format_init_part(&column->format, &part, locale, wall);

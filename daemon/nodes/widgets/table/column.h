@@ -7,7 +7,6 @@
 
 /* How one column of a table reads and shows its cells. */
 struct column {
-	const struct record *record; /* Its entry in `column`, which is empty if it has none. */
 	struct format format;
 	bool formatted; /* Otherwise its cells show as they were written. */
 	bool has_bar, wraps;
