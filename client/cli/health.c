@@ -18,6 +18,36 @@ static char *save_error(const cJSON *info) {
 	return json_string(json_member(info, "save"), "error");
 }
 
+static void print_object_fault(const cJSON *fault) {
+	char *kind = json_string(fault, "kind"), *id = json_string(fault, "id");
+	char *text = json_string(fault, "text");
+	if (!kind || !id) {
+		return;
+	}
+	utf8_make_printable(id);
+	printf("%s: %s", strcmp(kind, "empty") == 0 ? "no data" : kind, id);
+	if (text) {
+		utf8_make_printable(text);
+		printf(": %s", text);
+	}
+	putchar('\n');
+}
+
+/* The daemon lists only the first of very many. */
+static int print_object_faults(const cJSON *info) {
+	int listed = 0;
+	const cJSON *fault;
+	cJSON_ArrayForEach(fault, json_member(info, "faults")) {
+		print_object_fault(fault);
+		listed++;
+	}
+	double more = json_number(json_member(info, "stats"), "faults") - listed;
+	if (more > 0) {
+		printf("and %.0f more\n", more);
+	}
+	return listed;
+}
+
 static int print_faults(const cJSON *info) {
 	int faults = 0;
 	const cJSON *screen;
@@ -38,7 +68,7 @@ static int print_faults(const cJSON *info) {
 		       stale == 1 ? "object was" : "objects were");
 		faults++;
 	}
-	return faults;
+	return faults + print_object_faults(info);
 }
 
 static void print_head(const char *name, const char *help) {
@@ -76,6 +106,8 @@ static void print_metrics(const cJSON *info) {
 	print_for_screens(info, "frame_age_seconds", "frame_age", "Time since the last frame began.");
 	print_metric("objects", "Objects in the scene.", json_number(stats, "objects"));
 	print_metric("stale_objects", "Objects that are past their ttl.", json_number(stats, "stale"));
+	print_metric("faults", "Problems, and objects that are stale, empty or cannot be judged.",
+ json_number(stats, "faults"));
 	print_metric("save_failing", "Whether the last save failed.", save_error(info) != NULL);
 	print_metric("save_age_seconds", "Time since the last save ended.",
 	             json_number(json_member(info, "save"), "age"));

@@ -2,7 +2,10 @@
 #include "protocol/json_writer.h"
 #include "protocol/limits.h"
 #include "raster/kernels.h"
+#include "render/trouble.h"
 #include "scene/scene.h"
+
+#define MAX_LISTED_FAULTS 100
 
 static void put_limits(struct buffer *out, const struct budget *budget) {
 	static const struct {
@@ -45,13 +48,61 @@ static void put_save(struct buffer *out, const struct host *host) {
 	json_close(out, '}');
 }
 
-static void put_stats(struct buffer *out, const struct host *host) {
+/* Why the object may mislead whoever looks at it, or NULL. A critical value is no such fault. */
+static const char *find_fault(const struct view_node *view_node, const char **text) {
+	const struct node *node = view_node->node;
+	const struct verdict *verdict = &view_node->verdict;
+	*text = record_text(node->record, F_NOTE);
+	if (node_is_problem(node)) {
+		*text = record_text(node->record, F_PROBLEM);
+		return "problem";
+	}
+	if (node->stale || verdict->stale_count) {
+		return "stale";
+	}
+	if (*verdict->reason) {
+		*text = verdict->reason;
+		return "unknown";
+	}
+	bool came_empty = verdict->placeholder.shows && verdict->placeholder.is_default;
+	return came_empty && record_judges_values(node->record) ? "empty" : NULL;
+}
+
+/* Returns how many there are, of which only the first are listed. Problems come first. */
+static size_t put_faults(struct buffer *out, struct view *view, double now) {
+	size_t count = 0;
+	view_judge(view, now);
+	json_open(out, "faults", '[');
+	for (int problems = 1; problems >= 0; problems--) {
+		tree_for_each(node, view->tree) {
+			const char *text, *kind = find_fault(view_find(view, node), &text);
+			if (!kind || node_is_problem(node) != problems || !node_is_visible(node) ||
+			    count++ >= MAX_LISTED_FAULTS) {
+				continue;
+			}
+			json_open(out, NULL, '{');
+			json_put_string(out, "kind", kind);
+			json_put_string(out, "id", node->id);
+			if (text && *text) {
+				char start[512];
+				verdict_copy_text(start, sizeof start, text);
+				json_put_string(out, "text", start);
+			}
+			json_close(out, '}');
+		}
+	}
+	json_close(out, ']');
+	return count;
+}
+
+static void put_stats(struct buffer *out, const struct host *host, size_t fault_count) {
 	json_open(out, "stats", '{');
 	json_put_number(out, "commands", host->stats.commands);
 	json_put_number(out, "frames", host->stats.frames);
 	json_put_number(out, "pixels_presented", host->stats.pixels_presented);
 	json_put_number(out, "objects", host->scene->tree.by_id.count);
 	json_put_number(out, "stale", host->scene->stale_count);
+	json_put_number(out, "faults", fault_count);
 	json_put_number(out, "memory", host->budget->used_bytes);
 	json_close(out, '}');
 }
@@ -102,7 +153,7 @@ static enum progress run_info(struct call *call) {
 	put_age(out, "uptime", call->scene, call->host->started_at);
 	put_save(out, call->host);
 	put_limits(out, call->host->budget);
-	put_stats(out, call->host);
+	put_stats(out, call->host, put_faults(out, call->view, scene_now(call->scene)));
 	return PROGRESS_DONE;
 }
 

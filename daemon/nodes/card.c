@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "format/format.h"
+#include "nodes/weather.h"
 #include "protocol/utf8.h"
 #include "render/glass.h"
 #include "render/icon.h"
@@ -329,7 +330,7 @@ void card_paragraph(const struct card *card, struct label label, struct rect roo
 
 void card_icon(const struct card *card, const char *name, struct rect box, uint32_t plain) {
 	const struct value *own = record_find(card->record, F_ICON_COLOR);
-	struct pen pen = card_pen(card, paint_solid(own ? card_tint(card, own->color) : plain));
+	struct pen pen = card_pen(card, paint_solid(own ? card_tint(card, own->color) : weather_icon_color(card, name, plain)));
 	draw_icon(card->context, &pen, name, box);
 }
 

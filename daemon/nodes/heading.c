@@ -26,7 +26,7 @@ static double describe_age(struct age_text *text, const struct locale *locale, d
 	}
 	double count = floor(age / units[i].seconds);
 	char span[24];
-	snprintf(span, sizeof span, "%.0f %s", count, units[i].name);
+	snprintf(span, sizeof span, "%.0f %s", count, translate(locale, units[i].name));
 	snprintf(text->full, sizeof text->full, translate(locale, "%s ago"), span);
 	snprintf(text->brief, sizeof text->brief, "%.0f%c", count, units[i].name[0]);
 	return (count + 1) * units[i].seconds - age;

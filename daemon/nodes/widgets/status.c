@@ -131,6 +131,7 @@ static void judge_status(struct verdict *verdict, struct draw_context *context) 
 		struct shown shown;
 		roster_show(&roster, i, &shown);
 		verdict_add_shown(verdict, roster.items[i]->name, &shown);
+		verdict->stale_count += roster_is_stale(&roster, i);
 		draw_changes_in(context, shown.redraw_in);
 	}
 	/* Each chip shows what cannot be judged, so the heading stays free for the counts. */
