@@ -160,8 +160,8 @@ static size_t fill_column(const struct agenda *agenda, size_t index, struct rect
 	return index;
 }
 
-/* A wide tile takes as many columns as its entries need. Returns how many entries were drawn. */
-static size_t draw_columns(const struct agenda *agenda) {
+/* A wide tile takes as many columns as its entries need. Returns how many entries fit. */
+static size_t fill_columns(const struct agenda *agenda, bool draws) {
 	struct rect body = agenda->card.body;
 	double gap = round(COLUMN_GAP * agenda->em);
 	int most =
@@ -179,22 +179,29 @@ static size_t draw_columns(const struct agenda *agenda) {
 	double width = floor((body.w + gap) / count - gap);
 	for (int i = 0; i < count; i++) {
 		shown = fill_column(
-			agenda, shown, &(struct rect){body.x + i * (width + gap), body.y, width, body.h}, true);
+			agenda, shown, &(struct rect){body.x + i * (width + gap), body.y, width, body.h}, draws);
 	}
 	return shown;
 }
 
-static void draw_rest(const struct agenda *agenda, size_t count) {
-	const struct card *card = &agenda->card;
+/* Draws the entries, and counts the rest beside the heading, or else on a line at the foot. */
+static void draw_entries(struct agenda *agenda) {
+	struct card *card = &agenda->card;
+	struct text_style style = card_style(card, fmax(round(fmin(0.85 * card->font_size, agenda->em)), MIN_FONT_SIZE), 0);
+	struct rect line = card->aside;
+	size_t rest = upcoming_count_rest(&agenda->upcoming, fill_columns(agenda, false));
 	char text[64];
-	snprintf(text, sizeof text, translate(&card->context->resources->locale, "%d more"),
-	         (int)count);
-	struct text_style style =
-		card_style(card, fmax(round(0.85 * card->font_size), MIN_FONT_SIZE), 0);
-	if (card_text_width(card, &style, text) <= card->aside.w) {
-		card_text(card, (struct label){style, text, TEXT_RIGHT, card->aside.w},
-		          (struct point){card->aside.x + card->aside.w, card->aside.y + card->aside.h},
-		          paint_solid(card->colors.muted));
+	const char *format = translate(&card->context->resources->locale, "%d more");
+	snprintf(text, sizeof text, format, (int)rest);
+	if (rest && card_text_width(card, &style, text) > line.w && card->body.h > 4 * agenda->em) {
+		line = card->body;
+		card->body.h -= style.size;
+	}
+	rest = upcoming_count_rest(&agenda->upcoming, fill_columns(agenda, true));
+	snprintf(text, sizeof text, format, (int)rest);
+	if (rest) {
+		card_text(card, (struct label){style, text, TEXT_RIGHT, line.w},
+		          (struct point){line.x + line.w, line.y + line.h}, paint_solid(card->colors.muted));
 	}
 }
 
@@ -226,10 +233,7 @@ static bool draw_agenda(struct draw_context *context) {
 	} else if (agenda.upcoming.count == 0) {
 		draw_no_events(&agenda);
 	}
-	size_t rest = upcoming_count_rest(&agenda.upcoming, draw_columns(&agenda));
-	if (rest) {
-		draw_rest(&agenda, rest);
-	}
+	draw_entries(&agenda);
 	return true;
 }
 

@@ -178,7 +178,7 @@ static bool draw_calendar(struct draw_context *context) {
 	double size = fmin(0.44 * sheet.cell.y, 0.44 * sheet.cell.x);
 	sheet.style =
 		card_value_style(card, card_value_size(card, fmax(round(size), MIN_FONT_SIZE)), 0);
-	if (sheet.cell.y < 0.9 * MIN_FONT_SIZE || sheet.cell.x < 1.3 * MIN_FONT_SIZE) {
+	if (sheet.cell.y < 1.3 * MIN_FONT_SIZE || sheet.cell.x < 1.5 * MIN_FONT_SIZE) {
 		/* With no room for a month, it is the leaf of a tear-off calendar. */
 		char digits[16];
 		snprintf(digits, sizeof digits, "%d", day_date(sheet.month.today).tm_mday);
