@@ -123,6 +123,10 @@ bool decode_weight(const struct decoder *decoder, const cJSON *json) {
 
 bool decode_boolean(const struct decoder *decoder, const cJSON *json) {
 	static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+	if (cJSON_IsNull(json) && fields[decoder->field].flags & FIELD_RENEWS) {
+		value_put_empty(decoder->out, VALUE_DEFAULT, decoder->field);
+		return true;
+	}
 	int index = cJSON_IsBool(json) ? cJSON_IsTrue(json) : find_word(json, words);
 	/* A switch whose device is unavailable must not go on showing its last position. */
 	if (index < 0 && fields[decoder->field].flags & FIELD_RENEWS && cJSON_IsString(json) &&

@@ -39,7 +39,9 @@ double label_draw(struct drawing *drawing, const struct pen *pen, struct fonts *
 	}
 	double width = layout->bounds.w;
 	at.x -= width * label->align / 2;
-	text_layout_draw(drawing, pen, layout, at, &(struct text_effects){.palette = label->palette});
+	struct text_effects effects = label->effects ? *label->effects : (struct text_effects){0};
+	effects.palette = label->palette;
+	text_layout_draw(drawing, pen, layout, at, &effects);
 	text_layout_unref(layout);
 	return width;
 }

@@ -110,9 +110,10 @@ bool text_layout_draw(struct drawing *drawing, const struct pen *pen,
 struct label {
 	struct text_style style;
 	const char *text;
-	enum text_align align;   /* Against the x that it is drawn at. */
-	double max_width;        /* Past this it ends with an ellipsis. 0 for no limit. */
-	const uint32_t *palette; /* As in text_effects. */
+	enum text_align align;              /* Against the x that it is drawn at. */
+	double max_width;                   /* Past this it ends with an ellipsis. 0 for no limit. */
+	const uint32_t *palette;            /* As in text_effects. */
+	const struct text_effects *effects; /* Or NULL. Its palette is not used. */
 };
 
 struct font_metrics label_metrics(struct fonts *fonts, const struct text_style *style);

@@ -32,10 +32,13 @@ def at(start):
 
 @pytest.fixture(scope="module")
 def locales(tmp_path_factory):
+    """Only the parts that the daemon reads, since the rules for sorting take seconds to build."""
     folder = tmp_path_factory.mktemp("locales")
     for name in ("de_DE", "fr_FR", "es_ES", "en_US"):
-        subprocess.run(["localedef", "-i", name, "-f", "UTF-8", folder / f"{name}.UTF-8"],
-                       check=True)
+        parts = {"LC_CTYPE": "POSIX", "LC_NUMERIC": name, "LC_TIME": name}
+        source = "".join(f'{part}\ncopy "{of}"\nEND {part}\n' for part, of in parts.items())
+        subprocess.run(["localedef", "-c", "--quiet", "-f", "UTF-8", folder / f"{name}.UTF-8"],
+                       input=source.encode())
     return str(folder)
 
 

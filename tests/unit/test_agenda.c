@@ -67,14 +67,18 @@ static void check_wakes(const char *zone, uint64_t seed, int count) {
 	budget_init(&budget, 1 << 20);
 	decode_random_agenda(&record, &seed, count);
 	const struct record *agenda = record_in(&record);
-	CHECK(events_update(&state, &(struct node_change){agenda, agenda, &budget, .error = &error, .warning = &error}) && !error.code);
+	CHECK(events_update(&state, &(struct node_change){agenda, agenda, &budget, .error = &error,
+	                                                  .warning = &error}) &&
+	      !error.code);
 	static struct resources resources;
-	struct draw_context context = {.resources = &resources, .record = agenda, .target = agenda, .state = state};
+	struct draw_context context = {
+		.resources = &resources, .record = agenda, .target = agenda, .state = state};
 	char now[TEXT_BYTES], later[TEXT_BYTES];
 	int wakes = 0;
 	for (double wall = START, wait; isfinite(wait = write_all(&context, wall, now)); wakes++) {
 		write_all(&context, wall + wait - 0.01, later);
-		CHECK_THAT(strcmp(now, later) == 0, "%s at %.0f: %s became %s too soon", zone, wall, now, later);
+		CHECK_THAT(strcmp(now, later) == 0, "%s at %.0f: %s became %s too soon", zone, wall, now,
+		           later);
 		wall += wait;
 		write_all(&context, wall, later);
 		CHECK_THAT(strcmp(now, later) != 0, "%s at %.0f: %s woke for nothing", zone, wall, now);

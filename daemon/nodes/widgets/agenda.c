@@ -178,8 +178,9 @@ static size_t fill_columns(const struct agenda *agenda, bool draws) {
 	size_t shown = 0;
 	double width = floor((body.w + gap) / count - gap);
 	for (int i = 0; i < count; i++) {
-		shown = fill_column(
-			agenda, shown, &(struct rect){body.x + i * (width + gap), body.y, width, body.h}, draws);
+		shown =
+			fill_column(agenda, shown,
+		                &(struct rect){body.x + i * (width + gap), body.y, width, body.h}, draws);
 	}
 	return shown;
 }
@@ -187,7 +188,8 @@ static size_t fill_columns(const struct agenda *agenda, bool draws) {
 /* Draws the entries, and counts the rest beside the heading, or else on a line at the foot. */
 static void draw_entries(struct agenda *agenda) {
 	struct card *card = &agenda->card;
-	struct text_style style = card_style(card, fmax(round(fmin(0.85 * card->font_size, agenda->em)), MIN_FONT_SIZE), 0);
+	struct text_style style =
+		card_style(card, fmax(round(fmin(0.85 * card->font_size, agenda->em)), MIN_FONT_SIZE), 0);
 	struct rect line = card->aside;
 	size_t rest = upcoming_count_rest(&agenda->upcoming, fill_columns(agenda, false));
 	char text[64];
@@ -201,7 +203,8 @@ static void draw_entries(struct agenda *agenda) {
 	snprintf(text, sizeof text, format, (int)rest);
 	if (rest) {
 		card_text(card, (struct label){style, text, TEXT_RIGHT, line.w},
-		          (struct point){line.x + line.w, line.y + line.h}, paint_solid(card->colors.muted));
+		          (struct point){line.x + line.w, line.y + line.h},
+		          paint_solid(card->colors.muted));
 	}
 }
 
@@ -262,6 +265,7 @@ static void judge_agenda(struct verdict *verdict, struct draw_context *context) 
 static void describe_agenda(struct buffer *out, struct draw_context *context) {
 	struct upcoming upcoming;
 	upcoming_find(&upcoming, context);
+	json_put_string(out, "severity", severity_name(context->verdict->severity));
 	json_open(out, "events", '[');
 	for (size_t i = 0; i < upcoming.count; i++) {
 		struct entry_text text;
