@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "client/cli/sender.h"
+#include "client/cli/pipeline.h"
 #include "client/command/input.h"
 #include "client/command/script.h"
 #include "client/data/payload.h"
@@ -11,33 +11,35 @@ static bool check_fits_batch(const struct command *command, struct fault *fault)
 	                   command->op->name, command->query);
 }
 
-static void add_line(struct sender *sender, struct script_line line, const char *name) {
+static void add_line(struct pipeline *pipeline, struct script_line line, const char *name) {
 	/* So that lines can be pasted from a script. */
 	int first = line.count > 1 && strcmp(line.words[0], "scanout") == 0;
-	struct source source = {name, line.number};
+	struct origin origin = {name, line.number};
 	struct command command;
 	struct fault fault;
+	struct buffer json = {0};
 	bool parsed = command_parse(&command, line.words + first, line.count - first, &fault);
-	command.link = sender->cli->flags[FLAG_PRINT] ? NULL : &sender->cli->link;
+	command.link = pipeline->cli->flags[FLAG_PRINT] ? NULL : &pipeline->cli->link;
 	if (!parsed || !check_fits_batch(&command, &fault) || !payload_attach(&command, &fault) ||
-	    !command_close(&command, &fault)) {
-		sender_refuse(sender, &fault, source);
+	    !command_write(&command, &json, &fault)) {
+		pipeline_refuse(pipeline, &fault, origin);
 	} else if (command.op != &ops[OP_QUIET]) {
-		sender_add(sender, command.json.data, command.json.length, source);
+		pipeline_add(pipeline, json.data, json.length, origin);
 	}
 	if (*command.warning) {
-		sender_warn(source, command.warning);
+		pipeline_warn(origin, command.warning);
 	}
+	buffer_finish(&json);
 	command_finish(&command);
 }
 
-static bool add_lines(struct sender *sender, const struct buffer *data, const char *name,
+static bool add_lines(struct pipeline *pipeline, const struct buffer *data, const char *name,
                       struct fault *fault) {
 	struct script script;
 	struct script_line line;
 	bool valid = script_init(&script, data->data, data->length, fault);
 	while (valid && (valid = script_next(&script, &line, fault)) && line.count) {
-		add_line(sender, line, name);
+		add_line(pipeline, line, name);
 	}
 	script_finish(&script);
 	return valid || fault_locate(fault, name);
@@ -47,19 +49,19 @@ enum status run_batch(struct cli *cli) {
 	if (cli->word_count > 2) {
 		return report(STATUS_USAGE, "batch takes one file; join several with cat");
 	}
-	struct sender sender;
-	if (!sender_init(&sender, cli)) {
-		return sender.status;
+	struct pipeline pipeline;
+	if (!pipeline_init(&pipeline, cli)) {
+		return pipeline.status;
 	}
 	const char *path = cli->word_count == 2 ? cli->words[1] : "-";
 	struct buffer data = {0};
 	struct fault fault;
-	sender_open_batch(&sender);
+	pipeline_open_batch(&pipeline);
 	if (!input_read_all(path, &data, &fault) ||
-	    !add_lines(&sender, &data, input_name(path), &fault)) {
-		sender_fail(&sender, &fault);
+	    !add_lines(&pipeline, &data, input_name(path), &fault)) {
+		pipeline_fail(&pipeline, &fault);
 	}
-	sender_close_batch(&sender);
+	pipeline_close_batch(&pipeline);
 	buffer_finish(&data);
-	return sender_finish(&sender);
+	return pipeline_finish(&pipeline);
 }

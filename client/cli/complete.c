@@ -3,13 +3,15 @@
 
 #include "client/cli/cli.h"
 #include "client/command/command.h"
+#include "client/data/parser.h"
 
 /* Asks the shell to complete a file's name itself. */
 #define FILES ":files"
+#define WORD_BYTES 512
 
 /* Prints a candidate and its description, if it starts with what was typed. */
 static void offer(const char *typed, const char *start, const char *end, const char *help) {
-	char word[128];
+	char word[WORD_BYTES];
 	snprintf(word, sizeof word, "%s%s", start, end);
 	if (strncmp(word, typed, strlen(typed)) == 0) {
 		printf("%s\t%s\n", word, help);
@@ -44,27 +46,42 @@ static void offer_fields(const char *typed, const struct op *op) {
 	if (op->payload) {
 		offer(typed, "file", "=", "Reads the payload from a file, or - for standard input");
 	}
-	for (int i = 0; command_takes_format(op) && i < TABLE_SETTING_COUNT; i++) {
-		offer(typed, table_settings[i].name, "=", table_settings[i].help);
+	for (int i = 0; command_takes_format(op) && i < READ_OPTION_COUNT; i++) {
+		offer(typed, read_option_list[i].name, "=", read_option_list[i].help);
+	}
+}
+
+/* After KEY and a dot. */
+static void offer_keyed_fields(const char *typed, const struct op *op) {
+	const struct op *part = &ops[fields[command_keyed_field(op)].part];
+	enum field_id list[OP_MAX_FIELDS];
+	int key_length = (int)(strrchr(typed, '.') - typed);
+	for (int i = 0, count = op_list_fields(part, list); i < count; i++) {
+		char name[WORD_BYTES / 2];
+		snprintf(name, sizeof name, "%.*s.%s", key_length, typed, fields[list[i]].name);
+		offer(typed, name, "=", fields[list[i]].help);
 	}
 }
 
 static void offer_values(const char *typed, const struct op *op) {
-	static const char *const booleans[] = {"true", "false", NULL};
-	char name[48], prefix[sizeof name + 1];
-	snprintf(name, sizeof name, "%.*s", (int)MIN(strcspn(typed, "="), sizeof name - 1), typed);
+	char name[WORD_BYTES / 2], prefix[sizeof name + 1];
+	snprintf(name, sizeof name, "%.*s", (int)(command_find_equals(typed) - typed), typed);
 	snprintf(prefix, sizeof prefix, "%s=", name);
-	enum field_id field = command_field(op, name);
-	const char *const *words = fields[field].keywords;
+	const struct field *field = &fields[command_find_name(op, name, &(struct fault){0})];
 	if (strcmp(name, "file") == 0) {
 		puts(FILES);
-	} else if (command_takes_format(op) && strcmp(name, "format") == 0) {
-		words = table_format_names;
-	} else if (field && fields[field].type == TYPE_BOOLEAN) {
-		words = booleans;
 	}
-	for (; words && *words; words++) {
-		offer(typed, prefix, *words, name);
+	for (const struct parser *parser = parsers;
+	     command_takes_format(op) && strcmp(name, "format") == 0 && parser->name; parser++) {
+		offer(typed, prefix, parser->name, name);
+	}
+	for (const char *const *word = field->type == TYPE_ROW ? NULL : field->keywords; word && *word;
+	     word++) {
+		offer(typed, prefix, *word, name);
+	}
+	if (field->name && (field->type == TYPE_BOOLEAN || field->flags & FIELD_OR_BOOLEAN)) {
+		offer(typed, prefix, "true", name);
+		offer(typed, prefix, "false", name);
 	}
 }
 
@@ -78,6 +95,8 @@ static void offer_arguments(const char *typed, const char *subcommand) {
 		offer_values(typed, op);
 	} else if (tool && strstr(tool->arguments, "FILE")) {
 		puts(FILES);
+	} else if (op && strchr(typed, '.') && command_keyed_field(op)) {
+		offer_keyed_fields(typed, op);
 	} else if (op) {
 		offer_fields(typed, op);
 	}

@@ -57,16 +57,16 @@ static void follow(struct cli *cli, const struct buffer *subscribe, print_functi
 		for (const char *line; (line = link_take_line(link));) {
 			print(cli, line);
 		}
-		struct pollfd ready[] = {{STDOUT_FILENO, 0}, {link->fd, POLLIN}};
-		if (fflush(stdout) != 0 ||
-		    poll(ready, 2, link->fd < 0 ? LINK_RETRY_MILLISECONDS : -1) < 0 || ready[0].revents) {
+		struct pollfd output = {STDOUT_FILENO};
+		if (fflush(stdout) != 0) {
 			return;
 		}
-		bool alive = link->fd >= 0 ? link_receive(link)
-		                           : link_try(link) &&
-		                                 link_write_line(link, subscribe->data, subscribe->length);
-		if (!alive) {
+		if (link_wait(link, &output, INFINITY) == LINK_BACK &&
+		    !link_write_line(link, subscribe->data, subscribe->length)) {
 			link_close(link);
+		}
+		if (output.revents) {
+			return;
 		}
 	}
 }
@@ -75,14 +75,16 @@ static enum status subscribe(struct cli *cli, char *const *words, int count,
                              print_function *print) {
 	struct command command;
 	struct fault fault;
+	struct buffer line = {0};
 	enum status status;
-	if (!command_parse(&command, words, count, &fault) || !command_close(&command, &fault)) {
+	if (!command_parse(&command, words, count, &fault) || !command_write(&command, &line, &fault)) {
 		status = report_fault(&fault);
 	} else if (cli->flags[FLAG_PRINT]) {
-		status = json_print_command(command.json.data, command.json.length);
-	} else if (!(status = reply_ask(&cli->link, command.json.data, command.json.length, NULL))) {
-		follow(cli, &command.json, print);
+		status = json_print_command(line.data, line.length);
+	} else if (!(status = reply_ask(&cli->link, line.data, line.length, NULL))) {
+		follow(cli, &line, print);
 	}
+	buffer_finish(&line);
 	command_finish(&command);
 	return status;
 }

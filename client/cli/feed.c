@@ -1,20 +1,27 @@
-#include <math.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "client/cli/cli.h"
 #include "client/command/input.h"
 #include "client/command/json_text.h"
 #include "client/connection/reply.h"
-#include "client/data/feeder.h"
+#include "client/data/binding.h"
+#include "client/data/stream.h"
+
+/* A message that has waited less is sent as new. */
+#define LEAST_AGE_SECONDS 0.05
 
 struct feed {
 	struct link *link;
-	struct feeder feeder;
-	bool prints, is_widget;
-	bool has_backlog;                  /* Lines are waiting for the daemon. */
+	/* Every message carries all its fields, so the object comes back whole after a restart. */
+	struct command command;
+	double given_age;
+	struct stream stream;
+	struct buffer line; /* The command that is being sent. */
+	bool prints;
+	bool has_backlog;                  /* Messages are waiting for the daemon. */
 	char warning[FAULT_MESSAGE_BYTES]; /* The latest, which is not printed again for each line. */
 	enum status status;
 };
@@ -30,86 +37,116 @@ static void pass_on_warning(struct feed *feed, unsigned long line, const char *w
 	snprintf(feed->warning, sizeof feed->warning, "%s", warning ? warning : "");
 }
 
-static void disconnect(struct feed *feed) {
+static void report_absence(const struct feed *feed) {
 	report(STATUS_DONE, "the daemon %s; waiting for it",
 	       feed->link->timed_out ? "does not answer" : "went away");
-	link_close(feed->link);
 }
 
-/* Sends the feeder's command, and returns the reply. NULL if the daemon went away. */
+static bool write_line(struct feed *feed, const struct command *command, struct fault *fault) {
+	buffer_truncate(&feed->line, 0);
+	return command_write(command, &feed->line, fault);
+}
+
+/* Sends the line, and returns the reply. NULL if the daemon went away. */
 static cJSON *exchange(struct feed *feed) {
-	const char *line = reply_await(feed->link, feed->feeder.json.data, feed->feeder.json.length);
-	cJSON *reply = line ? reply_parse(line) : NULL;
+	const char *answer = reply_await(feed->link, feed->line.data, feed->line.length);
+	cJSON *reply = answer ? reply_parse(answer) : NULL;
 	if (!reply) {
-		disconnect(feed);
+		report_absence(feed);
+		link_close(feed->link);
 	}
 	return reply;
 }
 
+static bool put_age(const struct feed *feed, struct command *command, double waited,
+                    struct fault *fault) {
+	long long milliseconds = (long long)(waited * 1e3 + 0.5);
+	return waited < LEAST_AGE_SECONDS ||
+	       command_put(command, fields[F_AGE].name,
+	                   cJSON_CreateNumber(feed->given_age + (double)milliseconds / 1e3), fault);
+}
+
+/* A line is only text, unless the command says how to read it or what to take of it. */
+static bool bind_message(struct command *command, const struct stream_message *message,
+                         struct fault *fault) {
+	struct data_request request = {
+		command->reading, .now = (double)time(NULL), .warning = command->warning,
+		.warning_bytes = sizeof command->warning,
+		.fallback =
+			command->reading.pick || command->reading.by ? FALLBACK_JSON_OR_TEXT : FALLBACK_TEXT};
+	cJSON *data = stream_parse(message, &request, fault);
+	bool valid = data && binding_append(command, data, fault);
+	cJSON_Delete(data);
+	return valid;
+}
+
 /* False if the daemon is away. */
-static bool send_line(struct feed *feed, unsigned long line) {
-	cJSON *reply = feed->link->fd >= 0 ? exchange(feed) : NULL;
-	if (!reply) {
+static bool send_line(struct feed *feed, unsigned long number, const char *warning) {
+	cJSON *reply = feed->prints ? NULL : exchange(feed);
+	if (feed->prints) {
+		json_print(feed->line.data, feed->line.length);
+	} else if (!reply) {
 		return false;
+	} else if (reply_error(reply)) {
+		refuse_line(feed, number, reply_error(reply));
 	}
-	if (reply_error(reply)) {
-		refuse_line(feed, line, reply_error(reply));
-	}
-	pass_on_warning(feed, line, reply_warning(reply));
+	pass_on_warning(feed, number, *warning ? warning : reply_warning(reply));
 	cJSON_Delete(reply);
 	return true;
 }
 
-static void print_line(struct feed *feed, unsigned long line) {
-	const struct buffer *json = &feed->feeder.json;
-	struct fault fault;
-	if (json_check_command(json->data, json->length, &fault)) {
-		json_print(json->data, json->length);
-	} else {
-		refuse_line(feed, line, fault.message);
+/* False if the daemon is away. With --print there is none to wait for, so nothing has an age. */
+static bool deliver(struct feed *feed, const struct stream_message *message) {
+	if (!feed->prints && feed->link->fd < 0) {
+		return false;
 	}
+	struct command command;
+	struct fault fault;
+	double waited = feed->prints ? 0 : link_clock_seconds() - message->arrival;
+	bool valid = (command_copy(&command, &feed->command) || fault_no_memory(&fault)) &&
+	             bind_message(&command, message, &fault) &&
+	             put_age(feed, &command, waited, &fault) && write_line(feed, &command, &fault) &&
+	             (!feed->prints || json_check_command(feed->line.data, feed->line.length, &fault));
+	if (!valid) {
+		refuse_line(feed, message->line, fault.message);
+	}
+	bool is_done = !valid || send_line(feed, message->line, command.warning);
+	command_finish(&command);
+	return is_done;
 }
 
-/* Delivers lines until there are no more, or the daemon is away. */
-static void deliver_lines(struct feed *feed, double arrival) {
-	unsigned long line;
-	struct fault fault;
-	enum feeder_result result;
-	/* With --print there is no daemon to wait for, so no line has an age. */
-	while ((result = feeder_peek(&feed->feeder, feed->prints ? arrival : link_clock_seconds(),
-	                             &line, &fault)) != FEEDER_EMPTY) {
-		if (result == FEEDER_BAD_LINE) {
-			refuse_line(feed, line, fault.message);
-		} else if (feed->prints) {
-			print_line(feed, line);
-		} else if (!send_line(feed, line)) {
-			break;
-		}
-		feeder_pop(&feed->feeder);
+/* Delivers messages until there are no more, or the daemon is away. */
+static void deliver_all(struct feed *feed) {
+	struct stream_message message;
+	while ((feed->has_backlog = stream_peek(&feed->stream, link_clock_seconds(), &message)) &&
+	       deliver(feed, &message)) {
+		stream_pop(&feed->stream);
 	}
-	feed->has_backlog = result != FEEDER_EMPTY;
 	fflush(stdout);
 }
 
-/* A daemon that has come back may have lost the widget, which should show before its next line. */
-static void reconnect(struct feed *feed) {
-	if (link_try(feed->link) && feed->is_widget && !feed->has_backlog &&
-	    feeder_fields(&feed->feeder)) {
-		cJSON_Delete(exchange(feed));
-	}
+static bool is_widget(const struct feed *feed) {
+	return feed->command.op->flags & OP_IS_WIDGET;
 }
 
 /* Waits for something to do, and looks after the connection. True if there is input to read. */
 static bool await_input(struct feed *feed) {
-	struct link *link = feed->link;
-	bool away = !feed->prints && link->fd < 0;
-	struct pollfd ready[] = {{STDIN_FILENO, POLLIN}, {link->fd, POLLIN}};
-	poll(ready, ARRAY_LENGTH(ready),
-	     away ? LINK_RETRY_MILLISECONDS : link_milliseconds_until(feeder_due(&feed->feeder)));
-	if (ready[1].revents && !link_receive(link)) {
-		disconnect(feed);
+	struct pollfd input = {STDIN_FILENO, POLLIN};
+	double due = stream_due(&feed->stream);
+	if (feed->prints) {
+		return poll(&input, 1, link_milliseconds_until(due)) > 0;
 	}
-	return ready[0].revents;
+	enum link_change change = link_wait(feed->link, &input, due);
+	if (change == LINK_LOST) {
+		report_absence(feed);
+	}
+	/* A daemon that has come back may have lost the widget, which should show before its next line.
+	 */
+	if (change == LINK_BACK && is_widget(feed) && !feed->has_backlog &&
+	    write_line(feed, &feed->command, &(struct fault){0})) {
+		cJSON_Delete(exchange(feed));
+	}
+	return input.revents;
 }
 
 static enum status follow_input(struct feed *feed) {
@@ -121,13 +158,11 @@ static enum status follow_input(struct feed *feed) {
 		buffer_truncate(&chunk, 0);
 		count = await_input(feed) ? input_read(&input, &chunk, &fault) : count;
 		double now = link_clock_seconds();
-		feeder_add(&feed->feeder, chunk.data, chunk.length, now);
+		stream_add(&feed->stream, chunk.data, chunk.length, now);
 		if (count == 0) {
-			feeder_end(&feed->feeder, now);
-		} else if (!feed->prints && feed->link->fd < 0) {
-			reconnect(feed);
+			stream_end(&feed->stream, now);
 		}
-		deliver_lines(feed, now);
+		deliver_all(feed);
 	}
 	buffer_finish(&chunk);
 	return count < 0 ? report_fault(&fault) : STATUS_DONE;
@@ -139,7 +174,7 @@ static enum status deliver_backlog(struct feed *feed) {
 	if (status) {
 		return status;
 	}
-	deliver_lines(feed, link_clock_seconds());
+	deliver_all(feed);
 	return feed->has_backlog ? STATUS_NO_DAEMON : feed->status;
 }
 
@@ -148,12 +183,46 @@ static enum status begin(struct feed *feed) {
 	if (feed->prints) {
 		return STATUS_DONE;
 	}
-	if (!feed->is_widget) {
-		return link_open(feed->link);
+	return is_widget(feed) ? reply_ask(feed->link, feed->line.data, feed->line.length, NULL)
+	                       : link_open(feed->link);
+}
+
+static bool check_command(const struct command *command, struct fault *fault) {
+	const struct op *op = command->op;
+	enum field_id field = command_fed_field(op);
+	const struct parser *parser =
+		command->reading.format ? parser_find(command->reading.format) : NULL;
+	if (!field && !(parser && command_takes_format(op))) {
+		return fault_usage(fault, "%s has no value or text to feed", op->name);
 	}
-	const struct buffer *json = &feed->feeder.json;
-	return feeder_fields(&feed->feeder) ? reply_ask(feed->link, json->data, json->length, NULL)
-	                                    : report_no_memory();
+	if (!command_has(command, "id")) {
+		return fault_usage(fault, "feed needs an id, as in scanout feed %s NAME", op->name);
+	}
+	if (command->file || (field && command_has(command, fields[field].name)) ||
+	    command_has(command, "values")) {
+		return fault_usage(fault, "feed takes each %s from standard input, and from nowhere else",
+		                   field ? fields[field].name : "message");
+	}
+	if (parser && parser->framing == FRAMING_NONE) {
+		return fault_usage(fault, "format=%s is for a whole file: give file=-, without feed",
+		                   parser->name);
+	}
+	return read_options_check(&command->reading, fault);
+}
+
+/* A fault in the fields would refuse every line, so they are checked first. */
+static bool prepare(struct feed *feed, struct fault *fault) {
+	const struct command *command = &feed->command;
+	if (!check_command(command, fault) || !write_line(feed, command, fault) ||
+	    !json_check_command(feed->line.data, feed->line.length, fault)) {
+		return false;
+	}
+	struct buffer age = {0};
+	command_decode(command, F_AGE, &age);
+	feed->given_age = age.length ? ((const struct value *)age.data)->number : 0;
+	buffer_finish(&age);
+	stream_init(&feed->stream, &command->reading, shape_of(command->op) == SHAPE_LINES);
+	return true;
 }
 
 enum status run_feed(struct cli *cli) {
@@ -161,15 +230,14 @@ enum status run_feed(struct cli *cli) {
 		return report(STATUS_USAGE, "feed needs an op and an id, as in scanout feed chart load");
 	}
 	struct feed feed = {.link = &cli->link, .prints = cli->flags[FLAG_PRINT]};
-	struct command command;
 	struct fault fault;
-	bool valid = command_parse(&command, cli->words + 1, cli->word_count - 1, &fault) &&
-	             feeder_init(&feed.feeder, &command, &fault);
-	feed.is_widget = valid && command.op->flags & OP_IS_WIDGET;
-	command_finish(&command);
+	bool valid = command_parse(&feed.command, cli->words + 1, cli->word_count - 1, &fault) &&
+	             prepare(&feed, &fault);
 	enum status status = valid ? begin(&feed) : report_fault(&fault);
 	status = status ? status : follow_input(&feed);
 	status = status ? status : deliver_backlog(&feed);
-	feeder_finish(&feed.feeder);
+	stream_finish(&feed.stream);
+	buffer_finish(&feed.line);
+	command_finish(&feed.command);
 	return status;
 }

@@ -42,6 +42,25 @@ static void print_overview(void) {
 	     "scanout help OP shows an op's fields, and man scanout has the rest.");
 }
 
+static void print_field(const struct op *op, enum field_id field) {
+	printf("  %-11s %s %s\n", fields[field].name, fields[field].help,
+	       describe_field(op, field).text);
+}
+
+static void print_keyed_fields(const struct op *op) {
+	enum field_id keyed = op == &ops[OP_SET] ? FIELD_NONE : command_keyed_field(op),
+				  list[OP_MAX_FIELDS];
+	if (!keyed) {
+		return;
+	}
+	const struct op *part = &ops[fields[keyed].part];
+	printf("\nKEY.FIELD=VALUE sets these in %s. KEY is a name, a number or a /pattern/:\n",
+	       fields[keyed].name);
+	for (int i = 0, count = op_list_fields(part, list); i < count; i++) {
+		print_field(part, list[i]);
+	}
+}
+
 static void print_fields(const struct op *op) {
 	for (enum field_group group = 0; group < GROUP_COUNT; group++) {
 		enum field_id list[OP_MAX_FIELDS];
@@ -50,17 +69,17 @@ static void print_fields(const struct op *op) {
 			printf("\nIts %s fields:\n", describe_group(group));
 		}
 		for (int i = 0; i < count; i++) {
-			printf("  %-11s %s %s\n", fields[list[i]].name, fields[list[i]].help,
-			       describe_field(op, list[i]).text);
+			print_field(op, list[i]);
 		}
 	}
+	print_keyed_fields(op);
 	if (op->payload) {
 		printf("\nfile=PATH, or file=- for standard input, supplies %s.\n",
 		       fields[op->payload].name);
 	}
-	for (int i = 0; command_takes_format(op) && i < TABLE_SETTING_COUNT; i++) {
-		printf("  %-11s %s [%s]\n", table_settings[i].name, table_settings[i].help,
-		       table_settings[i].takes);
+	for (int i = 0; command_takes_format(op) && i < READ_OPTION_COUNT; i++) {
+		printf("  %-11s %s [%s]\n", read_option_list[i].name, read_option_list[i].help,
+		       read_option_list[i].takes);
 	}
 }
 

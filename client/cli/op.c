@@ -29,7 +29,8 @@ static enum status save_screenshot(const cJSON *reply, const char *path) {
 	return status;
 }
 
-static enum status query(struct cli *cli, const struct command *command) {
+static enum status query(struct cli *cli, const struct command *command,
+                         const struct buffer *line) {
 	const char *word = command->query;
 	bool screenshot = command->op == &ops[OP_SCREENSHOT];
 	if (screenshot && (!word || strcmp(word, "-") == 0) && isatty(STDOUT_FILENO)) {
@@ -37,7 +38,7 @@ static enum status query(struct cli *cli, const struct command *command) {
 		                            "the screen here with scanout preview");
 	}
 	cJSON *reply = NULL;
-	enum status status = reply_ask(&cli->link, command->json.data, command->json.length, &reply);
+	enum status status = reply_ask(&cli->link, line->data, line->length, &reply);
 	if (!status) {
 		status = screenshot ? save_screenshot(reply, word) : reply_print(reply, word);
 	}
@@ -46,8 +47,8 @@ static enum status query(struct cli *cli, const struct command *command) {
 }
 
 /* A cancel is an answer like any other, so it gives a status and no message. */
-static enum status ask(struct link *link, const struct command *command) {
-	enum status status = reply_ask(link, command->json.data, command->json.length, NULL);
+static enum status ask(struct link *link, const struct buffer *question) {
+	enum status status = reply_ask(link, question->data, question->length, NULL);
 	if (status) {
 		return status;
 	}
@@ -62,23 +63,28 @@ static enum status ask(struct link *link, const struct command *command) {
 	return status;
 }
 
-static enum status deliver(struct cli *cli, struct command *command) {
-	struct fault fault;
-	if (!command_close(command, &fault)) {
-		return report_fault(&fault);
-	}
+static enum status send_line(struct cli *cli, const struct command *command,
+                             const struct buffer *line) {
 	if (*command->warning) {
 		report(STATUS_DONE, "warning: %s", command->warning);
 	}
 	if (cli->flags[FLAG_PRINT]) {
-		return json_print_command(command->json.data, command->json.length);
+		return json_print_command(line->data, line->length);
 	}
 	if (command->op == &ops[OP_ASK]) {
-		return ask(&cli->link, command);
+		return ask(&cli->link, line);
 	}
-	return command->op->flags & OP_IS_QUERY
-	           ? query(cli, command)
-	           : reply_ask(&cli->link, command->json.data, command->json.length, NULL);
+	return command->op->flags & OP_IS_QUERY ? query(cli, command, line)
+	                                        : reply_ask(&cli->link, line->data, line->length, NULL);
+}
+
+static enum status deliver(struct cli *cli, const struct command *command) {
+	struct buffer line = {0};
+	struct fault fault;
+	enum status status = command_write(command, &line, &fault) ? send_line(cli, command, &line)
+	                                                           : report_fault(&fault);
+	buffer_finish(&line);
+	return status;
 }
 
 /* False at the end of the input. */
@@ -91,18 +97,15 @@ static bool wait_for_enter(void) {
 }
 
 /* Depth lasts for one command, so each step sends all the polygons so far. */
-static enum status step_through(struct cli *cli, const struct command *base,
-                                const struct mesh *mesh) {
+static enum status step_through(struct cli *cli, struct command *command, const struct mesh *mesh) {
 	enum status status = cli->flags[FLAG_PRINT] ? STATUS_DONE : link_open(&cli->link);
 	if (!status && isatty(STDIN_FILENO)) {
 		report(status, "press Enter for each polygon, or Ctrl-D to stop");
 	}
 	for (size_t i = 0; !status && i < mesh_count(mesh) && wait_for_enter(); i++) {
-		struct command step;
-		command_copy(&step, base);
-		payload_put_mesh(&step, mesh, i + 1);
-		status = deliver(cli, &step);
-		command_finish(&step);
+		struct fault fault;
+		status = payload_put_mesh(command, mesh, i + 1, &fault) ? deliver(cli, command)
+		                                                        : report_fault(&fault);
 		if (!status && !cli->flags[FLAG_PRINT]) {
 			mesh_print_polygon(mesh, i);
 		}
@@ -110,7 +113,7 @@ static enum status step_through(struct cli *cli, const struct command *base,
 	return status;
 }
 
-static enum status run_steps(struct cli *cli, const struct command *command) {
+static enum status run_steps(struct cli *cli, struct command *command) {
 	if (!command->file || strcmp(command->file, "-") == 0) {
 		return report(STATUS_USAGE, "--step needs file=PATH, since it reads Enter from stdin");
 	}

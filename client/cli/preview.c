@@ -150,18 +150,21 @@ static bool make_request(struct command *command, struct cli *cli, struct fault 
 	if (!command_parse(command, cli->words, cli->word_count, fault)) {
 		return false;
 	}
-	if (command->query || command->file || command->given[F_SHOT_FORMAT]) {
+	if (command->query || command->file || command_has(command, "format")) {
 		return fault_usage(fault, "preview takes only x, y, w, h and scale");
 	}
-	json_put_string(&command->json, fields[F_SHOT_FORMAT].name, "rgb");
-	return command_close(command, fault);
+	return command_put(command, "format", cJSON_CreateString("rgb"), fault);
 }
 
 enum status run_preview(struct cli *cli) {
 	struct command command;
+	struct buffer line = {0};
 	struct fault fault;
 	enum status status =
-		make_request(&command, cli, &fault) ? preview(cli, &command.json) : report_fault(&fault);
+		make_request(&command, cli, &fault) && command_write(&command, &line, &fault)
+			? preview(cli, &line)
+			: report_fault(&fault);
+	buffer_finish(&line);
 	command_finish(&command);
 	return status;
 }

@@ -1,7 +1,7 @@
 #include <poll.h>
 #include <string.h>
 
-#include "client/cli/sender.h"
+#include "client/cli/pipeline.h"
 #include "client/command/input.h"
 #include "client/command/json_text.h"
 #include "protocol/json_stream.h"
@@ -16,14 +16,14 @@ static bool is_quiet(const cJSON *command) {
 }
 
 /* Answers are matched to lines by their order, so quiet is not passed on. This is silent anyway. */
-static void add_command(struct sender *sender, const cJSON *command, struct json_piece piece,
+static void add_command(struct pipeline *pipeline, const cJSON *command, struct json_piece piece,
                         const char *name) {
 	if (!is_quiet(command)) {
-		sender_add(sender, piece.text, piece.length, (struct source){name, piece.line});
+		pipeline_add(pipeline, piece.text, piece.length, (struct origin){name, piece.line});
 	}
 }
 
-static void add_items(struct sender *sender, const cJSON *array, struct json_piece piece,
+static void add_items(struct pipeline *pipeline, const cJSON *array, struct json_piece piece,
                       const char *name) {
 	struct json_stream items = {.line = piece.line};
 	buffer_append(&items.input, piece.text + 1, piece.length - 2); /* Without the brackets. */
@@ -33,28 +33,28 @@ static void add_items(struct sender *sender, const cJSON *array, struct json_pie
 		if (!cJSON_IsObject(command)) {
 			struct fault fault;
 			fault_at(&fault, 0, "an array may hold only commands, such as {\"op\":\"ping\"}");
-			sender_refuse(sender, &fault, (struct source){name, item.line});
+			pipeline_refuse(pipeline, &fault, (struct origin){name, item.line});
 			break;
 		}
-		add_command(sender, command, item, name);
+		add_command(pipeline, command, item, name);
 	}
-	sender->unsent.failed |= items.input.failed;
+	pipeline->unsent.failed |= items.input.failed;
 	buffer_finish(&items.input);
 }
 
-static void add_value(struct sender *sender, struct json_piece piece, const char *name) {
+static void add_value(struct pipeline *pipeline, struct json_piece piece, const char *name) {
 	struct fault fault;
 	cJSON *json = json_read(piece.text, piece.length, &fault);
 	if (!json) {
-		sender_refuse(sender, &fault, (struct source){name, piece.line});
+		pipeline_refuse(pipeline, &fault, (struct origin){name, piece.line});
 	} else if (!cJSON_IsArray(json)) {
-		add_command(sender, json, piece, name);
-	} else if (sender->in_batch) {
-		add_items(sender, json, piece, name);
+		add_command(pipeline, json, piece, name);
+	} else if (pipeline->in_batch) {
+		add_items(pipeline, json, piece, name);
 	} else {
-		sender_open_batch(sender);
-		add_items(sender, json, piece, name);
-		sender_close_batch(sender);
+		pipeline_open_batch(pipeline);
+		add_items(pipeline, json, piece, name);
+		pipeline_close_batch(pipeline);
 	}
 	cJSON_Delete(json);
 }
@@ -63,7 +63,7 @@ static bool has_more_ready(const struct input *input) {
 	return poll(&(struct pollfd){input->fd, POLLIN}, 1, 0) > 0;
 }
 
-static bool stream_input(struct sender *sender, struct input *input, struct json_stream *stream,
+static bool stream_input(struct pipeline *pipeline, struct input *input, struct json_stream *stream,
                          struct fault *fault) {
 	ssize_t count;
 	do {
@@ -74,7 +74,7 @@ static bool stream_input(struct sender *sender, struct input *input, struct json
 			return input_refuse_binary(fault) || fault_locate(fault, input->name);
 		}
 		for (struct json_piece piece; json_stream_next_request(stream, !count, &piece);) {
-			add_value(sender, piece, input->name);
+			add_value(pipeline, piece, input->name);
 		}
 		if (stream->input.length > LONGEST_VALUE_BYTES) {
 			fault_at(fault, stream->line_of_start, "this JSON value has not ended after %d MiB",
@@ -82,41 +82,41 @@ static bool stream_input(struct sender *sender, struct input *input, struct json
 			return fault_locate(fault, input->name);
 		}
 		/* Errors must show before this waits for a pipe, which may be for hours. */
-	} while (sender_flush(sender, !has_more_ready(input)) && count);
+	} while (pipeline_flush(pipeline, !has_more_ready(input)) && count);
 	return true;
 }
 
-static void send_file(struct sender *sender, const char *path) {
+static void send_file(struct pipeline *pipeline, const char *path) {
 	struct input input;
 	struct fault fault;
 	bool valid = input_open(&input, path, &fault);
 	if (valid) {
 		struct json_stream stream = {.line = 1};
-		valid = stream_input(sender, &input, &stream, &fault);
+		valid = stream_input(pipeline, &input, &stream, &fault);
 		buffer_finish(&stream.input);
 		input_close(&input);
 	}
 	if (!valid) {
-		sender_fail(sender, &fault);
+		pipeline_fail(pipeline, &fault);
 	}
 }
 
 enum status run_send(struct cli *cli) {
-	struct sender sender;
-	if (!sender_init(&sender, cli)) {
-		return sender.status;
+	struct pipeline pipeline;
+	if (!pipeline_init(&pipeline, cli)) {
+		return pipeline.status;
 	}
 	if (cli->flags[FLAG_ATOMIC]) {
-		sender_open_batch(&sender);
+		pipeline_open_batch(&pipeline);
 	}
 	if (cli->word_count == 1) {
-		send_file(&sender, "-");
+		send_file(&pipeline, "-");
 	}
-	for (int i = 1; i < cli->word_count && !sender.stopped; i++) {
-		send_file(&sender, cli->words[i]);
+	for (int i = 1; i < cli->word_count && !pipeline.stopped; i++) {
+		send_file(&pipeline, cli->words[i]);
 	}
 	if (cli->flags[FLAG_ATOMIC]) {
-		sender_close_batch(&sender);
+		pipeline_close_batch(&pipeline);
 	}
-	return sender_finish(&sender);
+	return pipeline_finish(&pipeline);
 }

@@ -61,7 +61,8 @@ bool input_read_all(const char *path, struct buffer *out, struct fault *fault) {
 
 bool input_refuse_binary(struct fault *fault) {
 	return fault_at(fault, 0,
-	                "not UTF-8 text: it has NUL bytes; if it is UTF-16, convert it with "
+	                "not UTF-8 text: it has NUL bytes; if it is UTF-16, give encoding=UTF-16, or "
+	                "convert it with "
 	                "iconv -f UTF-16 -t UTF-8");
 }
 
@@ -80,21 +81,25 @@ bool input_as_raw_text(struct buffer *out, const char *data, size_t bytes, struc
 	return true;
 }
 
+size_t input_unify_line_ends(char *text, bool keeps_lone_returns) {
+	char *to = text;
+	for (const char *at = text; *at; at++) {
+		if (*at != '\r') {
+			*to++ = *at;
+		} else if (at[1] != '\n') {
+			*to++ = keeps_lone_returns ? '\r' : '\n';
+		}
+	}
+	*to = '\0';
+	return to - text;
+}
+
 bool input_as_text(struct buffer *out, const char *data, size_t bytes, struct fault *fault) {
 	size_t start = out->length;
 	if (!input_as_raw_text(out, data, bytes, fault)) {
 		return false;
 	}
-	char *to = out->data + start;
-	for (const char *at = to; *at; at++) {
-		if (*at != '\r') {
-			*to++ = *at;
-		} else if (at[1] != '\n') {
-			*to++ = '\n';
-		}
-	}
-	*to = '\0';
-	out->length = to - out->data;
+	out->length = start + input_unify_line_ends(out->data + start, false);
 	return true;
 }
 

@@ -5,6 +5,12 @@
 #include "client/command/report.h"
 #include "protocol/buffer.h"
 
+/* A place in a text that has LF line ends. */
+struct text_line {
+	const char *at;
+	unsigned long line;
+};
+
 /* A file that is being read. The path "-" is standard input. */
 struct input {
 	const char *name; /* For messages. */
@@ -27,6 +33,9 @@ bool input_as_text(struct buffer *out, const char *data, size_t bytes, struct fa
 
 /* The same, but carriage returns stay as they are. */
 bool input_as_raw_text(struct buffer *out, const char *data, size_t bytes, struct fault *fault);
+
+/* Makes a newline of each CR LF, and of each lone CR unless those are kept. Returns the length. */
+size_t input_unify_line_ends(char *text, bool keeps_lone_returns);
 
 /* The fault of a text that holds a NUL byte. Returns false. */
 bool input_refuse_binary(struct fault *fault);

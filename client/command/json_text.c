@@ -1,10 +1,11 @@
 #include "client/command/json_text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "client/command/input.h"
 #include "protocol/decode.h"
+#include "protocol/json_writer.h"
 #include "protocol/utf8.h"
 
 /* Appends the character at `at`, which is not printable ASCII, and returns its size. */
@@ -51,7 +52,97 @@ cJSON *json_read(const char *json, size_t bytes, struct fault *fault) {
 	} else {
 		fault_at(fault, input_line_at(json, json + MIN(offset, bytes)), "%s", error.message);
 	}
+	fault_brief(fault, "not valid JSON");
 	return NULL;
+}
+
+/* Moves to the next value or key. */
+static void skip_punctuation(struct text_line *text) {
+	for (; *text->at && (strchr(",:]}", *text->at) || (unsigned char)*text->at <= ' ');
+	     text->at++) {
+		text->line += *text->at == '\n';
+	}
+}
+
+static void skip_string(struct text_line *text) {
+	const char *at = text->at + 1;
+	for (; *at && *at != '"'; at++) {
+		at += *at == '\\' && at[1];
+		text->line += *at == '\n';
+	}
+	text->at = at + (*at != '\0');
+}
+
+/* The text has been parsed already, so the tree tells what comes next. */
+bool json_annotate(cJSON *value, struct text_line *text) {
+	text->at += strncmp(text->at, UTF8_BOM, 3) == 0 ? 3 : 0;
+	skip_punctuation(text);
+	if (value->string) {
+		skip_string(text);
+		skip_punctuation(text);
+	}
+	if (cJSON_IsNumber(value)) {
+		size_t length = strspn(text->at, "+-.0123456789eE");
+		free(value->valuestring);
+		value->valuestring = strndup(text->at, length);
+		text->at += length;
+		return value->valuestring;
+	}
+	if (cJSON_IsBool(value) || cJSON_IsNull(value)) {
+		text->at += strnlen(text->at, cJSON_IsFalse(value) ? strlen("false") : strlen("true"));
+		return true;
+	}
+	value->valueint = (int)text->line;
+	if (cJSON_IsString(value)) {
+		skip_string(text);
+		return true;
+	}
+	text->at += *text->at != '\0';
+	for (cJSON *item = value->child; item; item = item->next) {
+		if (!json_annotate(item, text)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+void json_write(struct buffer *out, const char *key, const cJSON *value) {
+	bool is_object = cJSON_IsObject(value);
+	if (is_object || cJSON_IsArray(value)) {
+		json_open(out, key, is_object ? '{' : '[');
+		for (const cJSON *item = value->child; item; item = item->next) {
+			json_write(out, is_object ? item->string : NULL, item);
+		}
+		json_close(out, is_object ? '}' : ']');
+	} else if (cJSON_IsString(value)) {
+		json_put_string(out, key, value->valuestring);
+	} else if (value->valuestring) {
+		json_put_raw(out, key, value->valuestring, strlen(value->valuestring));
+	} else if (cJSON_IsNumber(value)) {
+		json_put_number(out, key, value->valuedouble);
+	} else if (cJSON_IsBool(value)) {
+		json_put_boolean(out, key, cJSON_IsTrue(value));
+	} else {
+		json_put_null(out, key);
+	}
+}
+
+bool json_set(cJSON *object, const char *name, cJSON *value) {
+	bool is_set = value && (json_member(object, name)
+	                            ? cJSON_ReplaceItemInObjectCaseSensitive(object, name, value)
+	                            : cJSON_AddItemToObject(object, name, value));
+	return json_finish(value, is_set);
+}
+
+bool json_append(cJSON *array, cJSON *value) {
+	return json_finish(value, cJSON_AddItemToArray(array, value));
+}
+
+cJSON *json_finish(cJSON *value, bool complete) {
+	if (!complete) {
+		cJSON_Delete(value);
+	}
+	return complete ? value : NULL;
 }
 
 bool json_check_command(const char *json, size_t bytes, struct fault *fault) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/command/report.h"
+#include "client/command/input.h"
 #include "protocol/buffer.h"
 #include "protocol/fields.h"
 #include "protocol/json.h"
@@ -10,6 +10,26 @@ void json_compact(struct buffer *out, const char *json, size_t bytes);
 
 /* Parses one value as the daemon would. The fault's line counts from 1 at `json`. */
 cJSON *json_read(const char *json, size_t bytes, struct fault *fault);
+
+/*
+ * Adds what cJSON drops, from the text that the value was parsed from: a number's digits go to
+ * `valuestring`, and the line of an object, array or string to `valueint`. A double would change a
+ * 64-bit id, or the version 1.10. Moves `text` past the value. False when out of memory.
+ */
+bool json_annotate(cJSON *value, struct text_line *text);
+
+/* Appends a value as json_put_string and its like do. A number that has digits keeps them. */
+void json_write(struct buffer *out, const char *key, const cJSON *value);
+
+/*
+ * These take over `value`, and return false if it or its parent is NULL for lack of memory.
+ * json_set replaces any member of that name.
+ */
+bool json_set(cJSON *object, const char *name, cJSON *value);
+bool json_append(cJSON *array, cJSON *value);
+
+/* Returns `value` if it is `complete`, and otherwise deletes it and returns NULL. */
+cJSON *json_finish(cJSON *value, bool complete);
 
 /* Checks a command against the table of ops, as the daemon would. */
 bool json_check_command(const char *json, size_t bytes, struct fault *fault);

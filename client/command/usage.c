@@ -52,6 +52,10 @@ const struct flag flags[FLAG_COUNT] = {
                    "Prints the data of one source, for writing expressions",
                    "NAME",
                    {"run"}},
+	[FLAG_CLOCK] = {"--clock",
+                    "Stops its clock there, for tests: each line of standard input moves it",
+                    "TIME",
+                    {"run"}},
 	[FLAG_ROWS] = {"--rows",
                    "Takes only the rows of a Grafana dashboard that have these titles",
                    "TITLE,...",
@@ -69,14 +73,6 @@ const struct flag flags[FLAG_COUNT] = {
 	[FLAG_PROMETHEUS] = {"--prometheus", "Prints metrics instead", .subcommands = {"health"}},
 	[FLAG_HELP] = {"--help", "Explains the program, or the op that it comes with"},
 	[FLAG_VERSION] = {"--version", "Prints the version"},
-};
-
-const struct table_setting table_settings[TABLE_SETTING_COUNT] = {
-	{"format", "tsv|csv|words|json|prometheus", "How the file is laid out; words is for ps and df"},
-	{"separator", "character", "Takes the place of CSV's comma"},
-	{"skip", "integer", "How many lines stand above the header (default: any title)"},
-	{"pick", "list", "The columns to use, by heading or by number from 1"},
-	{"by", "list", "The labels that name Prometheus series (default: those that differ)"},
 };
 
 bool flag_belongs_to(const struct flag *flag, const char *subcommand) {

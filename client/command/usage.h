@@ -33,6 +33,7 @@ enum flag_id {
 	FLAG_CHECK,
 	FLAG_ONCE,
 	FLAG_SHOW,
+	FLAG_CLOCK,
 	FLAG_ROWS,
 	FLAG_WINDOW,
 	FLAG_ATOMIC,
@@ -51,16 +52,8 @@ struct flag {
 	const char *subcommands[3]; /* The only ones that have it, if any are listed. */
 };
 
-/* A FIELD=VALUE that tells how to read a file, and is not sent. */
-struct table_setting {
-	const char *name, *takes, *help;
-};
-
-#define TABLE_SETTING_COUNT 5
-
 extern const struct tool tools[TOOL_COUNT];
 extern const struct flag flags[FLAG_COUNT];
-extern const struct table_setting table_settings[TABLE_SETTING_COUNT];
 
 /* Whether the flag lists that subcommand. */
 bool flag_belongs_to(const struct flag *flag, const char *subcommand);

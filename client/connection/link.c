@@ -169,6 +169,22 @@ bool link_receive(struct link *link) {
 	return count > 0;
 }
 
+enum link_change link_wait(struct link *link, struct pollfd *other, double deadline) {
+	bool is_away = link->fd < 0;
+	struct pollfd ready[] = {*other, {link->fd, POLLIN}};
+	double retry = is_away ? link_clock_seconds() + LINK_RETRY_MILLISECONDS / 1e3 : INFINITY;
+	poll(ready, ARRAY_LENGTH(ready), link_milliseconds_until(MIN(deadline, retry)));
+	*other = ready[0];
+	if (is_away) {
+		return link_try(link) ? LINK_BACK : LINK_UNCHANGED;
+	}
+	if (ready[1].revents && !link_receive(link)) {
+		link_close(link);
+		return LINK_LOST;
+	}
+	return LINK_UNCHANGED;
+}
+
 bool link_write(struct link *link, const char *data, size_t bytes) {
 	while (bytes) {
 		ssize_t count = send(link->fd, data, bytes, MSG_NOSIGNAL);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <poll.h>
 #include <sys/un.h>
 
 #include "client/command/report.h"
@@ -34,6 +35,18 @@ enum status link_open(struct link *link);
 bool link_try(struct link *link);
 
 void link_close(struct link *link);
+
+enum link_change {
+	LINK_UNCHANGED,
+	LINK_LOST,
+	LINK_BACK,
+};
+
+/*
+ * For a client that outlives the daemon. Waits for `other`, for the deadline, or for input, which
+ * it receives. It closes a link that was lost, and tries to connect one that is closed.
+ */
+enum link_change link_wait(struct link *link, struct pollfd *other, double deadline);
 
 /* Takes in replies meanwhile, so that neither side waits for the other. False if it is lost. */
 bool link_write(struct link *link, const char *data, size_t bytes);

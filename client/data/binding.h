@@ -20,3 +20,6 @@ bool binding_append(struct command *command, const cJSON *data, struct fault *fa
  * first row is then not taken for a header unless it is one.
  */
 void binding_prepare(const struct command *command, struct data_request *request);
+
+/* How the op reads a table whose format nobody named. */
+enum fallback binding_table_fallback(const struct op *op);

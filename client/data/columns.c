@@ -3,137 +3,31 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "client/data/header.h"
+#include "client/data/series_columns.h"
 #include "protocol/quantity.h"
-#include "protocol/words.h"
 
-/* Later than September 2001, so not a measurement that happens to be headed "time". */
-#define LEAST_EPOCH 1e9
-
-static bool is_column_number(const char *name) {
-	return *name && !name[strspn(name, "0123456789")];
-}
-
-enum header columns_expect_header(const struct table_request *request,
-                                  const struct table_names *picks) {
-	for (size_t i = 0; i < picks->count; i++) {
-		if (!is_column_number(picks->items[i])) {
-			return HEADER_PRESENT;
-		}
-	}
-	return request->use != USE_ROWS ? HEADER_UNKNOWN
-	       : request->has_names     ? HEADER_ABSENT
-	                                : HEADER_PRESENT;
-}
-
-static bool is_any_of(const char *text, const char *const *words) {
-	while (*words && !words_equal(text, *words)) {
-		words++;
-	}
-	return *words;
-}
-
-static bool is_time(const char *text) {
-	double epoch;
-	return quantity_parse_time(text, &epoch);
-}
-
-static bool is_word(const char *text) {
-	struct quantity quantity;
-	return quantity_parse(text, &quantity) == QUANTITY_WORD && !is_time(text);
-}
-
-static bool has_unit(const char *text) {
-	struct quantity quantity;
-	return quantity_parse(text, &quantity) == QUANTITY_NUMBER && *quantity.unit;
-}
-
-/* "" past the last row. */
-static const char *cell_at(const struct grid *grid, size_t row, size_t column) {
-	return row < grid_row_count(grid) ? grid_cell(grid, row, column) : "";
-}
-
-/* Headings over numbers are words, or are like "1m" and "5m" where the numbers are bare. */
-static bool is_header_of_numbers(const struct grid *grid, size_t row) {
-	bool all_units = row + 1 < grid_row_count(grid);
-	for (size_t column = 0; column < grid_row(grid, row)->cell_count; column++) {
-		const char *cell = grid_cell(grid, row, column);
-		if (is_word(cell)) {
+bool column_list_has(const struct column_list *list, size_t column) {
+	for (size_t i = 0; i < list->count; i++) {
+		if (list->items[i] == column) {
 			return true;
 		}
-		all_units &= has_unit(cell) && !has_unit(cell_at(grid, row + 1, column));
 	}
-	return all_units;
+	return false;
 }
 
-static const char *const name_headings[] = {"name", "host", "hostname", "service",
-                                            "unit", "id",   NULL};
-static const char *const state_headings[] = {"value", "state", "status", "health", "result", NULL};
-
-static bool are_swapped_headings(const char *first, const char *second) {
-	return is_any_of(first, state_headings) && is_any_of(second, name_headings);
-}
-
-static bool are_state_headings(const char *name, const char *value) {
-	return is_any_of(name, name_headings) || is_any_of(value, state_headings) ||
-	       are_swapped_headings(name, value);
-}
-
-/* A row that is wrongly taken for a header is a host that nobody sees, so this takes evidence. */
-static bool is_header_of_states(const struct grid *grid, size_t row, size_t name, size_t value) {
-	if (are_state_headings(grid_cell(grid, row, name), grid_cell(grid, row, value))) {
-		return true;
-	}
-	size_t numbers = 0;
-	for (size_t below = row + 1; below < grid_row_count(grid); below++) {
-		numbers += !is_word(grid_cell(grid, below, value));
-	}
-	return numbers > 1 && row + 1 + numbers == grid_row_count(grid) &&
-	       is_word(grid_cell(grid, row, value));
-}
-
-static size_t number_to_column(const char *number) {
-	return strtoul(number, NULL, 10) - 1;
-}
-
-static bool is_header(const struct grid *grid, size_t row, enum table_use use,
-                      const struct table_names *picks) {
-	if (use == USE_STATES) {
-		bool picked = picks->count == 2;
-		return is_header_of_states(grid, row, picked ? number_to_column(picks->items[0]) : 0,
-		                           picked ? number_to_column(picks->items[1]) : 1);
-	}
-	return is_header_of_numbers(grid, row) && (use != USE_VALUE || row + 1 < grid_row_count(grid));
-}
-
-/* Titles are the rows of one cell that stand above a wider one. */
-static size_t count_titles(const struct grid *grid) {
-	for (size_t row = 0; row < grid_row_count(grid); row++) {
-		if (grid_row(grid, row)->cell_count > 1) {
-			return row;
+bool column_is_words(const struct table *table, size_t column) {
+	bool any = false;
+	for (size_t row = 0; row < table_row_count(table); row++) {
+		const char *cell = table_cell(table, row, column);
+		if (cell_is_word(cell)) {
+			any = true;
+		} else if (!quantity_is_missing(cell)) {
+			return false;
 		}
 	}
-	return 0;
-}
-
-static void find_header(struct table *table, const struct table_request *request,
-                        const struct table_names *picks) {
-	size_t titles = 0;
-	if (table->header == HEADER_UNKNOWN) {
-		titles = request->options.skip ? 0 : count_titles(&table->grid);
-		table->header = columns_expect_header(request, picks);
-	}
-	if (table->header == HEADER_UNKNOWN && is_header(&table->grid, titles, request->use, picks)) {
-		table->header = HEADER_PRESENT;
-	}
-	bool is_present = table->header == HEADER_PRESENT;
-	table->header = is_present ? HEADER_PRESENT : HEADER_ABSENT;
-	table->first_row = is_present ? titles + 1 : 0;
-}
-
-static const char *heading_at(const struct table *table, size_t column) {
-	return table->first_row ? grid_cell(&table->grid, table->first_row - 1, column) : "";
+	return any;
 }
 
 /* The widest row, from the header on. */
@@ -149,59 +43,37 @@ static const struct grid_row *find_widest(const struct table *table) {
 	return widest;
 }
 
-static size_t find_time_column(const struct table *table, size_t width) {
-	static const char *const headings[] = {"time", "timestamp", "date", "datetime", NULL};
-	for (size_t column = 0; column < width; column++) {
-		const char *cell = cell_at(&table->grid, table->first_row, column);
-		if (is_time(cell) || (is_any_of(heading_at(table, column), headings) &&
-		                      (column == 0 || strtod(cell, NULL) >= LEAST_EPOCH))) {
-			return column;
-		}
-	}
-	return NO_COLUMN;
-}
-
-/* Letter case counts only where two headings differ in nothing else. */
-static size_t find_heading(const struct table *table, size_t width, const char *name) {
-	size_t found = NO_COLUMN;
-	for (size_t column = 0; column < width; column++) {
-		if (strcmp(heading_at(table, column), name) == 0) {
-			return column;
-		}
-		found = strcasecmp(heading_at(table, column), name) == 0 ? MIN(found, column) : found;
-	}
-	return found;
-}
-
-static bool refuse_pick(const struct table *table, size_t width, const char *name,
+static bool refuse_name(const struct table *table, const char *option, const char *name,
                         struct fault *fault) {
 	char headings[300] = "";
-	for (size_t column = 0, used = 0; column < width; column++, used = strlen(headings)) {
+	for (size_t column = 0, used = 0; column < table->grid_width;
+	     column++, used = strlen(headings)) {
 		snprintf(headings + used, sizeof headings - used, "%s%s", column ? ", " : "",
-		         heading_at(table, column));
+		         table_heading(table, column));
 	}
-	if (!table->first_row) {
-		return fault_at(fault, 0, "pick= names \"%.40s\", but it has only columns 1 to %zu", name,
-		                width);
+	if (table->first_row) {
+		fault_at(fault, 0, "%s= names \"%.40s\", but its columns are: %s", option, name, headings);
+	} else {
+		fault_at(fault, 0, "%s= names \"%.40s\", but it has only columns 1 to %zu", option, name,
+		         table->grid_width);
 	}
-	return fault_at(fault, 0, "pick= names \"%.40s\", but its columns are: %s", name, headings);
+	return fault_brief(fault, "no such column");
 }
 
-static bool pick_columns(struct table *table, size_t width, const struct table_names *picks,
-                         struct fault *fault) {
-	for (size_t i = 0; i < picks->count; i++) {
-		const char *name = picks->items[i];
-		size_t column = find_heading(table, width, name);
-		if (column == NO_COLUMN && is_column_number(name) && number_to_column(name) < width) {
-			column = number_to_column(name);
+/* Finds the columns that pick= or by= names: by heading, or else by number from 1. */
+static bool find_named(const struct table *table, const char *option, const struct names *names,
+                       struct column_list *list, struct fault *fault) {
+	for (size_t i = 0; i < names->count; i++) {
+		const char *name = names->items[i];
+		size_t column = table_find_heading(table, name), number = strtoul(name, NULL, 10);
+		if (column == NO_COLUMN && name_is_number(name) && number - 1 < table->grid_width) {
+			column = number - 1;
 		}
 		/* An empty list of JSON has no headings to look in. */
-		if (column == NO_COLUMN && width) {
-			return refuse_pick(table, width, name, fault);
+		if (column == NO_COLUMN && table->grid_width) {
+			return refuse_name(table, option, name, fault);
 		}
-		if (column != table->time_column || column == NO_COLUMN) {
-			table->columns[table->width++] = column;
-		}
+		column_list_add(list, column);
 	}
 	return true;
 }
@@ -210,79 +82,101 @@ static bool pick_columns(struct table *table, size_t width, const struct table_n
  * The command's own names rename the columns in order, unless that would put one of the file's
  * headings over another column's values. Then each name takes the column that has it.
  */
-static void match_names(struct table *table, size_t width, const struct table_names *names) {
-	size_t columns[LIMIT_CELLS];
+static void match_names(struct table *table, const struct table_request *request) {
+	const struct names *names = &request->names;
+	struct column_list matches = {0};
 	const char *unmatched = NULL;
 	bool is_in_order = true, any_matches = false;
 	for (size_t i = 0; i < names->count; i++) {
-		columns[i] = find_heading(table, width, names->items[i]);
-		unmatched = columns[i] == NO_COLUMN ? names->items[i] : unmatched;
-		any_matches |= columns[i] != NO_COLUMN;
+		size_t column = table_find_heading(table, names->items[i]);
+		column_list_add(&matches, column);
+		unmatched = column == NO_COLUMN ? names->items[i] : unmatched;
+		any_matches |= column != NO_COLUMN;
 		is_in_order &=
-			columns[i] == NO_COLUMN || (i < table->width && columns[i] == table->columns[i]);
+			column == NO_COLUMN || (i < table->picked.count && column == table->picked.items[i]);
 	}
-	if (!any_matches || (is_in_order && names->count == table->width)) {
+	/* A record's fields are optional, and never take a column that has another heading. */
+	bool is_record = request->shape == SHAPE_RECORDS;
+	if (!any_matches || (is_in_order && names->count == table->picked.count && !is_record)) {
 		return;
 	}
-	table->width = names->count;
-	memcpy(table->columns, columns, names->count * sizeof *columns);
-	if (unmatched) {
+	table->picked = matches;
+	if (unmatched && !is_record) {
 		snprintf(table->warning, sizeof table->warning,
 		         "the data has no \"%.60s\", so that is empty", unmatched);
 	}
 }
 
 /* One JSON object, such as {"web":"up","db":"down"}, has the names as its headings. */
-static bool has_names_across(const struct table *table, size_t width) {
+static bool has_names_across(const struct table *table) {
 	return table->has_keys && table_row_count(table) == 1 &&
-	       (width != 2 || !are_state_headings(heading_at(table, 0), heading_at(table, 1)));
+	       (table->grid_width != 2 ||
+	        (table->is_one_object &&
+	         !header_is_of_pairs(table_heading(table, 0), table_heading(table, 1))));
 }
 
-static void transpose(struct table *table, size_t width) {
-	struct grid states = {0};
-	for (size_t column = 0; column < width; column++) {
-		grid_add_cell(&states, heading_at(table, column));
-		grid_add_cell(&states, grid_cell(&table->grid, table->first_row, column));
-		grid_end_row(&states, table_line(table, 0));
+static bool transpose(struct table *table, struct fault *fault) {
+	struct grid pairs = {0};
+	for (size_t column = 0; column < table->grid_width; column++) {
+		const char *cell = table_cell(table, 0, column);
+		grid_add_cell(&pairs, table_heading(table, column));
+		if (grid_is_number(&table->grid, table->first_row, column)) {
+			grid_add_number(&pairs, strtod(cell, NULL));
+		} else {
+			grid_add_cell(&pairs, cell);
+		}
+		grid_end_row(&pairs, table_line(table, 0));
 	}
 	grid_finish(&table->grid);
-	*table = (struct table){states, HEADER_ABSENT, .columns = {0, 1}, .width = 2,
+	*table = (struct table){pairs, HEADER_ABSENT, .grid_width = 2, .picked = {{0, 1}, 2},
 	                        .time_column = NO_COLUMN};
+	return !grid_failed(&table->grid) || fault_no_memory(fault);
 }
 
-bool columns_choose(struct table *table, const struct table_request *request,
-                    const struct table_names *picks, struct fault *fault) {
-	find_header(table, request, picks);
-	const struct grid_row *widest = find_widest(table);
-	size_t width = widest->cell_count;
-	/* A lone column of times is itself the value, as for a stat that shows how long ago. */
-	bool has_times =
-		request->use == USE_SERIES || (request->use == USE_VALUE && width > 1 && !picks->count);
-	table->time_column = has_times ? find_time_column(table, width) : NO_COLUMN;
-	if (picks->count) {
-		return pick_columns(table, width, picks, fault);
+static bool pick_all(struct table *table, const struct table_request *request,
+                     struct fault *fault) {
+	size_t most =
+		request->shape == SHAPE_ROWS || request->shape == SHAPE_LINES ? LIMIT_CELLS : NAMES_MOST;
+	if (table->grid_width > most) {
+		fault_at(fault, find_widest(table)->line,
+		         "%zu cells are past the limit of %zu in a row: choose some with pick=",
+		         table->grid_width, most);
+		return fault_brief(fault, "too many columns");
 	}
-	if (request->use == USE_STATES && has_names_across(table, width)) {
-		transpose(table, width);
-		return !grid_failed(&table->grid) || fault_no_memory(fault);
+	for (size_t column = 0; column < table->grid_width; column++) {
+		column_list_add(&table->picked, column);
 	}
-	for (size_t column = 0; column < width; column++) {
-		if (table->width == LIMIT_CELLS) {
-			return fault_at(fault, widest->line,
-			                "%zu cells are past the limit of %d in a row: choose some with pick=",
-			                width, LIMIT_CELLS);
-		}
-		if (column != table->time_column) {
-			table->columns[table->width++] = column;
-		}
+	if (request->shape == SHAPE_PAIRS && table->grid_width == 2 &&
+	    header_has_state_first(table_heading(table, 0), table_heading(table, 1))) {
+		table->picked = (struct column_list){{1, 0}, 2};
 	}
-	if (request->use == USE_STATES && width == 2 &&
-	    are_swapped_headings(heading_at(table, 0), heading_at(table, 1))) {
-		table->columns[0] = 1;
-		table->columns[1] = 0;
+	return true;
+}
+
+/* Whether a column of times is set apart. Alone or picked, it is itself a stat's value. */
+static bool has_samples(const struct table *table, const struct table_request *request) {
+	return request->shape == SHAPE_SERIES || request->by.count ||
+	       (request->shape == SHAPE_VALUE && table->grid_width > 1 && !request->picks.count);
+}
+
+bool columns_choose(struct table *table, const struct table_request *request, struct fault *fault) {
+	header_find(table, request);
+	table->grid_width = find_widest(table)->cell_count;
+	bool is_picked = request->picks.count;
+	if (request->shape == SHAPE_PAIRS && !is_picked && !request->by.count &&
+	    has_names_across(table)) {
+		return transpose(table, fault);
 	}
-	if (table->first_row) {
-		match_names(table, width, &request->names);
+	if (!(is_picked ? find_named(table, "pick", &request->picks, &table->picked, fault)
+	                : pick_all(table, request, fault)) ||
+	    !find_named(table, "by", &request->by, &table->keys, fault)) {
+		return false;
+	}
+	if (has_samples(table, request)) {
+		series_columns_choose(table, request);
+	}
+	if (!is_picked && !table->keys.count && table->first_row) {
+		match_names(table, request);
 	}
 	return true;
 }

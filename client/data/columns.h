@@ -2,13 +2,15 @@
 
 #include "client/data/table.h"
 
-/*
- * Finds the header of a table whose grid has been read, and then its times and the columns to use.
- * `picks` are the items of pick=: headings, or numbers from 1.
+/* Finds the header of a table whose grid has been read, and then its times and the columns to use.
  */
-bool columns_choose(struct table *table, const struct table_request *request,
-                    const struct table_names *picks, struct fault *fault);
+bool columns_choose(struct table *table, const struct table_request *request, struct fault *fault);
 
-/* Whether the request itself says that the first row is a header, or that it is not. */
-enum header columns_expect_header(const struct table_request *request,
-                                  const struct table_names *picks);
+/* Whether no cell of the column is a number, and some are words. */
+bool column_is_words(const struct table *table, size_t column);
+
+static inline void column_list_add(struct column_list *list, size_t column) {
+	list->items[list->count++] = column;
+}
+
+bool column_list_has(const struct column_list *list, size_t column);

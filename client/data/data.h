@@ -50,6 +50,13 @@ cJSON *data_parse(const struct data_request *request, const char *bytes, size_t 
 /* For parsers: replaces the request's warning. */
 void data_warn(const struct data_request *request, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Returns `data` if it is there and `complete`. Otherwise deletes it, and blames the memory. */
+cJSON *data_complete(cJSON *data, bool complete, struct fault *fault);
+
+/* The faults of a text that has nothing in it, and of one past DATA_MAX_VALUES. */
+bool data_refuse_empty(struct fault *fault);
+bool data_refuse_size(struct fault *fault);
+
 /* The line that a row started on, or 0. */
 static inline unsigned long data_line(const cJSON *row) {
 	return cJSON_IsNumber(row) || cJSON_IsBool(row) ? 0 : (unsigned long)row->valueint;

@@ -1,260 +1,313 @@
 #include "client/data/table.h"
 
-#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "client/command/input.h"
 #include "client/data/columns.h"
-#include "client/data/lines.h"
-#include "protocol/ansi.h"
+#include "client/data/path.h"
+#include "protocol/json.h"
 #include "protocol/number.h"
-#include "protocol/utf8.h"
 #include "protocol/words.h"
 
-enum format {
-	FORMAT_TSV,
-	FORMAT_CSV,
-	FORMAT_WORDS,
-	FORMAT_JSON,
-	FORMAT_PROMETHEUS,
-	FORMAT_UNSAID,
+/* More than a table can show, since pick= may choose among them. */
+#define MAX_KEYS 1024
+
+/* Lays objects out under the keys that any of them has. */
+struct objects {
+	const cJSON *first, *end; /* The rows. */
+	struct grid keys;         /* One row for each. */
+	size_t next_key;          /* Rows tend to have their keys in the same order. */
+	const cJSON *cells[MAX_KEYS];
+	size_t cell_count;
+	bool has_more_keys;
+	const char *paths[NAMES_MOST]; /* The picks that are no key. Each gets a column at the end. */
+	size_t path_count;
 };
 
-const char *const table_format_names[] = {"tsv", "csv", "words", "json", "prometheus", NULL};
-
-struct reader {
-	const struct table_request *request;
-	enum format format;
-	char separator;
-	struct table_names picks, labels;
-	struct buffer pick_text, label_text; /* What those point into. */
-};
-
-const char **table_find_option(struct table_options *options, const char *name) {
-	return strcmp(name, "format") == 0      ? &options->format
-	       : strcmp(name, "separator") == 0 ? &options->separator
-	       : strcmp(name, "skip") == 0      ? &options->skip
-	       : strcmp(name, "pick") == 0      ? &options->pick
-	       : strcmp(name, "by") == 0        ? &options->by
-	                                        : NULL;
+/* A list or an object inside a cell becomes its values, separated by commas. */
+static void append_value(struct grid *grid, const cJSON *value) {
+	char digits[NUMBER_TEXT_BYTES];
+	const char *text = value->valuestring      ? value->valuestring
+	                   : cJSON_IsNumber(value) ? number_format(digits, value->valuedouble)
+	                   : cJSON_IsTrue(value)   ? "true"
+	                   : cJSON_IsFalse(value)  ? "false"
+	                                           : "";
+	grid_append(grid, text, strlen(text));
+	for (const cJSON *item = value->child; item; item = item->next) {
+		append_value(grid, item);
+		grid_append(grid, ", ", item->next ? 2 : 0);
+	}
 }
 
-bool table_has_options(const struct table_options *options) {
-	return options->format || options->separator || options->skip || options->pick || options->by;
+static void take_cell(struct grid *grid, const cJSON *value) {
+	if (cJSON_IsNumber(value) && !value->valuestring) {
+		grid_add_number(grid, value->valuedouble);
+		return;
+	}
+	if (value) {
+		append_value(grid, value);
+	}
+	grid_end_cell(grid);
 }
 
-static enum format format_of_path(const char *path) {
-	const char *dot = path ? strrchr(path, '.') : NULL, *ending = dot ? dot + 1 : "";
-	return words_equal(ending, "csv")                                    ? FORMAT_CSV
-	       : words_equal(ending, "tsv")                                  ? FORMAT_TSV
-	       : words_equal(ending, "json") || words_equal(ending, "jsonl") ? FORMAT_JSON
-	                                                                     : FORMAT_UNSAID;
-}
-
-bool table_path_has_format(const char *path) {
-	return format_of_path(path) != FORMAT_UNSAID;
-}
-
-static bool parse_format(struct reader *reader, struct fault *fault) {
-	const struct table_options *options = &reader->request->options;
-	reader->format = options->by          ? FORMAT_PROMETHEUS
-	                 : options->separator ? FORMAT_CSV
-	                                      : format_of_path(reader->request->path);
-	if (options->format) {
-		const char *rest = options->format;
-		int index = words_take_any(&rest, table_format_names);
-		if (index < 0 || *words_skip_space(rest)) {
-			return fault_usage(fault,
-			                   "format must be tsv, csv, words, json or prometheus, got \"%.40s\"",
-			                   options->format);
+/* Adds the key if it is new. MAX_KEYS if there is no room. */
+static size_t find_key(struct objects *objects, const char *key) {
+	size_t count = grid_row_count(&objects->keys);
+	for (size_t i = 0; i < count; i++) {
+		size_t index = (objects->next_key + i) % count;
+		if (strcmp(grid_cell(&objects->keys, index, 0), key) == 0) {
+			objects->next_key = index + 1;
+			return index;
 		}
-		reader->format = index;
 	}
-	if (options->separator && reader->format > FORMAT_CSV) {
-		return fault_usage(fault, "separator goes with format=csv");
+	if (count < MAX_KEYS) {
+		grid_add_cell(&objects->keys, key);
+		grid_end_row(&objects->keys, 0);
 	}
-	return !options->by || reader->format == FORMAT_PROMETHEUS ||
-	       fault_usage(fault, "by goes with format=prometheus; pick= chooses columns");
+	return grid_failed(&objects->keys) ? MAX_KEYS : count;
 }
 
-static bool parse_separator(struct reader *reader, struct fault *fault) {
-	const char *text = reader->request->options.separator;
-	if (!text) {
-		reader->separator = reader->format == FORMAT_CSV ? ',' : '\t';
-		return true;
-	}
-	bool tab = words_equal(text, "tab") || strcmp(text, "\\t") == 0;
-	reader->separator = tab ? '\t' : *text;
-	return tab || (*text && !text[1] && !(*text & 0x80) && !strchr("\"\r\n", *text)) ||
-	       fault_usage(fault, "separator must be one ASCII character or tab, got \"%.40s\"", text);
-}
-
-/* Splits a list at its commas. The names point into `storage`. */
-static bool parse_names(struct table_names *names, struct buffer *storage, const char *list,
-                        struct fault *fault) {
-	buffer_append(storage, list, list ? strlen(list) + 1 : 0);
-	for (char *rest = storage->data, *item; (item = strsep(&rest, ","));) {
-		if (names->count == LIMIT_CELLS) {
-			return fault_usage(fault, "%.20s... has more than %d names", list, LIMIT_CELLS);
+/* Puts each member in its key's cell. Those of an inner object get keys such as "disk.used". */
+static void place_members(struct objects *objects, const cJSON *object, const char *prefix) {
+	for (const cJSON *member = cJSON_IsObject(object) ? object->child : NULL;
+	     member && !objects->has_more_keys; member = member->next) {
+		char key[256];
+		snprintf(key, sizeof key, "%s%s%s", prefix, *prefix ? "." : "", member->string);
+		if (cJSON_IsObject(member)) {
+			place_members(objects, member, key);
+			continue;
 		}
-		for (char *end = strchr(item, '\0'); end > item && isspace((unsigned char)end[-1]);) {
-			*--end = '\0';
+		size_t index = find_key(objects, key);
+		if (index == MAX_KEYS) {
+			objects->has_more_keys = true;
+			return;
 		}
-		names->items[names->count++] = words_skip_space(item);
+		while (objects->cell_count <= index) {
+			objects->cells[objects->cell_count++] = NULL;
+		}
+		objects->cells[index] = member;
 	}
-	return !storage->failed || fault_no_memory(fault);
 }
 
-static bool parse_options(struct reader *reader, struct fault *fault) {
-	const struct table_options *options = &reader->request->options;
-	return parse_format(reader, fault) && parse_separator(reader, fault) &&
-	       parse_names(&reader->picks, &reader->pick_text, options->pick, fault) &&
-	       parse_names(&reader->labels, &reader->label_text, options->by, fault);
+static bool find_keys(struct objects *objects, const struct names *picks, struct fault *fault) {
+	size_t count = 0;
+	for (const cJSON *row = objects->first; row != objects->end; row = row->next, count++) {
+		if (row != objects->first && !cJSON_IsObject(row) && !cJSON_IsNull(row)) {
+			return fault_at(fault, data_line(row),
+			                "this row is not an object, as the first one is");
+		}
+		place_members(objects, row, "");
+	}
+	/* Where there are too many keys to list, each pick is looked up as a path. */
+	if (objects->has_more_keys && names_have_heading(picks)) {
+		grid_finish(&objects->keys);
+		objects->keys = (struct grid){0};
+	} else if (objects->has_more_keys) {
+		return fault_at(fault, 0, "it has too many keys: choose some with pick=");
+	}
+	return count * (grid_row_count(&objects->keys) + picks->count) <= 4 * (size_t)DATA_MAX_VALUES ||
+	       data_refuse_size(fault);
 }
 
-static bool skip_lines(struct text_line *text, const char *skip, struct fault *fault) {
-	double count;
-	if (!number_parse(skip, NULL, &count, NULL) || count < 0 || count > LIMIT_LINE_BYTES ||
-	    count != (long)count) {
-		return fault_usage(fault, "skip must be a number of lines, got \"%.40s\"", skip);
+static bool is_key(const struct objects *objects, const char *pick) {
+	size_t count = grid_row_count(&objects->keys);
+	for (size_t key = 0; key < count; key++) {
+		if (strcasecmp(grid_cell(&objects->keys, key, 0), pick) == 0) {
+			return true;
+		}
 	}
-	while (text->line <= count && *text->at) {
-		*text = line_next(*text);
+	return name_is_number(pick) && strtoul(pick, NULL, 10) - 1 < count;
+}
+
+static void warn_of_path(struct table *table, const struct objects *objects, const char *path) {
+	for (const cJSON *row = objects->first; row != objects->end; row = row->next) {
+		if (path_find(row, path)) {
+			return;
+		}
+	}
+	struct suggestion suggestion = {.typed = path};
+	for (size_t key = 0; key < MIN(grid_row_count(&objects->keys), SUGGESTION_MAX_OFFERS); key++) {
+		suggestion_offer(&suggestion, grid_cell(&objects->keys, key, 0));
+	}
+	snprintf(table->warning, sizeof table->warning, "the data has no \"%.60s\", so that is empty%s",
+	         path, suggestion_text(&suggestion, ""));
+}
+
+static void take_header(struct table *table, struct objects *objects, const struct names *picks) {
+	for (size_t key = 0; key < grid_row_count(&objects->keys); key++) {
+		grid_add_cell(&table->grid, grid_cell(&objects->keys, key, 0));
+	}
+	for (size_t i = 0; i < picks->count; i++) {
+		if (!is_key(objects, picks->items[i])) {
+			objects->paths[objects->path_count++] = picks->items[i];
+			grid_add_cell(&table->grid, picks->items[i]);
+			warn_of_path(table, objects, picks->items[i]);
+		}
+	}
+	grid_end_row(&table->grid, data_line(objects->first));
+}
+
+static void take_object(struct grid *grid, struct objects *objects, const cJSON *row) {
+	objects->cell_count = 0;
+	place_members(objects, row, "");
+	size_t count = objects->path_count ? grid_row_count(&objects->keys) : objects->cell_count;
+	for (size_t key = 0; key < count; key++) {
+		take_cell(grid, key < objects->cell_count ? objects->cells[key] : NULL);
+	}
+	for (size_t i = 0; i < objects->path_count; i++) {
+		take_cell(grid, path_find(row, objects->paths[i]));
+	}
+	grid_end_row(grid, data_line(row));
+}
+
+static bool take_objects(struct table *table, const cJSON *first, const cJSON *end,
+                         const struct names *picks, struct fault *fault) {
+	if (json_member(json_member(first, "data"), "resultType") || json_member(first, "errorType")) {
+		return fault_at(fault, 0, "this is an answer of Prometheus: give format=prometheus");
+	}
+	struct objects objects = {first, end, .keys.keeps_blank_rows = true};
+	table->header = HEADER_PRESENT;
+	table->has_keys = true;
+	bool valid = find_keys(&objects, picks, fault);
+	if (valid) {
+		take_header(table, &objects, picks);
+	}
+	for (const cJSON *row = first; valid && row != end; row = row->next) {
+		take_object(&table->grid, &objects, row);
+	}
+	grid_finish(&objects.keys);
+	return valid;
+}
+
+static bool take_lists(struct table *table, const cJSON *first, const cJSON *end,
+                       struct fault *fault) {
+	table->header = cJSON_IsArray(first) ? HEADER_UNKNOWN : HEADER_ABSENT;
+	for (const cJSON *row = first; row != end; row = row->next) {
+		if (cJSON_IsObject(row)) {
+			return fault_at(fault, data_line(row),
+			                "this row is an object, and the first one is not");
+		}
+		bool is_list = cJSON_IsArray(row);
+		for (const cJSON *cell = is_list ? row->child : row; cell;
+		     cell = is_list ? cell->next : NULL) {
+			take_cell(&table->grid, cell);
+		}
+		grid_end_row(&table->grid, data_line(row));
 	}
 	return true;
 }
 
-/* Excel's way of naming the separator: a first line of sep=; */
-static void take_separator_line(struct text_line *text, char *separator) {
-	const char *at = text->at;
-	if (strncmp(at, "sep=", 4) == 0 && at[4] && !strchr("\"\n", at[4]) && at[5] == '\n') {
-		*separator = at[4];
-		*text = line_next(*text);
+/* Makes hourly.time and hourly.rain into time and rain, unless two would then be the same. */
+static void shorten_paths(struct names *picks) {
+	const char *first = picks->items[0];
+	size_t shared = 0;
+	for (const char *dot = first; (dot = strchr(dot, '.')); dot++) {
+		size_t length = dot + 1 - first, same = 0;
+		while (same < picks->count && strncmp(picks->items[same], first, length) == 0) {
+			same++;
+		}
+		shared = same == picks->count ? length : shared;
+	}
+	for (size_t i = 0; i < picks->count; i++) {
+		picks->items[i] += shared;
 	}
 }
 
-/* ps cuts long lines in the middle of a character, so this is for spreadsheets alone. */
-static bool check_encoding(struct text_line text, struct fault *fault) {
-	const char *end = text.at + utf8_valid_length(text.at, strlen(text.at));
-	return !*end || fault_at(fault, text.line - 1 + input_line_at(text.at, end),
-	                         "not valid UTF-8: save the file as UTF-8, or convert it, as with "
-	                         "iconv -f WINDOWS-1252 -t UTF-8");
+/* The next cell of each column. */
+struct cursors {
+	const cJSON *cells[MAX_KEYS];
+	size_t count;
+};
+
+static void add_column(struct table *table, struct cursors *cursors, const char *heading,
+                       const cJSON *array) {
+	grid_add_cell(&table->grid, heading);
+	cursors->cells[cursors->count++] = array ? array->child : NULL;
 }
 
-/* With no format given, what ps or df printed would pass for TSV of one column. */
-static bool check_is_tsv(struct text_line text, struct fault *fault) {
-	return strchr(text.at, '\t') || !strstr(words_skip_space(text.at), "  ") ||
-	       fault_at(fault, 0,
-	                "it has no tabs, and its columns seem to be lined up with spaces: give "
-	                "format=words, or format=tsv if it is one column");
-}
-
-static bool check_not_json(struct text_line text, struct fault *fault) {
-	const char *start = words_skip_space(text.at);
-	start = *start == '[' ? words_skip_space(start + 1) : start;
-	return *start != '{' || *words_skip_space(start + 1) != '"' ||
-	       fault_at(fault, 0, "it seems to be JSON: give format=json, or format=prometheus");
-}
-
-static bool read_separated(struct table *table, struct text_line text, struct reader *reader,
-                           struct fault *fault) {
-	const struct table_options *options = &reader->request->options;
-	const char *start = text.at;
-	take_separator_line(&text, &reader->separator);
-	bool is_named = options->separator || text.at != start;
-	return check_encoding(text, fault) &&
-	       (is_named || split_check_separator(text, reader->separator, fault)) &&
-	       (reader->format != FORMAT_UNSAID || is_named || check_is_tsv(text, fault)) &&
-	       split_separated(&table->grid, text, reader->separator, fault);
-}
-
-static bool read_words(struct table *table, struct text_line text, const struct reader *reader,
-                       struct fault *fault) {
-	const struct table_request *request = reader->request;
-	enum header header = columns_expect_header(request, &reader->picks);
-	bool is_pairs = request->use == USE_STATES && !reader->picks.count;
-	const char *first = line_first_row(text).at;
-	struct words_layout layout = {
-		.has_header =
-			header == HEADER_PRESENT || (header == HEADER_UNKNOWN && !is_pairs &&
-	                                     !line_has_number(first) && !line_has_address(first)),
-		.may_have_title = !request->options.skip,
-		.columns = LIMIT_CELLS,
-	};
-	if (is_pairs) {
-		layout.columns = 2;
-	} else if (request->use == USE_ROWS && request->names.count && !reader->picks.count) {
-		layout.columns = request->names.count;
+static void add_picked_columns(struct table *table, struct cursors *cursors, const cJSON *object,
+                               struct names *picks) {
+	const cJSON *arrays[NAMES_MOST];
+	const cJSON *parent = object;
+	size_t count = picks->count;
+	for (size_t i = 0; i < count; i++) {
+		if (!(arrays[i] = path_find(object, picks->items[i]))) {
+			snprintf(table->warning, sizeof table->warning,
+			         "the data has no \"%.60s\", so that is empty", picks->items[i]);
+		}
 	}
-	table->header = header;
-	return split_check_separator(text, ' ', fault) &&
-	       split_words(&table->grid, text, layout, fault);
+	const char *whole = picks->items[0];
+	shorten_paths(picks);
+	if (picks->items[0] != whole) {
+		char *start = strndup(whole, picks->items[0] - whole - 1);
+		parent = start ? path_find(object, start) : NULL;
+		free(start);
+	}
+	for (size_t i = 0; i < count; i++) {
+		add_column(table, cursors, picks->items[i], arrays[i]);
+	}
+	/* The times, and the columns for by=, need not be picked. */
+	for (const cJSON *member = cJSON_IsObject(parent) ? parent->child : NULL;
+	     member && cursors->count < MAX_KEYS; member = member->next) {
+		if (cJSON_IsArray(member) && cJSON_GetArraySize(member) == cJSON_GetArraySize(arrays[0])) {
+			add_column(table, cursors, member->string, member);
+		}
+	}
 }
 
-/* Whether it may be a table that was printed for people, with colours, rules and a footer. */
-static bool may_be_printed(struct text_line text, const struct reader *reader) {
-	return reader->format == FORMAT_WORDS || reader->separator == '|' ||
-	       (reader->format == FORMAT_UNSAID && !strchr(text.at, '\t'));
+static bool take_columns(struct table *table, const cJSON *object, struct names *picks,
+                         struct fault *fault) {
+	struct cursors cursors = {0};
+	table->header = HEADER_PRESENT;
+	if (names_have_heading(picks)) {
+		add_picked_columns(table, &cursors, object, picks);
+	} else if (cJSON_GetArraySize(object) > MAX_KEYS) {
+		return fault_at(fault, 0, "it has too many keys: choose some with pick=");
+	} else {
+		for (const cJSON *member = object->child; member; member = member->next) {
+			add_column(table, &cursors, member->string, member);
+		}
+	}
+	for (;;) {
+		grid_end_row(&table->grid, 0);
+		size_t width = cursors.count;
+		while (width && !cursors.cells[width - 1]) {
+			width--;
+		}
+		if (!width) {
+			return true;
+		}
+		for (const cJSON **cell = cursors.cells; cell < cursors.cells + width; cell++) {
+			take_cell(&table->grid, *cell);
+			*cell = *cell ? (*cell)->next : NULL;
+		}
+	}
 }
 
-/* `start` is the text's own memory, which this may change. */
-static bool split(struct table *table, char *start, struct text_line text, struct reader *reader,
-                  struct fault *fault) {
-	if (reader->format == FORMAT_JSON) {
-		return split_json(table, text, fault);
-	}
-	if (!reader->request->options.format && !check_not_json(text, fault)) {
-		return false;
-	}
-	if (!may_be_printed(text, reader)) {
-		return read_separated(table, text, reader, fault);
-	}
-	ansi_strip(start, strlen(start) + 1, start);
-	if (split_is_ruled(text)) {
-		return split_ruled(table, text, fault);
-	}
-	if (reader->format == FORMAT_WORDS ||
-	    (reader->format == FORMAT_UNSAID && reader->request->use != USE_ROWS)) {
-		line_restore_spaces(start);
-		line_cut_footer(start);
-		return read_words(table, text, reader, fault);
-	}
-	return read_separated(table, text, reader, fault);
-}
-
-static bool read_text(struct table *table, char *start, struct reader *reader,
+static bool take_rows(struct table *table, const cJSON *data, struct table_request *request,
                       struct fault *fault) {
-	const char *skip = reader->request->options.skip;
-	struct text_line text = {start, 1};
-	line_blank_fences(start);
-	if (skip && !skip_lines(&text, skip, fault)) {
-		return false;
+	enum row_layout layout = path_find_rows(&data, &request->picks, request->shape);
+	if (layout == ROWS_IN_COLUMNS) {
+		return take_columns(table, data, &request->picks, fault);
 	}
-	bool is_blank = !*words_skip_space(text.at);
-	if (!is_blank && !split(table, start + (text.at - start), text, reader, fault)) {
-		return false;
+	if (!data || cJSON_IsNull(data)) {
+		return take_lists(table, NULL, NULL, fault);
 	}
-	if (grid_failed(&table->grid)) {
-		return fault_no_memory(fault);
-	}
-	/* An empty list of JSON is an answer, and an empty text is not. */
-	if (is_blank || (!grid_row_count(&table->grid) && reader->format != FORMAT_JSON)) {
-		return fault_at(fault, 0, "it has no rows: did the command before this one fail?");
-	}
-	return columns_choose(table, reader->request, &reader->picks, fault);
+	table->is_one_object = layout == ROWS_ONE;
+	const cJSON *first = layout == ROWS_ONE ? data : data->child;
+	const cJSON *end = layout == ROWS_ONE ? data->next : NULL;
+	return cJSON_IsObject(first) || (layout == ROWS_ONE && request->picks.count)
+	           ? take_objects(table, first, end, &request->picks, fault)
+	           : take_lists(table, first, end, fault);
 }
 
-bool table_read(struct table *table, const char *data, size_t bytes,
-                const struct table_request *request, struct fault *fault) {
-	struct reader reader = {request};
-	struct buffer text = {0};
-	*table = (struct table){.header = HEADER_UNKNOWN};
-	bool valid = parse_options(&reader, fault) && input_as_text(&text, data, bytes, fault) &&
-	             read_text(table, text.data, &reader, fault);
-	buffer_finish(&text);
-	buffer_finish(&reader.pick_text);
-	buffer_finish(&reader.label_text);
-	return valid;
+bool table_init(struct table *table, const cJSON *data, struct table_request *request,
+                struct fault *fault) {
+	*table = (struct table){.grid.keeps_blank_rows = true, .time_column = NO_COLUMN};
+	return take_rows(table, data, request, fault) &&
+	       (!grid_failed(&table->grid) || fault_no_memory(fault)) &&
+	       columns_choose(table, request, fault);
 }
 
 void table_finish(struct table *table) {
@@ -270,15 +323,28 @@ unsigned long table_line(const struct table *table, size_t row) {
 }
 
 const char *table_cell(const struct table *table, size_t row, size_t column) {
-	return grid_cell(&table->grid, table->first_row + row,
-	                 column < table->width ? table->columns[column] : NO_COLUMN);
-}
-
-const char *table_time(const struct table *table, size_t row) {
-	return grid_cell(&table->grid, table->first_row + row, table->time_column);
+	return row < table_row_count(table) ? grid_cell(&table->grid, table->first_row + row, column)
+	                                    : "";
 }
 
 const char *table_heading(const struct table *table, size_t column) {
-	return table->first_row ? grid_cell(&table->grid, table->first_row - 1, table->columns[column])
-	                        : "";
+	return table->first_row ? grid_cell(&table->grid, table->first_row - 1, column) : "";
+}
+
+cJSON *table_cell_json(const struct table *table, size_t row, size_t column) {
+	const char *text = table_cell(table, row, column);
+	return *text && grid_is_number(&table->grid, table->first_row + row, column)
+	           ? cJSON_CreateNumber(strtod(text, NULL))
+	           : cJSON_CreateString(text);
+}
+
+size_t table_find_heading(const struct table *table, const char *name) {
+	size_t found = NO_COLUMN;
+	for (size_t column = 0; table->first_row && column < table->grid_width; column++) {
+		if (strcmp(table_heading(table, column), name) == 0) {
+			return column;
+		}
+		found = strcasecmp(table_heading(table, column), name) == 0 ? MIN(found, column) : found;
+	}
+	return found;
 }

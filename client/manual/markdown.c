@@ -3,6 +3,7 @@
 
 #include "client/command/describe.h"
 #include "client/command/usage.h"
+#include "client/data/options.h"
 #include "client/manual/manual.h"
 
 static void print_cell(const char *text) {
@@ -95,7 +96,8 @@ void markdown_print_tools(void) {
 	}
 	puts("\nWidgets, `text` and `qr` take these with `file=`. They are not sent to the daemon.");
 	print_table_head();
-	for (int i = 0; i < TABLE_SETTING_COUNT; i++) {
-		print_row(table_settings[i].name, table_settings[i].takes, "", table_settings[i].help);
+	for (int i = 0; i < READ_OPTION_COUNT; i++) {
+		print_row(read_option_list[i].name, read_option_list[i].takes, "",
+		          read_option_list[i].help);
 	}
 }

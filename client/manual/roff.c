@@ -3,6 +3,7 @@
 
 #include "client/command/describe.h"
 #include "client/command/usage.h"
+#include "client/data/options.h"
 #include "client/manual/manual.h"
 #include "protocol/utf8.h"
 
@@ -108,7 +109,7 @@ void roff_print_options(void) {
 }
 
 void roff_print_table_settings(void) {
-	for (int i = 0; i < TABLE_SETTING_COUNT; i++) {
-		print_entry(table_settings[i].name, table_settings[i].takes, table_settings[i].help);
+	for (int i = 0; i < READ_OPTION_COUNT; i++) {
+		print_entry(read_option_list[i].name, read_option_list[i].takes, read_option_list[i].help);
 	}
 }

@@ -8,16 +8,18 @@
 
 static void build(struct script_line line) {
 	struct command command;
+	struct buffer written = {0};
 	struct fault fault;
 	if (command_parse(&command, line.words, line.count, &fault) &&
-	    command_close(&command, &fault)) {
-		cJSON *json = require_json(&command.json);
+	    command_write(&command, &written, &fault)) {
+		cJSON *json = require_json(&written);
 		/* No word may turn the command into another. */
 		require(strcmp(json_string(json, "op"), command.op->name) == 0);
 		require(cJSON_GetArraySize(json) <= line.count);
 		cJSON_Delete(json);
-		json_check_command(command.json.data, command.json.length, &fault);
+		json_check_command(written.data, written.length, &fault);
 	}
+	buffer_finish(&written);
 	command_finish(&command);
 }
 

@@ -22,11 +22,11 @@ static void check_times(const cJSON *times, const cJSON *samples) {
 	}
 }
 
-static void check_command(const struct command *command) {
-	cJSON *json = require_json(&command->json);
+static void check_command(const struct command *command, const struct buffer *line) {
+	cJSON *json = require_json(line);
 	const cJSON *payload = json_member(json, fields[command->op->payload].name);
 	const cJSON *header = json_member(json, "columns"), *times = json_member(json, "times");
-	require(payload);
+	require(payload || json_member(json, "datasets") || json_member(json, "rows"));
 	if (command->op->payload == F_ROWS) {
 		check_rectangular(cJSON_IsArray(header) ? header : NULL, payload);
 	}
@@ -44,14 +44,16 @@ static void read_as(const char *widget, const char *const *options, const uint8_
 		words[count++] = *options;
 	}
 	struct command command;
+	struct buffer line = {0};
 	struct fault fault;
 	if (command_parse(&command, (char *const *)words, count, &fault) &&
 	    payload_put(&command, (const char *)data, bytes, &fault) &&
-	    command_close(&command, &fault)) {
-		check_command(&command);
+	    command_write(&command, &line, &fault)) {
+		check_command(&command, &line);
 	} else {
 		require(*fault.message);
 	}
+	buffer_finish(&line);
 	command_finish(&command);
 }
 

@@ -2,8 +2,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "client/data/alignment.h"
-#include "client/data/lines.h"
+#include "client/data/parsers/alignment.h"
+#include "client/data/parsers/lines.h"
 
 /* A phrase is words that are one space apart. It ends at a wider gap, a tab or the line's end. */
 static const char *phrase_end(const char *phrase) {

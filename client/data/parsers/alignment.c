@@ -1,4 +1,4 @@
-#include "client/data/alignment.h"
+#include "client/data/parsers/alignment.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -6,7 +6,7 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "client/data/lines.h"
+#include "client/data/parsers/lines.h"
 #include "protocol/utf8.h"
 
 /* The last of this many words takes the rest of its line. */

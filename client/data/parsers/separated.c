@@ -1,7 +1,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "client/data/split.h"
+#include "client/data/parsers/split.h"
 #include "protocol/words.h"
 
 struct splitter {
@@ -65,10 +65,11 @@ static bool take_cell(struct splitter *splitter, struct fault *fault) {
 	if (*start != '"' || splitter->separator == '\t' || (closing && closing < splitter->text.at)) {
 		return true;
 	}
-	return fault_at(fault, splitter->text.line,
-	                "the quote that opens the cell %.*s is not closed at a cell's end; inside "
-	                "quotes, write a quote as \"\"",
-	                (int)MIN(splitter->text.at - start, 24), start);
+	fault_at(fault, splitter->text.line,
+	         "the quote that opens the cell %.*s is not closed at a cell's end; inside "
+	         "quotes, write a quote as \"\"",
+	         (int)MIN(splitter->text.at - start, 24), start);
+	return fault_brief(fault, "a quote is not closed");
 }
 
 bool split_separated(struct grid *grid, struct text_line text, char separator,
@@ -106,37 +107,90 @@ static size_t count_lines_with(const char *text, char separator, bool counts_dec
 	return count;
 }
 
-/* Read with the wrong separator, a table would come out as one column, or cut at decimal commas. */
-bool split_check_separator(struct text_line text, char separator, struct fault *fault) {
-	static const struct alternative {
-		char separator;
-		const char *plural, *option;
-	} alternatives[] = {
-		{'\t', "tabs", "format=tsv"},
-		{';', "semicolons", "separator=';'"},
-		{',', "commas", "format=csv"},
-		{'|', "bars", "separator='|'"},
-	};
-	size_t lines = 0, own = count_lines_with(text.at, separator, false);
-	for (const char *at = words_skip_space(text.at); *at;
-	     at = words_skip_space(strchrnul(at, '\n'))) {
+static const struct alternative {
+	char separator;
+	const char *plural, *option;
+} alternatives[] = {
+	{'\t', "tabs", "format=tsv"},
+	{';', "semicolons", "separator=';'"},
+	{',', "commas", "format=csv"},
+	{'|', "bars", "separator='|'"},
+};
+
+/* The other separators that most lines have, and more lines than have the expected one. */
+struct rivals {
+	const struct alternative *first;
+	int count;
+	bool is_tie; /* The expected one is in every line too. */
+};
+
+static struct rivals find_rivals(const char *text, char separator) {
+	size_t lines = 0, own = count_lines_with(text, separator, false);
+	for (const char *at = words_skip_space(text); *at; at = words_skip_space(strchrnul(at, '\n'))) {
 		lines++;
 	}
+	struct rivals rivals = {0};
 	for (size_t i = 0; i < ARRAY_LENGTH(alternatives); i++) {
 		const struct alternative *other = &alternatives[i];
 		if (other->separator == separator || (separator == ' ' && other->separator == '\t')) {
 			continue;
 		}
-		size_t count = count_lines_with(text.at, other->separator, true);
+		size_t count = count_lines_with(text, other->separator, true);
 		/* Commas are common in text, so one in every line proves less than a semicolon does. */
 		bool wins_tie = separator == ',' && count == lines && lines > 1;
 		if ((count > own || wins_tie) && count * 2 > lines) {
-			return fault_at(
-				fault, 0,
-				"its cells seem to be separated by %s: give %s, or if they are not, the "
-				"separator that they have",
-				other->plural, other->option);
+			rivals.first = rivals.first ? rivals.first : other;
+			rivals.count++;
+			rivals.is_tie |= count <= own;
 		}
 	}
-	return true;
+	return rivals;
+}
+
+/* Read with the wrong separator, a table would come out as one column, or cut at decimal commas. */
+bool split_check_separator(struct text_line text, char separator, struct fault *fault) {
+	const struct alternative *other = find_rivals(text.at, separator).first;
+	if (!other) {
+		return true;
+	}
+	fault_at(fault, 0,
+	         "its cells seem to be separated by %s: give %s, or if they are not, the separator "
+	         "that they have",
+	         other->plural, other->option);
+	return fault_brief(fault, "its separator is in doubt");
+}
+
+/* Whether all rows have the same number of cells, and more than one, but for titles above them. */
+static bool fits(struct text_line text, char separator) {
+	struct grid grid = {.keeps_empty_ends = true};
+	bool is_even = split_separated(&grid, text, separator, &(struct fault){0});
+	size_t width = 1;
+	for (size_t row = 0; is_even && row < grid_row_count(&grid); row++) {
+		is_even = width == 1 || grid_row(&grid, row)->cell_count == width;
+		width = grid_row(&grid, row)->cell_count;
+	}
+	grid_finish(&grid);
+	return is_even && width > 1;
+}
+
+bool split_find_separator(struct text_line text, char *separator, struct fault *fault) {
+	struct rivals rivals = find_rivals(text.at, *separator);
+	if (!rivals.count) {
+		return true;
+	}
+	/* A list such as "a|b" in one column of each row leaves the header without that character. */
+	char found = rivals.first->separator;
+	const char *first = strchr(text.at, found),
+			   *line_start = memrchr(text.at, '\n', first - text.at);
+	bool heads = !line_start || !memchr(text.at, *separator, line_start - text.at);
+	bool own_fits = (rivals.is_tie || !heads) && fits(text, *separator);
+	if (own_fits && !heads) {
+		return true;
+	}
+	bool is_clear = rivals.count == 1 && !rivals.is_tie && heads;
+	if (is_clear || (!own_fits && fits(text, found))) {
+		*separator = found;
+		return true;
+	}
+	return split_check_separator(text, *separator, fault);
 }

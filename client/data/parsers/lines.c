@@ -1,4 +1,4 @@
-#include "client/data/lines.h"
+#include "client/data/parsers/lines.h"
 
 #include <ctype.h>
 #include <string.h>

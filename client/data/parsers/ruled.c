@@ -1,7 +1,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "client/data/lines.h"
+#include "client/data/parsers/lines.h"
 
 /* The vertical bars of a line. One more than the limit of cells is enough to refuse it. */
 struct bars {
@@ -109,11 +109,11 @@ static bool find_row_bars(struct bars *bars, struct text_line row, const struct 
 	                "give the table as format=csv, tsv or json");
 }
 
-bool split_ruled(struct table *table, struct text_line text, struct fault *fault) {
+bool split_ruled(struct grid *grid, struct text_line text, bool *has_header, struct fault *fault) {
 	struct bars header_bars, bars;
 	struct text_line header = find_header(text, &header_bars);
 	bool is_framed = starts_with_bar(header.at);
-	table->header = line_is_rule(line_next(header).at) ? HEADER_PRESENT : HEADER_UNKNOWN;
+	*has_header = line_is_rule(line_next(header).at);
 	/* Text under the table, such as how long the query took, is no part of it. */
 	const char *last = header.at;
 	for (struct text_line row = header; *row.at; row = line_next_row(row)) {
@@ -123,7 +123,7 @@ bool split_ruled(struct table *table, struct text_line text, struct fault *fault
 		if (!find_row_bars(&bars, row, &header_bars, fault)) {
 			return false;
 		}
-		take_row(&table->grid, row, &bars, is_framed);
+		take_row(grid, row, &bars, is_framed);
 	}
 	return true;
 }

@@ -3,16 +3,16 @@
 #include "client/cli/cli.h"
 
 /* Where a command was written. */
-struct source {
+struct origin {
 	const char *name;
 	unsigned long line;
 };
 
 /*
  * Sends many commands without waiting for each answer, prints their results, and reports each
- * error with its source. With --print it checks and prints them instead.
+ * error with its origin. With --print it checks and prints them instead.
  */
-struct sender {
+struct pipeline {
 	struct cli *cli;
 	enum status status; /* The worst so far. */
 	struct buffer unsent;
@@ -25,26 +25,26 @@ struct sender {
 };
 
 /* Connects at once, so that a pipe does not wait for nothing. On failure there is only `status`. */
-bool sender_init(struct sender *sender, struct cli *cli);
+bool pipeline_init(struct pipeline *pipeline, struct cli *cli);
 
 /* The JSON must be valid. */
-void sender_add(struct sender *sender, const char *json, size_t bytes, struct source source);
+void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes, struct origin origin);
 
-/* Reports a fault in a command that was not added. Its line counts from the source's. */
-void sender_refuse(struct sender *sender, const struct fault *fault, struct source source);
+/* Reports a fault in a command that was not added. Its line counts from the origin's. */
+void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault, struct origin origin);
 
 /* Reports a doubt about a command, which leaves the status as it is. */
-void sender_warn(struct source source, const char *message);
+void pipeline_warn(struct origin origin, const char *message);
 
 /* Reports a fault that says where it is. */
-void sender_fail(struct sender *sender, const struct fault *fault);
+void pipeline_fail(struct pipeline *pipeline, const struct fault *fault);
 
 /* What is added between these is one line, which is dropped if there is a fault meanwhile. */
-void sender_open_batch(struct sender *sender);
-void sender_close_batch(struct sender *sender);
+void pipeline_open_batch(struct pipeline *pipeline);
+void pipeline_close_batch(struct pipeline *pipeline);
 
 /* Sends, unless a batch is open; with `wait`, takes every answer. False if the daemon is gone. */
-bool sender_flush(struct sender *sender, bool wait);
+bool pipeline_flush(struct pipeline *pipeline, bool wait);
 
 /* Flushes, frees, and returns the exit status. */
-enum status sender_finish(struct sender *sender);
+enum status pipeline_finish(struct pipeline *pipeline);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/data/split.h"
+#include "client/data/parsers/split.h"
 
 /* Finds columns by where their words stand, so that cells may be empty or hold spaces. */
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/data/split.h"
+#include "client/data/parsers/split.h"
 
 /* Stepping through the lines and words of a table that is meant for people to read. */
 

@@ -1,0 +1,229 @@
+/* A table as one value, as pairs, as rows, as records or as lines. */
+
+#include <string.h>
+
+#include "client/command/json_text.h"
+#include "client/data/bind.h"
+#include "client/data/times.h"
+
+static bool check_row_count(const struct table *table, struct fault *fault) {
+	if (table_row_count(table) <= LIMIT_HISTORY) {
+		return true;
+	}
+	fault_at(fault, 0, "it is past the limit of %d rows: shorten it with head", LIMIT_HISTORY);
+	return fault_brief(fault, "too many rows");
+}
+
+/* Rows are filled out to the same width, so that a short one's cells are plainly blank. */
+static cJSON *make_row(const struct table *table, size_t row, size_t width) {
+	cJSON *cells = cJSON_CreateArray();
+	bool complete = true;
+	for (size_t i = 0; complete && i < width; i++) {
+		complete = json_append(cells, table_cell_json(table, row, table->picked.items[i]));
+	}
+	return json_finish(cells, complete);
+}
+
+static cJSON *make_rows(const struct table *table, size_t width) {
+	cJSON *rows = cJSON_CreateArray();
+	bool complete = true;
+	for (size_t row = 0; complete && row < table_row_count(table); row++) {
+		complete = json_append(rows, make_row(table, row, width));
+	}
+	return json_finish(rows, complete);
+}
+
+static cJSON *make_headings(const struct table *table) {
+	cJSON *headings = cJSON_CreateArray();
+	bool complete = true;
+	for (size_t i = 0; complete && i < table->picked.count; i++) {
+		complete =
+			json_append(headings, cJSON_CreateString(table_heading(table, table->picked.items[i])));
+	}
+	return json_finish(headings, complete);
+}
+
+bool bind_rows(struct command *command, const struct table *table, struct fault *fault) {
+	const char *name = fields[F_HEADINGS].name;
+	/* An empty result does not know its headings, and then the table keeps those that it has. */
+	bool gives_headings = table->header == HEADER_PRESENT && !command_has(command, name) &&
+	                      (table_row_count(table) || !table->has_keys);
+	return check_row_count(table, fault) &&
+	       (!gives_headings || command_put(command, name, make_headings(table), fault)) &&
+	       bind_put_payload(command, make_rows(table, table->picked.count), fault);
+}
+
+void bind_row_name(struct buffer *out, const struct table *table, size_t row) {
+	size_t start = out->length;
+	for (size_t i = 0; i < table->keys.count; i++) {
+		const char *cell = table_cell(table, row, table->keys.items[i]);
+		buffer_append_text(out, out->length > start && *cell ? " " : "");
+		buffer_append_text(out, cell);
+	}
+	buffer_append(out, "", 1);
+}
+
+/* The pair that has this name, or NULL. */
+static cJSON *find_pair(const cJSON *pairs, const char *name) {
+	cJSON *pair = pairs->child;
+	while (pair && strcmp(pair->child->valuestring, name) != 0) {
+		pair = pair->next;
+	}
+	return pair;
+}
+
+/* A pair's time is kept in its unused number. Of rows with one name, the latest counts. */
+static bool put_latest(cJSON *pairs, const char *name, const struct table *table, size_t row) {
+	double time = 0;
+	time_parse(table_cell(table, row, table->time_column), &time);
+	cJSON *pair = find_pair(pairs, name);
+	if (pair && time < pair->valuedouble) {
+		return true;
+	}
+	if (pair) {
+		cJSON_DeleteItemFromArray(pair, 1);
+	} else if (!json_append(pairs, pair = cJSON_CreateArray()) ||
+	           !json_append(pair, cJSON_CreateString(name))) {
+		return false;
+	}
+	pair->valuedouble = time;
+	return json_append(pair, table_cell_json(table, row, table->picked.items[0]));
+}
+
+static bool bind_keyed_pairs(struct command *command, const struct table *table,
+                             struct fault *fault) {
+	if (table->picked.count != 1 && table_row_count(table)) {
+		return fault_at(fault, 0, "with by=, one column has the values: choose it with pick=");
+	}
+	cJSON *pairs = cJSON_CreateArray();
+	struct buffer name = {0};
+	bool complete = pairs, fits = true;
+	for (size_t row = 0; complete && fits && row < table_row_count(table); row++) {
+		buffer_truncate(&name, 0);
+		bind_row_name(&name, table, row);
+		complete = !name.failed && put_latest(pairs, name.data, table, row);
+		fits = row % LIMIT_HISTORY || cJSON_GetArraySize(pairs) <= LIMIT_HISTORY;
+	}
+	buffer_finish(&name);
+	if (!fits) {
+		cJSON_Delete(pairs);
+		return check_row_count(table, fault);
+	}
+	return command_put(command, fields[F_STATES].name, json_finish(pairs, complete), fault);
+}
+
+bool bind_pairs(struct command *command, const struct table *table, struct fault *fault) {
+	size_t width = table->picked.count;
+	if (table->keys.count) {
+		return bind_keyed_pairs(command, table, fault);
+	}
+	if (width != 2 && table_row_count(table)) {
+		fault_at(fault, 0, "a %s needs two columns, a name and a value, and this has %zu%s",
+		         command->op->name, width, width > 2 ? ": choose them with pick=NAME,VALUE" : "");
+		return fault_brief(fault, "not a name and a value");
+	}
+	for (size_t row = 0; row < table_row_count(table); row++) {
+		if (!*table_cell(table, row, table->picked.items[0])) {
+			return fault_at(fault, table_line(table, row), "this row has no name");
+		}
+	}
+	return check_row_count(table, fault) && bind_put_payload(command, make_rows(table, 2), fault);
+}
+
+void bind_record_names(const struct op *op, struct names *names) {
+	const struct field *payload = &fields[op->payload];
+	enum field_id list[OP_MAX_FIELDS];
+	int count = payload->keywords ? 0 : op_list_fields(&ops[payload->part], list);
+	for (int i = 0; i < count; i++) {
+		names->items[names->count++] = fields[list[i]].name;
+	}
+	for (const char *const *name = payload->keywords; name && *name; name++) {
+		names->items[names->count++] = *name;
+	}
+}
+
+static cJSON *make_record(const struct table *table, size_t row, const struct names *names) {
+	cJSON *record = cJSON_CreateObject();
+	bool complete = record;
+	for (size_t i = 0; complete && i < MIN(names->count, table->picked.count); i++) {
+		size_t column = table->picked.items[i];
+		complete = !*table_cell(table, row, column) ||
+		           json_set(record, names->items[i], table_cell_json(table, row, column));
+	}
+	return json_finish(record, complete);
+}
+
+/* The picked columns are the record's fields in order. They go by place where the op takes rows. */
+bool bind_records(struct command *command, const struct table *table, struct fault *fault) {
+	struct names names = {0};
+	bind_record_names(command->op, &names);
+	if (!check_row_count(table, fault)) {
+		return false;
+	}
+	if (fields[command->op->payload].type == TYPE_ROW) {
+		return bind_put_payload(command, make_rows(table, MIN(names.count, table->picked.count)),
+		                        fault);
+	}
+	cJSON *records = cJSON_CreateArray();
+	bool complete = true;
+	for (size_t row = 0; complete && row < table_row_count(table); row++) {
+		complete = json_append(records, make_record(table, row, &names));
+	}
+	return bind_put_payload(command, json_finish(records, complete), fault);
+}
+
+static void append_line(struct buffer *out, const struct table *table, size_t row) {
+	size_t start = out->length;
+	for (size_t i = 0; i < table->picked.count; i++) {
+		const char *cell = table_cell(table, row, table->picked.items[i]);
+		buffer_append_text(out, out->length > start && *cell ? "  " : "");
+		buffer_append_text(out, cell);
+	}
+}
+
+bool bind_lines(struct command *command, const struct table *table, struct fault *fault) {
+	struct buffer line = {0};
+	cJSON *lines = cJSON_CreateArray();
+	size_t count = table_row_count(table);
+	bool complete = true;
+	for (size_t row = count - MIN(count, LIMIT_HISTORY); complete && row < count; row++) {
+		buffer_truncate(&line, 0);
+		append_line(&line, table, row);
+		buffer_append(&line, "", 1);
+		complete = !line.failed && json_append(lines, cJSON_CreateString(line.data));
+	}
+	buffer_finish(&line);
+	return bind_put_payload(command, json_finish(lines, complete), fault);
+}
+
+bool bind_next_lines(struct command *command, const struct table *table, struct fault *fault) {
+	struct buffer text = {0};
+	for (size_t row = 0; row < table_row_count(table); row++) {
+		buffer_append_text(&text, row ? "\n" : "");
+		append_line(&text, table, row);
+	}
+	buffer_append(&text, "", 1);
+	bool valid = text.failed ? fault_no_memory(fault)
+	                         : !table_row_count(table) || bind_next_text(command, text.data, fault);
+	buffer_finish(&text);
+	return valid;
+}
+
+bool bind_value(struct command *command, const struct table *table, struct fault *fault) {
+	size_t rows = table_row_count(table), width = table->picked.count;
+	if (rows > 1) {
+		fault_at(fault, 0, "it has %zu rows, and this shows one value: keep only that row", rows);
+		return fault_brief(fault, "several values, not one");
+	}
+	if (rows && width > 1) {
+		fault_at(
+			fault, 0, "it has %zu columns, and this shows one value: choose it, as with pick=%.60s",
+			width, table->first_row ? table_heading(table, table->picked.items[width - 1]) : "1");
+		return fault_brief(fault, "several values, not one");
+	}
+	size_t column = width ? table->picked.items[0] : NO_COLUMN;
+	bool is_missing =
+		!*table_cell(table, 0, column) && fields[command->op->payload].type != TYPE_TEXT;
+	return bind_put_payload(
+		command, is_missing ? cJSON_CreateNull() : table_cell_json(table, 0, column), fault);
+}

@@ -1,0 +1,122 @@
+#include "client/data/times.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "protocol/limits.h"
+#include "protocol/number.h"
+#include "protocol/quantity.h"
+
+bool time_is_iso(const char *text) {
+	double epoch;
+	return quantity_parse_time(text, &epoch);
+}
+
+/* Only years from 1900 to 2099 count, so that few other numbers pass for a date. */
+static bool parse_compact_date(const char *text, double *epoch) {
+	if (strlen(text) != 8 || (strncmp(text, "19", 2) != 0 && strncmp(text, "20", 2) != 0)) {
+		return false;
+	}
+	char date[16];
+	snprintf(date, sizeof date, "%.4s-%.2s-%.2s", text, text + 4, text + 6);
+	return quantity_parse_time(date, epoch);
+}
+
+bool time_is_compact_date(const char *text) {
+	return parse_compact_date(text, &(double){0});
+}
+
+bool time_parse(const char *text, double *epoch) {
+	if (parse_compact_date(text, epoch)) {
+		return true;
+	}
+	if (!number_parse(text, NULL, epoch, NULL)) {
+		return quantity_parse_time(text, epoch);
+	}
+	while (*epoch > LIMIT_EPOCH) {
+		*epoch /= 1000;
+	}
+	return *epoch >= 0;
+}
+
+bool zone_exists(const char *name) {
+	if (strcmp(name, "UTC") == 0) {
+		return true;
+	}
+	if (!isalpha((unsigned char)*name) || strchr(name, '.')) {
+		return false;
+	}
+	const char *folder = getenv("TZDIR");
+	char path[PATH_MAX], magic[4] = "";
+	snprintf(path, sizeof path, "%s/%s", folder ? folder : "/usr/share/zoneinfo", name);
+	FILE *file = fopen(path, "re");
+	if (!file) {
+		return false;
+	}
+	bool is_zone = fread(magic, sizeof magic, 1, file) && memcmp(magic, "TZif", sizeof magic) == 0;
+	fclose(file);
+	return is_zone;
+}
+
+struct zone_scope zone_enter(const char *name) {
+	if (!name) {
+		return (struct zone_scope){0};
+	}
+	const char *previous = getenv("TZ");
+	struct zone_scope scope = {true, previous ? strdup(previous) : NULL};
+	setenv("TZ", name, true);
+	tzset();
+	return scope;
+}
+
+void zone_leave(struct zone_scope *scope) {
+	if (!scope->is_entered) {
+		return;
+	}
+	if (scope->previous) {
+		setenv("TZ", scope->previous, true);
+	} else {
+		unsetenv("TZ");
+	}
+	tzset();
+	free(scope->previous);
+	*scope = (struct zone_scope){0};
+}
+
+/* Only a time of day with no offset is still a time with a Z after it. */
+static bool add_offset(cJSON *string) {
+	const char *text = string->valuestring;
+	char changed[64];
+	double local, as_utc;
+	if (!isdigit((unsigned char)*text) || strlen(text) > 40) {
+		return true;
+	}
+	snprintf(changed, sizeof changed, "%sZ", text);
+	if (!quantity_parse_time(changed, &as_utc) || !quantity_parse_time(text, &local)) {
+		return true;
+	}
+	long minutes = lround((as_utc - local) / 60);
+	snprintf(changed, sizeof changed, "%s%c%02d:%02d", text, minutes < 0 ? '-' : '+',
+	         (int)(labs(minutes) / 60 % 100), (int)(labs(minutes) % 60));
+	return cJSON_SetValuestring(string, changed);
+}
+
+static bool add_offsets(cJSON *data) {
+	bool complete = !cJSON_IsString(data) || add_offset(data);
+	for (cJSON *item = data->child; complete && item; item = item->next) {
+		complete = add_offsets(item);
+	}
+	return complete;
+}
+
+bool times_add_offsets(cJSON *data, const char *zone) {
+	struct zone_scope scope = zone_enter(zone);
+	bool complete = add_offsets(data);
+	zone_leave(&scope);
+	return complete;
+}
