@@ -14,7 +14,7 @@ static bool check_fits_batch(const struct command *command, struct fault *fault)
 static void add_line(struct pipeline *pipeline, struct script_line line, const char *name) {
 	/* So that lines can be pasted from a script. */
 	int first = line.count > 1 && strcmp(line.words[0], "scanout") == 0;
-	struct origin origin = {name, line.number};
+	struct location location = {name, line.number};
 	struct command command;
 	struct fault fault;
 	struct buffer json = {0};
@@ -22,12 +22,12 @@ static void add_line(struct pipeline *pipeline, struct script_line line, const c
 	command.link = pipeline->cli->flags[FLAG_PRINT] ? NULL : &pipeline->cli->link;
 	if (!parsed || !check_fits_batch(&command, &fault) || !payload_attach(&command, &fault) ||
 	    !command_write(&command, &json, &fault)) {
-		pipeline_refuse(pipeline, &fault, origin);
+		pipeline_refuse(pipeline, &fault, location);
 	} else if (command.op != &ops[OP_QUIET]) {
-		pipeline_add(pipeline, json.data, json.length, origin);
+		pipeline_add(pipeline, json.data, json.length, location);
 	}
 	if (*command.warning) {
-		pipeline_warn(origin, command.warning);
+		pipeline_warn(location, command.warning);
 	}
 	buffer_finish(&json);
 	command_finish(&command);

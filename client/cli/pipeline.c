@@ -8,7 +8,7 @@
 #include "client/connection/reply.h"
 
 struct note {
-	struct origin origin;
+	struct location location;
 	size_t command_count; /* In the line, if this is its first command. */
 };
 
@@ -24,13 +24,13 @@ static size_t note_count(const struct pipeline *pipeline) {
 	return pipeline->notes.length / sizeof(struct note);
 }
 
-static void refuse(struct pipeline *pipeline, struct origin origin, const char *message) {
-	worsen(pipeline, report(STATUS_REFUSED, "%s:%lu: %s", origin.name, origin.line, message));
+static void refuse(struct pipeline *pipeline, struct location location, const char *message) {
+	worsen(pipeline, report(STATUS_REFUSED, "%s:%lu: %s", location.name, location.line, message));
 }
 
-void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault, struct origin origin) {
-	origin.line += fault->line ? fault->line - 1 : 0;
-	refuse(pipeline, origin, fault->message);
+void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault, struct location location) {
+	location.line += fault->line ? fault->line - 1 : 0;
+	refuse(pipeline, location, fault->message);
 	pipeline->batch_failed = true;
 }
 
@@ -45,10 +45,10 @@ bool pipeline_init(struct pipeline *pipeline, struct cli *cli) {
 	return !pipeline->status;
 }
 
-void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes, struct origin origin) {
+void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes, struct location location) {
 	struct fault fault;
 	if (pipeline->cli->flags[FLAG_PRINT] && !json_check_command(json, bytes, &fault)) {
-		pipeline_refuse(pipeline, &fault, origin);
+		pipeline_refuse(pipeline, &fault, location);
 		return;
 	}
 	if (pipeline->in_batch && pipeline->batch_count++) {
@@ -56,7 +56,7 @@ void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes, str
 	}
 	json_compact(&pipeline->unsent, json, bytes);
 	buffer_append_text(&pipeline->unsent, pipeline->in_batch ? "" : "\n");
-	buffer_append(&pipeline->notes, &(struct note){origin, 1}, sizeof(struct note));
+	buffer_append(&pipeline->notes, &(struct note){location, 1}, sizeof(struct note));
 }
 
 void pipeline_open_batch(struct pipeline *pipeline) {
@@ -82,37 +82,37 @@ void pipeline_close_batch(struct pipeline *pipeline) {
 	}
 }
 
-void pipeline_warn(struct origin origin, const char *message) {
-	report(STATUS_DONE, "%s:%lu: warning: %s", origin.name, origin.line, message);
+void pipeline_warn(struct location location, const char *message) {
+	report(STATUS_DONE, "%s:%lu: warning: %s", location.name, location.line, message);
 }
 
 /* Where the command was written that an item of a batch's `errors` or `warnings` is about. */
-static struct origin origin_of(const cJSON *item, const struct note *notes) {
+static struct location location_of(const cJSON *item, const struct note *notes) {
 	double index = json_number(item, "index");
-	return notes[index >= 0 && index < notes->command_count ? (size_t)index : 0].origin;
+	return notes[index >= 0 && index < notes->command_count ? (size_t)index : 0].location;
 }
 
 static void refuse_each(struct pipeline *pipeline, const cJSON *reply, const struct note *notes) {
 	const cJSON *errors = json_member(reply, "errors");
 	if (!errors || !errors->child) {
-		refuse(pipeline, notes->origin, reply_error(reply));
+		refuse(pipeline, notes->location, reply_error(reply));
 		return;
 	}
 	for (const cJSON *error = errors->child; error; error = error->next) {
 		const char *message = json_string(error, "message");
-		refuse(pipeline, origin_of(error, notes), message ? message : reply_error(reply));
+		refuse(pipeline, location_of(error, notes), message ? message : reply_error(reply));
 	}
 }
 
 static void warn_each(const cJSON *reply, const struct note *notes) {
 	const cJSON *warnings = json_member(reply, "warnings");
 	if (!warnings || !warnings->child) {
-		pipeline_warn(notes->origin, reply_warning(reply));
+		pipeline_warn(notes->location, reply_warning(reply));
 		return;
 	}
 	for (const cJSON *warning = warnings->child; warning; warning = warning->next) {
 		const char *message = json_string(warning, "message");
-		pipeline_warn(origin_of(warning, notes), message ? message : reply_warning(reply));
+		pipeline_warn(location_of(warning, notes), message ? message : reply_warning(reply));
 	}
 }
 
@@ -142,7 +142,7 @@ static void skip_dropped(struct pipeline *pipeline, double count) {
 	for (size_t skipped = 1; skipped < count && take_notes(pipeline); skipped++) {
 	}
 	if (first) {
-		refuse(pipeline, first->origin, "answers from here on were lost: the output was not read");
+		refuse(pipeline, first->location, "answers from here on were lost: the output was not read");
 	}
 }
 

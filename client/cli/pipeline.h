@@ -3,14 +3,14 @@
 #include "client/cli/cli.h"
 
 /* Where a command was written. */
-struct origin {
+struct location {
 	const char *name;
 	unsigned long line;
 };
 
 /*
  * Sends many commands without waiting for each answer, prints their results, and reports each
- * error with its origin. With --print it checks and prints them instead.
+ * error with its location. With --print it checks and prints them instead.
  */
 struct pipeline {
 	struct cli *cli;
@@ -28,13 +28,13 @@ struct pipeline {
 bool pipeline_init(struct pipeline *pipeline, struct cli *cli);
 
 /* The JSON must be valid. */
-void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes, struct origin origin);
+void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes, struct location location);
 
-/* Reports a fault in a command that was not added. Its line counts from the origin's. */
-void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault, struct origin origin);
+/* Reports a fault in a command that was not added. Its line counts from the location's. */
+void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault, struct location location);
 
 /* Reports a doubt about a command, which leaves the status as it is. */
-void pipeline_warn(struct origin origin, const char *message);
+void pipeline_warn(struct location location, const char *message);
 
 /* Reports a fault that says where it is. */
 void pipeline_fail(struct pipeline *pipeline, const struct fault *fault);

@@ -19,7 +19,7 @@ static bool is_quiet(const cJSON *command) {
 static void add_command(struct pipeline *pipeline, const cJSON *command, struct json_piece piece,
                         const char *name) {
 	if (!is_quiet(command)) {
-		pipeline_add(pipeline, piece.text, piece.length, (struct origin){name, piece.line});
+		pipeline_add(pipeline, piece.text, piece.length, (struct location){name, piece.line});
 	}
 }
 
@@ -33,7 +33,7 @@ static void add_items(struct pipeline *pipeline, const cJSON *array, struct json
 		if (!cJSON_IsObject(command)) {
 			struct fault fault;
 			fault_at(&fault, 0, "an array may hold only commands, such as {\"op\":\"ping\"}");
-			pipeline_refuse(pipeline, &fault, (struct origin){name, item.line});
+			pipeline_refuse(pipeline, &fault, (struct location){name, item.line});
 			break;
 		}
 		add_command(pipeline, command, item, name);
@@ -46,7 +46,7 @@ static void add_value(struct pipeline *pipeline, struct json_piece piece, const 
 	struct fault fault;
 	cJSON *json = json_read(piece.text, piece.length, &fault);
 	if (!json) {
-		pipeline_refuse(pipeline, &fault, (struct origin){name, piece.line});
+		pipeline_refuse(pipeline, &fault, (struct location){name, piece.line});
 	} else if (!cJSON_IsArray(json)) {
 		add_command(pipeline, json, piece, name);
 	} else if (pipeline->in_batch) {

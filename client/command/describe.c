@@ -16,7 +16,7 @@ PRINTF_LIKE(2, 3) static void add(struct description *description, const char *f
 }
 
 static void add_range(struct description *description, const struct field *field) {
-	if (field->max <= field->min || field->type == TYPE_STOP) {
+	if (field->max <= field->min || field->type == TYPE_STOP || field->type == TYPE_PARTS) {
 		return;
 	}
 	if (!isinf(field->max)) {
@@ -36,12 +36,13 @@ struct description describe_type(enum field_id id) {
 		add(&description, "list of ");
 	}
 	for (int i = 0; field->keywords && field->keywords[i]; i++) {
-		add(&description, "%s%s", i ? "|" : "", field->keywords[i]);
+		add(&description, "%s%s", !i ? "" : field->type == TYPE_ROW ? "," : "|", field->keywords[i]);
 	}
 	if (!field->keywords) {
 		add(&description, "%s", field_type_name(field->type));
 	}
 	add_range(&description, field);
+	add(&description, "%s", field->flags & FIELD_OR_BOOLEAN ? "|true|false" : "");
 	return description;
 }
 

@@ -18,7 +18,7 @@ static const char *const type_definitions[TYPE_COUNT] = {
 	[TYPE_POINT] = "point",     [TYPE_VERTEX] = "vertex",     [TYPE_FACE] = "part-polygon",
 	[TYPE_READING] = "reading", [TYPE_SAMPLE] = "cells",      [TYPE_CELL] = "cell",
 	[TYPE_ROW] = "cells",       [TYPE_LOOK] = "string",       [TYPE_MAPPING] = "mapping",
-	[TYPE_PARTS] = "columns",
+	[TYPE_COMMAND] = "command",
 };
 
 static void put_raw(struct buffer *out, const char *json) {
@@ -42,18 +42,34 @@ static void put_keywords(struct buffer *out, const char *const *keywords) {
 	json_close(out, ']');
 }
 
-static void put_item(struct buffer *out, const char *key, const struct field *field) {
-	json_open(out, key, '{');
-	if (field->type == TYPE_KEYWORD) {
-		put_keywords(out, field->keywords);
-	} else {
-		put_reference(out, "", type_definitions[field->type]);
-	}
+static void put_keyed_parts(struct buffer *out, const struct field *field) {
+	json_put_string(out, "type", "object");
+	json_put_number(out, "maxProperties", field->max);
+	put_raw(out, "\"additionalProperties\":{\"anyOf\":[{\"type\":\"null\"},{");
+	put_reference(out, "part-", ops[field->part].name);
+	buffer_append_text(out, "}]}");
+}
+
+static void put_range(struct buffer *out, const struct field *field) {
 	if (field->max > field->min) {
 		json_put_number(out, field->positive ? "exclusiveMinimum" : "minimum", field->min);
 	}
 	if (field->max > field->min && isfinite(field->max)) {
 		json_put_number(out, "maximum", field->max);
+	}
+}
+
+static void put_item(struct buffer *out, const char *key, const struct field *field) {
+	json_open(out, key, '{');
+	if (field->type == TYPE_KEYWORD) {
+		put_keywords(out, field->keywords);
+	} else if (field->type == TYPE_PARTS) {
+		put_keyed_parts(out, field);
+	} else if (field->type == TYPE_RECORD) {
+		put_reference(out, "part-", ops[field->part].name);
+	} else {
+		put_reference(out, "", type_definitions[field->type]);
+		put_range(out, field);
 	}
 	json_close(out, '}');
 }
@@ -83,6 +99,7 @@ static void put_field(struct buffer *out, enum field_id id) {
 	if (field->min_items <= 1) {
 		put_item(out, NULL, field);
 	}
+	put_raw(out, field->flags & FIELD_OR_BOOLEAN ? "{\"$ref\":\"#/$defs/boolean\"}" : "");
 	put_raw(out, "{\"type\":\"null\"}");
 	json_close(out, ']');
 	json_close(out, '}');
