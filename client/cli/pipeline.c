@@ -28,7 +28,8 @@ static void refuse(struct pipeline *pipeline, struct location location, const ch
 	worsen(pipeline, report(STATUS_REFUSED, "%s:%lu: %s", location.name, location.line, message));
 }
 
-void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault, struct location location) {
+void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault,
+                     struct location location) {
 	location.line += fault->line ? fault->line - 1 : 0;
 	refuse(pipeline, location, fault->message);
 	pipeline->batch_failed = true;
@@ -45,7 +46,8 @@ bool pipeline_init(struct pipeline *pipeline, struct cli *cli) {
 	return !pipeline->status;
 }
 
-void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes, struct location location) {
+void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes,
+                  struct location location) {
 	struct fault fault;
 	if (pipeline->cli->flags[FLAG_PRINT] && !json_check_command(json, bytes, &fault)) {
 		pipeline_refuse(pipeline, &fault, location);
@@ -142,7 +144,8 @@ static void skip_dropped(struct pipeline *pipeline, double count) {
 	for (size_t skipped = 1; skipped < count && take_notes(pipeline); skipped++) {
 	}
 	if (first) {
-		refuse(pipeline, first->location, "answers from here on were lost: the output was not read");
+		refuse(pipeline, first->location,
+		       "answers from here on were lost: the output was not read");
 	}
 }
 

@@ -28,10 +28,12 @@ struct pipeline {
 bool pipeline_init(struct pipeline *pipeline, struct cli *cli);
 
 /* The JSON must be valid. */
-void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes, struct location location);
+void pipeline_add(struct pipeline *pipeline, const char *json, size_t bytes,
+                  struct location location);
 
 /* Reports a fault in a command that was not added. Its line counts from the location's. */
-void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault, struct location location);
+void pipeline_refuse(struct pipeline *pipeline, const struct fault *fault,
+                     struct location location);
 
 /* Reports a doubt about a command, which leaves the status as it is. */
 void pipeline_warn(struct location location, const char *message);

@@ -5,6 +5,7 @@
 #include "client/command/report.h"
 #include "client/connection/link.h"
 #include "client/data/options.h"
+#include "protocol/limits.h"
 #include "protocol/ops.h"
 
 /* An op and its fields, with the settings that are for this program and not for the daemon. */

@@ -36,7 +36,11 @@ struct description describe_type(enum field_id id) {
 		add(&description, "list of ");
 	}
 	for (int i = 0; field->keywords && field->keywords[i]; i++) {
-		add(&description, "%s%s", !i ? "" : field->type == TYPE_ROW ? "," : "|", field->keywords[i]);
+		add(&description, "%s%s",
+		    !i                        ? ""
+		    : field->type == TYPE_ROW ? ","
+		                              : "|",
+		    field->keywords[i]);
 	}
 	if (!field->keywords) {
 		add(&description, "%s", field_type_name(field->type));

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "client/command/input.h"
+#include "client/command/json_text.h"
 #include "client/data/binding.h"
 #include "client/data/parser.h"
 #include "client/data/prometheus.h"
@@ -100,13 +100,31 @@ static bool is_wireframe(const struct command *command) {
 	return wireframe;
 }
 
+static cJSON *make_polygons(const struct mesh *mesh, size_t count) {
+	const struct mesh_polygon *polygon = (const struct mesh_polygon *)mesh->polygons.data;
+	const struct mesh_vertex *vertices = (const struct mesh_vertex *)mesh->vertices.data;
+	cJSON *polygons = cJSON_CreateArray();
+	bool complete = true;
+	for (; complete && count; count--, polygon++) {
+		cJSON *face = cJSON_CreateObject();
+		cJSON *points = json_append(polygons, face) ? cJSON_AddArrayToObject(face, "points") : NULL;
+		complete = points;
+		for (size_t i = 0; complete && i < polygon->vertex_count; i++) {
+			const struct mesh_vertex *at = &vertices[polygon->first_vertex + i];
+			complete =
+				json_append(points, cJSON_CreateDoubleArray((double[]){at->x, at->y, at->z}, 3));
+		}
+	}
+	return json_finish(polygons, complete);
+}
+
 /* A wireframe has boundaries anyway, and a stroke would take the place of their colours. */
 bool payload_put_mesh(struct command *command, const struct mesh *mesh, size_t polygons,
                       struct fault *fault) {
 	const char *stroke = fields[F_STROKE].name;
 	return (command_has(command, stroke) || is_wireframe(command) ||
 	        command_put(command, stroke, cJSON_CreateString("white"), fault)) &&
-	       command_put(command, fields[F_POLYGONS].name, mesh_polygons(mesh, polygons), fault);
+	       command_put(command, fields[F_POLYGONS].name, make_polygons(mesh, polygons), fault);
 }
 
 static bool put_mesh(struct command *command, const char *bytes, size_t length,
