@@ -75,7 +75,7 @@ bool command_check_name(const struct op *op, const char *name, struct fault *fau
 
 bool command_init(struct command *command, const struct op *op, cJSON *members) {
 	*command = (struct command){op, members ? members : cJSON_CreateObject()};
-	return command->fields && json_set(command->fields, "op", cJSON_CreateString(op->name));
+	return command->fields && json_replace(command->fields, "op", cJSON_CreateString(op->name));
 }
 
 bool command_copy(struct command *copy, const struct command *command) {
@@ -102,7 +102,7 @@ bool command_has(const struct command *command, const char *name) {
 /* Makes the member an empty object unless it is an object. NULL when out of memory. */
 static cJSON *open_member(cJSON *parent, const char *name) {
 	bool is_there = cJSON_IsObject(json_member(parent, name));
-	return is_there || (parent && json_set(parent, name, cJSON_CreateObject()))
+	return is_there || (parent && json_replace(parent, name, cJSON_CreateObject()))
 	           ? json_member(parent, name)
 	           : NULL;
 }
@@ -137,7 +137,7 @@ bool command_put(struct command *command, const char *name, cJSON *value, struct
 		cJSON_Delete(value);
 		return false;
 	}
-	return json_set(parent, fields[target.field].name, value) || fault_no_memory(fault);
+	return json_replace(parent, fields[target.field].name, value) || fault_no_memory(fault);
 }
 
 /* The text is already JSON, which spares megabytes a copy and a search for what needs escaping. */

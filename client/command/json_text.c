@@ -82,6 +82,7 @@ bool json_annotate(cJSON *value, struct text_line *text) {
 		skip_punctuation(text);
 	}
 	if (cJSON_IsNumber(value)) {
+		value->valueint = (int)text->line;
 		size_t length = strspn(text->at, "+-.0123456789eE");
 		free(value->valuestring);
 		value->valuestring = strndup(text->at, length);
@@ -127,7 +128,7 @@ void json_write(struct buffer *out, const char *key, const cJSON *value) {
 	}
 }
 
-bool json_set(cJSON *object, const char *name, cJSON *value) {
+bool json_replace(cJSON *object, const char *name, cJSON *value) {
 	bool is_set = value && (json_member(object, name)
 	                            ? cJSON_ReplaceItemInObjectCaseSensitive(object, name, value)
 	                            : cJSON_AddItemToObject(object, name, value));

@@ -13,8 +13,8 @@ cJSON *json_read(const char *json, size_t bytes, struct fault *fault);
 
 /*
  * Adds what cJSON drops, from the text that the value was parsed from: a number's digits go to
- * `valuestring`, and the line of an object, array or string to `valueint`. A double would change a
- * 64-bit id, or the version 1.10. Moves `text` past the value. False when out of memory.
+ * `valuestring`, and the line of a number, string, array or object to `valueint`. A double would
+ * change a 64-bit id, or the version 1.10. Moves `text` past the value. False when out of memory.
  */
 bool json_annotate(cJSON *value, struct text_line *text);
 
@@ -23,9 +23,9 @@ void json_write(struct buffer *out, const char *key, const cJSON *value);
 
 /*
  * These take over `value`, and return false if it or its parent is NULL for lack of memory.
- * json_set replaces any member of that name.
+ * json_replace replaces any member of that name.
  */
-bool json_set(cJSON *object, const char *name, cJSON *value);
+bool json_replace(cJSON *object, const char *name, cJSON *value);
 bool json_append(cJSON *array, cJSON *value);
 
 /* Returns `value` if it is `complete`, and otherwise deletes it and returns NULL. */

@@ -75,6 +75,20 @@ const struct flag flags[FLAG_COUNT] = {
 	[FLAG_VERSION] = {"--version", "Prints the version"},
 };
 
+const struct read_option read_option_list[READ_OPTION_COUNT] = {
+	{"format", "tsv|csv|words|json|prometheus|text",
+     "How the data is laid out; words is for ps and df"},
+	{"separator", "character", "Takes the place of CSV's comma (default: the one that fits)"},
+	{"skip", "integer", "How many lines stand above the header (default: any title)"},
+	{"pick", "list",
+     "The columns to use: by heading, by number from 1, or by a path such as a.0.b"},
+	{"by", "list", "The columns or labels whose values name the series"},
+	{"encoding", "name", "The text's character set, such as windows-1252 (default: UTF-8)"},
+	{"timezone", "name", "The zone of times that have no offset (default: the system's)"},
+	{"since", "time", "Where a calendar's events start: a date, or how long ago (default: 40d)"},
+	{"until", "time", "Where a calendar's events end: a date, or how far ahead (default: 400d)"},
+};
+
 bool flag_belongs_to(const struct flag *flag, const char *subcommand) {
 	for (size_t i = 0; i < ARRAY_LENGTH(flag->subcommands) && flag->subcommands[i]; i++) {
 		if (strcasecmp(flag->subcommands[i], subcommand) == 0) {

@@ -52,6 +52,16 @@ struct flag {
 	const char *subcommands[3]; /* The only ones that have it, if any are listed. */
 };
 
+/* A FIELD=VALUE that is for this program, and is not sent to the daemon. */
+struct read_option {
+	const char *name, *takes, *help;
+};
+
+#define READ_OPTION_COUNT 9
+
+/* In the order of the members of struct read_options. */
+extern const struct read_option read_option_list[READ_OPTION_COUNT];
+
 extern const struct tool tools[TOOL_COUNT];
 extern const struct flag flags[FLAG_COUNT];
 

@@ -148,7 +148,7 @@ static cJSON *make_record(const struct table *table, size_t row, const struct na
 	for (size_t i = 0; complete && i < MIN(names->count, table->picked.count); i++) {
 		size_t column = table->picked.items[i];
 		complete = !*table_cell(table, row, column) ||
-		           json_set(record, names->items[i], table_cell_json(table, row, column));
+		           json_replace(record, names->items[i], table_cell_json(table, row, column));
 	}
 	return json_finish(record, complete);
 }

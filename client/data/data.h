@@ -59,5 +59,7 @@ bool data_refuse_size(struct fault *fault);
 
 /* The line that a row started on, or 0. */
 static inline unsigned long data_line(const cJSON *row) {
-	return cJSON_IsNumber(row) || cJSON_IsBool(row) ? 0 : (unsigned long)row->valueint;
+	return (cJSON_IsNumber(row) && !row->valuestring) || cJSON_IsBool(row)
+	           ? 0
+	           : (unsigned long)row->valueint;
 }

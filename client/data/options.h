@@ -7,16 +7,6 @@ struct read_options {
 	const char *format, *separator, *skip, *pick, *by, *encoding, *timezone, *since, *until;
 };
 
-/* A FIELD=VALUE that is for this program, and is not sent to the daemon. */
-struct read_option {
-	const char *name, *takes, *help;
-};
-
-#define READ_OPTION_COUNT 9
-
-/* In the order of the members of struct read_options. */
-extern const struct read_option read_option_list[READ_OPTION_COUNT];
-
 /* Where the option of that name goes, or NULL if there is no such option. */
 const char **read_options_find(struct read_options *options, const char *name);
 

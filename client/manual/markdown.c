@@ -3,7 +3,6 @@
 
 #include "client/command/describe.h"
 #include "client/command/usage.h"
-#include "client/data/options.h"
 #include "client/manual/manual.h"
 
 static void print_cell(const char *text) {

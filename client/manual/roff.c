@@ -3,7 +3,6 @@
 
 #include "client/command/describe.h"
 #include "client/command/usage.h"
-#include "client/data/options.h"
 #include "client/manual/manual.h"
 #include "protocol/utf8.h"
 

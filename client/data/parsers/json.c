@@ -25,7 +25,6 @@ static void quote_long_integers(cJSON *value) {
 	if (cJSON_IsNumber(value) && fabs(value->valuedouble) >= LEAST_INEXACT_INTEGER &&
 	    !strpbrk(value->valuestring, ".eE")) {
 		value->type = cJSON_String;
-		value->valueint = 0;
 	}
 	for (cJSON *item = value->child; item; item = item->next) {
 		quote_long_integers(item);
