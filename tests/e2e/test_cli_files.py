@@ -96,8 +96,8 @@ def test_this_machines_ps_and_df(cli):
 
 
 @pytest.mark.parametrize("text, options, status, message", [
-    ("Name;Load\na;1,5\nb;2,5\n", "format=csv", 1, "give separator=';'"),
-    ("Name\tLoad\na\t1\n", "format=csv", 1, "give format=tsv"),
+    ("Name;Load\na;1,5\nb;2,5\n", "", 1, "give separator=';'"),
+    ("a,b\tc\nd,e\tf\n", "format=csv", 1, "give format=tsv"),
     ("Name,Load\na,1\n", "", 1, "give format=csv"),
     ("PID  CMD\n1    init\n", "", 1, "give format=words"),
     ("Name,Load\na,1\n", "format=words", 1, "give format=csv"),
@@ -109,7 +109,7 @@ def test_this_machines_ps_and_df(cli):
     ("total 12\n-rw-r--r-- 1 a\n", "format=words", 1, "give skip=N"),
     ("a,b\n" + "x," * 70, "format=csv", 1, "stdin:2: 70 cells"),
     ("a\n" * 10002, "", 1, "10000 rows"),
-    ("a", "format=xls", 2, "tsv, csv, words, json or prometheus"),
+    ("a", "format=xls", 2, "tsv, csv, words, json, prometheus"),
     ("a", "separator=ab", 2, "one ASCII character"),
     ("a", "format=words separator=,", 2, "goes with format=csv"),
     ("a", "skip=-1", 2, "number of lines"),

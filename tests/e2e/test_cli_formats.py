@@ -196,7 +196,7 @@ def test_a_chart_warns_when_a_file_is_past_its_limit(cli):
 
 
 @pytest.mark.parametrize("op, text, options, message", [
-    ("table", "Gericht;Preis, EUR\nTee;2,40\nSaft;3,10\n", "format=csv", "give separator=';'"),
+    ("table", "Gericht;Preis, EUR\nTee;teuer, gut\n", "format=csv", "give separator=';'"),
     ("table", '[{"a": 1}]', "", "give format=json"),
     ("table", '[{"a": 1},\n{"a": }]', "format=json", "stdin:2:"),
     ("table", '[{"a": 1},\n\n3]', "format=json", "stdin:3: this row is not an object"),
