@@ -90,8 +90,6 @@ static enum status set_up_link(struct cli *cli) {
 	return status ? status : take_duration(cli, FLAG_TIMEOUT, &cli->link.timeout_seconds);
 }
 
-#pragma weak run_import
-
 static enum status run_subcommand(struct cli *cli) {
 	static enum status (*const runners[TOOL_COUNT])(struct cli *) = {
 		[TOOL_SEND] = run_send,       [TOOL_BATCH] = run_batch,     [TOOL_FEED] = run_feed,
