@@ -1,35 +1,12 @@
 """Runs each page's examples, in order, against a daemon of its own; and checks its links."""
 
-import os
 import re
-import shlex
-import subprocess
-import sys
-
-from pathlib import Path
 
 import pytest
-from PIL import Image
 
-from support.daemon import TIMEOUT
+from support.manual import ROOT, examples, run_examples
 
-ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def examples(page):
-    return re.findall(r"^```(sh|conf|python)\n(.*?)^```$", page.read_text(), re.M | re.S)
-
-
-def as_command(language, example):
-    """In a shell's line, "# → TEXT" says what it prints."""
-    def check(line):
-        return f'got=$({line[1]}); [ "$got" = {shlex.quote(line[2])} ] || echo "got $got" >&2'
-
-    script = re.sub(r"(?m)^(.*?) +# → (.*)", check, example)
-    return {"sh": ["sh", "-ec", script], "python": [sys.executable, "-c", example],
-            "conf": ["sh", "-c", 'printf %s "$0" >conf; scanout run --check conf',
-                     example]}[language]
 
 
 def anchors(page):
@@ -38,18 +15,8 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
-def test_examples_run(start_plain, plain_build, tmp_path, page):
-    daemon = start_plain(size="1280x720")
-    Image.linear_gradient("L").convert("RGB").save(tmp_path / "photo.jpg")
-    (tmp_path / "client").symlink_to(ROOT / "client")
-    env = {**daemon.env, "PATH": f"{plain_build}:{os.environ['PATH']}",
-           "PYTHONPATH": ROOT / "client/python"}
-    for language, example in examples(page):
-        done = subprocess.run(as_command(language, example), cwd=tmp_path, env=env, text=True,
-                              stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT,
-                              errors="replace")
-        assert (done.returncode, done.stderr) == (0, ""), example
-        assert '"ok":false' not in done.stdout, example
+def test_examples_run(start_plain, tmp_path, page):
+    run_examples(page, start_plain(size="1280x720"), tmp_path)
 
 
 def test_the_readme_shows_the_file_that_the_demo_runs():
