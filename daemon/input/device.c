@@ -80,7 +80,8 @@ struct input_device *input_device_create(const char *path) {
 	describe_origin(&device->origin, device->evdev, status.st_rdev);
 	device->node = status.st_ino;
 	device->has_pointer = points_at_screen(device->evdev);
-	device->has_keys = has_keys(device->evdev);
+	device->knob = knob_find(device->evdev);
+	device->has_keys = has_keys(device->evdev) || knob_exists(&device->knob);
 	input_device_read_properties(device);
 	return device;
 }
@@ -181,6 +182,10 @@ static void report_key(struct input_device *device, unsigned code) {
 }
 
 static void take_event(struct input_device *device, const struct input_event *event) {
+	int steps = knob_take_event(&device->knob, event);
+	for (int i = 0; i < abs(steps); i++) {
+		device->listener->typed(device, steps > 0 ? "right" : "left");
+	}
 	if (event->type == EV_KEY && event->value == 1 && is_key(event->code)) {
 		report_key(device, event->code);
 	} else if (event->type == EV_SYN && event->code == SYN_REPORT && device->has_pointer) {

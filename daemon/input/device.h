@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "base/list.h"
+#include "input/knob.h"
 #include "input/route.h"
 #include "raster/geometry.h"
 
@@ -19,6 +20,7 @@ struct input_device {
 	struct input_device_listener *listener;
 
 	bool has_pointer, has_keys;
+	struct knob knob; /* Its steps are the keys "left" and "right". */
 	struct matrix calibration;
 	uint64_t slots_down; /* A bit for each. A device with no slots has slot 0 alone. */
 };

@@ -267,10 +267,11 @@ static void probe_device(const char *path) {
 	}
 	const struct touch_origin *origin = &device->origin;
 	printf("%s: %s: %s%s%s\n", path, origin->name,
-	       origin->ignored       ? "ignored, by LIBINPUT_IGNORE_DEVICE"
-	       : device->has_pointer ? "touch"
-	       : device->has_keys    ? "keys, with --keys"
-	                             : "not used",
+	       origin->ignored              ? "ignored, by LIBINPUT_IGNORE_DEVICE"
+	       : device->has_pointer        ? "touch"
+	       : knob_exists(&device->knob) ? "knob, with --keys"
+	       : device->has_keys           ? "keys, with --keys"
+	                                    : "not used",
 	       *origin->output ? ", for " : "", origin->output);
 	input_device_destroy(device);
 }

@@ -40,16 +40,8 @@ static void print_colors(void) {
 	}
 }
 
-/* Multi-touch alone, with axes from 100 to 1099. Sends the lines "CODE VALUE" of its input. */
-static void be_touch_screen(void) {
-	struct libevdev *model = libevdev_new();
-	libevdev_set_name(model, "test touch screen");
-	libevdev_enable_property(model, INPUT_PROP_DIRECT);
-	struct input_absinfo axis = {.minimum = 100, .maximum = 1099}, few = {.maximum = 9};
-	libevdev_enable_event_code(model, EV_ABS, ABS_MT_SLOT, &few);
-	libevdev_enable_event_code(model, EV_ABS, ABS_MT_TRACKING_ID, &few);
-	libevdev_enable_event_code(model, EV_ABS, ABS_MT_POSITION_X, &axis);
-	libevdev_enable_event_code(model, EV_ABS, ABS_MT_POSITION_Y, &axis);
+/* Sends the lines "CODE VALUE" of its input. */
+static void be_device(const struct libevdev *model) {
 	struct libevdev_uinput *device;
 	if (libevdev_uinput_create_from_device(model, LIBEVDEV_UINPUT_OPEN_MANAGED, &device) < 0) {
 		errx(1, "no uinput");
@@ -60,6 +52,29 @@ static void be_touch_screen(void) {
 	}
 }
 
+/* Multi-touch alone, with axes from 100 to 1099. */
+static void be_touch_screen(void) {
+	struct libevdev *model = libevdev_new();
+	libevdev_set_name(model, "test touch screen");
+	libevdev_enable_property(model, INPUT_PROP_DIRECT);
+	struct input_absinfo axis = {.minimum = 100, .maximum = 1099}, few = {.maximum = 9};
+	libevdev_enable_event_code(model, EV_ABS, ABS_MT_SLOT, &few);
+	libevdev_enable_event_code(model, EV_ABS, ABS_MT_TRACKING_ID, &few);
+	libevdev_enable_event_code(model, EV_ABS, ABS_MT_POSITION_X, &axis);
+	libevdev_enable_event_code(model, EV_ABS, ABS_MT_POSITION_Y, &axis);
+	be_device(model);
+}
+
+/* One axis and no keys, as the kernel's rotary_encoder has. An absolute one has 24 steps. */
+static void be_knob(const char *axis) {
+	struct libevdev *model = libevdev_new();
+	libevdev_set_name(model, "test knob");
+	int type = libevdev_event_type_from_code_name(axis);
+	libevdev_enable_event_code(model, type, libevdev_event_code_from_code_name(axis),
+	                           type == EV_ABS ? &(struct input_absinfo){.maximum = 24} : NULL);
+	be_device(model);
+}
+
 int main(int argc, char **argv) {
 	if (argc == 4 && strcmp(argv[1], "pan") == 0) {
 		pan(atoi(argv[2]), atoi(argv[3]));
@@ -67,7 +82,9 @@ int main(int argc, char **argv) {
 		print_colors();
 	} else if (argc == 2 && strcmp(argv[1], "touch-screen") == 0) {
 		be_touch_screen();
+	} else if (argc == 3 && strcmp(argv[1], "knob") == 0) {
+		be_knob(argv[2]);
 	} else {
-		errx(2, "usage: gadget pan X Y | colors | touch-screen");
+		errx(2, "usage: gadget pan X Y | colors | touch-screen | knob AXIS");
 	}
 }
