@@ -1,9 +1,11 @@
 /* ask, toast and tap. */
 
 #include "commands/call.h"
+#include "interaction/aim.h"
 #include "interaction/gesture.h"
 #include "interaction/overlays.h"
 #include "interaction/targets.h"
+#include "render/hit.h"
 
 static bool check_overlay(struct call *call) {
 	if (record_op(call->record) == OP_ASK && !call->has_client) {
@@ -34,7 +36,22 @@ static bool check_tap(struct call *call) {
 	                 "tap needs either an id or a part, or else both x and y");
 }
 
-static bool find_named_point(struct call *call, struct point *at) {
+/* A shape may be tapped through its caption, but no control takes a touch that is for another. */
+static bool check_reach(struct call *call, const struct touch_screen *screen,
+                        const struct node *node, struct point at) {
+	const struct node *top = aim_node_at(screen, at, TOUCH_BY_NAME);
+	if (!top || top == node || (!top->type->input && !node->type->input)) {
+		return true;
+	}
+	return node_is_overlay(top)
+	           ? error_set(&call->error, ERROR_NOT_FOUND, "id",
+	                       "\"%s\" is under a dialog, which must be answered first", node->id)
+	           : error_set(&call->error, ERROR_NOT_FOUND, "id", "\"%s\" is under \"%s\"", node->id,
+	                       top->id);
+}
+
+static bool find_named_point(struct call *call, const struct touch_screen *screen,
+                             struct point *at) {
 	const char *id = record_text(call->record, F_ID), *part = record_text(call->record, F_PART);
 	const struct node *node = id ? tree_require(&call->scene->tree, id, &call->error)
 	                             : overlays_dialog(call->host->interaction);
@@ -49,12 +66,15 @@ static bool find_named_point(struct call *call, struct point *at) {
 		return error_set(&call->error, ERROR_NOT_FOUND, "id",
 		                 "\"%s\" is not on the screen: it is hidden, or on another page", node->id);
 	}
-	if (!(node->type->input && target_named(view_node, part, &target)) && part) {
-		return error_set(&call->error, ERROR_NOT_FOUND, "part", "\"%s\" has no part \"%s\"",
-		                 node->id, part);
+	if (control_is_disabled(node)) {
+		error_set(&call->warning, ERROR_BAD_VALUE, "id", "\"%s\" is disabled, and takes no touch",
+		          node->id);
+	} else if (!(node->type->input && target_named(view_node, part, &target)) && part) {
+		return error_set(&call->error, ERROR_NOT_FOUND, "part", "\"%s\" has no part \"%s\"%s",
+		                 node->id, part, view_node->scroll.window > 0 ? " in sight" : "");
 	}
 	*at = rect_center(rect_from_box(target.box));
-	return true;
+	return check_reach(call, screen, node, *at);
 }
 
 static struct point on_screen(const struct view *view, struct point at) {
@@ -69,17 +89,20 @@ static enum progress run_tap(struct call *call) {
 	}
 	struct rect place = length_box(call->view->screen, record);
 	struct point at = {place.x, place.y};
-	if (!record_find(record, F_X) && !find_named_point(call, &at)) {
-		return PROGRESS_FAILED;
-	}
 	struct interaction *interaction = call->host->interaction;
 	struct touch_screen *screen = &interaction->screens[call->view->index];
-	const struct value *to = record_find(record, F_DRAG_TO);
-	gesture_down(screen, on_screen(call->view, at));
-	if (to) {
-		gesture_move(screen, on_screen(call->view, length_point(call->view->screen, to)));
+	enum touch_source source = record_find(record, F_X) ? TOUCH_BY_PLACE : TOUCH_BY_NAME;
+	if (source == TOUCH_BY_NAME && !find_named_point(call, screen, &at)) {
+		return PROGRESS_FAILED;
 	}
-	screen->gesture.lift_at = scene_now(call->scene) + record_number(record, F_HOLD);
+	if (!gesture_down(screen, on_screen(call->view, at), source)) {
+		error_set(&call->warning, ERROR_BAD_VALUE, "x",
+		          "the touch pressed nothing, since what was there has only just gone; wait a "
+		          "moment, or tap by id");
+	}
+	const struct value *to = record_find(record, F_DRAG_TO);
+	gesture_plan(screen, on_screen(call->view, to ? length_point(call->view->screen, to) : at),
+	             record_number(record, F_DRAG_TIME), record_number(record, F_HOLD));
 	interaction_advance(interaction);
 	return PROGRESS_DONE;
 }

@@ -1,26 +1,26 @@
 #include "interaction/gesture.h"
 
+#include "interaction/aim.h"
+#include "interaction/drag.h"
 #include "interaction/overlays.h"
 #include "interaction/targets.h"
 #include "render/hit.h"
 
-/* A touch that strays further than this share of the screen's shorter side is a drag. */
-#define TAP_SLOP 0.05
 /* A swipe covers this share of the screen's width. */
 #define SWIPE_LENGTH 0.15
 #define FIRST_REPEAT_SECONDS 0.5
 #define REPEAT_SECONDS 0.1
+/* How often the finger of a `tap` moves on its way. */
+#define STEP_SECONDS (1.0 / 60)
 
 static struct node *node_under(const struct touch_screen *screen) {
-	struct point at = screen->gesture.at;
-	/* A dialog shields what is under it even before its first frame. */
-	struct node *dialog = overlays_dialog(screen->interaction);
-	return dialog ? dialog : view_node_at(screen->view, (int)floor(at.x), (int)floor(at.y));
+	return aim_node_at(screen, screen->gesture.at, screen->gesture.source);
 }
 
 static void send(const struct touch_screen *screen, enum event_kind kind, const struct node *node) {
 	if (!screen->gesture.silent) {
-		touch_screen_send_at(screen, kind, screen->gesture.at, node);
+		touch_screen_send_at(screen, kind, screen->gesture.at,
+		                     screen->gesture.misses ? NULL : node);
 	}
 }
 
@@ -40,7 +40,10 @@ static struct outcome use(struct touch_screen *screen, const struct target *targ
 /* What the finger left is the last word, even if a script set another value meanwhile. */
 static void release(struct touch_screen *screen) {
 	struct view_node *control = screen->view->press.control;
-	if (control && screen->gesture.changed && control_value_field(control->node->record)) {
+	if (control && screen->gesture.scrolls) {
+		drag_end(&screen->gesture.drag, control);
+	} else if (control && screen->gesture.changed && control_value_field(control->node->record) &&
+	           !control_is_disabled(control->node)) {
 		control_change(screen, control->node, view_control_value(control));
 	}
 	view_release(screen->view);
@@ -49,56 +52,91 @@ static void release(struct touch_screen *screen) {
 /* Finds the target that the finger holds. One that has gone, as with its page, is let go. */
 static bool find_held(struct touch_screen *screen, struct target *target) {
 	const struct press *press = &screen->view->press;
-	if (press->control && target_of_part(press->control, press->part, target)) {
+	uint64_t name = screen->gesture.target_name;
+	if (press->control && (name ? target_of_hash(press->control, name, target)
+	                            : target_of_part(press->control, press->part, target))) {
 		return true;
 	}
 	release(screen);
 	return false;
 }
 
-void gesture_down(struct touch_screen *screen, struct point at) {
+static void take_hold(struct touch_screen *screen, struct view_node *control) {
+	struct gesture *gesture = &screen->gesture;
+	struct target target;
+	if (!target_near(control, gesture->at, &target)) {
+		return;
+	}
+	view_press(screen->view, control, target.part);
+	gesture->target_name = name_hash(target.name);
+	if (target.kind == TARGET_SCROLLING || target.kind == TARGET_ROW) {
+		gesture->scrolls = true;
+		/* A finger that stops rolling rows has not chosen the one that it lands on. */
+		gesture->wandered =
+			drag_begin(&gesture->drag, control, gesture->at) && gesture->source != TOUCH_BY_NAME;
+		view_press_move(screen->view, !gesture->wandered);
+		return;
+	}
+	if (target.kind == TARGET_REPEATING) {
+		gesture->repeat_at = scene_now(screen->interaction->scene) + FIRST_REPEAT_SECONDS;
+	}
+	if (target.kind != TARGET_BUTTON) {
+		use(screen, &target);
+	}
+}
+
+/* A list with no boxes to tick has rows to scroll at most, and is tapped as any widget is. */
+static bool is_control(const struct node *node) {
+	return node && node->type->input &&
+	       (record_op(node->record) != OP_ITEMS || record_boolean(node->record, F_CHECKLIST));
+}
+
+bool gesture_down(struct touch_screen *screen, struct point at, enum touch_source source) {
 	struct gesture *gesture = &screen->gesture;
 	gesture_cancel(screen);
-	*gesture = (struct gesture){.start = at,
+	*gesture = (struct gesture){.source = source,
+	                            .start = at,
 	                            .at = at,
 	                            .silent = overlays_dialog(screen->interaction),
 	                            .repeat_at = NEVER,
 	                            .lift_at = NEVER};
+	if (source != TOUCH_BY_NAME && !overlays_admit_input(screen->interaction)) {
+		return false;
+	}
+	overlays_note_use(screen->interaction);
 	if (settings_are_dark(&screen->view->settings)) {
 		touch_screen_wake(screen);
 		send(screen, EVENT_WAKE, NULL);
-		return;
+		return true;
 	}
 	struct node *node = node_under(screen);
 	gesture->down = true;
-	gesture->on_control = node && node->type->input;
+	gesture->node_name = aim_name(node);
+	gesture->on_control = is_control(node);
+	gesture->misses = aim_misses(screen, node);
 	view_focus(screen->view, NULL, 0, false);
 	send(screen, EVENT_DOWN, node);
 
-	struct view_node *control = gesture->on_control ? view_find(screen->view, node) : NULL;
-	struct target target;
-	if (control && target_near(control, at, &target)) {
-		view_press(screen->view, control, target.part);
-		if (target.kind == TARGET_REPEATING) {
-			gesture->repeat_at = scene_now(screen->interaction->scene) + FIRST_REPEAT_SECONDS;
-		}
-		if (target.kind != TARGET_BUTTON) {
-			use(screen, &target);
-		}
+	struct view_node *control = node && !gesture->misses ? view_find(screen->view, node) : NULL;
+	if (control && view_node_has_targets(control)) {
+		take_hold(screen, control);
 	}
+	return !gesture->misses;
 }
 
 static void follow(struct touch_screen *screen, struct point at) {
 	struct gesture *gesture = &screen->gesture;
 	struct view *view = screen->view;
-	double slop = fmax(MIN(view->screen.x1, view->screen.y1) * TAP_SLOP, 8);
 	gesture->at = at;
-	gesture->wandered |= hypot(at.x - gesture->start.x, at.y - gesture->start.y) > slop;
+	gesture->wandered |= !aim_is_near(view, at, gesture->start);
 	struct target held, near;
-	if (!find_held(screen, &held)) {
+	if (gesture->scrolls && view->press.control) {
+		drag_move(&gesture->drag, view->press.control, at);
+		gesture->wandered |= gesture->drag.moving;
+		view_press_move(view, !gesture->wandered);
+	} else if (!find_held(screen, &held)) {
 		return;
-	}
-	if (held.kind == TARGET_SLIDING) {
+	} else if (held.kind == TARGET_SLIDING) {
 		use(screen, &held);
 	} else {
 		struct view_node *control = view->press.control;
@@ -118,7 +156,7 @@ void gesture_move(struct touch_screen *screen, struct point at) {
 static int swipe_direction(const struct touch_screen *screen) {
 	const struct gesture *gesture = &screen->gesture;
 	double dx = gesture->at.x - gesture->start.x, dy = gesture->at.y - gesture->start.y;
-	bool swiped = screen->view->pages.swipes && !gesture->silent &&
+	bool swiped = screen->view->pages.swipes && !gesture->silent && !gesture->drag.moving &&
 	              fabs(dx) > fmax(SWIPE_LENGTH * box_width(screen->view->screen), 2 * fabs(dy));
 	return !swiped ? 0 : dx < 0 ? 1 : -1;
 }
@@ -139,14 +177,20 @@ void gesture_up(struct touch_screen *screen, struct point at) {
 	send(screen, EVENT_UP, node);
 	struct target target;
 	bool held = find_held(screen, &target);
-	int direction = !held || target.kind == TARGET_BUTTON ? swipe_direction(screen) : 0;
-	bool tapped = !gesture->on_control && !gesture->wandered && !(node && node->type->input);
+	bool on_button = held && (target.kind == TARGET_BUTTON || target.kind == TARGET_ROW);
+	int direction = !held || on_button || gesture->scrolls ? swipe_direction(screen) : 0;
+	bool is_tap = !gesture->wandered && !gesture->misses;
+	bool tapped = is_tap && !gesture->on_control && !is_control(node) && aim_holds(screen, gesture);
+	if (is_tap) {
+		screen->last_tap = *gesture;
+		screen->last_tap_at = scene_now(screen->interaction->scene);
+	}
 	if (direction) {
 		const char *page = view_neighbour_page(screen->view, direction);
 		if (page) {
 			scene_turn_to(screen->interaction->scene, screen->view, page);
 		}
-	} else if (held && target.kind == TARGET_BUTTON && screen->view->press.inside) {
+	} else if (on_button && screen->view->press.inside) {
 		tapped = use(screen, &target).tapped;
 	}
 	if (tapped) {
@@ -162,8 +206,36 @@ void gesture_cancel(struct touch_screen *screen) {
 	}
 }
 
+void gesture_plan(struct touch_screen *screen, struct point to, double seconds, double hold) {
+	struct gesture *gesture = &screen->gesture;
+	double now = scene_now(screen->interaction->scene);
+	gesture->from = (struct trace){gesture->at, now};
+	gesture->to = (struct trace){to, now + seconds};
+	gesture->lift_at = now + seconds + hold;
+}
+
+/* Moves the finger of a `tap` as far as it has come. Returns when it next moves. */
+static double travel(struct touch_screen *screen, double now) {
+	const struct gesture *gesture = &screen->gesture;
+	struct trace from = gesture->from, to = gesture->to;
+	if (gesture->lift_at == NEVER || (gesture->at.x == to.at.x && gesture->at.y == to.at.y)) {
+		return NEVER;
+	}
+	if (now >= to.time) {
+		gesture_move(screen, to.at);
+		return NEVER;
+	}
+	double share = (now - from.time) / (to.time - from.time);
+	if (share > 0) {
+		gesture_move(screen, (struct point){from.at.x + share * (to.at.x - from.at.x),
+		                                    from.at.y + share * (to.at.y - from.at.y)});
+	}
+	return fmin(now + STEP_SECONDS, to.time);
+}
+
 double gesture_advance(struct touch_screen *screen, double now) {
 	struct gesture *gesture = &screen->gesture;
+	double moves_at = gesture->down ? travel(screen, now) : NEVER;
 	if (gesture->down && gesture->repeat_at <= fmin(now, gesture->lift_at)) {
 		struct target target;
 		bool held = find_held(screen, &target);
@@ -175,5 +247,5 @@ double gesture_advance(struct touch_screen *screen, double now) {
 	if (gesture->lift_at <= now) {
 		gesture_up(screen, gesture->at);
 	}
-	return gesture->down ? fmin(gesture->repeat_at, gesture->lift_at) : NEVER;
+	return gesture->down ? fmin(fmin(gesture->repeat_at, gesture->lift_at), moves_at) : NEVER;
 }

@@ -13,7 +13,7 @@ static void handle(struct interaction *interaction, const struct queued_input *i
 	struct point at = {input->action.x, input->action.y};
 	switch (input->action.kind) {
 	case INPUT_DOWN:
-		gesture_down(screen, at);
+		gesture_down(screen, at, TOUCH_BY_FINGER);
 		break;
 	case INPUT_MOVE:
 		gesture_move(screen, at);

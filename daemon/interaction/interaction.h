@@ -15,15 +15,44 @@ struct interaction_listener {
 	void (*scene_changed)(void *data);
 };
 
+/* The less sure it is what a touch was meant for, the more it is checked: see aim.h. */
+enum touch_source {
+	TOUCH_BY_FINGER,
+	TOUCH_BY_PLACE, /* A `tap` with x and y. */
+	TOUCH_BY_NAME,  /* A `tap` with an id or a part. */
+};
+
+/* Where a finger was at some time. */
+struct trace {
+	struct point at;
+	double time;
+};
+
+/* A finger on rows that scroll. */
+struct drag {
+	struct point row; /* The height of a row, as a step on the screen. */
+	bool moving;      /* It has gone far enough to move them. */
+	struct trace last, recent, earlier;
+};
+
 /* One finger, from when it comes down. */
 struct gesture {
 	bool down;
+	enum touch_source source;
 	struct point start, at;
-	bool wandered;   /* It has moved too far to be a tap. */
-	bool on_control; /* It came down on one. */
-	bool changed;    /* It has changed that control's value. */
-	bool silent;     /* It is in a dialog, whose answer no subscriber may work out. */
-	double repeat_at, lift_at;
+	uint64_t node_name, target_name; /* Hashes of the names of what it came down on. */
+	bool wandered;                   /* It has moved too far to be a tap. */
+	bool on_control;                 /* It came down on one. */
+	bool misses;                     /* What it was meant for is no longer there. */
+	bool changed;                    /* It has changed that control's value. */
+	bool silent; /* It is in a dialog, whose answer no subscriber may work out. */
+	bool scrolls;
+	struct drag drag;
+	double repeat_at;
+
+	/* What is still to come of a `tap`. */
+	struct trace from, to;
+	double lift_at;
 };
 
 /* What people are doing at one screen. */
@@ -31,6 +60,8 @@ struct touch_screen {
 	struct interaction *interaction;
 	struct view *view;
 	struct gesture gesture;
+	struct gesture last_tap;
+	double last_tap_at;
 };
 
 /*
@@ -45,7 +76,10 @@ struct interaction {
 	struct alarm alarm;
 	struct touch_screen screens[MAX_SCREENS];
 	int screen_count;
-	struct list overlays; /* Of struct overlay, oldest first. */
+	struct list overlays;    /* Of struct overlay, oldest first. */
+	double dialog_opened_at; /* When the dialog that shows came into sight. */
+	double ignores_until;    /* Input is still meant for a dialog that has gone... */
+	double pause_needed;     /* ...and goes on being so until it has paused for this long. */
 
 	struct queued_input {
 		struct input_action action;

@@ -5,6 +5,7 @@
 
 #include "interaction/overlays.h"
 #include "interaction/targets.h"
+#include "nodes/controls/scroll.h"
 #include "protocol/json_writer.h"
 #include "render/hit.h"
 
@@ -33,15 +34,18 @@ static int compare_stops(const void *left, const void *right) {
 	                               : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-/* A notice goes by itself, so a target counts as within reach though it is under one. */
+/*
+ * A notice goes by itself, so a target counts as within reach though it is under one. A list is one
+ * stop, so that a knob need not pass all its rows.
+ */
 static void add_stops(struct buffer *out, struct view_node *control) {
 	struct buffer list = view_node_list_targets(control);
 	const struct target *targets = (const struct target *)list.data;
 	for (size_t i = 0; i < list.length / sizeof *targets; i++) {
 		struct stop stop = {control, targets[i], out->length};
-		struct point at = center_of(&stop);
-		const struct node *top = view_node_at(control->view, (int)at.x, (int)at.y);
-		if (top && (top == control->node || node_is_overlay(top))) {
+		if (targets[i].kind != TARGET_ROW &&
+		    (node_is_overlay(control->node) ||
+		     view_object_at(control->view, center_of(&stop)) == control->node)) {
 			buffer_append(out, &stop, sizeof stop);
 		}
 	}
@@ -53,7 +57,8 @@ static struct stops list_stops(struct view *view, const struct node *dialog) {
 	struct buffer buffer = budget_buffer_with_reserve(view->resources->budget);
 	for (size_t i = 0; i < view->stack_count; i++) {
 		const struct node *node = view->stack[i] ? view->stack[i]->node : NULL;
-		if (node && node->type->input && (dialog ? node == dialog : !node_is_overlay(node))) {
+		if (node && view_node_has_targets(view->stack[i]) &&
+		    (dialog ? node == dialog : !node_is_overlay(node))) {
 			add_stops(&buffer, view->stack[i]);
 		}
 	}
@@ -92,11 +97,30 @@ static const struct stop *find_vertical(const struct stops *stops, const struct 
 	return nearest;
 }
 
+/* Gives the ring to a row of the list: the top one at first. False past either end. */
+static bool move_in_rows(struct touch_screen *screen, const struct stop *stop, int steps) {
+	struct view *view = screen->view;
+	struct scroll *scroll = &stop->control->scroll;
+	double now = scene_now(screen->interaction->scene);
+	if (!view->focus.adjusting) {
+		scroll_select_top(scroll, now);
+	} else if (!scroll_select(scroll, steps, now)) {
+		return false;
+	}
+	view_focus(view, stop->control, stop->target.part, true);
+	return true;
+}
+
 /* Left and right go through every stop and round again, since a knob has no other direction. */
 static void move(struct touch_screen *screen, const struct stops *stops, int across, int down) {
 	struct view *view = screen->view;
 	const struct stop *stop = find_focused(stops, &view->focus);
-	if (stop && view->focus.adjusting) {
+	bool in_rows = stop && stop->target.kind == TARGET_SCROLLING;
+	if (in_rows && (view->focus.adjusting || down > 0) &&
+	    move_in_rows(screen, stop, across + down)) {
+		return;
+	}
+	if (stop && view->focus.adjusting && !in_rows) {
 		target_use(screen, stop->control, &stop->target, 0, across - down);
 	} else if (stops->count) {
 		stop = !stop  ? stops->items
@@ -106,9 +130,24 @@ static void move(struct touch_screen *screen, const struct stops *stops, int acr
 	}
 }
 
+/* It goes into the list, ticks the row that has the ring, or else leaves the list again. */
+static void press_rows(struct touch_screen *screen, const struct stop *stop) {
+	struct target row;
+	if (!screen->view->focus.adjusting) {
+		move_in_rows(screen, stop, 0);
+	} else if (target_of_part(stop->control, scroll_part_of(stop->control->scroll.row), &row)) {
+		move_in_rows(screen, stop, 0);
+		target_use(screen, stop->control, &row, 0, 0);
+	} else {
+		view_focus(screen->view, stop->control, stop->target.part, false);
+	}
+}
+
 static void press(struct touch_screen *screen, const struct stop *stop) {
 	struct view *view = screen->view;
-	if (stop->target.kind == TARGET_SLIDING) {
+	if (stop->target.kind == TARGET_SCROLLING) {
+		press_rows(screen, stop);
+	} else if (stop->target.kind == TARGET_SLIDING) {
 		view_focus(view, stop->control, stop->target.part, !view->focus.adjusting);
 	} else if (target_use(screen, stop->control, &stop->target, 0, 0).tapped) {
 		touch_screen_send_at(screen, EVENT_TAP, center_of(stop), stop->control->node);
@@ -152,6 +191,10 @@ static void act(struct touch_screen *screen, const struct node *dialog, const ch
 }
 
 void keys_press(struct touch_screen *screen, const char *key) {
+	if (!overlays_admit_input(screen->interaction)) {
+		return;
+	}
+	overlays_note_use(screen->interaction);
 	const struct node *dialog = overlays_dialog(screen->interaction);
 	if (!dialog) {
 		struct buffer members = touch_screen_open_event(screen);

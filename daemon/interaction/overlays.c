@@ -2,15 +2,19 @@
 
 #include <string.h>
 
+#include "interaction/aim.h"
 #include "interaction/gesture.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
 #include "scene/overlay.h"
 
+/* Someone who was typing when a keypad went may not have looked up yet. */
+#define TYPING_PAUSE_SECONDS 3
+
 struct overlay {
 	struct list link;
 	struct node *node;
-	bool is_dialog;
+	bool is_dialog, touched;
 	const void *client; /* NULL for a notice, and once the client has gone. */
 	double ends_at;     /* NEVER for a notice that waits its turn. */
 };
@@ -20,6 +24,7 @@ struct overlay {
 
 /* A finger that is down was not meant for the dialog, and what is under it is out of reach now. */
 static void interrupt(struct interaction *interaction) {
+	interaction->dialog_opened_at = scene_now(interaction->scene);
 	for (int i = 0; i < interaction->screen_count; i++) {
 		struct touch_screen *screen = &interaction->screens[i];
 		gesture_cancel(screen);
@@ -83,6 +88,14 @@ static void send_answer(struct interaction *interaction, const struct overlay *o
 
 static void close_overlay(struct interaction *interaction, struct overlay *overlay,
                           const struct value *answer, const char *outcome) {
+	double now = scene_now(interaction->scene);
+	if (overlay->node == overlays_dialog(interaction)) {
+		bool cut_short = overlay->touched && overlay->ends_at <= now &&
+		                 record_find(overlay->node->record, F_INPUT);
+		interaction->pause_needed = cut_short ? TYPING_PAUSE_SECONDS : 0;
+		interaction->ignores_until = fmax(interaction->ignores_until,
+		                                  now + fmax(interaction->pause_needed, REACTION_SECONDS));
+	}
 	if (overlay->client) {
 		send_answer(interaction, overlay, answer, outcome);
 	}
@@ -108,6 +121,28 @@ struct node *overlays_dialog(const struct interaction *interaction) {
 		}
 	}
 	return NULL;
+}
+
+bool overlays_admit_input(struct interaction *interaction) {
+	double now = scene_now(interaction->scene);
+	if (now >= interaction->ignores_until) {
+		return true;
+	}
+	interaction->ignores_until = fmax(interaction->ignores_until, now + interaction->pause_needed);
+	return false;
+}
+
+void overlays_note_use(struct interaction *interaction) {
+	const struct node *dialog = overlays_dialog(interaction);
+	for_each_overlay(overlay, interaction) {
+		if (overlay->node == dialog) {
+			const struct value *timeout = record_find(dialog->record, F_TIMEOUT);
+			overlay->touched = true;
+			if (timeout && overlay->client) {
+				overlay->ends_at = scene_now(interaction->scene) + timeout->number;
+			}
+		}
+	}
 }
 
 bool overlays_owe_answer(const struct interaction *interaction, const void *client) {

@@ -15,6 +15,12 @@ void overlays_answer(struct interaction *interaction, struct node *node,
 /* The dialog that shows, or NULL. */
 struct node *overlays_dialog(const struct interaction *interaction);
 
+/* False for a touch or a key that is still meant for a dialog that has gone. */
+bool overlays_admit_input(struct interaction *interaction);
+
+/* A person is at work on the dialog, if one shows, so its timeout starts again. */
+void overlays_note_use(struct interaction *interaction);
+
 /* These two need no scene lock. A client's dialogs go soon after it is forgotten. */
 bool overlays_owe_answer(const struct interaction *interaction, const void *client);
 void overlays_forget(struct interaction *interaction, const void *client);

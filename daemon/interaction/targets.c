@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/cache.h"
 #include "interaction/overlays.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
@@ -30,7 +31,19 @@ static bool choose(struct view_node *control, double (*cost)(const struct target
 static double distance(const struct target *target, const void *wanted) {
 	const struct point *at = wanted;
 	struct box box = target->box;
+	/* Rows leave no gaps, so a finger that is beside them is not meant for one. */
+	if (target->kind == TARGET_ROW) {
+		return box_has_pixel(box, (int)floor(at->x), (int)floor(at->y)) ? 0 : INFINITY;
+	}
 	return hypot(at->x - CLAMP(at->x, box.x0, box.x1), at->y - CLAMP(at->y, box.y0, box.y1));
+}
+
+uint64_t name_hash(const char *name) {
+	return name ? cache_hash(&(struct cache_key){name, strlen(name)}) : 0;
+}
+
+static double has_other_hash(const struct target *target, const void *hash) {
+	return name_hash(target->name) == *(const uint64_t *)hash ? 0 : INFINITY;
 }
 
 static double is_other_part(const struct target *target, const void *part) {
@@ -38,7 +51,10 @@ static double is_other_part(const struct target *target, const void *part) {
 }
 
 static double has_other_name(const struct target *target, const void *name) {
-	return !name || (target->name && strcasecmp(target->name, name) == 0) ? 0 : INFINITY;
+	if (!name || !target->name) {
+		return name ? INFINITY : 0;
+	}
+	return strcmp(target->name, name) == 0 ? 0 : strcasecmp(target->name, name) == 0 ? 1 : INFINITY;
 }
 
 bool target_near(struct view_node *control, struct point at, struct target *target) {
@@ -50,15 +66,23 @@ bool target_of_part(struct view_node *control, int part, struct target *target) 
 	return choose(control, is_other_part, &part, target);
 }
 
+bool target_of_hash(struct view_node *control, uint64_t hash, struct target *target) {
+	return choose(control, has_other_hash, &hash, target);
+}
+
 bool target_named(struct view_node *control, const char *name, struct target *target) {
 	return choose(control, has_other_name, name, target);
 }
 
 /* The control keeps its age, since a touch does not show that its script is alive. */
-static bool store(struct scene *scene, const struct node *node, const struct value *value) {
+static bool store(struct scene *scene, const struct node *node, const char *key,
+                  const struct value *value) {
 	struct buffer command = budget_buffer(scene->resources.budget);
 	size_t offset = value_open_record(&command, record_op(node->record), FIELD_NONE);
 	value_put_data(&command, VALUE_TEXT, F_ID, node->id, strlen(node->id));
+	if (key) {
+		value_put_data(&command, VALUE_TEXT, F_ROW_KEY, key, strlen(key));
+	}
 	value_put_copy(&command, value);
 	double age = node_age(node, scene_now(scene));
 	value_put_number(&command, VALUE_NUMBER, F_AGE, isnan(age) ? 0 : age);
@@ -69,6 +93,9 @@ static bool store(struct scene *scene, const struct node *node, const struct val
 	                                                   .error = &error,
 	                                                   .warning = &warning}) == PROGRESS_DONE;
 	buffer_finish(&command);
+	if (stored) {
+		scene_note_persons_change(scene);
+	}
 	return stored;
 }
 
@@ -84,7 +111,18 @@ void control_change(struct touch_screen *screen, struct node *node, const struct
 	if (previous) {
 		value_encode(&members, "previous", field, previous);
 	}
-	members.failed |= field && !store(screen->interaction->scene, node, value);
+	members.failed |= field && !store(screen->interaction->scene, node, NULL, value);
+	touch_screen_send_event(screen, EVENT_CHANGE, &members);
+}
+
+static void tick_row(struct touch_screen *screen, struct node *node, const char *key,
+                     const struct value *value) {
+	struct buffer members = touch_screen_open_event(screen);
+	json_put_string(&members, "id", node->id);
+	json_put_string(&members, "key", key);
+	json_put_boolean(&members, "value", value->boolean);
+	json_put_boolean(&members, "previous", !value->boolean);
+	members.failed |= !store(screen->interaction->scene, node, key, value);
 	touch_screen_send_event(screen, EVENT_CHANGE, &members);
 }
 
@@ -114,6 +152,8 @@ struct outcome target_use(struct touch_screen *screen, struct view_node *control
 	}
 	if (reaction.closes) {
 		overlays_answer(screen->interaction, node, value);
+	} else if (value && reaction.ticks) {
+		tick_row(screen, node, target->name, value);
 	} else if (value) {
 		outcome.changed = take_value(screen, control, value);
 	} else {

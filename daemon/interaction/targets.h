@@ -7,8 +7,13 @@
 /* Each of these is false if the control has no such target now, or does not show. */
 bool target_near(struct view_node *control, struct point at, struct target *target);
 bool target_of_part(struct view_node *control, int part, struct target *target);
+/* By the name_hash of its name, which stays with a row or an option as others come and go. */
+bool target_of_hash(struct view_node *control, uint64_t hash, struct target *target);
 /* In any letter case. With a NULL name, the first. */
 bool target_named(struct view_node *control, const char *name, struct target *target);
+
+/* For remembering a name that may be freed. It is 0 for NULL. */
+uint64_t name_hash(const char *name);
 
 /* What came of using a target. */
 struct outcome {

@@ -12,6 +12,8 @@ enum target_kind {
 	TARGET_BUTTON,    /* It is used when a finger that came down on it lifts from it. */
 	TARGET_REPEATING, /* It is used at once, and then again and again while it is held. */
 	TARGET_SLIDING,   /* It is used at each move of the finger, wherever that goes. */
+	TARGET_SCROLLING, /* A window on rows. Its type is never told, and need not be a control. */
+	TARGET_ROW,       /* A button in such a window, whose name is its row's key. */
 };
 
 /* A part of a control that can be touched, in screen pixels. */
@@ -20,7 +22,7 @@ struct target {
 	int part;         /* The type's own number for it, from 1. */
 	const char *name; /* For `tap part=`. It may be NULL, and lasts until the scene changes. */
 	struct box box;
-	struct point from, to; /* The two ends of a sliding one. */
+	struct point from, to; /* The two ends of a sliding one, or of the height of a window's row. */
 };
 
 /* One use of a target. */
@@ -37,12 +39,14 @@ struct control_input {
 struct control_reaction {
 	bool tapped;      /* It sends the event `tap`. */
 	const char *page; /* The screen turns to this page. */
+	bool ticks;       /* The new value is that of the target's row, and not the control's own. */
 	bool closes;      /* An overlay goes. A dialog's answer is the new value, if there is one. */
 };
 
-/* The field that holds the value of a control, or FIELD_NONE if it keeps none. */
+/* The field that holds the one value of a control, or FIELD_NONE if it has no such value. */
 static inline enum field_id control_value_field(const struct record *record) {
-	return record_is(record, OP_HAS_VALUE) ? ops[record_op(record)].payload : FIELD_NONE;
+	enum field_id payload = ops[record_op(record)].payload;
+	return record_is(record, OP_SENDS_CHANGE) && payload != F_ROWS ? payload : FIELD_NONE;
 }
 
 /*
@@ -50,5 +54,21 @@ static inline enum field_id control_value_field(const struct record *record) {
  * they outlast a change of size. All zeros has never been touched.
  */
 struct scroll {
+	bool held;
+	bool used;
+	double used_at;
 	double offset; /* The rows above the window, as of `used_at`. */
+	double speed;  /* In rows a second, as of `used_at`. */
+
+	/* The row that new data must not move: the finger's, the keys', or else the top one. */
+	size_t row;
+	uint64_t row_key, next_key; /* Hashes of its key and of the next row's, or 0 until drawn. */
+
+	/* As it was last drawn. */
+	double rested_at; /* The widget's time in sight when it was last drawn while not in use. */
+	size_t row_count;
+	double window;      /* How many rows fit. It is 0 if they do not scroll. */
+	size_t first;       /* The top row... */
+	uint64_t keys;      /* ...and a hash of the keys from there down. */
+	double replaced_at; /* When new data last put other rows in the window. */
 };

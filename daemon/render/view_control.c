@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "render/hit.h"
 #include "render/view.h"
 
 static void redraw(struct view *view, struct view_node *control) {
@@ -71,6 +72,7 @@ const struct value *view_control_value(const struct view_node *control) {
 void view_describe_control(const struct view_node *control, struct draw_context *context) {
 	const struct press *press = &control->view->press;
 	const struct focus *focus = &control->view->focus;
+	context->disabled = control_is_disabled(control->node);
 	context->value = view_control_value(control);
 	context->pressed_part = control == press->control && press->inside ? press->part : 0;
 	context->focused_part = control == focus->control ? focus->part : 0;

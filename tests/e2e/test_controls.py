@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 import pytest
 
 from support.cli import Background, read_line, stored
@@ -162,3 +163,42 @@ def test_an_idle_screen_turns_off_and_the_touch_that_wakes_it_presses_nothing(sc
         assert screen.ok("info")["power"] == power
     screen.ok("tap", id="t")
     assert screen.ok("info")["power"] and value(screen, "t") is False
+
+
+@pytest.mark.parametrize("words, shown, severity", [
+    ("slider b 127 max=254", "50 %", "ok"), ("slider b 60", "60 %", "ok"),
+    ("stepper b 2 max=3 step=1", "67 %", "ok"), ("slider b -20 min=-80 max=0", "75 %", "ok"),
+    ("slider b 0.5 max=1", "50 %", "ok"), ("slider b 1.5 min=0.5 max=2", "150 %", "ok"),
+    ("slider b value=50% max=254", "50 %", "ok"), ("slider b 0 max=254 map=0=Off", "Off", "ok"),
+    ("slider b 127 max=254 crit=200", "50 %", "ok"),
+    ("slider b 230 max=254 crit=200", "91 %", "crit"),
+    ("slider b 127 max=254 crit=80%", "50 %", "ok"),
+    ("slider b 230 max=254 crit=80%", "91 %", "crit")])
+def test_a_percentage_is_a_share_of_the_range(screen, words, shown, severity):
+    assert screen.cli(*words.split(), "as=percent").stderr == b""
+    reply = screen.ok("get", id="b")
+    assert (reply["shown"], reply["severity"]) == (shown, severity)
+
+
+def test_a_percentage_steps_in_the_ranges_own_terms(screen):
+    screen.cli("stepper", "b", "value=50%", "max=254", "as=percent")
+    screen.ok("tap", id="b", part="+")
+    assert value(screen, "b") == 128
+
+
+@pytest.mark.parametrize("count", [3, 30])
+def test_a_tab_carries_its_pages_worst_mark(screen, count):
+    def is_marked():
+        red, green, _ = picture(screen, "bar").astype(int).transpose(2, 0, 1)
+        return np.flatnonzero((red > green + 80).any(axis=0))
+    pages = [f"{number:02} Rack" for number in range(count)]
+    screen.batch([{"op": "theme", "layout": "column"}, {"op": "tabs", "id": "bar"},
+                  *({"op": "stat", "id": page, "page": page, "value": 1, "crit": 5}
+                    for page in pages)])
+    assert not len(is_marked())
+    screen.ok("set", id=pages[-1], value=9)
+    assert is_marked().min() > 320
+    screen.ok("tap", x=430, y=bounds(screen, "bar")[1] + 10)
+    assert screen.ok("info")["page"] == pages[2 if count == 3 else 1]
+    screen.ok("set", id=pages[-1], value=1)
+    assert not len(is_marked())

@@ -1,4 +1,4 @@
-"""The example panel, worked by QEMU's tablet and by its keyboard."""
+"""The example panel and a long list, worked by QEMU's tablet, by its keyboard and by a knob."""
 
 import json
 
@@ -6,16 +6,39 @@ import numpy as np
 import pytest
 
 from support import panel
+from support.daemon import STOPPED_CLOCK
 from vm.rig import eventually
 
 pytestmark = pytest.mark.xdist_group("guest")
 
 
+LONG_LIST = json.dumps({"op": "items", "id": "shop", "check": True,
+                        "rows": [[f"Row {number}"] for number in range(200)]})
+
+
 def start(rig, options):
     rig.load("bochs")
-    rig.start(options)
+    rig.start(f"{options} {' '.join(STOPPED_CLOCK)}")
     rig.run("scanout run --once /src/client/examples/panel.scanout")
     rig.listen()
+    wait(rig, 1)
+
+
+def wait(rig, seconds):
+    """A person who has seen the screen change needs a moment to aim."""
+    rig.run(f"scanout sync; scanout advance by={seconds}; scanout sync")
+
+
+def show_list(rig):
+    rig.run(f"scanout clear; echo '{LONG_LIST}' | scanout send")
+    wait(rig, 1)
+
+
+def ticks(rig, count):
+    def rows():
+        return [int(event["key"].split()[1]) for event in rig.events("change") if "key" in event]
+    eventually(lambda: len(rows()) >= count, lambda: rig.guest.read("events"))
+    return rows()
 
 
 def changes(rig, count):
@@ -78,10 +101,63 @@ def test_taps_and_drags(rig, degrees):
     rig.await_info(page="Alarm")
     open_pin_pad(rig)
     keys = find_keys(rig.screenshot())
+    wait(rig, 1)
     for index in 3, 6, 10, 2, 11:
         tap(*keys[index])
     assert answer(rig) == "4703\n"
     rig.await_picture(panel.turned(rig.screenshot(), degrees))
+
+    def touch_and_wait(x, y, down):
+        count = len(rig.events("down", "move", "up"))
+        touch(x, y, down)
+        rig.await_events(count + 1, "down", "move", "up")
+
+    show_list(rig)
+    tap(300, 480)
+    first, = ticks(rig, 1)
+    for y in 480, 400, 300, 200:
+        touch_and_wait(300, y, True)
+    touch_and_wait(300, 200, False)
+    tap(300, 200)
+    assert ticks(rig, 2) == [first, first], "the row went with the finger, and no drag ticked one"
+    touch_and_wait(300, 500, True)
+    wait(rig, 0.05)
+    touch_and_wait(300, 100, True)
+    touch_and_wait(300, 100, False)
+    wait(rig, 5)
+    tap(300, 200)
+    assert ticks(rig, 3)[2] > first + 20, "thrown rows roll on"
+    rig.await_picture(panel.turned(rig.screenshot(), degrees))
+
+
+def test_a_finger_does_not_press_what_has_only_just_come(rig):
+    def tap():
+        count = len(rig.events("up"))
+        rig.guest.tap(400, 300)
+        rig.await_events(count + 1, "up")
+
+    start(rig, "")
+    rig.run("""scanout clear; scanout show page=a; scanout stat a page=a; scanout toggle b page=b
+        scanout advance by=1; scanout sync; scanout show page=b; scanout sync""")
+    tap()
+    wait(rig, 1)
+    tap()
+    assert changes(rig, 1) == [("b", True)]
+
+    show_list(rig)
+    rig.run("""scanout set shop rows:='[["A"],["B"],["C"],["D"],["E"],["F"],["G"],["H"]]'
+        scanout sync""")
+    tap()
+    assert len(rig.events("change")) == 1
+
+    wait(rig, 1)
+    open_pin_pad(rig)
+    keys = find_keys(rig.screenshot())
+    rig.guest.tap(*keys[0])
+    wait(rig, 1)
+    for index in 1, 1, 1, 1, 11:
+        rig.guest.tap(*keys[index])
+    assert answer(rig) == "2222\n"
 
 
 def test_arrow_keys_and_enter_alone(rig):
@@ -98,3 +174,27 @@ def test_arrow_keys_and_enter_alone(rig):
     open_pin_pad(rig)
     press("down down ret left ret down ret down ret down right ret")
     assert answer(rig) == "3258\n"
+
+    show_list(rig)
+    press("down down down ret down ret up up ret")
+    assert ticks(rig, 3) == [1, 2, 0]
+    press("down " * 20 + "ret")
+    assert ticks(rig, 4)[3] == 20
+    rig.run("""scanout clear; seq 200 | scanout table t file=- columns=N; scanout sync""")
+    press("right ret")
+    rig.run("scanout sync")
+    top = rig.screenshot()[:150]
+    press("down " * 30)
+    eventually(lambda: (rig.screenshot()[:150] != top).any())
+
+
+@pytest.mark.parametrize("axis, turns", [("REL_X", [1, 2, -1]), ("ABS_X", [23, 0, 1, 0])])
+def test_a_knob_is_the_keys_left_and_right(rig, axis, turns):
+    rig.run("modprobe uinput; rm -f /run/knob; mkfifo /run/knob")
+    rig.spawn("gadget", f"/build/vm/gadget knob {axis}", "<>/run/knob")
+    eventually(lambda: "test knob: knob" in rig.guest.attempt("scanoutd --probe")[1])
+    start(rig, "--keys")
+    rig.run("".join(f"echo {axis} {turn} SYN_REPORT 0 >/run/knob;" for turn in turns))
+    first = "right" if axis == "REL_X" else "left"
+    keys = [event["key"] for event in rig.await_events(4, "key")]
+    assert keys == [first, "right", "right", "left"]

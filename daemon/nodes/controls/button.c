@@ -10,6 +10,9 @@ static struct paint face_paint(const struct card *card) {
 		                       ? card->context->theme->text
 		                       : card->context->theme->tile);
 	}
+	if (card->context->disabled && !severity_is_alarm(card->severity)) {
+		return paint_solid(colors->tile);
+	}
 	return card_value_paint(card, pressed ? colors->accent
 	                                      : theme_mix(colors->tile, colors->accent, 0.2));
 }
@@ -67,6 +70,7 @@ static bool draw_button(struct draw_context *context) {
 	const char *icon = card.icon;
 	card.icon = NULL;
 	card_draw_heading(&card, "");
+	part_dim_if_disabled(&card);
 
 	struct rect body = icon ? draw_icon_first(&card, icon) : card.body;
 	struct readout label = {
@@ -119,7 +123,15 @@ static void describe_button(struct buffer *out, struct draw_context *context) {
 	reading_describe(out, &state.shown);
 }
 
+static void judge_button(struct verdict *verdict, struct draw_context *context) {
+	if (record_find(context->record, F_WORD)) {
+		struct reading state = reading_of_field(context, F_WORD);
+		verdict_add_shown(verdict, NULL, &state.shown);
+	}
+}
+
 const struct node_type button_type = {
+	.judge = judge_button,
 	.check = check_button,
 	.describe = describe_button,
 	.measure = measure_button,

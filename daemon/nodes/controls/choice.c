@@ -2,6 +2,7 @@
 
 #include "nodes/controls/options.h"
 #include "nodes/widgets/reading.h"
+#include "protocol/quantity.h"
 
 static struct option_list list_options(const struct record *record, const struct value *value) {
 	struct option_list options = {.icons = record_find(record, F_ICONS),
@@ -26,6 +27,7 @@ static struct option_list open_choice(struct card *card, struct draw_context *co
 static bool draw_choice(struct draw_context *context) {
 	struct card card;
 	struct option_list options = open_choice(&card, context);
+	part_dim_if_disabled(&card);
 	struct rect room = card.body;
 	int columns = options_columns(&card, &options, room.w),
 		rows = (options.count + columns - 1) / columns;
@@ -51,7 +53,7 @@ static bool check_choice(const struct node_change *change) {
 	const struct value *value = record_find(change->record, F_WORD);
 	char digits[NUMBER_TEXT_BYTES];
 	const char *text = value ? format_verbatim(value, digits) : "";
-	if (*text && list_options(change->record, value).current < 0) {
+	if (!quantity_is_missing(text) && list_options(change->record, value).current < 0) {
 		error_set(change->warning, ERROR_BAD_VALUE, "value", "\"%.40s\" is none of the options",
 		          text);
 	}

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "format/map.h"
+#include "nodes/mark.h"
 
 /* In ems. A fingertip needs about this much on a screen that is meant to be read at arm's length.
  */
@@ -48,7 +49,7 @@ static const char *icon_of(const struct option_list *options, int index) {
 	return NULL;
 }
 
-static double widest(const struct card *card, const struct option_list *options) {
+double options_widest(const struct card *card, const struct option_list *options) {
 	double width = 0;
 	for (int i = 0; i < options->count; i++) {
 		width = fmax(width, card_text_width(card, &options->style, caption_of(options, i)));
@@ -57,14 +58,28 @@ static double widest(const struct card *card, const struct option_list *options)
 }
 
 int options_columns(const struct card *card, const struct option_list *options, double width) {
-	double fit = floor((width + options->gap) / (0.85 * widest(card, options) + options->gap));
+	double fit =
+		floor((width + options->gap) / (0.85 * options_widest(card, options) + options->gap));
 	double rows = ceil(options->count / fmax(fit, 1));
 	return (int)ceil(options->count / rows);
 }
 
 struct point options_measure(const struct card *card, const struct option_list *options) {
-	return (struct point){options->count * (widest(card, options) + options->gap) - options->gap,
+	return (struct point){options->count * (options_widest(card, options) + options->gap) -
+	                          options->gap,
 	                      round(FINGER_HEIGHT * options->style.size)};
+}
+
+void options_draw_caption(const struct card *card, struct rect rect, const char *icon,
+                          struct label label, enum severity mark, uint32_t color) {
+	double cap = card_cap_height(card, &label.style), space = round(0.35 * label.style.size);
+	rect.w -= severity_is_alarm(mark) ? fmin(mark_size(cap) + space, rect.w - 1) : 0;
+	double end = part_draw_caption(card, rect, icon, label.text, label.style, color);
+	if (severity_is_alarm(mark)) {
+		mark_draw(card, mark,
+		          (struct point){round(end + space), round(rect.y + (rect.h + cap) / 2)}, cap,
+		          card->colors.mono ? color : card_severity_color(card, mark));
+	}
 }
 
 void options_draw(const struct card *card, const struct option_list *options, struct rect room) {
@@ -85,8 +100,9 @@ void options_draw(const struct card *card, const struct option_list *options, st
 		struct control_part part = {i + 1, options->names[i], rect, 0.8 * card->radius};
 		uint32_t color =
 			part_draw(card, part, i == options->current ? options->current_face : options->face);
-		part_draw_caption(card, rect, icon_of(options, i), caption_of(options, i), options->style,
-		                  color);
+		options_draw_caption(card, rect, icon_of(options, i),
+		                     (struct label){options->style, caption_of(options, i)},
+		                     options->marks[i], color);
 	}
 }
 

@@ -7,9 +7,10 @@
 
 struct option_list {
 	int count;
-	const char *names[LIMIT_OPTIONS]; /* The part of each is its index plus 1. */
-	const struct value *icons, *map;  /* Either may be NULL. */
-	int current;                      /* An index, or -1. */
+	const char *names[LIMIT_OPTIONS];   /* The part of each is its index plus 1. */
+	const struct value *icons, *map;    /* Either may be NULL. */
+	enum severity marks[LIMIT_OPTIONS]; /* An alarm shows beside its option. */
+	int current;                        /* An index, or -1. */
 	enum part_face face, current_face;
 	struct text_style style;
 	double gap;
@@ -23,6 +24,13 @@ int options_find(const struct option_list *options, const char *name);
 
 /* How many fit side by side in that width, with rows of equal length where that can be. */
 int options_columns(const struct card *card, const struct option_list *options, double width);
+
+/* The width that the longest one needs. */
+double options_widest(const struct card *card, const struct option_list *options);
+
+/* A caption in the middle of a rect, followed by the mark if that is an alarm. */
+void options_draw_caption(const struct card *card, struct rect rect, const char *icon,
+                          struct label label, enum severity mark, uint32_t color);
 
 /* The size that they need on one line. */
 struct point options_measure(const struct card *card, const struct option_list *options);

@@ -3,6 +3,7 @@
 #include "render/place.h"
 
 #define WHITE 0xffffffff
+#define DISABLED_OPACITY 0.4
 
 static void stroke_path(const struct card *card, double thickness, uint32_t color) {
 	struct pen pen = card_pen(card, paint_solid(color));
@@ -10,8 +11,8 @@ static void stroke_path(const struct card *card, double thickness, uint32_t colo
 	drawing_add_stroke(card->context->drawing, &pen, &card->context->resources->path, &stroke);
 }
 
-static void stroke_inside(const struct card *card, struct rect rect, double radius,
-                          double thickness, uint32_t color) {
+void part_stroke(const struct card *card, struct rect rect, double radius, double thickness,
+                 uint32_t color) {
 	rect = rect_inflate(rect, -thickness / 2);
 	if (rect.w > 0 && rect.h > 0) {
 		path_add_rect(draw_path(card->context), rect,
@@ -21,17 +22,45 @@ static void stroke_inside(const struct card *card, struct rect rect, double radi
 }
 
 /* Two rings of opposite colours, so that one of them shows on any face. */
-static void draw_focus_ring(const struct card *card, struct control_part part) {
+void part_draw_ring(const struct card *card, struct rect rect, double radius, int weight) {
 	const struct theme *theme = card->context->theme;
-	double thickness = fmax(round(card->font_size / 7), 2) * (card->context->adjusting ? 2 : 1);
-	stroke_inside(card, part.rect, part.radius, thickness + 1, theme->tile | OPAQUE_BLACK);
-	stroke_inside(card, part.rect, part.radius, thickness, theme->text);
+	double thickness = fmax(round(card->font_size / 7), 2) * weight;
+	part_stroke(card, rect, radius, thickness + 1, theme->tile | OPAQUE_BLACK);
+	part_stroke(card, rect, radius, thickness, theme->text);
+}
+
+void part_add_target(const struct draw_context *context, const struct target *target) {
+	bool takes_touch = !context->disabled || target->kind == TARGET_SCROLLING;
+	if (context->targets && takes_touch && !box_empty(target->box)) {
+		buffer_append(context->targets, target, sizeof *target);
+	}
+}
+
+void part_dim_if_disabled(const struct card *card) {
+	if (card->context->disabled && !card->colors.mono) {
+		card->context->pen.opacity *= DISABLED_OPACITY;
+	}
+}
+
+void part_cross_out_if_disabled(const struct card *card, struct rect rect, double radius) {
+	if (!card->context->disabled || !card->colors.mono) {
+		return;
+	}
+	rect = rect_inflate(rect, -0.3 * fmin(radius, fmin(rect.w, rect.h) / 2));
+	/* Two lines of opposite colours, so that one of them shows on any face. */
+	for (int y = 0; y < 2; y++) {
+		struct path *path = draw_path(card->context);
+		path_move_to(path, (struct point){rect.x, rect.y + rect.h - y});
+		path_line_to(path, (struct point){rect.x + rect.w, rect.y + 1 - y});
+		stroke_path(card, 1, y ? card->colors.text : card->colors.tile | OPAQUE_BLACK);
+	}
 }
 
 void part_add(const struct card *card, struct control_part part) {
 	struct draw_context *context = card->context;
-	if (part.number == context->focused_part) {
-		draw_focus_ring(card, part);
+	part_cross_out_if_disabled(card, part.rect, part.radius);
+	if (part.number == context->focused_part && !context->disabled) {
+		part_draw_ring(card, part.rect, part.radius, context->adjusting ? 2 : 1);
 	}
 	double middle = part.rect.y + part.rect.h / 2;
 	struct point from = {part.rect.x + part.inset, middle};
@@ -42,9 +71,7 @@ void part_add(const struct card *card, struct control_part part) {
 	                        draw_project(context, part.rect),
 	                        matrix_apply(context->pen.transform, from),
 	                        matrix_apply(context->pen.transform, to)};
-	if (context->targets && !box_empty(target.box)) {
-		buffer_append(context->targets, &target, sizeof target);
-	}
+	part_add_target(context, &target);
 }
 
 void part_add_whole(const struct card *card) {
@@ -106,6 +133,8 @@ void part_draw_sign(const struct card *card, enum sign sign, struct point center
 		[SIGN_PLUS] = {4, {{true, -10, 0}, {false, 10, 0}, {true, 0, -10}, {false, 0, 10}}},
 		[SIGN_CHECK] = {3, {{true, -10, 1}, {false, -4, 7}, {false, 10, -7}}},
 		[SIGN_CROSS] = {4, {{true, -8, -8}, {false, 8, 8}, {true, 8, -8}, {false, -8, 8}}},
+		[SIGN_BEFORE] = {3, {{true, 5, -10}, {false, -5, 0}, {false, 5, 10}}},
+		[SIGN_AFTER] = {3, {{true, -5, -10}, {false, 5, 0}, {false, -5, 10}}},
 		[SIGN_BACKSPACE] = {10,
 	                        {{true, -14, 0},
 	                         {false, -7, -9},
@@ -128,8 +157,8 @@ void part_draw_sign(const struct card *card, enum sign sign, struct point center
 	stroke_path(card, thickness, color);
 }
 
-void part_draw_caption(const struct card *card, struct rect rect, const char *icon,
-                       const char *text, struct text_style style, uint32_t color) {
+double part_draw_caption(const struct card *card, struct rect rect, const char *icon,
+                         const char *text, struct text_style style, uint32_t color) {
 	double room = rect.w - fmin(card->padding, 0.1 * rect.w);
 	double indent = icon ? 1.4 : 0, ems = indent + card_text_width(card, &style, text) / style.size;
 	style.size = fmax(floor(CLAMP(room / ems, 0.7 * style.size, style.size)), MIN_FONT_SIZE);
@@ -148,4 +177,5 @@ void part_draw_caption(const struct card *card, struct rect rect, const char *ic
 	}
 	card_text(card, (struct label){style, text, TEXT_LEFT, room - indent},
 	          (struct point){at.x + indent, at.y}, paint_solid(color));
+	return at.x + width;
 }

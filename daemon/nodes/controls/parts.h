@@ -20,6 +20,22 @@ void part_add(const struct card *card, struct control_part part);
 /* The same for a control that is one part, as large as its tile. */
 void part_add_whole(const struct card *card);
 
+/* Only makes it a target. A disabled control has none, except that its rows still scroll. */
+void part_add_target(const struct draw_context *context, const struct target *target);
+
+/* The keys' focus ring, just inside the rect. `weight` is 1, or 2 for a heavy one. */
+void part_draw_ring(const struct card *card, struct rect rect, double radius, int weight);
+
+/* A line of that thickness, just inside the rect. */
+void part_stroke(const struct card *card, struct rect rect, double radius, double thickness,
+                 uint32_t color);
+
+/* Dims all that is drawn from here on. A heading, which may say what is wrong, comes before it. */
+void part_dim_if_disabled(const struct card *card);
+
+/* Dimmed text is illegible in black and white, so there part_add crosses a part out instead. */
+void part_cross_out_if_disabled(const struct card *card, struct rect rect, double radius);
+
 enum part_face {
 	FACE_NONE, /* It shows only while it is pressed. */
 	FACE_PLAIN,
@@ -39,12 +55,17 @@ enum sign {
 	SIGN_PLUS,
 	SIGN_CHECK,
 	SIGN_CROSS,
+	SIGN_BEFORE,
+	SIGN_AFTER,
 	SIGN_BACKSPACE,
 };
 
 void part_draw_sign(const struct card *card, enum sign sign, struct point center, double size,
                     uint32_t color);
 
-/* One line in the middle of a rect, after an icon unless that is NULL. It shrinks to fit. */
-void part_draw_caption(const struct card *card, struct rect rect, const char *icon,
-                       const char *text, struct text_style style, uint32_t color);
+/*
+ * One line in the middle of a rect, after an icon unless that is NULL. It shrinks to fit. Returns
+ * the x at which it ends.
+ */
+double part_draw_caption(const struct card *card, struct rect rect, const char *icon,
+                         const char *text, struct text_style style, uint32_t color);

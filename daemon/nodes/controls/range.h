@@ -18,4 +18,5 @@ void range_put_value(const struct control_input *input, int steps);
 
 /* For a node type. */
 bool range_check(const struct node_change *change);
+void range_judge(struct verdict *verdict, struct draw_context *context);
 void range_describe(struct buffer *out, struct draw_context *context);

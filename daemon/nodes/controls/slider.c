@@ -34,6 +34,7 @@ static bool draw_slider(struct draw_context *context) {
 	struct reading reading = range_reading(context);
 	struct card card;
 	card_open(&card, context, reading.shown.severity);
+	part_dim_if_disabled(&card);
 	struct readout readout = readout_in_body(&card, reading);
 	struct rect body = card.body, track = body;
 	readout.paint = reading_paint(&card, &reading.shown, paint_solid(card.colors.text));
@@ -73,6 +74,7 @@ static struct control_reaction use_slider(const struct control_input *input) {
 const struct node_type slider_type = {
 	.check = range_check,
 	.describe = range_describe,
+	.judge = range_judge,
 	.measure = measure_slider,
 	.input = use_slider,
 	.draw = draw_slider,

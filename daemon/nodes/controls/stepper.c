@@ -23,6 +23,7 @@ static bool draw_stepper(struct draw_context *context) {
 	struct reading reading = range_reading(context);
 	struct card card;
 	card_open(&card, context, reading.shown.severity);
+	part_dim_if_disabled(&card);
 	struct readout readout = readout_in_body(&card, reading);
 	struct rect body = card.body, key = body;
 	readout.align = TEXT_CENTER;
@@ -63,6 +64,7 @@ static struct control_reaction use_stepper(const struct control_input *input) {
 const struct node_type stepper_type = {
 	.check = range_check,
 	.describe = range_describe,
+	.judge = range_judge,
 	.measure = measure_stepper,
 	.input = use_stepper,
 	.draw = draw_stepper,

@@ -7,8 +7,13 @@
 #define SWITCH_WIDTH 3.0
 #define SWITCH_HEIGHT 1.6
 
+/* Otherwise it has no value, or a word such as "unavailable". */
+static bool has_position(const struct value *value) {
+	return value && value->kind == VALUE_BOOLEAN;
+}
+
 static bool is_on(const struct value *value) {
-	return value && value->boolean;
+	return has_position(value) && value->boolean;
 }
 
 /* "On" or "Off", as `map` renames them. */
@@ -20,7 +25,7 @@ static struct shown show_position(const struct draw_context *context) {
 	word.head.length = stpcpy(word.text, is_on(context->value) ? "On" : "Off") - word.text;
 	struct format format = reading_format(context);
 	struct shown shown;
-	format_show(&format, context->value ? &word.head : NULL, &shown);
+	format_show(&format, has_position(context->value) ? &word.head : context->value, &shown);
 	return shown;
 }
 
@@ -38,7 +43,8 @@ static void draw_switch(const struct card *card, struct rect rect) {
 		          paint_solid(is_on(value) ? part_accent(card) : colors->track));
 	}
 	double margin = fmax(round(rect.h / 8), 2), side = rect.h - 2 * margin;
-	double x = rect.x + margin + round((rect.w - rect.h) * (value ? is_on(value) : 0.5));
+	double x =
+		rect.x + margin + round((rect.w - rect.h) * (has_position(value) ? is_on(value) : 0.5));
 	card_fill(card, (struct rect){x, rect.y + margin, side, side}, side / 2, paint_solid(knob));
 }
 
@@ -46,7 +52,8 @@ static void draw_plate(struct card *card) {
 	struct draw_context *context = card->context;
 	struct theme *colors = &card->colors;
 	if (!colors->mono && card->severity != SEVERITY_CRIT) {
-		double tint = (is_on(context->value) ? 0.22 : 0) + (context->pressed_part ? 0.12 : 0);
+		double tint = (is_on(context->value) && !context->disabled ? 0.22 : 0) +
+		              (context->pressed_part ? 0.12 : 0);
 		colors->tile = theme_mix(colors->tile, part_accent(card), tint);
 	}
 	card_draw_plate(card, paint_solid(colors->tile));
@@ -67,9 +74,12 @@ static void draw_status(const struct card *card, const struct shown *shown, stru
 	               : reading_paint(card, shown, paint_solid(card->colors.muted)));
 }
 
-/* The label, and the status where there is room, stand on the foot of the rect or in its middle. */
+/*
+ * The label, and the status where there is room, stand on the foot of the rect or in its middle.
+ * The status has that opacity even if the rest is dimmed, since it may say why.
+ */
 static void draw_words(const struct card *card, const struct shown *shown, struct rect room,
-                       bool centred) {
+                       bool centred, double opacity) {
 	struct text_style style = card_value_style(
 		card, card_value_size(card, (card->strip ? 1 : 1.3) * card->font_size), CARD_BOLD);
 	double wanted = card_text_width(card, &style, card_label(card));
@@ -80,6 +90,7 @@ static void draw_words(const struct card *card, const struct shown *shown, struc
 	double foot = room.y + (centred ? (room.h + cap + line) / 2 : room.h);
 	card_text(card, (struct label){style, card_label(card), TEXT_LEFT, room.w},
 	          (struct point){room.x, foot - line}, paint_solid(card->colors.text));
+	card->context->pen.opacity = opacity;
 	if (line > 0) {
 		draw_status(card, shown, (struct point){room.x, foot}, room.w);
 	}
@@ -90,6 +101,8 @@ static bool draw_toggle(struct draw_context *context) {
 	struct card card;
 	card_init(&card, context, shown.severity);
 	draw_plate(&card);
+	double opacity = context->pen.opacity;
+	part_dim_if_disabled(&card);
 	struct rect body = card.body;
 	bool is_tall = body.h >= 5.5 * card.font_size && !context->natural;
 	double scale = is_tall ? fmax(card.font_size, fmin(body.h, body.w) / 8) : card.font_size;
@@ -108,7 +121,7 @@ static bool draw_toggle(struct draw_context *context) {
 	}
 	struct rect beside = {body.x + indent, body.y, body.w - indent - track.w - card.padding / 2,
 	                      body.h};
-	draw_words(&card, &shown, is_tall ? body : beside, !is_tall);
+	draw_words(&card, &shown, is_tall ? body : beside, !is_tall, opacity);
 	part_add_whole(&card);
 	return true;
 }
@@ -134,7 +147,13 @@ static void describe_toggle(struct buffer *out, struct draw_context *context) {
 	reading_describe(out, &shown);
 }
 
+static void judge_toggle(struct verdict *verdict, struct draw_context *context) {
+	struct shown shown = show_position(context);
+	verdict_add_shown(verdict, NULL, &shown);
+}
+
 const struct node_type toggle_type = {
+	.judge = judge_toggle,
 	.describe = describe_toggle,
 	.measure = measure_toggle,
 	.input = use_toggle,
