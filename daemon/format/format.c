@@ -40,7 +40,7 @@ enum quantity_kind read_quantity(const struct format *format, const struct value
 		kind = quantity_parse(text + length, quantity);
 	}
 	/* Elsewhere, 12:30:45 is more likely a time of day. */
-	if (kind == QUANTITY_WORD && (is_limit || unit_is_time(format))) {
+	if (kind == QUANTITY_WORD && (is_limit || unit_measures_time(format))) {
 		kind = quantity_parse_duration(text, last_part_seconds(format), quantity);
 	}
 	return kind;

@@ -58,8 +58,8 @@ static bool is_unclear(const struct format *format, const char *value_unit,
 	if (!value_unit || format->unit_is_given || !end->number) {
 		return false;
 	}
-	return (unit_is_unclear(format, value_unit) && unit_is_absent(format, end->unit)) ||
-	       (unit_is_unclear(format, end->unit) && unit_is_absent(format, value_unit));
+	return unit_is_unclear_beside(format, value_unit, end->unit) ||
+	       unit_is_unclear_beside(format, end->unit, value_unit);
 }
 
 static double read_end(struct format *format, enum field_id field, const struct quantity *end,

@@ -70,7 +70,7 @@ static double size_with_si(const char *unit) {
 	return 0;
 }
 
-bool unit_is_unclear(const struct format *format, const char *unit) {
+static bool is_unclear(const struct format *format, const char *unit) {
 	return !format->si && size_with_si(unit);
 }
 
@@ -83,8 +83,10 @@ static struct unit_parts split_bare_prefix(const struct format *format, const ch
 	return parts.kind == UNIT_OTHER ? parts : (struct unit_parts){UNIT_OTHER, unit, 1};
 }
 
-bool unit_is_absent(const struct format *format, const char *unit) {
-	return !*split_bare_prefix(format, unit).stem;
+bool unit_is_unclear_beside(const struct format *format, const char *unit, const char *other) {
+	/* Beside M or G, as du prints them, K is no kelvin. */
+	bool is_kilo = *unit == 'K' && *other;
+	return is_unclear(format, unit) && !is_kilo && !*split_bare_prefix(format, other).stem;
 }
 
 void unit_adopt(struct format *format, const struct quantity *quantity) {
@@ -95,7 +97,7 @@ void unit_adopt(struct format *format, const struct quantity *quantity) {
 		return;
 	}
 	struct unit_parts parts = split_bare_prefix(format, quantity->unit);
-	bool has_unit = *format->unit && !unit_is_unclear(format, format->unit);
+	bool has_unit = *format->unit && !is_unclear(format, format->unit);
 	if (parts.prefix != 1 && !format->si && !(has_unit && strcmp(format->unit, parts.stem) != 0)) {
 		format->multiple.size = parts.prefix;
 		snprintf(format->multiple.name, sizeof format->multiple.name, "%.*s",
@@ -139,14 +141,15 @@ bool unit_convert(const struct format *format, const struct quantity *quantity, 
 		*number = quantity->number;
 		return true;
 	}
-	double size = format->si ? size_with_si(quantity->unit) : 0;
+	bool takes_prefix = format->si || (format->multiple.size && *quantity->unit == 'K');
+	double size = takes_prefix ? size_with_si(quantity->unit) : 0;
 	if (!*format->unit) {
 		*number = size ? quantity_round_off(quantity->number * size) : without_prefix(quantity);
 		return true;
 	}
 	if (!quantity_convert(quantity, format->unit, number)) {
 		struct unit_parts own = quantity_split_unit(format->unit);
-		if (!size || own.kind == UNIT_UNPREFIXED) {
+		if (!size || own.kind == UNIT_UNPREFIXED || own.kind == UNIT_DATA) {
 			return false;
 		}
 		*number = quantity_round_off(quantity->number * size / own.prefix);
@@ -157,7 +160,7 @@ bool unit_convert(const struct format *format, const struct quantity *quantity, 
 	return true;
 }
 
-bool unit_is_time(const struct format *format) {
+bool unit_measures_time(const struct format *format) {
 	double seconds;
 	return *format->unit &&
 	       quantity_convert(&(struct quantity){1, .unit = "s"}, format->unit, &seconds);

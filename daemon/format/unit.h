@@ -15,10 +15,10 @@ void unit_adopt(struct format *format, const struct quantity *quantity);
 bool unit_convert(const struct format *format, const struct quantity *quantity, double *number);
 
 /* Whether the format's values are spans of time. */
-bool unit_is_time(const struct format *format);
+bool unit_measures_time(const struct format *format);
 
-/* Whether a unit is a letter that may be a prefix or a unit, as m is milli, metres or minutes. */
-bool unit_is_unclear(const struct format *format, const char *unit);
-
-/* Whether the quantity is a pure number: it has no unit, or just a prefix such as k. */
-bool unit_is_absent(const struct format *format, const char *unit);
+/*
+ * Whether `unit` is a letter that may be a prefix or a unit, as m is milli, metres or minutes, and
+ * the unit that it is compared with does not say which.
+ */
+bool unit_is_unclear_beside(const struct format *format, const char *unit, const char *other);

@@ -120,7 +120,6 @@ def test_a_bad_row_is_reported_and_costs_no_other(at):
 def test_each_calendar_has_a_colour_which_outlasts_a_dump(at):
     daemon, twin = at("2026-12-30T14:05:00+01:00"), at("2026-12-30T14:05:00+01:00")
     for op in ("agenda", "calendar"):
-        daemon.ok("remove", id="*")
         daemon.ok(op, id="a", rows=FAMILY)
         assert not where(daemon.pixels(), "#ff00c8").any()
         daemon.cli("set", "a", "kids.color=#ff00c8")
