@@ -10,7 +10,7 @@
 
 #define PART_MAX_FIELDS 32
 /* The most that the patterns of one field may cost together. See pattern_cost. */
-#define PARTS_MAX_COST 1024
+#define PARTS_MAX_COST 384
 
 /* Declares `key`, and visits the keys of a TYPE_PARTS value. value_next(key) is what one holds. */
 #define parts_for_each(key, parts)                                                  \
