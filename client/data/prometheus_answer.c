@@ -157,7 +157,7 @@ static bool read_result(struct answer *answer, const cJSON *result, struct fault
 		}
 	}
 	if (answer->is_range) {
-		qsort(answer->series, answer->count, sizeof *answer->series, time_series_compare);
+		answer_sort(answer);
 	}
 	return true;
 }
@@ -178,7 +178,7 @@ void answer_finish(struct answer *answer) {
 	*answer = (struct answer){0};
 }
 
-int time_series_compare(const void *left, const void *right) {
+static int compare_labels(const void *left, const void *right) {
 	const cJSON *a = ((const struct time_series *)left)->labels->child;
 	const cJSON *b = ((const struct time_series *)right)->labels->child;
 	for (; a && b; a = a->next, b = b->next) {
@@ -188,6 +188,18 @@ int time_series_compare(const void *left, const void *right) {
 		}
 	}
 	return !!a - !!b;
+}
+
+void answer_sort(struct answer *answer) {
+	qsort(answer->series, answer->count, sizeof *answer->series, compare_labels);
+}
+
+int answers_compare(const struct answer *a, size_t place_in_a, const struct answer *b,
+                    size_t place_in_b) {
+	if (place_in_a == a->count || place_in_b == b->count) {
+		return place_in_a == a->count ? 1 : -1;
+	}
+	return compare_labels(&a->series[place_in_a], &b->series[place_in_b]);
 }
 
 void time_series_finish(struct time_series *series) {

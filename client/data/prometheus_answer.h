@@ -30,6 +30,13 @@ cJSON *answer_open(struct answer *answer, const char *text, size_t length, struc
 bool answer_read(struct answer *answer, const char *text, size_t length, struct fault *fault);
 void answer_finish(struct answer *answer);
 
+/* Puts the series in the order of their labels. */
+void answer_sort(struct answer *answer);
+
+/* For walking two sorted answers together. A place past the end comes after every series. */
+int answers_compare(const struct answer *a, size_t place_in_a, const struct answer *b,
+                    size_t place_in_b);
+
 static inline struct point *time_series_points(const struct time_series *series) {
 	return (struct point *)series->points.data;
 }
@@ -42,8 +49,6 @@ static inline struct point time_series_last(const struct time_series *series) {
 	return time_series_points(series)[time_series_length(series) - 1];
 }
 
-/* Orders two struct time_series by their labels, for qsort. */
-int time_series_compare(const void *left, const void *right);
 void time_series_finish(struct time_series *series);
 
 /* Appends the series to `data` as its labels, `value` and `time`. NULL when out of memory. */

@@ -66,10 +66,7 @@ bool window_merge(struct window *window, struct answer *answer, struct span span
 	double start = step_before(span.end - length, step);
 	/* Both lists are in the order of their labels. */
 	for (size_t i = 0, j = 0; i < held->count || j < answer->count;) {
-		int order = i == held->count ? 1
-		            : j == answer->count
-		                ? -1
-		                : time_series_compare(held->series + i, answer->series + j);
+		int order = answers_compare(held, i, answer, j);
 		struct time_series *old = order <= 0 ? &held->series[i++] : NULL;
 		struct time_series *new = order >= 0 ? &answer->series[j++] : NULL;
 		is_whole &= merge_series(&merged, old, new, start, span.start);
