@@ -288,9 +288,9 @@ static void start_round(struct prometheus_source *self, double width) {
 	}
 }
 
-static bool has_limits(const cJSON *fields) {
-	return json_member(fields, "warn") || json_member(fields, "crit") ||
-	       json_member(fields, "map") || json_member(fields, "empty");
+static bool has_limits(const cJSON *json) {
+	return json_member(json, "warn") || json_member(json, "crit") || json_member(json, "map") ||
+	       json_member(json, "empty");
 }
 
 /* A history that nothing judges can raise no alarm, so it is not needed while nobody sees it. */
