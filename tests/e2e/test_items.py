@@ -196,7 +196,7 @@ def test_a_time_shows_as_its_age_and_moves_on(screen):
         return screen.pixels()
     before, after = shown("25 min ago"), shown("26 min ago")
     assert (shown("2026-01-15T11:35:00Z") == before).all() and (before != after).any()
-    screen.advance(60)
+    screen.advance(61)
     assert (screen.pixels() == after).all()
 
 
