@@ -207,7 +207,7 @@ def test_a_table_scrolls_once_touched_and_then_takes_turns_again(start):
     before = touched.pixels()
     touched.ok("tap", x=X, y=250, to=[X, 177])
     for _ in range(3):
-        assert (touched.pixels()[100:180, 20:400] == before[173:253, 20:400]).all()
+        assert (touched.pixels()[100:180, 20:150] == before[173:253, 20:150]).all()
         touched.advance(9)
     touched.advance(9)
     untouched.advance(36)

@@ -129,7 +129,9 @@ void scroll_window_open(struct scroll_window *window) {
 
 	window->outer_clip = context->area;
 	struct rect band = {context->rect.x, window->rect.y, context->rect.w, window->rect.h};
-	context->area = box_intersect(context->area, draw_project(context, band));
+	if (window->in_use || window->shows_cut_rows) {
+		context->area = box_intersect(context->area, draw_project(context, band));
+	}
 }
 
 struct rect scroll_window_row(const struct scroll_window *window, size_t row) {

@@ -12,6 +12,8 @@ struct scroll_window {
 	size_t key_column;        /* The cell by which a row is known when new data comes. */
 	size_t resting_row;       /* The top row while nobody is using it... */
 	double stay_seconds;      /* ...which is from this long after the last touch or key. */
+	bool
+		shows_cut_rows; /* Even at rest. Otherwise it is then left to draw whole rows, unclipped. */
 
 	/* The rest is set by scroll_window_open. */
 	bool in_use;

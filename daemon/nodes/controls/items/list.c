@@ -189,9 +189,13 @@ void items_draw_list(struct draw_context *context) {
 		card_draw_nothing(&list.card);
 		return;
 	}
-	struct scroll_window window = {
-		&list.card, find_window(&list),        list.row_height,
-		list.rows,  list.columns.of[ITEM_KEY], .stay_seconds = STAY_SECONDS};
+	struct scroll_window window = {&list.card,
+	                               find_window(&list),
+	                               list.row_height,
+	                               list.rows,
+	                               list.columns.of[ITEM_KEY],
+	                               .stay_seconds = STAY_SECONDS,
+	                               .shows_cut_rows = true};
 	if (window.rect.h < 1 || window.rect.w < 1) {
 		return;
 	}
