@@ -118,11 +118,11 @@ static bool decode_for_any_object(const struct decoder *first, const cJSON *json
 	struct buffer *out = first->out;
 	bool any = false;
 	bool is_keyed = fields[first->field].type == TYPE_PARTS;
-	for (enum field_id field = is_keyed ? FIELD_NONE : first->field; field < FIELD_COUNT; field++) {
+	for (enum field_id field = is_keyed ? FIELD_NONE + 1 : first->field; field < FIELD_COUNT;
+	     field++) {
 		const char *name = fields[field].name;
-		bool is_meant = is_keyed
-		                    ? fields[field].type == TYPE_PARTS
-		                    : name && name[0] == json->string[0] && strcmp(name, json->string) == 0;
+		bool is_meant = is_keyed ? fields[field].type == TYPE_PARTS
+		                         : name[0] == json->string[0] && strcmp(name, json->string) == 0;
 		if (field != first->field && !(is_meant && field_is_settable(field))) {
 			continue;
 		}
