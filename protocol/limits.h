@@ -10,7 +10,8 @@
 #define LIMIT_NAME_BYTES 128
 #define LIMIT_STOPS 64
 #define LIMIT_DASHES 64
-#define LIMIT_SERIES 16
+#define LIMIT_SERIES 256
+#define LIMIT_NAMES 1000 /* Of bars, or of a pie. */
 #define LIMIT_CELLS 64
 #define LIMIT_MAPPINGS 256
 #define LIMIT_OPTIONS 32

@@ -1,150 +1,191 @@
 #include <string.h>
 
-#include "nodes/widgets/chart/legend.h"
+#include "nodes/widgets/chart/columns.h"
+#include "nodes/widgets/chart/lines.h"
+#include "nodes/widgets/chart/plot_legend.h"
 #include "nodes/widgets/chart/scales.h"
 #include "protocol/json_writer.h"
-#include "protocol/limits.h"
+#include "render/verdict.h"
 
-struct range {
-	double low, high; /* NAN while it holds nothing. */
+#define READING_BYTES 64
+
+/* The present values of the series that are stacked together, added up. */
+struct stack_total {
+	const struct series_view *first; /* NULL if the stack has no value. */
+	double sum;
 };
 
-/* Comparisons with NAN are false, so a gap changes nothing and the first number sets both ends. */
-static void widen(struct range *range, double number) {
-	range->low = number < range->low || isnan(range->low) ? number : range->low;
-	range->high = number > range->high || isnan(range->high) ? number : range->high;
+struct judgement {
+	enum severity worst;
+	struct stack_total totals[STACK_COUNT];
+};
+
+/* The chart's limits are drawn against the top of a stack, so they judge its sum and not its parts.
+ */
+static bool is_judged_in_sum(const struct series_view *view) {
+	int stack = settings_stack(&view->part);
+	const struct part *limits = &view->format.part;
+	return stack != STACK_NONE && !(stack & STACK_IN_PERCENT) && format_has_limits(&view->format) &&
+	       part_find(limits, F_WARN) == record_find(view->part.base, F_WARN) &&
+	       part_find(limits, F_CRIT) == record_find(view->part.base, F_CRIT);
 }
 
-static struct range find_range(const struct plot *plot) {
-	const struct timeline *timeline = &plot->timeline;
-	struct range range = {NAN, NAN};
-	for (size_t i = timeline->first; i < timeline->end; i++) {
-		double sums[2] = {0, 0}; /* Of the series above zero, and of those below. */
-		for (size_t series = 0; series < plot->series_count; series++) {
-			double number = samples_value(&timeline->history->samples, i, series);
-			widen(&range, plot->stacked && !isnan(number) ? sums[number < 0] += number : number);
+static struct judgement judge_views(struct series_views *views) {
+	struct judgement judgement = {0};
+	for (size_t i = 0; i < views->count; i++) {
+		struct series_view *view = &views->items[i];
+		if (!isnan(view->present.mean) && is_judged_in_sum(view)) {
+			struct stack_total *total = &judgement.totals[settings_stack(&view->part)];
+			total->first = total->first ? total->first : view;
+			total->sum += view->present.mean;
 		}
 	}
-	return range;
-}
-
-static void plot_init(struct plot *plot, struct draw_context *context) {
-	static const struct history none = {.limit = 1};
-	const struct history *history =
-		context->state ? history_at(context->state, context->now, context->wall) : &none;
-	const struct value *names = record_find(context->record, F_SERIES);
-	struct format format = reading_format(context);
-	*plot = (struct plot){
-		.format = history_format(history, &format),
-		.series_count = MAX(names ? names->count : 0, 1),
-		.style = record_keyword(context->record, F_STYLE),
-		.stacked = record_boolean(context->record, F_STACK),
-	};
-	timeline_init(&plot->timeline, history, context->wall);
-	for (size_t i = plot->timeline.first; i < plot->timeline.end; i++) {
-		plot->series_count = MAX(plot->series_count, samples_at(&history->samples, i)->count);
-	}
-}
-
-/* The limits of a stack are drawn against its top, so they judge the sum too. */
-static enum severity worst_severity(const struct plot *plot) {
-	enum severity worst = SEVERITY_OK;
-	double sum = 0;
-	for (size_t series = 0; series < plot->series_count; series++) {
-		double number = timeline_newest(&plot->timeline, series);
-		sum += isnan(number) ? 0 : number;
-		bool is_part = plot->stacked && !isnan(number);
-		if (!is_part || series + 1 == plot->series_count) {
-			worst = MAX(worst, format_severity(&plot->format, is_part ? sum : number));
+	for (size_t i = 0; i < views->count; i++) {
+		struct series_view *view = &views->items[i];
+		if (!isnan(view->present.mean) && is_judged_in_sum(view)) {
+			const struct stack_total *total = &judgement.totals[settings_stack(&view->part)];
+			enum severity severity = format_severity(&view->format, total->sum);
+			view->severity = MIN(view->severity, severity);
+			judgement.worst = MAX(judgement.worst, severity);
 		}
 	}
-	return worst;
+	judgement.worst = MAX(judgement.worst, series_views_worst(views));
+	return judgement;
 }
 
-static void draw_threshold(const struct plot *plot, double number, uint32_t color) {
+/* What has gone by is dimmed where most of the chart is still to come. */
+static void draw_now(const struct plot *plot) {
 	const struct card *card = plot->card;
-	if (number > plot->min && number < plot->max) {
-		color = card_tint(card, color);
-		plot_draw_rule(plot, number,
-		               card->colors.mono ? color : theme_mix(color, color & 0xffffff, 0.4), true);
+	struct rect rect = plot->rect;
+	double x = time_axis_now(&plot->time), thickness = fmax(1, round(card->font_size / 14));
+	if (isnan(x)) {
+		return;
+	}
+	if (x - rect.x < rect.w / 2 && card->plated && !card->colors.mono &&
+	    card->colors.tile >> 24 == 0xff) {
+		card_fill(card, (struct rect){rect.x - 2, rect.y - 2, round(x - rect.x) + 2, rect.h + 4}, 0,
+		          paint_solid((card->colors.tile & 0xffffff) | 0x60000000));
+	}
+	card_fill(card, (struct rect){round(x - thickness / 2), rect.y, thickness, rect.h}, 0,
+	          paint_solid(card->colors.muted));
+	for (size_t i = plot->views.count; i-- > 0;) {
+		const struct plot_series *series = &plot->series[i];
+		if (series->view->is_named && series->style != CHART_BARS &&
+		    series->style != CHART_POINTS) {
+			lines_draw_dot(plot, series, x);
+		}
 	}
 }
 
-/* A base line with no numbers, since there is no scale to speak of. */
-static void draw_empty(struct plot *plot) {
-	plot->min = 0;
-	plot->max = 1;
-	plot_draw_rule(plot, 0, plot->card->colors.track, false);
-	card_draw_nothing(plot->card);
+/* Lines lie over areas and bars, named series over the others, and the first series on top. */
+static void draw_series(const struct plot *plot) {
+	for (size_t i = 0; i < plot->views.count; i++) {
+		const struct plot_series *series = &plot->series[i];
+		(series->style == CHART_BARS ? columns_draw : lines_draw_area)(plot, series);
+	}
+	for (int named = 0; named < 2; named++) {
+		for (size_t i = plot->views.count; i-- > 0;) {
+			const struct plot_series *series = &plot->series[i];
+			if (series->view->is_named == named) {
+				(series->style == CHART_BARS ? columns_draw_spikes : lines_draw)(plot, series);
+			}
+		}
+	}
 }
 
-static bool draw_samples(struct plot *plot, struct range range) {
-	struct draw_context *context = plot->card->context;
-	double baseline = scales_draw_values(plot, range.low, range.high);
-	if (!timeline_place(&plot->timeline, context->resources->budget, plot->rect,
-	                    plot->style == CHART_BARS)) {
-		return error_no_memory(context->error);
+static bool draw_plot(struct plot *plot) {
+	const struct card *card = plot->card;
+	plot->rect = card->body;
+	if (plot->rect.w < 2 || plot->rect.h < 2) {
+		return true;
 	}
-	if (!isnan(baseline)) {
-		scales_draw_times(plot, baseline);
+	/* It gets a base line with no numbers, since there is no scale to speak of. */
+	if (!plot_has_values(plot)) {
+		plot_draw_rule(plot, plot->rect.y + plot->rect.h, card->colors.track, false);
+		card_draw_nothing(card);
+		return true;
 	}
-	draw_threshold(plot, plot->format.warn, plot->card->colors.warn);
-	draw_threshold(plot, plot->format.crit, plot->card->colors.crit);
-	plot_draw(plot);
-	timeline_finish(&plot->timeline);
+	double baseline = time_axis_take_room(card, &plot->views.window, &plot->rect);
+	scales_draw(plot);
+	if (!plot_trace(plot)) {
+		return false;
+	}
+	time_axis_draw(&plot->time, card, baseline);
+	scales_draw_limits(plot);
+	draw_series(plot);
+	draw_now(plot);
 	return true;
 }
 
 static bool draw_chart(struct draw_context *context) {
 	struct card card;
 	struct plot plot;
-	plot_init(&plot, context);
-	plot.card = &card;
-	struct range range = find_range(&plot);
-	card_open(&card, context, worst_severity(&plot));
-	if (!isnan(range.low) || record_find(context->record, F_SERIES)) {
-		legend_draw(&card, &plot);
+	bool drawn = plot_init(&plot, context);
+	if (drawn) {
+		plot.card = &card;
+		card_open(&card, context, judge_views(&plot.views).worst);
+		if (plot_has_values(&plot) || (plot.views.count && *plot.views.items->name)) {
+			plot_legend_draw(&plot, &card);
+		}
+		drawn = draw_plot(&plot);
 	}
-	plot.rect = card.body;
-	bool has_room = plot.rect.w >= 2 && plot.rect.h >= 2, drawn = true;
-	if (has_room && isnan(range.low)) {
-		draw_empty(&plot);
-	} else if (has_room) {
-		drawn = draw_samples(&plot, range);
+	plot_finish(&plot, context);
+	return drawn || error_no_memory(context->error);
+}
+
+static void judge_chart(struct verdict *verdict, struct draw_context *context) {
+	struct series_views views;
+	if (!series_views_init(&views, context)) {
+		verdict_add_mistake(verdict, "out of memory");
 	}
-	draw_changes_in(context, plot.timeline.redraw_in);
-	return drawn;
+	struct judgement judgement = judge_views(&views);
+	for (int stack = 0; stack < STACK_COUNT; stack++) {
+		const struct stack_total *total = &judgement.totals[stack];
+		if (total->first) {
+			struct reading reading = reading_of_number(&total->first->format, total->sum);
+			verdict_add_shown(verdict, NULL, &reading.shown);
+		}
+	}
+	for (size_t i = 0; i < views.count; i++) {
+		const struct series_view *view = &views.items[i];
+		if (isnan(view->present.mean) || !is_judged_in_sum(view)) {
+			series_view_judge(verdict, &views, view);
+		}
+	}
+	verdict->severity = MAX(verdict->severity, judgement.worst);
+	series_views_judge_content(verdict, &views);
+	series_views_finish(&views, context);
 }
 
 static void describe_chart(struct buffer *out, struct draw_context *context) {
-	struct plot plot;
-	plot_init(&plot, context);
-	char text[LIMIT_SERIES * (LEGEND_READING_BYTES + 2)], *end = text;
-	for (size_t series = 0; series < plot.series_count; series++) {
-		struct reading reading = legend_reading(&plot, series);
-		end = stpcpy(end, series ? ", " : "");
-		end += strlen(shown_join(&reading.shown, end, LEGEND_READING_BYTES));
+	struct series_views views;
+	out->failed |= !series_views_init(&views, context);
+	enum severity worst = judge_views(&views).worst;
+	char text[LIMIT_SERIES * (READING_BYTES + 2)] = FORMAT_DASH, *end = text;
+	for (size_t i = 0; i < views.count; i++) {
+		struct shown shown;
+		series_view_show(&views, &views.items[i], &shown);
+		end = stpcpy(end, i ? ", " : "");
+		end += strlen(shown_join(&shown, end, READING_BYTES));
 	}
 	json_put_string(out, "shown", text);
-	json_put_string(out, "severity", severity_name(worst_severity(&plot)));
+	json_put_string(out, "severity", severity_name(worst));
+	series_views_describe(out, &views);
+	series_views_finish(&views, context);
 }
 
-static bool check_chart(const struct node_change *change) {
-	const struct value *times = record_find(change->update, F_TIMES);
-	size_t count = history_count_given(change->update);
-	if (times && times->count != count) {
-		return error_set(change->error, ERROR_BAD_VALUE, "times",
-		                 "times must have one time for each sample, got %u for %zu samples",
-		                 times->count, count);
-	}
-	return reading_check(change, NULL);
+static bool update_chart(void **state, const struct node_change *change) {
+	static const struct store_kind kind = {LIMIT_SERIES, .keeps_history = true};
+	return store_update(state, change, &kind);
 }
 
 const struct node_type chart_type = {
-	.check = check_chart,
-	.update = history_update,
-	.encode = history_encode,
-	.destroy = history_destroy,
+	.check = series_views_check,
+	.update = update_chart,
+	.encode = store_encode,
+	.encode_next = store_encode_next,
+	.destroy = store_destroy,
 	.describe = describe_chart,
+	.judge = judge_chart,
 	.draw = draw_chart,
 };

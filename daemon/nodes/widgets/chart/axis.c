@@ -61,7 +61,13 @@ static void choose_ends(struct axis_scale *axis, const struct axis_request *requ
 	struct axis_scale tight = {axis->min, axis->max};
 	round_ends(&tight, request, step / 4);
 	round_ends(axis, request, step);
-	if (tight.max - tight.min < 0.7 * (axis->max - axis->min) &&
+	if (request->follows) {
+		double spare = request->steps * step - (axis->max - axis->min);
+		bool grows_down = axis->max <= 0 || !isnan(request->format->max);
+		axis->min -= grows_down && isnan(request->format->min) ? fmax(spare, 0) : 0;
+		axis->max += grows_down ? 0 : fmax(spare, 0);
+	}
+	if (!request->has_twin && tight.max - tight.min < 0.7 * (axis->max - axis->min) &&
 	    floor(tight.max / step + SLACK) > ceil(tight.min / step - SLACK)) {
 		*axis = tight;
 	}
@@ -82,11 +88,72 @@ static void add_tick(struct axis_scale *axis, const struct axis_request *request
                      const struct format_scale *scale, double number, double step) {
 	struct axis_tick *tick = &axis->ticks[axis->tick_count++];
 	tick->number = number;
+	number = request->has_mirror && !request->has_negatives ? fabs(number) : number;
 	format_tick(request->format, scale, number / scale->size, step / scale->size,
 	            request->with_unit, tick->text, sizeof tick->text);
 }
 
+/* Each tick has the prefix that suits it, since no one prefix suits many powers of ten. */
+static void add_log_tick(struct axis_scale *axis, const struct axis_request *request,
+                         double number) {
+	struct format own = *request->format;
+	own.si |= own.as == AS_NUMBER && !*own.unit && number >= 1e3 && axis->max >= 1e5;
+	struct format_scale scale = format_choose_scale(&own, number);
+	if (axis->tick_count < AXIS_MAX_TICKS && number >= axis->min * (1 - SLACK) &&
+	    number <= axis->max * (1 + SLACK)) {
+		add_tick(axis, request, &scale, number, 0);
+	}
+}
+
+/* Bytes count in 1024s, so their round numbers are the powers of 32 or of 4. */
+static double choose_log_base(const struct format *format, double decades, int steps) {
+	double size = format_choose_scale(format, 1e7 / format->bare_size).size * format->bare_size;
+	return size != 0x1p20 ? 10 : decades / log10(4) <= steps ? 4 : 32;
+}
+
+static void choose_log(struct axis_scale *axis, const struct axis_request *request) {
+	const struct format *format = request->format;
+	bool free_min = !(format->min > 0), free_max = !(format->max > 0);
+	double low =
+		CLAMP(free_min ? request->least_positive : format->min, 1 / FARTHEST, FARTHEST / 1e3);
+	double high = CLAMP(free_max ? request->high : format->max, 1 / FARTHEST, FARTHEST / 1e3);
+	low = free_min ? fmin(low, high) : low;
+	double base = choose_log_base(format, log10(high) - log10(low) + 1, request->steps);
+	/* The least bar must have a height, so it does not stand on the low end. */
+	double first = request->from_zero && free_min ? ceil(log(low) / log(base) - SLACK) - 1
+	                                              : floor(log(low) / log(base) + SLACK);
+	double last = fmax(ceil(log(high) / log(base) - SLACK), first + 1);
+	int stride = (int)ceil((last - first) / request->steps);
+	*axis = (struct axis_scale){free_min ? pow(base, first) : low,
+	                            free_max || high <= low ? pow(base, last) : high, .is_log = true};
+	for (int power = (int)first; power <= (int)last; power++) {
+		if (power % stride == 0) {
+			add_log_tick(axis, request, pow(base, power));
+		}
+		if (base == 10 && 3 * (last - first) <= request->steps) {
+			add_log_tick(axis, request, 2 * pow(base, power));
+			add_log_tick(axis, request, 5 * pow(base, power));
+		}
+	}
+	if (axis->tick_count < 2) {
+		axis->tick_count = 0;
+		add_log_tick(axis, request, axis->min);
+		add_log_tick(axis, request, axis->max);
+	}
+}
+
+double axis_share(const struct axis_scale *axis, double number) {
+	return axis->is_log ? format_share(log(fmax(number, axis->min)), log(axis->min), log(axis->max))
+	                    : format_share(number, axis->min, axis->max);
+}
+
 void axis_choose(struct axis_scale *axis, struct axis_request request) {
+	/* A log scale has no side below zero for a mirrored series. */
+	axis->is_log = request.is_log && request.least_positive > 0 && !request.has_mirror;
+	if (axis->is_log) {
+		choose_log(axis, &request);
+		return;
+	}
 	choose_range(axis, &request);
 	struct format_scale scale = choose_prefix(axis, request.format);
 	double step =

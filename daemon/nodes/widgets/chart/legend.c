@@ -3,224 +3,215 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "nodes/widgets/readout.h"
-#include "protocol/limits.h"
+#include "nodes/widgets/chart/hatch.h"
 #include "protocol/utf8.h"
 
-struct entry {
-	const char *name;
-	char reading[LEGEND_READING_BYTES];
-	enum severity severity;
-};
+/* In ems. */
+#define NAME_WIDTH_IN_LINE 12
+#define SPACE_IN_LINE 0.8
+#define LEAST_CELL_SPACE 0.9
+#define MOST_CELL_SPACE 2.2
 
-struct legend {
-	const struct card *card;
-	const struct plot *plot;
-	struct text_style style, reading_style;
-	bool keys, names, readings, units; /* What each entry shows. */
-	size_t count;
-	struct entry entries[LIMIT_SERIES];
-};
-
-struct reading legend_reading(const struct plot *plot, size_t series) {
-	return reading_of_number(&plot->format, timeline_newest(&plot->timeline, series));
+void legend_set_size(struct legend *legend, double size) {
+	legend->style = card_style(legend->card, fmax(size, MIN_FONT_SIZE), 0);
 }
 
-/* A unit with a prefix that the widget chose must stay, or the number would be wrong. */
-static void drop_plain_unit(struct reading *reading) {
-	const struct format *format = &reading->format;
-	if (!format->si && format->as == AS_NUMBER && strcmp(reading->shown.unit, "%") != 0) {
-		reading->shown.unit[0] = '\0';
-	}
+struct legend_row *legend_add(struct legend *legend, const char *name) {
+	struct legend_row *row = &legend->rows[legend->row_count++];
+	*row = (struct legend_row){0};
+	memcpy(row->name, name, utf8_valid_length(name, strnlen(name, sizeof row->name - 1)));
+	return row;
 }
 
-static void read_entry(struct legend *legend, size_t series) {
-	const struct plot *plot = legend->plot;
-	struct entry *entry = &legend->entries[series];
-	struct reading reading = legend_reading(plot, series);
-	if (!legend->units) {
-		drop_plain_unit(&reading);
-	}
-	shown_join_tight(&reading.shown, entry->reading, sizeof entry->reading);
-	entry->severity = reading.shown.severity;
-}
-
-static void read_entries(struct legend *legend) {
-	const struct value *names = record_find(legend->card->record, F_SERIES);
-	const struct value *name = names ? value_first(names) : NULL;
-	for (size_t i = 0; i < legend->count; i++) {
-		struct entry *entry = &legend->entries[i];
-		read_entry(legend, i);
-		entry->name = "";
-		if (names && i < names->count) {
-			entry->name = name->kind == VALUE_TEXT ? value_text(name) : "";
-			name = value_next(name);
-		}
-	}
-	legend->keys = legend->count > 1 || (names && names->count > 0);
+static double ems(const struct legend *legend, double count) {
+	return round(count * legend->style.size);
 }
 
 static double key_width(const struct legend *legend) {
-	return legend->keys ? round(legend->style.size * (legend->card->colors.mono ? 1.5 : 0.9)) : 0;
+	return legend->has_keys ? ems(legend, legend->card->colors.mono ? 1.5 : 1) : 0;
 }
 
-static double name_width(const struct legend *legend, const struct entry *entry) {
-	double width = legend->names ? card_text_width(legend->card, &legend->style, entry->name) : 0;
-	return fmin(width, 10 * legend->style.size);
+static struct text_style cell_style(const struct legend *legend, size_t cell) {
+	return card_style(legend->card, legend->style.size, cell == legend->main_cell ? CARD_BOLD : 0);
 }
 
-static double space_after_name(const struct legend *legend, const struct entry *entry) {
-	return legend->names && legend->readings && *entry->name ? round(0.3 * legend->style.size) : 0;
+static double cell_width(const struct legend *legend, const struct legend_row *row, size_t cell) {
+	struct text_style style = cell_style(legend, cell);
+	return cell < legend->cell_count ? card_text_width(legend->card, &style, row->cells[cell]) : 0;
 }
 
-static double entry_width(const struct legend *legend, const struct entry *entry) {
-	return key_width(legend) + name_width(legend, entry) + space_after_name(legend, entry) +
-	       (legend->readings ? card_text_width(legend->card, &legend->reading_style, entry->reading)
-	                         : 0);
+static double name_width(const struct legend *legend, const struct legend_row *row, double most) {
+	bool shows = legend->has_names || row->is_rest;
+	return shows ? fmin(card_text_width(legend->card, &legend->style, row->name), most) : 0;
 }
 
-/* A dot of the series' colour. Without colours, a piece of its line. */
-static void draw_key(const struct legend *legend, size_t series, struct point at) {
+static void draw_key(const struct legend *legend, const struct legend_row *row, struct point at) {
 	const struct card *card = legend->card;
-	double size = round(0.52 * legend->style.size), cap = card_cap_height(card, &legend->style);
-	struct rect dot = {at.x, at.y - round((cap + size) / 2), size, size};
-	struct paint paint = plot_paint(legend->plot, series);
-	if (card->colors.mono && legend->plot->style != CHART_BARS) {
-		double dashes[2];
-		struct stroke stroke = plot_stroke(legend->plot, series, dashes);
-		struct pen pen = card_pen(card, paint);
-		struct path path;
-		path_init(&path, card->context->resources->budget);
-		path_move_to(&path, (struct point){at.x, dot.y + size / 2});
-		path_line_to(&path, (struct point){at.x + 0.8 * key_width(legend), dot.y + size / 2});
-		drawing_add_stroke(card->context->drawing, &pen, &path, &stroke);
-		path_finish(&path);
-	} else if (card->colors.mono && series % 2) {
-		card_outline(card, dot, 0, card->colors.text);
+	double size = ems(legend, card->colors.mono ? 0.8 : 0.54);
+	struct rect dot = {at.x, at.y - round((card_cap_height(card, &legend->style) + size) / 2), size,
+	                   size};
+	if (!card->colors.mono) {
+		card_fill(card, dot, size / 2, row->paint);
+	} else if (row->stroke.thickness > 0) {
+		struct stroke stroke = row->stroke;
+		struct pen pen = card_pen(card, row->paint);
+		struct path *path = draw_path(card->context);
+		stroke.dashes = row->dashes;
+		path_move_to(path, (struct point){at.x, dot.y + size / 2});
+		path_line_to(path, (struct point){at.x + 0.8 * key_width(legend), dot.y + size / 2});
+		drawing_add_stroke(card->context->drawing, &pen, path, &stroke);
 	} else {
-		card_fill(card, dot, card->colors.mono ? 0 : size / 2, paint);
+		hatch_fill(card, dot, 0, row->hatch);
 	}
 }
 
-static void draw_entry(const struct legend *legend, size_t series, struct point at) {
+static struct paint alarm_or(const struct legend *legend, enum severity severity, uint32_t plain) {
+	return paint_solid(severity_is_alarm(severity) ? card_severity_color(legend->card, severity)
+	                                               : plain);
+}
+
+static uint32_t quiet_color(const struct card *card) {
+	return theme_mix(card->colors.text, card->colors.muted, 0.35);
+}
+
+/* Returns the x after the name. */
+static double draw_name(const struct legend *legend, const struct legend_row *row, struct point at,
+                        double width, uint32_t color) {
 	const struct card *card = legend->card;
-	const struct entry *entry = &legend->entries[series];
-	const struct theme *colors = &card->colors;
-	if (legend->keys) {
-		draw_key(legend, series, at);
+	if (legend->has_keys) {
+		draw_key(legend, row, at);
 	}
 	at.x += key_width(legend);
-	double width = name_width(legend, entry);
-	card_text(card, (struct label){legend->style, entry->name, TEXT_LEFT, width}, at,
-	          paint_solid(colors->muted));
-	at.x += width + space_after_name(legend, entry);
-	if (legend->readings) {
-		card_text(
-			card,
-			(struct label){legend->reading_style, entry->reading, TEXT_LEFT, card->context->rect.w},
-			at,
-			paint_solid(severity_is_alarm(entry->severity)
-		                    ? card_severity_color(card, entry->severity)
-		                    : colors->text));
+	bool has_reading = legend->main_cell < legend->cell_count && *row->cells[legend->main_cell];
+	card_text(card, (struct label){legend->style, row->name, TEXT_LEFT, width}, at,
+	          alarm_or(legend, has_reading ? SEVERITY_OK : row->severity,
+	                   row->is_rest ? card->colors.muted : color));
+	return at.x + width;
+}
+
+static double column_width(const struct legend *legend, size_t cell) {
+	struct text_style style = legend->style;
+	const char *heading = legend->headings[cell];
+	double width = heading ? card_text_width(legend->card, &style, heading) : 0;
+	for (size_t i = 0; i < legend->row_count; i++) {
+		width = fmax(width, cell_width(legend, &legend->rows[i], cell));
+	}
+	return width;
+}
+
+double legend_table_width(const struct legend *legend, double most_name_width) {
+	double names = 0, rest = 0, cells = 0;
+	for (size_t i = 0; i < legend->row_count; i++) {
+		const struct legend_row *row = &legend->rows[i];
+		double *widest = row->is_rest && !*row->cells[0] ? &rest : &names;
+		*widest = fmax(*widest, name_width(legend, row, most_name_width));
+	}
+	for (size_t cell = 0; cell < legend->cell_count; cell++) {
+		cells += ems(legend, LEAST_CELL_SPACE) + column_width(legend, cell);
+	}
+	return key_width(legend) + fmax(names + cells, rest);
+}
+
+double legend_table_height(const struct legend *legend, size_t rows, double pitch) {
+	return card_cap_height(legend->card, &legend->style) +
+	       pitch * ((double)rows - (legend->headings[0] == NULL));
+}
+
+static void draw_column(const struct legend *legend, size_t cell, struct point at, double width,
+                        double pitch) {
+	const struct card *card = legend->card;
+	if (legend->headings[0]) {
+		struct text_style style =
+			card_style(card, fmax(0.92 * legend->style.size, MIN_FONT_SIZE), 0);
+		card_text(card, (struct label){style, legend->headings[cell], TEXT_RIGHT, width},
+		          (struct point){at.x, at.y - pitch}, paint_solid(card->colors.muted));
+	}
+	for (size_t i = 0; i < legend->row_count; i++, at.y += pitch) {
+		const struct legend_row *row = &legend->rows[i];
+		uint32_t plain = legend->headings[0] ? quiet_color(card) : card->colors.muted;
+		card_text(card,
+		          (struct label){cell_style(legend, cell), row->cells[cell], TEXT_RIGHT, width}, at,
+		          cell == legend->main_cell ? alarm_or(legend, row->severity, card->colors.text)
+		                                    : paint_solid(plain));
 	}
 }
 
-/* Flows the entries into lines of the room's width, the first on its bottom. Returns how many. */
-static int flow(const struct legend *legend, struct rect room, double pitch, bool draw) {
-	int lines = 1;
-	double x = 0;
-	for (size_t i = 0; i < legend->count; i++) {
-		double width = entry_width(legend, &legend->entries[i]);
+void legend_draw_table(const struct legend *legend, struct rect room, double pitch) {
+	double spare = room.w - legend_table_width(legend, INFINITY);
+	double space = ems(legend, LEAST_CELL_SPACE) + floor(spare / (double)(legend->cell_count + 1));
+	space = CLAMP(space, ems(legend, LEAST_CELL_SPACE), ems(legend, MOST_CELL_SPACE));
+	struct point at = {room.x + room.w, room.y + legend_table_height(legend, 1, pitch)};
+	for (size_t cell = legend->cell_count; cell-- > 0;) {
+		double width = column_width(legend, cell);
+		draw_column(legend, cell, at, width, pitch);
+		at.x -= width + space;
+	}
+	for (size_t i = 0; i < legend->row_count; i++, at.y += pitch) {
+		const struct legend_row *row = &legend->rows[i];
+		double right = row->is_rest && !*row->cells[0] ? room.x + room.w : at.x;
+		draw_name(legend, row, (struct point){room.x, at.y},
+		          name_width(legend, row, right - room.x - key_width(legend)),
+		          theme_mix(legend->card->colors.text, legend->card->colors.muted, 0.15));
+	}
+}
+
+static double space_after_name(const struct legend *legend, const struct legend_row *row) {
+	bool has_both =
+		legend->has_names && *row->name && cell_width(legend, row, legend->main_cell) > 0;
+	return has_both ? ems(legend, 0.4) : 0;
+}
+
+static double entry_width(const struct legend *legend, const struct legend_row *row) {
+	return key_width(legend) + name_width(legend, row, ems(legend, NAME_WIDTH_IN_LINE)) +
+	       space_after_name(legend, row) + cell_width(legend, row, legend->main_cell);
+}
+
+static void draw_entry(const struct legend *legend, const struct legend_row *row, struct point at) {
+	const struct card *card = legend->card;
+	size_t cell = legend->main_cell;
+	at.x = draw_name(legend, row, at, name_width(legend, row, ems(legend, NAME_WIDTH_IN_LINE)),
+	                 card->colors.muted) +
+	       space_after_name(legend, row);
+	if (cell < legend->cell_count) {
+		card_text(card,
+		          (struct label){cell_style(legend, cell), row->cells[cell], TEXT_LEFT,
+		                         card->context->rect.w},
+		          at, alarm_or(legend, row->severity, card->colors.text));
+	}
+}
+
+double legend_line_width(const struct legend *legend) {
+	double width = -ems(legend, SPACE_IN_LINE);
+	for (size_t i = 0; i < legend->row_count; i++) {
+		width += entry_width(legend, &legend->rows[i]) + ems(legend, SPACE_IN_LINE);
+	}
+	return width;
+}
+
+static double flow(const struct legend *legend, struct rect room, double pitch, bool draws) {
+	double lines = 1, x = 0;
+	for (size_t i = 0; i < legend->row_count; i++) {
+		double width = entry_width(legend, &legend->rows[i]);
 		if (width > room.w) {
-			return LIMIT_SERIES + 1;
+			return INFINITY;
 		}
 		if (x + width > room.w) {
 			lines++;
 			x = 0;
 		}
-		if (draw) {
-			draw_entry(legend, i,
+		if (draws) {
+			draw_entry(legend, &legend->rows[i],
 			           (struct point){room.x + x, room.y + room.h + (lines - 1) * pitch});
 		}
-		x += width + round(0.8 * legend->style.size);
+		x += width + ems(legend, SPACE_IN_LINE);
 	}
 	return lines;
 }
 
-static bool draw_in_heading(const struct legend *legend) {
-	struct rect room = legend->card->aside;
-	double width = round(0.8 * legend->style.size) * (double)(legend->count - 1);
-	for (size_t i = 0; i < legend->count; i++) {
-		width += entry_width(legend, &legend->entries[i]);
-	}
-	if (width <= room.w) {
-		flow(legend, (struct rect){room.x + room.w - width, room.y, width, room.h}, 0, true);
-	}
-	return width <= room.w;
+double legend_count_lines(const struct legend *legend, double width) {
+	return flow(legend, (struct rect){.w = width}, 0, false);
 }
 
-static bool draw_in_body(const struct legend *legend, struct rect *body) {
-	double pitch = round(1.3 * legend->style.size);
-	struct rect room = {body->x, body->y, body->w, card_cap_height(legend->card, &legend->style)};
-	int lines = flow(legend, room, pitch, false);
-	if (lines > LIMIT_SERIES || lines * pitch > (legend->readings ? 0.3 : 0.45) * body->h) {
-		return false;
-	}
+void legend_draw_lines(const struct legend *legend, struct rect room, double pitch) {
 	flow(legend, room, pitch, true);
-	body->y += lines * pitch;
-	body->h -= lines * pitch;
-	return true;
-}
-
-static bool draw_anywhere(const struct legend *legend, struct card *card) {
-	return draw_in_heading(legend) || draw_in_body(legend, &card->body);
-}
-
-/* A low chart with no room for a legend becomes its first reading, with a sparkline beside it. */
-static void draw_beside(const struct legend *legend, struct rect *body) {
-	const struct card *card = legend->card;
-	struct readout readout = {
-		.reading = legend_reading(legend->plot, 0),
-		.room = {body->x, body->y, round(0.5 * body->w), body->h},
-		.size = 1.4 * card->font_size,
-		.paint = card_value_paint(card, card->colors.text),
-	};
-	drop_plain_unit(&readout.reading);
-	double taken = fmin(readout_draw(card, &readout).w + round(0.3 * card->font_size), body->w);
-	body->x += taken;
-	body->w -= taken;
-}
-
-static void set_size(struct legend *legend, double size) {
-	legend->style = card_style(legend->card, fmax(size, MIN_FONT_SIZE), 0);
-	legend->reading_style = card_style(legend->card, legend->style.size, CARD_BOLD);
-}
-
-void legend_draw(struct card *card, const struct plot *plot) {
-	struct legend legend = {
-		card, plot, .names = true, .readings = true, .units = true, .count = plot->series_count};
-	read_entries(&legend);
-	set_size(&legend, (legend.keys ? 0.88 : 1) * card->font_size);
-	if (draw_in_heading(&legend)) {
-		return;
-	}
-	set_size(&legend, 0.78 * card->font_size);
-	if (draw_anywhere(&legend, card)) {
-		return;
-	}
-	/* With less room, first the units go, then the readings, and last the names instead. */
-	legend.units = false;
-	read_entries(&legend);
-	if (draw_anywhere(&legend, card)) {
-		return;
-	}
-	legend.readings = false;
-	if (record_find(card->record, F_SERIES) && draw_anywhere(&legend, card)) {
-		return;
-	}
-	legend.readings = true;
-	legend.keys = legend.names = false;
-	if (!draw_anywhere(&legend, card) && card->body.h < 4 * card->font_size) {
-		draw_beside(&legend, &card->body);
-	}
 }

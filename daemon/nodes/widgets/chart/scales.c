@@ -1,16 +1,7 @@
 #include "nodes/widgets/chart/scales.h"
 
-#include "format/time_ticks.h"
-
-/* In ems: the width of the longest time or date, and the space after it. */
-#define TIME_TICK_SPACING 5.6
-
-static struct text_style tick_style(const struct card *card) {
-	return card_style(card, fmax(0.8 * card->font_size, MIN_FONT_SIZE), 0);
-}
-
 static double widest_tick(const struct card *card, const struct axis_scale *axis) {
-	struct text_style style = tick_style(card);
+	struct text_style style = axis_style(card);
 	double width = 0;
 	for (int i = 0; i < axis->tick_count; i++) {
 		width = fmax(width, card_text_width(card, &style, axis->ticks[i].text));
@@ -18,80 +9,101 @@ static double widest_tick(const struct card *card, const struct axis_scale *axis
 	return width;
 }
 
-static double make_room_for_times(struct plot *plot) {
-	struct text_style style = tick_style(plot->card);
-	double baseline = plot->rect.y + plot->rect.h;
-	double height = card_cap_height(plot->card, &style) + round(0.5 * style.size);
-	if (!plot->timeline.history->has_time_axis || plot->rect.h < 4 * height) {
-		return NAN;
+/* Returns the width of its numbers. */
+static double choose_scale(struct plot *plot, enum side side) {
+	const struct card *card = plot->card;
+	struct plot_scale *scale = &plot->scales[side], *other = &plot->scales[!side];
+	if (!scale->first) {
+		return 0;
 	}
-	plot->rect.h -= height;
-	return baseline;
+	double spacing = (card->padding > 5 ? 2.6 : 1.5) * axis_style(card).size;
+	struct axis_request request = scale->request;
+	request.with_unit = true;
+	request.has_twin = other->first;
+	request.follows = side == SIDE_RIGHT && other->first && other->axis.tick_count > 2;
+	request.steps = request.follows ? MIN(other->axis.tick_count - 1, AXIS_MAX_TICKS - 2)
+	                                : (int)CLAMP(plot->rect.h / spacing, 2, 6);
+	axis_choose(&scale->axis, request);
+	if (widest_tick(card, &scale->axis) > 0.14 * plot->rect.w) {
+		request.with_unit = false;
+		axis_choose(&scale->axis, request);
+	}
+	return widest_tick(card, &scale->axis);
 }
 
-double scales_draw_values(struct plot *plot, double low, double high) {
+static void draw_ticks(const struct plot *plot, enum side side, double width, double space) {
 	const struct card *card = plot->card;
-	struct text_style style = tick_style(card);
-	struct rect *rect = &plot->rect;
-	double baseline = make_room_for_times(plot);
-	double spacing = (card->padding > 5 ? 2.6 : 1.5) * style.size;
-	struct axis_request request = {
-		.format = &plot->format,
-		.low = low,
-		.high = high,
-		.from_zero = plot->style == CHART_BARS || plot->stacked,
-		.with_unit = true,
-		.steps = (int)CLAMP(rect->h / spacing, 2, 6),
-	};
-	struct axis_scale axis;
-	axis_choose(&axis, request);
-	if (widest_tick(card, &axis) > 0.14 * rect->w) {
-		request.with_unit = false;
-		axis_choose(&axis, request);
+	const struct plot_scale *scale = &plot->scales[side];
+	struct text_style style = axis_style(card);
+	bool has_lines = (side == SIDE_LEFT || !plot->scales[SIDE_LEFT].first) &&
+	                 !(card->colors.mono && plot->series->style == CHART_BARS);
+	double x = side == SIDE_LEFT ? plot->rect.x - space : plot->rect.x + plot->rect.w + space;
+	for (int i = 0; i < scale->axis.tick_count; i++) {
+		const struct axis_tick *tick = &scale->axis.ticks[i];
+		double y = plot_scale_y(plot, side, tick->number);
+		if (has_lines) {
+			plot_draw_rule(plot, y, card->colors.track, false);
+		}
+		card_text(
+			card,
+			(struct label){style, tick->text, side == SIDE_LEFT ? TEXT_RIGHT : TEXT_LEFT, width},
+			(struct point){x, y + card_cap_height(card, &style) / 2},
+			paint_solid(card->colors.muted));
 	}
-	plot->min = axis.min;
-	plot->max = axis.max;
+}
 
-	double width = widest_tick(card, &axis), space = round(0.6 * style.size);
-	double cap = card_cap_height(card, &style);
-	if (rect->h < 4 * cap || width + space > 0.3 * rect->w) {
-		return baseline;
+void scales_draw(struct plot *plot) {
+	const struct card *card = plot->card;
+	struct text_style style = axis_style(card);
+	struct rect *rect = &plot->rect;
+	double space = round(0.6 * style.size), cap = card_cap_height(card, &style);
+	double widths[2];
+	widths[SIDE_LEFT] = choose_scale(plot, SIDE_LEFT);
+	widths[SIDE_RIGHT] = choose_scale(plot, SIDE_RIGHT);
+	double left = widths[SIDE_LEFT] > 0 ? widths[SIDE_LEFT] + space : 0;
+	double right = widths[SIDE_RIGHT] > 0 ? widths[SIDE_RIGHT] + space : 0;
+	if (rect->h < 4 * cap || fmax(left, right) > 0.3 * rect->w || left + right > 0.4 * rect->w) {
+		return;
 	}
 	double top = ceil(cap / 2) + floor(card->padding / 6), bottom = floor(cap / 2);
-	*rect = (struct rect){rect->x + width + space, rect->y + top, rect->w - width - space,
+	*rect = (struct rect){rect->x + left, rect->y + top, rect->w - left - right,
 	                      rect->h - top - bottom};
-	for (int i = 0; i < axis.tick_count; i++) {
-		const struct axis_tick *tick = &axis.ticks[i];
-		if (!card->colors.mono || plot->style != CHART_BARS) {
-			plot_draw_rule(plot, tick->number, card->colors.track, false);
-		}
-		card_text(card, (struct label){style, tick->text, TEXT_RIGHT, width},
-		          (struct point){rect->x - space, plot_y(plot, tick->number) + cap / 2},
-		          paint_solid(card->colors.muted));
-	}
-	return baseline;
+	draw_ticks(plot, SIDE_LEFT, widths[SIDE_LEFT], space);
+	draw_ticks(plot, SIDE_RIGHT, widths[SIDE_RIGHT], space);
 }
 
-void scales_draw_times(const struct plot *plot, double baseline) {
+static bool same_limits(const struct plot_series *a, const struct plot_series *b) {
+	const struct part *first = &a->view->format.part, *second = &b->view->format.part;
+	return a->side == b->side && a->mirrored == b->mirrored &&
+	       part_find(first, F_WARN) == part_find(second, F_WARN) &&
+	       part_find(first, F_CRIT) == part_find(second, F_CRIT);
+}
+
+static void draw_limits_of(const struct plot *plot, const struct plot_series *series) {
 	const struct card *card = plot->card;
-	const struct timeline *timeline = &plot->timeline;
-	struct text_style style = tick_style(card);
-	double pixel = (timeline->end_time - timeline->start_time) / plot->rect.w;
-	struct zone zone;
-	zone_init(&zone, NULL);
-	struct time_ticks ticks;
-	time_ticks_choose(&ticks,
-	                  (struct time_ticks_request){timeline->start_time, timeline->end_time,
-	                                              TIME_TICK_SPACING * style.size * pixel, &zone,
-	                                              card->context->resources->locale.handle});
-	for (int i = 0; i < ticks.count; i++) {
-		double x = plot->rect.x + (ticks.ticks[i].time - timeline->start_time) / pixel;
-		double width = card_text_width(card, &style, ticks.ticks[i].text);
-		double slack = card->plated ? card->padding / 2 : 0;
-		if (x - width / 2 >= card->body.x - slack &&
-		    x + width / 2 <= card->body.x + card->body.w + slack) {
-			card_text(card, (struct label){style, ticks.ticks[i].text, TEXT_CENTER, width},
-			          (struct point){x, baseline}, paint_solid(card->colors.muted));
+	const struct plot_scale *scale = &plot->scales[series->side];
+	struct format_threshold thresholds[FORMAT_MAX_THRESHOLDS];
+	int count = scale->in_percent ? 0 : format_thresholds(&series->view->format, thresholds);
+	for (int i = 0; i < count; i++) {
+		double number = series->mirrored ? -thresholds[i].number : thresholds[i].number;
+		uint32_t color = card_severity_color(card, thresholds[i].severity);
+		if (number > scale->axis.min && number < scale->axis.max) {
+			plot_draw_rule(plot, plot_scale_y(plot, series->side, number),
+			               card->colors.mono ? color : theme_mix(color, color & 0xffffff, 0.4),
+			               true);
+		}
+	}
+}
+
+void scales_draw_limits(const struct plot *plot) {
+	for (size_t i = 0; i < plot->views.count; i++) {
+		const struct plot_series *series = &plot->series[i];
+		size_t first = format_has_limits(&series->view->format) ? 0 : i + 1;
+		while (first < i && !same_limits(&plot->series[first], series)) {
+			first++;
+		}
+		if (first == i) {
+			draw_limits_of(plot, series);
 		}
 	}
 }

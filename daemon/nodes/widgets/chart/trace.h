@@ -1,43 +1,44 @@
 #pragma once
 
-#include "nodes/widgets/chart/timeline.h"
+#include "nodes/widgets/chart/time_axis.h"
+#include "series/stack.h"
 
-/* One sample of a series, or all those that fall in one column of the plot. */
+/* One level of a series, or all those that fall in one column of the plot. */
 struct trace_point {
 	double x;
-	double low, high; /* The extremes of its values. In a stack, they include the base. */
-	double base;      /* What it stands on: zero, or the series below it. */
-	bool starts_run;  /* No line leads to it. */
+	double base, edge; /* Its two sides, which in a column are means. */
+	double low, high;  /* The extremes of its edge. */
+	unsigned count;    /* How many levels it stands for. */
+	bool has_value;    /* Otherwise it only keeps the area of a stack closed. */
+	bool is_outermost;
+	bool line_joins, area_joins; /* A line, or an area, leads to it from the point before. */
 };
 
-/* The course of one series across the plot. */
-struct trace {
+/* The courses of a plot's series, one after another. */
+struct traces {
 	struct budget *budget;
 	struct trace_point *points;
 	size_t count, capacity;
 	bool failed; /* Memory ran out. */
 };
 
-struct trace_request {
-	const struct timeline *timeline;
-	size_t series;
-	bool stacked;
-	bool joined; /* A line joins the points, so it is given one in each column that it crosses. */
-	double left; /* The plot's edge, where a line that comes from outside is cut. */
-	double column_width; /* With 0, each sample is a point. Otherwise each column of a run is. */
+/* The course of one series. */
+struct trace {
+	size_t first, count;
+	double column_width; /* With 0, each level is a point. Otherwise each column of a run is. */
 };
 
-/* Replaces the points. Start with `{budget}`. */
-void trace_build(struct trace *trace, const struct trace_request *request);
-void trace_finish(struct trace *trace);
+struct trace_request {
+	const struct time_axis *axis;
+	double column_width;
+	bool joined; /* A line joins the points, so it is given one in each column that it crosses. */
+};
 
-/* The index after the run that starts at `first`. */
-size_t trace_run_end(const struct trace *trace, size_t first);
+/* Reads the layer to its end. Start with `{budget}`. */
+struct trace traces_add(struct traces *traces, struct layer *layer,
+                        const struct trace_request *request);
+void traces_finish(struct traces *traces);
 
-/* What a value stands on in a stack: the sum of the series before it that have its sign. */
-double trace_stack_base(const struct samples *samples, size_t index, size_t series, double value);
-
-/* Whichever is farther from zero. */
-static inline double trace_farther(double a, double b) {
-	return fabs(a) > fabs(b) ? a : b;
-}
+/* Whether a column's high, or its low, is much farther from its mean than those of its neighbours.
+ */
+bool trace_stands_out(const struct trace_point *points, size_t count, size_t index, bool high);
