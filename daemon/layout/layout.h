@@ -8,6 +8,9 @@
 #define TILE_MIN_HEIGHT 30
 /* In a single column, the label can go beside the number. */
 #define TILE_MIN_STRIP_HEIGHT 15
+/* So it can in a row whose tiles are this wide, and such a row can be this low. */
+#define TILE_LOW_WIDTH 200
+#define TILE_LOW_HEIGHT 22
 
 /* The screen's top level, or a group. */
 struct container {

@@ -10,11 +10,25 @@ static struct text_style heading_style(const struct card *card) {
 	                        CARD_BOLD);
 }
 
+static bool has_heading(const struct card *card) {
+	return *card_label(card) || card->icon;
+}
+
+/* A low, wide row has its heading at the left. Rows of one width give it the same share. */
+static double heading_beside(const struct card *card) {
+	const struct draw_context *context = card->context;
+	double low = fmax(2 * TILE_MIN_HEIGHT, 0.3 * sizes_usual_height(context->screen));
+	bool is_beside = has_heading(card) && record_keyword(card->record, F_LAYOUT) == LAYOUT_ROW &&
+	                 !context->natural && context->rect.h < low &&
+	                 context->rect.w >= fmax(8 * context->rect.h, 2 * TILE_LOW_WIDTH);
+	return is_beside ? round(0.14 * context->rect.w) : 0;
+}
+
 /* In a room too low for both, the members matter more than the heading. */
 static double heading_height(const struct card *card) {
 	double size = heading_style(card).size,
 		   height = round(card->padding > 5 ? 1.5 * size : size + 1);
-	bool wanted = *card_label(card) || card->icon;
+	bool wanted = has_heading(card) && heading_beside(card) == 0;
 	return wanted && card->context->rect.h >= height + TILE_MIN_HEIGHT ? height : 0;
 }
 
@@ -28,6 +42,9 @@ static double heading_inset(const struct card *card) {
 }
 
 static double heading_top(const struct card *card, double cap) {
+	if (heading_beside(card) > 0) {
+		return card->context->rect.y + round((card->context->rect.h - cap) / 2);
+	}
 	return inner_rect(card).y +
 	       (card->plated ? heading_inset(card) : round(0.35 * (heading_height(card) - cap)));
 }
@@ -54,11 +71,11 @@ static void arrange_group(struct draw_context *context, struct container *contai
 	struct card card;
 	card_init(&card, context, SEVERITY_OK);
 	struct rect inner = inner_rect(&card);
-	double heading = heading_height(&card);
+	double heading = heading_height(&card), beside = heading_beside(&card);
 	bool plated = card.plated || context->on_plate;
 	*container = (struct container){
 		.layout = record_keyword(context->record, F_LAYOUT),
-		.area = box_around((struct rect){inner.x, inner.y + heading, inner.w, inner.h - heading}),
+		.area = box_around((struct rect){inner.x + beside, inner.y + heading, inner.w - beside, inner.h - heading}),
 		.gap = plated ? 0 : (int)context->sizes->gap,
 		.columns = (int)record_number(context->record, F_COLUMNS),
 		.heading_end = find_heading_end(&card),
@@ -69,7 +86,8 @@ static void arrange_group(struct draw_context *context, struct container *contai
 static void draw_heading(const struct card *card) {
 	struct rect line = rect_inflate(inner_rect(card), -heading_inset(card));
 	struct text_style style = heading_style(card);
-	double cap = card_cap_height(card, &style), room = line.w;
+	double cap = card_cap_height(card, &style);
+	double room = heading_beside(card) > 0 ? heading_beside(card) - style.size : line.w;
 	double indent = card->icon ? round(1.5 * style.size) : 0;
 	double width = fmin(heading_width(card, &style), room);
 	struct point at = {line.x + (room - width) * card_align(card, TEXT_LEFT) / 2,
@@ -85,7 +103,7 @@ static bool draw_group(struct draw_context *context) {
 	struct card card;
 	card_init(&card, context, SEVERITY_OK);
 	card_draw_plate(&card, paint_solid(card.colors.tile));
-	if (context->has_members && heading_height(&card) > 0) {
+	if (context->has_members && heading_height(&card) + heading_beside(&card) > 0) {
 		draw_heading(&card);
 	}
 	const struct place *place = context->place;

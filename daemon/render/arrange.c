@@ -135,18 +135,21 @@ static void measure_tiles(struct pass *pass, const struct container *container,
 
 /* A group needs what its members do, and room for its own heading and padding. */
 static void measure_group(struct pass *pass, struct tile *tile, const struct place *place,
-                          bool natural) {
+                          bool natural, bool is_full_width) {
 	struct view_node *group = tile->data;
 	struct container container = describe_container(pass, group, place);
 	struct tiles members = list_tiles(pass, group->node, container.area);
 	measure_tiles(pass, &container, &members, natural);
 	struct point frame = {box_width(place->box) - box_width(container.area),
 	                      box_height(place->box) - box_height(container.area)};
+	bool can_be_low = container.layout == LAYOUT_ROW && is_full_width &&
+	                  (size_t)box_width(container.area) >= TILE_LOW_WIDTH * (members.count + 1);
 	for (size_t i = 0; i < members.count; i++) {
 		struct point least = members.items[i].least;
 		double height = container.layout == LAYOUT_COLUMN ? TILE_MIN_STRIP_HEIGHT : TILE_MIN_HEIGHT;
 		tile->least.x = fmax(tile->least.x, frame.x + least.x);
-		tile->least.y = fmax(tile->least.y, frame.y + fmax(least.y, height));
+		height = can_be_low && least.y <= TILE_LOW_HEIGHT ? TILE_LOW_HEIGHT : frame.y + fmax(least.y, height);
+		tile->least.y = fmax(tile->least.y, height);
 	}
 	if (natural && members.count) {
 		struct point content = layout_measure(&container, members.items, members.count);
@@ -168,7 +171,7 @@ static void measure_tiles(struct pass *pass, const struct container *container,
 		bool natural = all || takes_natural_size(container, tile);
 		struct place place = trial_place(pass, container, tile, tiles->count);
 		if (view_node->node->type->arrange) {
-			measure_group(pass, tile, &place, natural);
+			measure_group(pass, tile, &place, natural, container->layout == LAYOUT_COLUMN || container->columns == 1);
 		} else if (natural) {
 			struct error ignored; /* Drawing the node reports it. */
 			struct draw_context context = view_node_context(view_node, &place, pass->now, &ignored);

@@ -33,8 +33,9 @@ static void give_size(struct view *view, struct view_node *view_node, double siz
 static void share_among(struct view *view, struct view_node **tiles, size_t count) {
 	qsort(tiles, count, sizeof(struct view_node *), compare_largest_first);
 	for (size_t first = 0, end = 0; first < count; first = end) {
+		double least = tiles[first]->node->type->least_share ?: LEAST_SHARE;
 		while (end < count && compare_kinds(tiles[first], tiles[end]) == 0 &&
-		       tiles[end]->fitted_size >= LEAST_SHARE * tiles[first]->fitted_size) {
+		       tiles[end]->fitted_size >= least * tiles[first]->fitted_size) {
 			end++;
 		}
 		for (size_t i = first; i < end; i++) {

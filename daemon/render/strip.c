@@ -1,6 +1,7 @@
 #include "render/strip.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 #include "format/translation.h"
 #include "render/mark_shape.h"
@@ -143,8 +144,9 @@ static double width_of(const struct line *line, const struct text_style *style, 
 
 static void write_word(struct line *line, const struct text_style *style, const char *text,
                        double kept) {
+	double start = line->x;
 	write_text(line, style, text, kept);
-	line->x += *text ? round(0.3 * style->size) : 0;
+	line->x += line->x > start ? floor(0.3 * style->size) : 0;
 }
 
 static void describe_rest(const struct line *line, char text[64], size_t count, bool brief) {
@@ -156,7 +158,18 @@ static void describe_rest(const struct line *line, char text[64], size_t count, 
 	}
 }
 
-/* "On Databases: Replica lag 14 min and 1 more". The page goes first and the label next. */
+/* Of twenty hosts' tiles called "CPU", only the heading of its group tells which one is meant. */
+static const char *find_heading(const struct node *node, const char *page) {
+	for (node = node->parent; !node_is_root(node); node = node->parent) {
+		const char *label = record_text(node->record, F_LABEL) ?: node->id;
+		if (*label) {
+			return page && strcasecmp(label, page) == 0 ? "" : label;
+		}
+	}
+	return "";
+}
+
+/* "On Databases: Replica lag 14 min and 1 more". In a short line, the page is left out first. */
 static void write_trouble(struct line *line, const struct summary *summary) {
 	const struct draw_context *context = line->context;
 	const struct locale *locale = &context->resources->locale;
@@ -173,13 +186,16 @@ static void write_trouble(struct line *line, const struct summary *summary) {
 	double room = line->dry ? INFINITY : line->end - line->x;
 	double core = width_of(line, &line->bold, title) + width_of(line, &line->bold, value) +
 	              width_of(line, &line->plain, stale);
-	if (core + width_of(line, &line->plain, where) + width_of(line, &line->plain, rest) > room) {
+	const char *heading = find_heading(node, page);
+	double before = width_of(line, &line->plain, where) + width_of(line, &line->plain, heading);
+	if (before + core + width_of(line, &line->plain, rest) > room) {
 		describe_rest(line, rest, summary->count - 1, true);
 	}
 	double tail = width_of(line, &line->plain, rest);
-	if (core + width_of(line, &line->plain, where) + tail <= room) {
+	if (before + core + tail <= room) {
 		write_word(line, &line->plain, where, 0);
 	}
+	write_word(line, &line->plain, heading, core + tail);
 	double ending = tail + width_of(line, &line->plain, stale);
 	write_word(line, &line->bold, title,
 	           ending + fmin(width_of(line, &line->bold, value), 0.6 * room));

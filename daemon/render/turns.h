@@ -15,15 +15,17 @@ struct view;
 /* What is in sight of a container or a table, and what is left out. */
 struct turns {
 	unsigned turn, count; /* The turn counts from 0. With a count below 2, all shows at once. */
-	size_t alarms;        /* How many of those that are left out need a look... */
-	enum severity worst;  /* ...and the worst of them. */
 	size_t left_out;
+	enum severity worst; /* Of those that are left out, if any needs a look... */
+	size_t alarms;       /* ...and how many of them are that bad. */
 };
 
 static inline void turns_leave_out(struct turns *turns, enum severity severity) {
 	turns->left_out++;
-	turns->alarms += severity_is_alarm(severity);
-	turns->worst = MAX(turns->worst, severity);
+	if (severity_is_alarm(severity) && severity >= turns->worst) {
+		turns->alarms = severity == turns->worst ? turns->alarms + 1 : 1;
+		turns->worst = severity;
+	}
 }
 
 /* Which turn it is after so long in sight. `remaining` gets the seconds until the next. */

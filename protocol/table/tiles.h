@@ -1,6 +1,7 @@
 /* What all tiles share, groups, and the widgets that show words and rows. See table.h. */
 
 KEYWORDS(layout, LAYOUT_GRID, LAYOUT_ROW, LAYOUT_COLUMN)
+KEYWORDS(column_role, ROLE_SECTION, ROLE_UNAVAILABLE, ROLE_AVAILABLE)
 
 FIELD(F_LABEL, "label", "The title (default: a widget's or a group's id)", TYPE_TEXT,
       .flags = FIELD_NEEDS_ID)
@@ -51,6 +52,8 @@ FIELD(F_COLUMN_BAR, "bar", "Draws each cell's level beside it", BOOLEAN(false))
 FIELD(F_COLUMN_WRAP, "wrap", "A long cell takes more lines, and is not cut", BOOLEAN(false))
 FIELD(F_COLUMN_ALIGN, "align", "Within the column (default: right for numbers, else left)",
       ONE_OF("left", "center", "right"))
+FIELD(F_COLUMN_ROLE, "role", "It does not show, but heads sections or tells which rows to strike out",
+      ONE_OF("section", "unavailable", "available"))
 FIELD(F_COLUMN_COLOR, "color", "The colour of its text, or of its bars", TYPE_COLOR)
 FIELD(F_STATES, "rows", "Replaces all the states: each is a name and a value", TYPE_ROW,
       LIST(0, LIMIT_HISTORY), .flags = FIELD_TRANSIENT | FIELD_RENEWS)
@@ -95,4 +98,4 @@ NODE(OP_PROBLEM, problem, "Trouble that the strip shows and that health prints",
      .without = FIELDS(F_GROUP, F_Z, F_PAGE, F_EXPIRE, F_ANIMATE, F_NOTE))
 PART(PART_COLUMN, "column", "How one column of a table shows its cells",
      .optional = FIELDS(VALUES, F_COLUMN_BAR, F_COLUMN_ALIGN, F_COLUMN_WRAP, F_WEIGHT,
-                        F_COLUMN_COLOR))
+                        F_COLUMN_COLOR, F_COLUMN_ROLE))

@@ -26,7 +26,8 @@ struct readout readout_in_body(const struct card *card, struct reading reading) 
 		unit = card->unit;
 	}
 	double size = fmax((card->alone ? 0.5 : 0.335) * unit, fmin(0.6 * unit, 30));
-	size = card_value_size(card, card->strip ? 0.75 * rect.h : size);
+	double most = card->context->tile ? 1.45 * card->font_size : INFINITY;
+	size = card_value_size(card, card->strip ? fmin(0.75 * rect.h, most) : size);
 	/* A tile keeps its foot for a trend, a bar or a date, so that all values in a row are level. */
 	struct rect room = card->body;
 	if (!card->strip && !card->alone && !card->context->natural && *card_label(card)) {
@@ -134,14 +135,35 @@ static struct rect wrapping_room(const struct readout *readout) {
 	return room;
 }
 
+/* Lets a line break after a slash, and after the dots of an address, but not in a decimal. */
+static void allow_breaks(char out[FORMAT_TEXT_BYTES], const struct shown *shown) {
+	static const char zero_width_space[] = "\u200b";
+	char text[FORMAT_TEXT_BYTES / sizeof zero_width_space];
+	const char *dot = strchr(shown->text, '.');
+	bool is_address = dot && strchr(dot + 1, '.') && !strpbrk(shown->text, " /");
+	if (strlen(shown_join(shown, out, FORMAT_TEXT_BYTES)) >= sizeof text) {
+		return;
+	}
+	shown_join(shown, text, sizeof text);
+	for (const char *at = text; (*out++ = *at); at++) {
+		if (at[1] && at[1] != ' ' && (*at == '/' || (*at == '.' && is_address))) {
+			out = stpcpy(out, zero_width_space);
+		}
+	}
+}
+
 /* A phrase that one line would make small is better on several. */
 static bool should_wrap(const struct card *card, const struct readout *readout,
                         const struct setting *setting) {
 	double size = setting->style.size;
 	bool cramped = size < 0.45 * readout->size || size < fmin(card->font_size, readout->size) ||
 	               setting->width > readout->room.w;
-	return cramped && setting->shown.is_word && wrapping_room(readout).h >= 2.6 * size &&
-	       text_can_wrap(card->context->resources->fonts, setting->shown.text);
+	if (!cramped || !setting->shown.is_word || wrapping_room(readout).h < 2.6 * size) {
+		return false;
+	}
+	char text[FORMAT_TEXT_BYTES];
+	allow_breaks(text, &setting->shown);
+	return text_can_wrap(card->context->resources->fonts, text);
 }
 
 /* Where not even the smallest type holds a text, it is cut before a run of digits and not in one.
@@ -185,8 +207,8 @@ struct rect readout_draw(const struct card *card, const struct readout *readout)
 		struct text_style style =
 			card_value_style(card, fmax(0.55 * readout->size, 1.5 * card->font_size), CARD_BOLD);
 		style.tabular = setting.style.tabular;
-		char text[FORMAT_TEXT_BYTES + FORMAT_UNIT_BYTES];
-		shown_join(&setting.shown, text, sizeof text);
+		char text[FORMAT_TEXT_BYTES];
+		allow_breaks(text, &setting.shown);
 		room = room.h >= 2.6 * style.size ? room : wrapping_room(readout);
 		card_paragraph(card, (struct label){style, text, readout->align}, room, readout->paint);
 		return room;

@@ -6,8 +6,10 @@
 /* One row while it is drawn. */
 struct row {
 	const struct table *table;
+	double x; /* How far its pane is from the first. */
 	double baseline;
 	uint32_t color; /* From `row_colors`, or 0. */
+	bool is_struck;
 };
 
 static enum text_align column_align(const struct table *table, size_t index) {
@@ -22,7 +24,7 @@ static double baseline_within(const struct table *table, const struct text_style
 	return top + round((height + card_cap_height(table->card, style)) / 2);
 }
 
-static void draw_headings(const struct table *table) {
+static void draw_headings(const struct table *table, double x) {
 	const struct value *heading = value_first(table->headings);
 	double baseline =
 		baseline_within(table, &table->heading_style, table->top, table->heading_height);
@@ -33,7 +35,7 @@ static void draw_headings(const struct table *table) {
 		card_text(table->card,
 		          (struct label){table->heading_style, format_verbatim(heading, digits), align,
 		                         box->width},
-		          (struct point){box->x + box->width * align / 2, baseline},
+		          (struct point){x + box->x + box->width * align / 2, baseline},
 		          paint_solid(table->card->colors.muted));
 		heading = value_next(heading);
 	}
@@ -52,7 +54,7 @@ static void draw_bar(const struct row *row, size_t index, const struct cell *cel
 	const struct column *column = &table->columns.all[index];
 	const struct column_box *box = &table->boxes[index];
 	double em = table->style.size, height = fmax(round(0.45 * em), 3);
-	struct rect track = {box->x,
+	struct rect track = {row->x + box->x,
 	                     row->baseline - round((card_cap_height(card, &table->style) + height) / 2),
 	                     box->width - box->text_width - round(0.7 * em), height};
 	struct paint plain = column_paint(card, column, paint_solid(card->colors.accent));
@@ -90,7 +92,9 @@ static void draw_cell(const struct row *row, size_t index, const struct value *v
 	}
 	paint = reading_paint(card, &cell.shown, row->color ? paint_solid(row->color) : paint);
 
-	double mark = table_mark_width(table, &cell), x = box->x + mark;
+	paint = row->is_struck ? paint_solid(card->colors.muted) : paint;
+
+	double mark = table_mark_width(table, &cell), x = row->x + box->x + mark;
 	struct label label = {table_cell_style(table, column, &cell), cell.text,
 	                      column->has_bar ? TEXT_RIGHT : column_align(table, index),
 	                      box->width - mark};
@@ -101,10 +105,15 @@ static void draw_cell(const struct row *row, size_t index, const struct value *v
 		draw_wrapped(row, label, x, paint);
 	} else {
 		struct point at = {x + label.max_width * label.align / 2, row->baseline};
-		indent = floor((label.max_width - card_text(card, label, at, paint)) * label.align / 2);
+		double width = card_text(card, label, at, paint);
+		indent = floor((label.max_width - width) * label.align / 2);
+		if (row->is_struck) {
+			double y = row->baseline - round(0.34 * label.style.size);
+			card_fill(card, (struct rect){x + indent, y, width, ceil(label.style.size / 20)}, 0, paint);
+		}
 	}
 	if (mark > 0) {
-		mark_draw(card, cell.shown.severity, (struct point){box->x + indent, row->baseline},
+		mark_draw(card, cell.shown.severity, (struct point){row->x + box->x + indent, row->baseline},
 		          card_cap_height(card, &table->style),
 		          card_severity_color(card, cell.shown.severity));
 	}
@@ -117,30 +126,58 @@ static uint32_t row_color(const struct card *card, size_t index) {
 	return color && color->kind == VALUE_COLOR ? card_tint(card, color->color) : 0;
 }
 
-static void draw_rule(const struct table *table, double y) {
+static void draw_rule(const struct table *table, double x, double y) {
 	const struct card *card = table->card;
 	if (!card->colors.mono && card->padding > 5) {
 		uint32_t color = theme_mix(card->colors.track, card->colors.track & 0xffffff, 0.3);
-		card_fill(card, (struct rect){card->body.x, y, table->width, ceil(card->font_size / 30)}, 0,
+		card_fill(card, (struct rect){card->body.x + x, y, table->width, ceil(card->font_size / 30)}, 0,
 		          paint_solid(color));
 	}
 }
 
-static void draw_rows(const struct table *table) {
-	const struct value *cells = table_row(table, table->first);
-	double top = table->top + table->heading_height;
-	for (size_t i = 0; i < table->count; i++, cells = value_next(cells)) {
-		struct row row = {table, baseline_within(table, &table->style, top, table->row_height),
-		                  row_color(table->card, table->first + i)};
-		if (i > 0 || table->headings) {
-			draw_rule(table, top);
+static void draw_section(const struct row *row, const struct value *title) {
+	const struct table *table = row->table;
+	const struct card *card = table->card;
+	char digits[NUMBER_TEXT_BYTES];
+	struct label label = {card_style(card, table->style.size, CARD_BOLD),
+	                      format_verbatim(title, digits), TEXT_LEFT, table->pane_width};
+	label.style.tabular = false;
+	card_text(card, label, (struct point){card->body.x + row->x, row->baseline},
+	          paint_solid(card->colors.accent));
+}
+
+/* Draws the rows from `first` up to `end`, with the first one's top left corner at `at`. */
+static void draw_rows(const struct table *table, size_t first, size_t end, struct point at) {
+	const struct value *cells = table_row(table, first);
+	for (size_t i = first; i < end; i++, cells = value_next(cells)) {
+		struct row_origin origin = roles_origin(&table->roles, i);
+		struct row row = {table, at.x, baseline_within(table, &table->style, at.y, table->row_height),
+		                  row_color(table->card, origin.index), origin.is_struck};
+		if (origin.section) {
+			draw_section(&row, origin.section);
+		} else if (i > first || table->headings) {
+			draw_rule(table, at.x, at.y);
 		}
 		const struct value *cell = value_first(cells);
 		for (size_t column = 0; column < MIN(cells->count, table->column_count); column++) {
 			draw_cell(&row, column, cell);
 			cell = value_next(cell);
 		}
-		top += table_height_of_lines(table, table_row_lines(table, cells));
+		at.y += table_height_of_lines(table, table_row_lines(table, cells));
+	}
+}
+
+static void draw_panes(const struct table *table) {
+	for (size_t i = 0; i < table->pane_count; i++) {
+		size_t pane = table->turns.turn * table->pane_count + i;
+		size_t first = table_pane_start(table, pane), end = table_pane_start(table, pane + 1);
+		struct point at = {(double)i * table->pane_pitch, table->top + table->heading_height};
+		if (table->headings && (i == 0 || first < end)) {
+			draw_headings(table, at.x);
+		}
+		if (table_has_room(table)) {
+			draw_rows(table, first, end, at);
+		}
 	}
 }
 
@@ -149,7 +186,7 @@ static const struct value *find_list(const struct record *record, enum field_id 
 	return list && list->count ? list : NULL;
 }
 
-/* Cells never ease, so the table is always that of the animation's end. */
+/* Cells never ease, so the table is always that of the animation's end. Finish its roles. */
 static void open_table(struct table *table, struct card *card, struct draw_context *context) {
 	const struct record *record = context->target;
 	card_open(card, context, SEVERITY_OK);
@@ -158,6 +195,10 @@ static void open_table(struct table *table, struct card *card, struct draw_conte
 	table->headings = headed ? find_list(record, F_HEADINGS) : NULL;
 	table->rows = find_list(record, F_ROWS);
 	columns_init(&table->columns, record, &context->resources->locale, context->wall);
+	if (!roles_init(&table->roles, context->resources->budget, &table->columns, &table->headings,
+	                &table->rows)) {
+		context->drawing->fault = DRAWING_NO_MEMORY;
+	}
 	if (table->rows) {
 		columns_scale_bars(&table->columns, table->rows);
 	}
@@ -184,18 +225,16 @@ static bool draw_table(struct draw_context *context) {
 	struct table table;
 	open_table(&table, &card, context);
 	table_fit(&table);
-	if (table.headings && !context->verdict->placeholder.shows) {
-		draw_headings(&table);
+	if (!context->verdict->placeholder.shows) {
+		draw_panes(&table);
 	}
-	if (!table.rows) {
+	if (table.rows) {
+		struct turns turns = table_count_left_out(&table);
+		card_draw_turns(&card, &turns);
+	} else {
 		card_draw_nothing(&card);
-		return true;
 	}
-	if (table_has_room(&table)) {
-		draw_rows(&table);
-	}
-	struct turns turns = table_count_left_out(&table);
-	card_draw_turns(&card, &turns);
+	roles_finish(&table.roles);
 	return true;
 }
 
@@ -203,7 +242,9 @@ static struct point measure_table(struct draw_context *context) {
 	struct card card;
 	struct table table;
 	open_table(&table, &card, context);
-	return card_size_around(&card, table_measure(&table));
+	struct point size = card_size_around(&card, table_measure(&table));
+	roles_finish(&table.roles);
+	return size;
 }
 
 static bool table_hides_parts(struct draw_context *context) {
@@ -211,7 +252,9 @@ static bool table_hides_parts(struct draw_context *context) {
 	struct table table;
 	open_table(&table, &card, context);
 	table_fit(&table);
-	return table_hides_trouble(&table);
+	bool hides = table_hides_trouble(&table);
+	roles_finish(&table.roles);
+	return hides;
 }
 
 static void describe_table(struct buffer *out, struct draw_context *context) {
@@ -232,5 +275,6 @@ const struct node_type table_type = {
 	.hides_parts = table_hides_parts,
 	.measure = measure_table,
 	.draw = draw_table,
+	.least_share = 0.25,
 	.least_size = {104, 56}, /* Several words on several lines. */
 };

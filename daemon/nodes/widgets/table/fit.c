@@ -16,6 +16,8 @@
 #define MIN_GAP 0.7
 #define MAX_GAP 4.5
 #define MAX_SPARE_WIDTH 14
+#define PANE_GAP 2.5
+#define MIN_PANE_WIDTH 9
 #define MIN_CUT_WIDTH 3.5
 #define MIN_WRAP_WIDTH 12
 #define MIN_BAR_WIDTH 3
@@ -113,7 +115,7 @@ static void measure_cell(struct table *table, size_t index, const struct value *
 /* Stops at the first cell that has no room even when those before it are cut. */
 static void measure_row(struct table *table, const struct value *row, bool heading) {
 	size_t i = 0;
-	double room = table->card->body.w, em = table->style.size;
+	double room = table->pane_width, em = table->style.size;
 	value_for_each(value, row) {
 		struct column_box *box = &table->boxes[i];
 		if (heading) {
@@ -199,6 +201,7 @@ static void narrow(struct table *table, double width) {
 /* Spare width goes to the bars and the gaps, and then to the widest column of words. */
 static void place_columns(struct table *table) {
 	struct rect body = table->card->body;
+	body.w = table->pane_width;
 	narrow(table, body.w);
 	double em = table->style.size, gaps = fmax((double)table->column_count - 1, 1);
 	double spare = body.w - total_width(table, INFINITY);
@@ -233,6 +236,13 @@ static bool is_large(const struct table *table) {
 	       !record_find(table->card->record, F_WIDGET_SIZE);
 }
 
+static void set_panes(struct table *table, size_t count) {
+	double gap = round(PANE_GAP * table->style.size);
+	table->pane_count = count;
+	table->pane_pitch = floor((table->card->body.w + gap) / (double)count);
+	table->pane_width = count > 1 ? table->pane_pitch - gap : table->card->body.w;
+}
+
 static void set_size(struct table *table, double size) {
 	const struct card *card = table->card;
 	table->style = card_value_style(card, fmax(size, MIN_FONT_SIZE), 0);
@@ -242,6 +252,7 @@ static void set_size(struct table *table, double size) {
 	table->row_height = round(pitch * table->style.size);
 	table->heading_height = table->headings ? round(pitch * table->heading_style.size) : 0;
 	table->top = card->body.y;
+	set_panes(table, 1);
 }
 
 /* The last row's lower half of leading may lie in the card's padding. */
@@ -255,18 +266,39 @@ double table_height_of_lines(const struct table *table, int lines) {
 	return table->row_height + (lines - 1) * round(WRAP_PITCH * table->style.size);
 }
 
-/* Shares the rows evenly among turns in which none is higher than `height`. */
+/* A pane starts with a section if one is near, and never ends with only a section's title. */
+size_t table_pane_start(const struct table *table, size_t pane) {
+	size_t even = pane * table->pane_rows, slack = (table->pane_capacity - table->pane_rows) / 2;
+	if (pane == 0 || even >= count_rows(table)) {
+		return MIN(even, count_rows(table));
+	}
+	for (size_t distance = 0; distance <= MIN(slack, table->pane_rows / 2); distance++) {
+		if (roles_origin(&table->roles, even + distance).section) {
+			return even + distance;
+		}
+		if (roles_origin(&table->roles, even - distance).section) {
+			return even - distance;
+		}
+	}
+	bool has_spare_row = table->pane_capacity > table->pane_rows;
+	return even - (has_spare_row && roles_origin(&table->roles, even - 1).section);
+}
+
+/* Shares the rows evenly among panes and turns in which none is higher than `height`. */
 static void choose_rows(struct table *table, double height) {
-	size_t total = count_rows(table);
-	size_t most = (size_t)CLAMP(floor(room_for_rows(table) / height), 1, MAX_ROWS);
+	size_t total = count_rows(table), panes = table->pane_count;
+	size_t most = (size_t)CLAMP(floor(room_for_rows(table) / height), 1, MAX_ROWS / (double)panes);
+	table->pane_capacity = most;
+	/* A row is kept free for a section's title that moves on to the next pane. */
+	most -= table->roles.origins.length && total > most && most > 2;
 	double remaining;
-	table->turns.count = MAX((total + most - 1) / most, 1);
+	table->turns.count = MAX((total + most * panes - 1) / (most * panes), 1);
 	table->turns.turn =
 		turns_count_at(table->card->context->seconds_in_sight, TURN_SECONDS, &remaining) %
 		table->turns.count;
-	size_t each = (total + table->turns.count - 1) / table->turns.count;
-	table->first = MIN(table->turns.turn * each, total);
-	table->count = MIN(each, total - table->first);
+	table->pane_rows = (total + table->turns.count * panes - 1) / (table->turns.count * panes);
+	table->first = table_pane_start(table, table->turns.turn * panes);
+	table->count = table_pane_start(table, (table->turns.turn + 1) * panes) - table->first;
 }
 
 /* The height of some rows. `tallest`, unless it is NULL, gets that of the tallest. */
@@ -302,13 +334,35 @@ static void allow_for_wrapping(struct table *table) {
 	}
 }
 
-/* Returns whether nothing is cut. */
-static bool set_table(struct table *table, double size) {
+/* The first rows decide, so that every turn has as many panes. */
+static void choose_panes(struct table *table) {
+	size_t wanted = table->turns.count;
+	table->first = 0;
+	table->count = MIN(count_rows(table), MAX_ROWS / 4);
+	measure_columns(table);
+	double em = table->style.size, gap = round(PANE_GAP * em);
+	double width = total_width(table, INFINITY) + (double)table->column_count * em / 2;
+	double fitting = floor((table->card->body.w + gap) / (fmax(width, MIN_PANE_WIDTH * em) + gap));
+	set_panes(table, has_wrapping(table) ? 1 : (size_t)CLAMP(fitting, 1, (double)wanted));
+	choose_rows(table, table->row_height);
+}
+
+/* Type that is much larger than the labels is not worth breaking the table into panes. */
+static void set_rows(struct table *table, double size) {
+	const struct card *card = table->card;
 	set_size(table, size);
 	choose_rows(table, table->row_height);
+	if (table->turns.count > 1 && (!is_large(table) || size < 1.2 * card->font_size)) {
+		choose_panes(table);
+	}
+}
+
+/* Returns whether nothing is cut. */
+static bool set_table(struct table *table, double size) {
+	set_rows(table, size);
 	measure_columns(table);
 	double air = is_large(table) ? (double)table->column_count * table->style.size : 0;
-	bool whole = uncut_width(table) + air <= table->card->body.w;
+	bool whole = uncut_width(table) + air <= table->pane_width;
 	place_columns(table);
 	if (has_wrapping(table)) {
 		allow_for_wrapping(table);
@@ -318,19 +372,20 @@ static bool set_table(struct table *table, double size) {
 
 /*
  * The largest of a few sizes at which all of it shows, so that small changes rarely resize it. If
- * rows must take turns even at the smallest, they may as well have a size that is easy to read.
+ * rows must take turns even at the smallest, they may as well have a size that is easy to read. A
+ * short table stays in one pane, since it may be a ranking.
  */
 static void choose_size(struct table *table) {
 	static const double scales[] = {2.6, 2.1, 1.7, 1.4, 1.15, 0.95, 0.85, 0.75};
 	double font_size = table->card->font_size;
-	set_size(table, scales[ARRAY_LENGTH(scales) - 1] * font_size);
-	choose_rows(table, table->row_height);
+	set_rows(table, scales[ARRAY_LENGTH(scales) - 1] * font_size);
 	bool takes_turns = table->turns.count > 1;
+	bool keeps_one_pane = table->pane_count == 1 && !takes_turns && count_rows(table) < 12;
 	for (size_t i = 0; i < ARRAY_LENGTH(scales); i++) {
 		bool last = i + 1 == ARRAY_LENGTH(scales);
-		set_size(table, scales[i] * font_size);
-		choose_rows(table, table->row_height);
-		if (!last && (takes_turns ? scales[i] > 1 : table->turns.count > 1)) {
+		set_rows(table, scales[i] * font_size);
+		bool fits = table->turns.count == 1 && (!keeps_one_pane || table->pane_count == 1);
+		if (!last && (takes_turns ? scales[i] > 1 : !fits)) {
 			continue;
 		}
 		if (set_table(table, scales[i] * font_size) && (takes_turns || table->turns.count == 1)) {
@@ -341,9 +396,14 @@ static void choose_size(struct table *table) {
 
 /* Spare height goes between the rows, as far as they still read as one table. */
 static void spread_rows(struct table *table) {
-	size_t most = (count_rows(table) + table->turns.count - 1) / table->turns.count;
-	double used = height_of_rows(table, table->first, table->count, NULL) +
-	              (double)(most - table->count) * table->row_height;
+	size_t most = table->pane_rows;
+	for (size_t i = 0; i < table->pane_count; i++) {
+		size_t pane = table->turns.turn * table->pane_count + i;
+		most = MAX(most, table_pane_start(table, pane + 1) - table_pane_start(table, pane));
+	}
+	double wrapped = height_of_rows(table, table->first, table->count, NULL) -
+	                 (double)table->count * table->row_height;
+	double used = (double)most * table->row_height + wrapped;
 	double spare = fmax(room_for_rows(table) - used, 0) / (double)(most + 1);
 	double more = floor(CLAMP(2.3 * table->style.size - table->row_height, 0, spare));
 	table->row_height += more;

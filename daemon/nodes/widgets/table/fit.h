@@ -1,17 +1,21 @@
 #pragma once
 
-#include "nodes/widgets/table/column.h"
+#include "nodes/widgets/table/roles.h"
 
 /* A table on its card: the size of its type, the rows that show, and where each column is. */
 struct table {
 	struct card *card;
 	const struct value *headings, *rows; /* Either may be NULL. */
 	struct columns columns;
+	struct roles roles;
 
 	/* The rest is set by table_fit. */
 	struct text_style style, heading_style;
 	size_t column_count;
 	double width;
+	/* In a wide room, rows go on at the top of a further pane before they take turns. */
+	size_t pane_count, pane_rows, pane_capacity;
+	double pane_width, pane_pitch;
 	struct column_box {
 		double x, width;
 		double text_width; /* Less than `width` where a bar takes the rest. */
@@ -34,6 +38,9 @@ static inline bool table_has_room(const struct table *table) {
 
 /* The size that holds all of it at a usual size of type. */
 struct point table_measure(struct table *table);
+
+/* The first row of a pane. Panes count from 0, through all the turns. */
+size_t table_pane_start(const struct table *table, size_t pane);
 
 const struct value *table_row(const struct table *table, size_t index);
 

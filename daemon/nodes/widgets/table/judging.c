@@ -25,7 +25,7 @@ static void judge_row(struct verdict *verdict, struct draw_context *context,
 	size_t index = 0;
 	value_for_each(value, row) {
 		const struct column *column = &columns->all[index++];
-		if (!column->formatted) {
+		if (!column->formatted || column_find(column, F_COLUMN_ROLE)) {
 			continue;
 		}
 		struct cell cell;
@@ -94,6 +94,7 @@ struct turns table_count_left_out(const struct table *table) {
 	value_for_each(row, table->rows) {
 		if (index < table->first || index >= table->first + table->count) {
 			turns_leave_out(&turns, judge_cells(table, row, 0, ignored));
+			turns.left_out -= roles_origin(&table->roles, index).section != NULL;
 		} else {
 			judge_cells(table, row, table->column_count, columns);
 			width = MAX(width, row->count);
