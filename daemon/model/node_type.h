@@ -69,7 +69,8 @@ struct node_type {
 	/* The fewest pixels in which its tile is legible, if that is more than a label over a number.
 	 */
 	struct point least_size;
-	double least_share; /* Unless 0, it shares its type's size with neighbours down to this ratio. */
+	double
+		least_share; /* Unless 0, it shares its type's size with neighbours down to this ratio. */
 	double default_ttl; /* Unless 0, it turns stale after this long, even with no `ttl`. */
 	bool shows_pages;   /* It is drawn again whenever the page, or the list of pages, may have
 	                       changed. */

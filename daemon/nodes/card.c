@@ -8,17 +8,22 @@
 #include "protocol/utf8.h"
 #include "render/glass.h"
 #include "render/icon.h"
-#include "render/place.h"
+#include "render/view.h"
 
 /* More than fits on any line. The rest of a longer text is never shaped. */
 #define MAX_TEXT_BYTES 1024
 #define MAX_BYTES_PER_EM 24
 #define STRIP_HEIGHT 28
 
-static double usual_font_size(const struct draw_context *context) {
-	return sizes_choose(context->screen, sizes_usual_height(context->screen),
-	                    context->theme->font_size)
-	    .font_size;
+/* A tile's label fills more of a strip than that of a widget which was placed by hand. */
+static double strip_font_size(const struct draw_context *context) {
+	if (!context->tile) {
+		return 0.4 * context->rect.h;
+	}
+	double height = fmin(context->rect.h, context->cell.y);
+	struct sizes usual = sizes_choose(context->screen, sizes_usual_height(context->screen),
+	                                  context->theme->font_size);
+	return fmax(fmin(0.58 * height, 0.75 * usual.font_size), fmin(0.4 * height, 22));
 }
 
 /* On a large screen, a tile that the layout made low counts as low sooner. */
@@ -40,9 +45,7 @@ static void choose_sizes(struct card *card) {
 	                            : !*card_label(card);
 	card->font_size = fmin(sizes->font_size, round(fmax(7.2 + card->unit / 7, MIN_FONT_SIZE)));
 	if (card->strip) {
-		double share = context->tile && rect.h > 20 ? 0.46 : 0.4;
-		double most = context->tile ? fmax(usual_font_size(context), 22) : INFINITY;
-		card->font_size = round(fmax(card->font_size, fmin(share * rect.h, most)));
+		card->font_size = round(fmax(card->font_size, strip_font_size(context)));
 	}
 	card->padding = fmin(sizes->padding, fmax(round(0.15 * card->unit), 2));
 	card->radius = sizes->radius;
@@ -54,7 +57,8 @@ static void choose_sizes(struct card *card) {
  */
 static struct rect find_body(const struct card *card) {
 	struct rect rect = card->context->rect;
-	double across = card->strip ? fmax(2, round(0.25 * rect.h)) : card->padding;
+	double across = card->strip ? fmax(2, round(fmax(0.25 * rect.h, 0.6 * card->font_size - 4)))
+	                            : card->padding;
 	double down = card->padding;
 	if (!card->plated) {
 		across = card->context->on_plate ? ceil(across / 2) : 0;
@@ -122,6 +126,10 @@ void card_init(struct card *card, struct draw_context *context, enum severity se
 	choose_sizes(card);
 	card->body = find_body(card);
 	choose_colors(card);
+	card->on_picture = context->view->has_picture && !card->plated && !context->on_plate;
+	if (card->on_picture && !context->stale) {
+		card->colors.muted = theme_mix(card->colors.muted, card->colors.text, 0.8);
+	}
 }
 
 void card_draw_plate(const struct card *card, struct paint paint) {
@@ -272,6 +280,27 @@ double card_cap_height(const struct card *card, const struct text_style *style) 
 	return round(label_metrics(card->context->resources->fonts, style).cap_height);
 }
 
+struct text_effects card_text_effects(const struct card *card, double size, struct paint paint,
+                                      struct paint *halo) {
+	const struct theme *theme = &card->colors;
+	bool is_light = theme_is_light(theme->text);
+	/* Text of the opposite tone stands on a fill of the widget's own, such as a red chip. */
+	if (!card->on_picture ||
+	    (paint.type == PAINT_SOLID && theme_is_light(paint.color) != is_light)) {
+		return (struct text_effects){0};
+	}
+	uint32_t color = theme->mono ? theme->tile | OPAQUE_BLACK
+	                 : !is_light ? 0xb0ffffff
+	                 : size < 40 ? 0x90000000
+	                             : 0x48000000;
+	*halo = paint_solid(color);
+	return (struct text_effects){
+		.outline = halo,
+		.stroke = {.thickness = theme->mono ? 2.5 + size / 8 : 2 + size / 40, .join = JOIN_ROUND},
+		.shadow = !theme->mono && is_light,
+	};
+}
+
 /* The text itself, or a copy that ends with an ellipsis after so many bytes. */
 static const char *shorten(char copy[MAX_TEXT_BYTES], const char *text, double most_bytes) {
 	size_t bytes = (size_t)CLAMP(most_bytes, 0, MAX_TEXT_BYTES - sizeof "…");
@@ -298,6 +327,9 @@ double card_text(const struct card *card, struct label label, struct point at, s
 	label.text =
 		shorten(copy, label.text, MAX_BYTES_PER_EM * (label.max_width / label.style.size + 2));
 	struct pen pen = card_pen(card, paint);
+	struct paint halo;
+	struct text_effects effects = card_text_effects(card, label.style.size, paint, &halo);
+	label.effects = &effects;
 	return ceil(label_draw(card->context->drawing, &pen, card->context->resources->fonts, &label,
 	                       (struct point){round(at.x), round(at.y)}));
 }
@@ -320,8 +352,10 @@ void card_paragraph(const struct card *card, struct label label, struct rect roo
 	}
 	if (layout) {
 		struct pen pen = card_pen(card, paint);
+		struct paint halo;
+		struct text_effects effects = card_text_effects(card, layout->size, paint, &halo);
 		text_layout_draw(card->context->drawing, &pen, layout, (struct point){room.x, room.y},
-		                 NULL);
+		                 &effects);
 		text_layout_unref(layout);
 	} else if (error_is_no_memory(&error)) {
 		card->context->drawing->fault = DRAWING_NO_MEMORY;
@@ -330,7 +364,8 @@ void card_paragraph(const struct card *card, struct label label, struct rect roo
 
 void card_icon(const struct card *card, const char *name, struct rect box, uint32_t plain) {
 	const struct value *own = record_find(card->record, F_ICON_COLOR);
-	struct pen pen = card_pen(card, paint_solid(own ? card_tint(card, own->color) : weather_icon_color(card, name, plain)));
+	struct pen pen = card_pen(card, paint_solid(own ? card_tint(card, own->color)
+	                                                : weather_icon_color(card, name, plain)));
 	draw_icon(card->context, &pen, name, box);
 }
 

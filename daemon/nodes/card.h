@@ -22,9 +22,10 @@ struct card {
 	double unit;      /* The height of a well-shaped tile that fits in one cell. */
 	double font_size; /* The label's size. */
 	double padding, radius;
-	bool plated; /* It has a background. */
-	bool alone;  /* The only tile in sight, or placed by hand with no label. */
-	bool strip;  /* Too low for two lines, so the label is beside the body. */
+	bool plated;     /* It has a background. */
+	bool on_picture; /* It has none, and a photo or a video may lie under it. */
+	bool alone;      /* The only tile in sight, or placed by hand with no label. */
+	bool strip;      /* Too low for two lines, so the label is beside the body. */
 
 	struct rect body;  /* What is left for the widget. */
 	struct rect aside; /* What the heading leaves free, standing on its baseline. */
@@ -101,6 +102,10 @@ const struct value *card_shape_paint(const struct draw_context *context, struct 
 
 double card_cap_height(const struct card *card, const struct text_style *style);
 double card_text_width(const struct card *card, const struct text_style *style, const char *text);
+
+/* What keeps its text legible on any picture, or no effects. They point to `halo`. */
+struct text_effects card_text_effects(const struct card *card, double size, struct paint paint,
+                                      struct paint *halo);
 
 /* `at` is on the baseline. Draws nothing unless max_width has room. Returns the width drawn. */
 double card_text(const struct card *card, struct label label, struct point at, struct paint paint);

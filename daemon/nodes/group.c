@@ -75,7 +75,8 @@ static void arrange_group(struct draw_context *context, struct container *contai
 	bool plated = card.plated || context->on_plate;
 	*container = (struct container){
 		.layout = record_keyword(context->record, F_LAYOUT),
-		.area = box_around((struct rect){inner.x + beside, inner.y + heading, inner.w - beside, inner.h - heading}),
+		.area = box_around((struct rect){inner.x + beside, inner.y + heading, inner.w - beside,
+	                                     inner.h - heading}),
 		.gap = plated ? 0 : (int)context->sizes->gap,
 		.columns = (int)record_number(context->record, F_COLUMNS),
 		.heading_end = find_heading_end(&card),

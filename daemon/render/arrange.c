@@ -148,7 +148,8 @@ static void measure_group(struct pass *pass, struct tile *tile, const struct pla
 		struct point least = members.items[i].least;
 		double height = container.layout == LAYOUT_COLUMN ? TILE_MIN_STRIP_HEIGHT : TILE_MIN_HEIGHT;
 		tile->least.x = fmax(tile->least.x, frame.x + least.x);
-		height = can_be_low && least.y <= TILE_LOW_HEIGHT ? TILE_LOW_HEIGHT : frame.y + fmax(least.y, height);
+		height = can_be_low && least.y <= TILE_LOW_HEIGHT ? TILE_LOW_HEIGHT
+		                                                  : frame.y + fmax(least.y, height);
 		tile->least.y = fmax(tile->least.y, height);
 	}
 	if (natural && members.count) {
@@ -171,7 +172,8 @@ static void measure_tiles(struct pass *pass, const struct container *container,
 		bool natural = all || takes_natural_size(container, tile);
 		struct place place = trial_place(pass, container, tile, tiles->count);
 		if (view_node->node->type->arrange) {
-			measure_group(pass, tile, &place, natural, container->layout == LAYOUT_COLUMN || container->columns == 1);
+			measure_group(pass, tile, &place, natural,
+			              container->layout == LAYOUT_COLUMN || container->columns == 1);
 		} else if (natural) {
 			struct error ignored; /* Drawing the node reports it. */
 			struct draw_context context = view_node_context(view_node, &place, pass->now, &ignored);
@@ -232,6 +234,9 @@ static void place_tile(struct pass *pass, const struct container *container,
 		.steady = around->steady && around->turns.count < 2,
 	};
 	place.cell = place.natural ? sizes_natural_cell(current_sizes(pass)) : tile->cell;
+	/* Rows of one share can differ by a pixel, and their members must still get the same type. */
+	place.cell.y -= !place.natural && around->cell.y == box_height(around->box) - 1 &&
+	                place.cell.y == box_height(around->box);
 	double height = sizing_height(container, tile, around->natural);
 	if (sizes_is_crowded(view->screen, height)) {
 		place.sizes = sizes_choose(view->screen, height, view->theme.font_size);

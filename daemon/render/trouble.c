@@ -30,9 +30,10 @@ enum severity draw_page_severity(const struct draw_context *context, const char 
 	return worst;
 }
 
-/* With no limits and no ttl, a value that ticks, such as an age, stays as healthy as it is. */
+/* With no limits, ttl or `empty`, a value that ticks, such as an age, stays as healthy as it is. */
 static bool can_change_with_time(const struct record *record) {
-	return record_find(record, F_TTL) || record_judges_values(record);
+	return record_find(record, F_TTL) || record_find(record, F_EMPTY) ||
+	       record_judges_values(record);
 }
 
 static void judge(struct view *view, struct view_node *view_node, double now) {

@@ -29,6 +29,8 @@ struct view {
 
 	struct canvas canvas;
 	struct drawing backdrop; /* The theme's background, between the canvas and the nodes. */
+	bool has_picture; /* The canvas, or an object that is no tile, may show one behind the tiles. */
+	bool has_boxes;   /* There are tiles or widgets, for which that matters. */
 	struct glass glass;
 	/* The nodes that show, from the bottom up. One that was removed leaves NULL. */
 	struct view_node **stack;

@@ -55,7 +55,7 @@ static void count_time_in_sight(struct view_node *view_node, double now) {
 	}
 }
 
-static void take_next_place(struct view *view, struct view_node *view_node, bool new_sizes) {
+static void take_next_place(struct view *view, struct view_node *view_node, bool new_look) {
 	const struct place *old = &view_node->place, *next = &view_node->next_place;
 	if (next->shown && (!old->shown || !box_equal(old->box, next->box))) {
 		view_node->moved_at = scene_clock_now(view->resources->clock);
@@ -76,7 +76,7 @@ static void take_next_place(struct view *view, struct view_node *view_node, bool
 	/* What moves by itself has stood still while it was hidden. */
 	bool wakes = next->shown && !old->shown && view_node->redraw_at != NEVER;
 	if (wakes || !looks_alike(old, next) || view_node->node->type->shows_pages ||
-	    (new_sizes && record_has_box(view_node->node->record))) {
+	    (new_look && record_has_box(view_node->node->record))) {
 		view_invalidate(view, view_node);
 	}
 	view_node->place = *next;
@@ -169,16 +169,33 @@ static void plan_page_turn(struct view *view, double now) {
 	}
 }
 
+static bool is_picture(const struct node *node) {
+	enum op_id op = record_op(node->record);
+	return (op == OP_IMAGE || op == OP_VIDEO) && !record_is_tile(node->record);
+}
+
+/* Returns whether that changed. */
+static bool look_for_picture(struct view *view) {
+	bool had_picture = view->has_picture;
+	view->has_picture = !view->canvas.blank && !view->theme.covers_canvas;
+	view->has_boxes = false;
+	tree_for_each(node, view->tree) {
+		view->has_picture |= is_picture(node) && view_find(view, node)->next_place.shown;
+		view->has_boxes |= record_has_box(node->record);
+	}
+	return view->has_picture != had_picture;
+}
+
 void view_layout(struct view *view, double now) {
 	struct sizes old_sizes = view->sizes;
 	double remaining;
 	unsigned turn = turns_count_at(turns_page_seconds(view, now), TILE_TURN_SECONDS, &remaining);
 	view_judge(view, now);
 	struct arrangement found = arrange_and_size(view, turn, now);
-	bool new_sizes = !sizes_equal(&old_sizes, &view->sizes);
+	bool new_look = look_for_picture(view) || !sizes_equal(&old_sizes, &view->sizes);
 	tree_for_each(node, view->tree) {
 		count_time_in_sight(view_find(view, node), now);
-		take_next_place(view, view_find(view, node), new_sizes);
+		take_next_place(view, view_find(view, node), new_look);
 	}
 	view->stack_count = 0;
 	stack_members(view, &view->tree->root, view->stack_capacity);
@@ -205,9 +222,9 @@ static void ask_for_layout(struct view *view, struct transition animate) {
 }
 
 /* A shape at the top level and on every page changes nothing but the stack by coming or going. */
-static bool stands_alone(const struct node *node) {
+static bool stands_alone(const struct view *view, const struct node *node) {
 	return node_is_top_level(node) && !node->page && !record_has_box(node->record) &&
-	       !node_is_problem(node);
+	       !node_is_problem(node) && !(is_picture(node) && view->has_boxes);
 }
 
 static bool fits_on_top(const struct view *view, const struct node *node) {
@@ -220,7 +237,7 @@ static bool fits_on_top(const struct view *view, const struct node *node) {
 }
 
 void view_layout_add(struct view *view, struct node *node, struct transition animate) {
-	if (!stands_alone(node) || !fits_on_top(view, node)) {
+	if (!stands_alone(view, node) || !fits_on_top(view, node)) {
 		ask_for_layout(view, animate);
 	} else if (record_boolean(node->record, F_VISIBLE)) {
 		struct view_node *view_node = view_find(view, node);
@@ -232,7 +249,7 @@ void view_layout_add(struct view *view, struct node *node, struct transition ani
 
 void view_layout_remove(struct view *view, struct node *node) {
 	pages_note_departure(&view->pages, node);
-	view->needs_layout |= !stands_alone(node);
+	view->needs_layout |= !stands_alone(view, node);
 }
 
 static bool differ_in(const struct record *a, const struct record *b, unsigned flags) {

@@ -52,7 +52,8 @@ FIELD(F_COLUMN_BAR, "bar", "Draws each cell's level beside it", BOOLEAN(false))
 FIELD(F_COLUMN_WRAP, "wrap", "A long cell takes more lines, and is not cut", BOOLEAN(false))
 FIELD(F_COLUMN_ALIGN, "align", "Within the column (default: right for numbers, else left)",
       ONE_OF("left", "center", "right"))
-FIELD(F_COLUMN_ROLE, "role", "It does not show, but heads sections or tells which rows to strike out",
+FIELD(F_COLUMN_ROLE, "role",
+      "It does not show, but heads sections or tells which rows to strike out",
       ONE_OF("section", "unavailable", "available"))
 FIELD(F_COLUMN_COLOR, "color", "The colour of its text, or of its bars", TYPE_COLOR)
 FIELD(F_STATES, "rows", "Replaces all the states: each is a name and a value", TYPE_ROW,

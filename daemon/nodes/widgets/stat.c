@@ -43,7 +43,8 @@ static bool has_leading_icon(const struct card *card) {
 	return card->icon && !card->strip && !card->plated && !context->on_plate && !context->stale &&
 	       !severity_is_alarm(card->severity) && !record_find(card->record, F_NOTE) &&
 	       !has_trend(card) && !context->natural && card->body.h >= 3.5 * card->font_size &&
-	       !record_find(card->record, F_WIDGET_ALIGN) && card->body.w >= 1.4 * card->body.h && !record_find(card->record, F_WIDGET_SIZE);
+	       !record_find(card->record, F_WIDGET_ALIGN) && card->body.w >= 1.4 * card->body.h &&
+	       !record_find(card->record, F_WIDGET_SIZE);
 }
 
 /* The icon, then the value over the label, as one block in the middle of the room. */
@@ -55,19 +56,23 @@ static struct readout open_with_leading_icon(struct card *card, struct reading r
 	double below = *label.text ? round(1.4 * label.style.size) : 0;
 	double side = round(fmin(0.62 * body.h, 0.33 * body.w)), indent = round(1.15 * side);
 	readout.size = floor(fmin(0.75 * side, body.h - below));
-	readout.room = (struct rect){body.x + indent, body.y + round((body.h - below - readout.size) / 2),
-	                             body.w - indent, readout.size};
+	readout.room =
+		(struct rect){body.x + indent, body.y + round((body.h - below - readout.size) / 2),
+	                  body.w - indent, readout.size};
 	readout.spare_below = 0;
 	readout.shared = false;
-	double width = fmax(readout_measure(card, &readout).x, card_text_width(card, &label.style, label.text));
+	double width =
+		fmax(readout_measure(card, &readout).x, card_text_width(card, &label.style, label.text));
 	double shift = floor(fmax(readout.room.w - width, 0) * 0.5);
 	readout.align = TEXT_LEFT;
 	readout.room.x += shift;
 	readout.room.w -= shift;
 	label.max_width = readout.room.w;
-	card_icon(card, card->icon, (struct rect){body.x + shift, body.y + round((body.h - side) / 2), side, side},
+	card_icon(card, card->icon,
+	          (struct rect){body.x + shift, body.y + round((body.h - side) / 2), side, side},
 	          card->colors.text);
-	card_text(card, label, (struct point){readout.room.x, readout.room.y + readout.room.h + 0.85 * below},
+	card_text(card, label,
+	          (struct point){readout.room.x, readout.room.y + readout.room.h + 0.85 * below},
 	          paint_solid(card->colors.muted));
 	return readout;
 }

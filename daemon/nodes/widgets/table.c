@@ -68,9 +68,11 @@ static void draw_wrapped(const struct row *row, struct label label, double x, st
 		table_wrap_cell(row->table, &label.style, label.text, label.max_width, label.align);
 	if (layout) {
 		struct pen pen = card_pen(card, paint);
+		struct paint halo;
+		struct text_effects effects = card_text_effects(card, label.style.size, paint, &halo);
+		effects.palette = label.palette;
 		text_layout_draw(card->context->drawing, &pen, layout,
-		                 (struct point){x, row->baseline - layout->metrics.ascent},
-		                 &(struct text_effects){.palette = label.palette});
+		                 (struct point){x, row->baseline - layout->metrics.ascent}, &effects);
 		text_layout_unref(layout);
 	}
 }
@@ -109,13 +111,14 @@ static void draw_cell(const struct row *row, size_t index, const struct value *v
 		indent = floor((label.max_width - width) * label.align / 2);
 		if (row->is_struck) {
 			double y = row->baseline - round(0.34 * label.style.size);
-			card_fill(card, (struct rect){x + indent, y, width, ceil(label.style.size / 20)}, 0, paint);
+			card_fill(card, (struct rect){x + indent, y, width, ceil(label.style.size / 20)}, 0,
+			          paint);
 		}
 	}
 	if (mark > 0) {
-		mark_draw(card, cell.shown.severity, (struct point){row->x + box->x + indent, row->baseline},
-		          card_cap_height(card, &table->style),
-		          card_severity_color(card, cell.shown.severity));
+		mark_draw(
+			card, cell.shown.severity, (struct point){row->x + box->x + indent, row->baseline},
+			card_cap_height(card, &table->style), card_severity_color(card, cell.shown.severity));
 	}
 }
 
@@ -130,7 +133,8 @@ static void draw_rule(const struct table *table, double x, double y) {
 	const struct card *card = table->card;
 	if (!card->colors.mono && card->padding > 5) {
 		uint32_t color = theme_mix(card->colors.track, card->colors.track & 0xffffff, 0.3);
-		card_fill(card, (struct rect){card->body.x + x, y, table->width, ceil(card->font_size / 30)}, 0,
+		card_fill(card,
+		          (struct rect){card->body.x + x, y, table->width, ceil(card->font_size / 30)}, 0,
 		          paint_solid(color));
 	}
 }
@@ -151,7 +155,8 @@ static void draw_rows(const struct table *table, size_t first, size_t end, struc
 	const struct value *cells = table_row(table, first);
 	for (size_t i = first; i < end; i++, cells = value_next(cells)) {
 		struct row_origin origin = roles_origin(&table->roles, i);
-		struct row row = {table, at.x, baseline_within(table, &table->style, at.y, table->row_height),
+		struct row row = {table, at.x,
+		                  baseline_within(table, &table->style, at.y, table->row_height),
 		                  row_color(table->card, origin.index), origin.is_struck};
 		if (origin.section) {
 			draw_section(&row, origin.section);
