@@ -93,7 +93,7 @@ def test_mono_marks_what_it_cannot_colour(start):
 
 
 @pytest.mark.parametrize("op, fields", [
-    ("stat", {"value": 5}), ("gauge", {"value": 50}), ("bar", {"value": 95, "warn": 90}),
+    ("stat", {"value": 5}), ("gauge", {"value": 50}), ("bar", {"value": 95}),
     ("chart", {"values": [[1, 2], [3, 4]]}), ("table", {"rows": [["HHH"]], "row_colors": ["red"]}),
     ("log", {"values": ["HHH"], "color": "lime"})])
 def test_a_stale_widget_is_dim_and_shows_its_age(screen, op, fields):

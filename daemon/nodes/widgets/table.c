@@ -150,8 +150,10 @@ static void draw_section(const struct row *row, const struct value *title) {
 	          paint_solid(card->colors.accent));
 }
 
-/* Draws the rows from `first` up to `end`, with the first one's top left corner at `at`. */
-static void draw_rows(const struct table *table, size_t first, size_t end, struct point at) {
+/* Draws the rows from `first` up to `end`, from `at` down. Unless 0, `pitch` is each one's height.
+ */
+static void draw_rows(const struct table *table, size_t first, size_t end, struct point at,
+                      double pitch) {
 	const struct value *cells = table_row(table, first);
 	for (size_t i = first; i < end; i++, cells = value_next(cells)) {
 		struct row_origin origin = roles_origin(&table->roles, i);
@@ -168,21 +170,42 @@ static void draw_rows(const struct table *table, size_t first, size_t end, struc
 			draw_cell(&row, column, cell);
 			cell = value_next(cell);
 		}
-		at.y += table_height_of_lines(table, table_row_lines(table, cells));
+		at.y += pitch > 0 ? pitch : table_height_of_lines(table, table_row_lines(table, cells));
 	}
 }
 
-static void draw_panes(const struct table *table) {
+static void draw_turn(const struct table *table) {
 	for (size_t i = 0; i < table->pane_count; i++) {
 		size_t pane = table->turns.turn * table->pane_count + i;
-		size_t first = table_pane_start(table, pane), end = table_pane_start(table, pane + 1);
 		struct point at = {(double)i * table->pane_pitch, table->top + table->heading_height};
-		if (table->headings && (i == 0 || first < end)) {
-			draw_headings(table, at.x);
-		}
-		if (table_has_room(table)) {
-			draw_rows(table, first, end, at);
-		}
+		draw_rows(table, table_pane_start(table, pane), table_pane_start(table, pane + 1), at, 0);
+	}
+}
+
+/* All the panes move together. */
+static void draw_scrolled(const struct table *table, const struct scroll_window *window) {
+	size_t end = table->first + table->count;
+	for (size_t i = 0; i < table->pane_count; i++) {
+		size_t first = MIN(table->first + i * table->pane_rows, end);
+		draw_rows(table, first, MIN(first + window->count, end),
+		          (struct point){(double)i * table->pane_pitch, window->top}, window->row_height);
+	}
+}
+
+static void draw_body(struct table *table) {
+	if (table->turns.count < 2) {
+		draw_turn(table);
+		return;
+	}
+	struct scroll_window window = table_open_window(table);
+	if (window.in_use) {
+		draw_scrolled(table, &window);
+	} else {
+		draw_turn(table);
+	}
+	scroll_window_close(&window);
+	if (window.in_use) {
+		scroll_window_draw_bar(&window);
 	}
 }
 
@@ -230,8 +253,12 @@ static bool draw_table(struct draw_context *context) {
 	struct table table;
 	open_table(&table, &card, context);
 	table_fit(&table);
-	if (!context->verdict->placeholder.shows) {
-		draw_panes(&table);
+	if (table.rows && table_has_room(&table)) {
+		draw_body(&table);
+	}
+	for (size_t i = 0;
+	     table.headings && !context->verdict->placeholder.shows && i < table.pane_count; i++) {
+		draw_headings(&table, (double)i * table.pane_pitch);
 	}
 	if (table.rows) {
 		struct turns turns = table_count_left_out(&table);

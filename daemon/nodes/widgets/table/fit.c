@@ -11,6 +11,8 @@
 #define MEASURED_BYTES 96
 #define MAX_CELL_LINES 4
 #define TURN_SECONDS 8
+/* A table that was scrolled takes turns again after this long. */
+#define STAY_SECONDS 30
 /* In ems. */
 #define WRAP_PITCH 1.25
 #define MIN_GAP 0.7
@@ -284,6 +286,11 @@ size_t table_pane_start(const struct table *table, size_t pane) {
 	return even - (has_spare_row && roles_origin(&table->roles, even - 1).section);
 }
 
+static unsigned count_turns_gone(const struct table *table, double *remaining) {
+	double seconds = scroll_window_resting_time(table->card->context, STAY_SECONDS);
+	return turns_count_at(seconds, TURN_SECONDS, remaining);
+}
+
 /* Shares the rows evenly among panes and turns in which none is higher than `height`. */
 static void choose_rows(struct table *table, double height) {
 	size_t total = count_rows(table), panes = table->pane_count;
@@ -292,10 +299,9 @@ static void choose_rows(struct table *table, double height) {
 	/* A row is kept free for a section's title that moves on to the next pane. */
 	most -= table->roles.origins.length && total > most && most > 2;
 	double remaining;
-	table->turns.count = MAX((total + most * panes - 1) / (most * panes), 1);
-	table->turns.turn =
-		turns_count_at(table->card->context->seconds_in_sight, TURN_SECONDS, &remaining) %
-		table->turns.count;
+	table->turns = (struct turns){.count = MAX((total + most * panes - 1) / (most * panes), 1)};
+	table->turns.turn = count_turns_gone(table, &remaining) % table->turns.count;
+	table->extra_height = height - table->row_height;
 	table->pane_rows = (total + table->turns.count * panes - 1) / (table->turns.count * panes);
 	table->first = table_pane_start(table, table->turns.turn * panes);
 	table->count = table_pane_start(table, (table->turns.turn + 1) * panes) - table->first;
@@ -440,7 +446,37 @@ void table_fit(struct table *table) {
 		set_table(table, size);
 	}
 	spread_rows(table);
-	table->turns = card_take_turn(table->card, table->turns.count, TURN_SECONDS);
+	if (table->turns.count > 1) {
+		double remaining;
+		count_turns_gone(table, &remaining);
+		draw_changes_in(table->card->context, remaining);
+	}
+}
+
+struct scroll_window table_open_window(struct table *table) {
+	struct rect body = table->card->body;
+	struct scroll_window window = {
+		table->card,
+		{body.x, table->top + table->heading_height, body.w, room_for_rows(table)},
+		table->row_height + table->extra_height,
+		table->rows,
+		.resting_row = table->first,
+		.stay_seconds = STAY_SECONDS,
+	};
+	scroll_window_open(&window);
+	if (window.in_use) {
+		/* Measuring more rows than show keeps the columns still for most of the way. */
+		size_t block = MAX_ROWS / 4;
+		size_t shown = MIN(window.count, MAX_ROWS) + (table->pane_count - 1) * table->pane_rows;
+		table->first = window.first / block * block;
+		table->count = MIN((shown / block + 2) * block, count_rows(table) - table->first);
+		measure_columns(table);
+		place_columns(table);
+		table->first = window.first;
+		table->count = MIN(shown, count_rows(table) - table->first);
+		table->turns = (struct turns){.count = 1};
+	}
+	return window;
 }
 
 struct point table_measure(struct table *table) {

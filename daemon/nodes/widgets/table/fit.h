@@ -1,5 +1,6 @@
 #pragma once
 
+#include "nodes/controls/scroll_window.h"
 #include "nodes/widgets/table/roles.h"
 
 /* A table on its card: the size of its type, the rows that show, and where each column is. */
@@ -23,12 +24,16 @@ struct table {
 	} boxes[LIMIT_CELLS];
 
 	double top, heading_height, row_height; /* A row is higher for each further line in it. */
-	size_t first, count;                    /* The rows that show. */
-	struct turns turns;                     /* Rows that do not fit take turns. */
+	double extra_height; /* What wrapping may add to a row, if rows take turns. */
+	size_t first, count; /* The rows that show. */
+	struct turns turns;  /* Rows that do not fit take turns. */
 };
 
 /* Where rows or columns are left out, it makes room on the card to say so. */
 void table_fit(struct table *table);
+
+/* For rows that take turns. While a person scrolls them, the table shows the window's rows. */
+struct scroll_window table_open_window(struct table *table);
 
 /* Whether even one row can be drawn. */
 static inline bool table_has_room(const struct table *table) {
