@@ -10,6 +10,7 @@
 
 #include "base/log.h"
 #include "base/memory_size.h"
+#include "output/palette_names.h"
 #include "painters.h"
 #include "protocol/number.h"
 #include "protocol/quantity.h"
@@ -32,8 +33,10 @@ static const char usage[] =
 	"                     bgr888, rgb565, bgr565, rgb332, gray8, mono or mono-msb\n"
 	"  --stride BYTES     the same, for the distance between rows\n"
 	"  --rotate DEGREES   turn the picture clockwise: 0, 90, 180 or 270\n"
-	"  --dither KIND      ordered (the default below 24 bits) or none\n"
+	"  --dither KIND      ordered, for pictures too, or none\n"
 	"  --mono             show black and white alone\n"
+	"  --palette INKS     the inks of electronic paper: gray4, gray16, bwr, spectra6, acep7,\n"
+	"                     or colours, as in black,white,#fc0\n"
 	"  --paper            the panel is electronic paper, which power=false leaves as it is\n"
 	"  --touch DEVICE     its touch screen, by name or path as in --probe, or none\n"
 	"  --backlight NAME   its backlight, as in --probe, or none\n"
@@ -68,6 +71,7 @@ enum option_id {
 	OPTION_ROTATE,
 	OPTION_DITHER,
 	OPTION_MONO,
+	OPTION_PALETTE,
 	OPTION_PAPER,
 	OPTION_TOUCH,
 	OPTION_BACKLIGHT,
@@ -97,6 +101,7 @@ static const struct option long_options[] = {
 	{"rotate", required_argument, NULL, OPTION_ROTATE},
 	{"dither", required_argument, NULL, OPTION_DITHER},
 	{"mono", no_argument, NULL, OPTION_MONO},
+	{"palette", required_argument, NULL, OPTION_PALETTE},
 	{"paper", no_argument, NULL, OPTION_PAPER},
 	{"touch", required_argument, NULL, OPTION_TOUCH},
 	{"backlight", required_argument, NULL, OPTION_BACKLIGHT},
@@ -195,6 +200,9 @@ static const char *apply_display_option(struct display_options *display, int opt
 	case OPTION_DITHER:
 		display->dither = words_equal(text, "none") ? DITHER_NONE : DITHER_ORDERED;
 		return words_equal(text, "none") || words_equal(text, "ordered") ? NULL : "ordered or none";
+	case OPTION_PALETTE:
+		display->palette = (struct palette){0};
+		return palette_parse(&display->palette, text) ? NULL : PALETTE_NAMES;
 	case OPTION_TOUCH:
 		display->touch = text;
 		return *text ? NULL : "a device's name or path, or none";

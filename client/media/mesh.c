@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "client/command/input.h"
-#include "protocol/json_writer.h"
 #include "protocol/limits.h"
 #include "protocol/number.h"
 #include "protocol/words.h"
@@ -128,25 +127,6 @@ static const struct mesh_polygon *polygon_at(const struct mesh *mesh, size_t ind
 
 static const struct mesh_vertex *vertices_of(const struct mesh *mesh, size_t index) {
 	return (const struct mesh_vertex *)mesh->vertices.data + polygon_at(mesh, index)->first_vertex;
-}
-
-void mesh_encode(struct buffer *out, const struct mesh *mesh, size_t count) {
-	json_open(out, "polygons", '[');
-	for (size_t index = 0; index < count; index++) {
-		json_open(out, NULL, '{');
-		json_open(out, "points", '[');
-		const struct mesh_vertex *vertex = vertices_of(mesh, index);
-		for (size_t left = polygon_at(mesh, index)->vertex_count; left; left--, vertex++) {
-			json_open(out, NULL, '[');
-			json_put_number(out, NULL, vertex->x);
-			json_put_number(out, NULL, vertex->y);
-			json_put_number(out, NULL, vertex->z);
-			json_close(out, ']');
-		}
-		json_close(out, ']');
-		json_close(out, '}');
-	}
-	json_close(out, ']');
 }
 
 void mesh_print_polygon(const struct mesh *mesh, size_t index) {

@@ -25,8 +25,5 @@ static inline size_t mesh_count(const struct mesh *mesh) {
 	return mesh->polygons.length / sizeof(struct mesh_polygon);
 }
 
-/* Adds the member `polygons`, with the first `count` of them, to an open JSON object. */
-void mesh_encode(struct buffer *out, const struct mesh *mesh, size_t count);
-
 /* Lists one polygon's vertices on standard output. */
 void mesh_print_polygon(const struct mesh *mesh, size_t index);

@@ -47,8 +47,6 @@ static bool open_blank(struct call *call) {
 	return call->image;
 }
 
-enum progress call_open_load(struct call *call);
-
 enum progress call_open_load(struct call *call) {
 	bool opened = !record_find(call->record, F_DATA)        ? open_blank(call)
 	              : record_find(call->record, F_RAW_FORMAT) ? open_pixels(call)

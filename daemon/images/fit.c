@@ -101,7 +101,11 @@ void fit_draw(const struct fit *fit, struct drawing *drawing, const struct pen *
 	struct pen textured = *pen;
 	textured.transform = fit->transform;
 	textured.paint = (struct paint){PAINT_BITMAP, .texture = {bitmap, m, .nearest = fit->nearest}};
-	drawing_add_rect(drawing, &textured, fit->shape, 0, 0, FALLOFF_LINEAR);
+	if (fit->still) {
+		drawing_add_picture(drawing, &textured, fit->shape);
+	} else {
+		drawing_add_rect(drawing, &textured, fit->shape, 0, 0, FALLOFF_LINEAR);
+	}
 }
 
 enum image_status image_draw(struct drawing *drawing, const struct pen *pen, struct image *image,
@@ -110,6 +114,7 @@ enum image_status image_draw(struct drawing *drawing, const struct pen *pen, str
 	if (!fit_init(&fit, image, placement, pen->transform, drawing->screen)) {
 		return image_verify(image, error);
 	}
+	fit.still = !placement->moving;
 	if (placement->moving) {
 		decoded_images_suggest(image, &fit.view);
 	}

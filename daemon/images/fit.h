@@ -9,6 +9,7 @@ struct fit {
 	struct matrix to_screen; /* From the pixels of the image at its own size. */
 	struct image_view view;
 	bool nearest;
+	bool still; /* Its caller may set this, where dithering it well is worth the time. */
 };
 
 /* False if none of it is on the screen. */

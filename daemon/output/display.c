@@ -9,6 +9,7 @@
 #include "output/backlight.h"
 #include "output/rotation.h"
 #include "output/search.h"
+#include "output/shadow.h"
 
 /*
  * Signals, hotplug events, failures and commands only record what they know. One function,
@@ -22,6 +23,7 @@ struct display {
 	const struct display_listener *listener;
 	void *data;
 	struct display_info info;
+	struct palette palette; /* The one that was chosen, or else black and white. */
 	struct event *update;
 
 	struct search search;
@@ -39,6 +41,7 @@ struct display {
 	bool brightness_chosen, reported_no_backlight;
 
 	struct surface direct;
+	struct shadow shadow;    /* For paper. */
 	struct region missed;    /* What the buffer that the next frame goes in has not been given. */
 	struct region damage;    /* Of this frame, on the panel. */
 	bool changed, presented; /* For the listener. While `changed` is set, frames are dropped. */
@@ -122,9 +125,12 @@ static void describe(struct display *display, const struct output *output) {
 	info->format = format_name(&layout->format);
 	info->pixel_format = layout->format;
 	info->port = output->port;
-	info->paper = options->paper || output->traits.paper;
-	info->mono = display->info.conversion.mono =
+	info->paper = options->paper || options->palette.count || output->traits.paper;
+	info->conversion.palette = options->palette.count ? &display->palette : NULL;
+	info->conversion.mono =
 		options->mono || output->traits.mono || layout->format.model == COLOR_MONO;
+	info->mono = info->conversion.mono || info->conversion.palette;
+	info->palette = info->mono ? &display->palette : NULL;
 	display->info.conversion.dither = options->dither == DITHER_AUTO
 	                                      ? info->mono || layout->format.bits < 24
 	                                      : options->dither == DITHER_ORDERED;
@@ -146,6 +152,7 @@ static void resume_output(struct display *display) {
 	display->failed = interface->resume && !interface->resume(output);
 	display->state = output->was_off ? STATE_OFF : STATE_ON;
 	display->screen->blocks_switch = output->shows_console;
+	display->shadow.knows_panel = false;
 	if (display->options->direct && interface->shares_memory && !display->failed) {
 		framebuffer_clear(&output->framebuffer);
 	}
@@ -154,6 +161,7 @@ static void resume_output(struct display *display) {
 /* The size stays, so that a cable pulled for a moment costs the canvas nothing. */
 static void close_output(struct display *display) {
 	output_of(display)->interface->destroy(output_of(display));
+	shadow_finish(&display->shadow);
 	display->screen->output = NULL;
 	display->screen->blocks_switch = false;
 	display->info.output = "none";
@@ -201,6 +209,10 @@ static void adopt_output(struct display *display, struct output *output) {
 	display->changed = display->info.connected = display->info.owned = true;
 	display->info.output = output->interface->name;
 	describe(display, output);
+	if (display->info.paper && !display->options->direct &&
+	    !shadow_init(&display->shadow, &output->framebuffer)) {
+		log_warning("no memory to compare frames, so the panel may be sent what it has already");
+	}
 	/* The VT is taken this late so that waiting for a display hides no console or desktop. */
 	if (output->shows_console) {
 		seat_take_vt(display->seat);
@@ -325,11 +337,17 @@ bool display_check_options(const struct display_options *options) {
 		log_error("--format must be " FORMAT_NAMES ", got \"%s\"", options->format);
 		return false;
 	}
-	if (options->direct && (options->rotation > 0 || options->mono || !format_is_native(&format))) {
+	if (options->mono && options->palette.count) {
+		log_error("--mono is black and white alone, so it cannot be used with --palette");
+		return false;
+	}
+	if (options->direct && (options->rotation > 0 || options->mono || options->palette.count ||
+	                        !format_is_native(&format))) {
 		log_error("--direct needs unrotated xrgb8888, so it cannot be used with %s",
-		          options->rotation > 0 ? "--rotate"
-		          : options->mono       ? "--mono"
-		                                : "that --format");
+		          options->rotation > 0    ? "--rotate"
+		          : options->mono          ? "--mono"
+		          : options->palette.count ? "--palette"
+		                                   : "that --format");
 		return false;
 	}
 	return true;
@@ -372,6 +390,7 @@ struct display *display_create(struct seat *seat, int index,
 		.options = options,
 		.listener = listener,
 		.data = data,
+		.palette = options->palette,
 		.info = {.output = "none",
 	             .active = seat_is_active(seat),
 	             .power = true,
@@ -382,6 +401,11 @@ struct display *display_create(struct seat *seat, int index,
 		.output_listener = {handle_done, request_check},
 		.seat_listener = {handle_devices_changed, handle_vt_changed},
 	};
+	if (!options->palette.count) {
+		palette_add(&display->palette, 0xff000000);
+		palette_add(&display->palette, 0xffffffff);
+	}
+	display->palette.diffuses = options->dither == DITHER_AUTO;
 	if (options->format && format_parse(options->format, &display->chosen_format)) {
 		display->search.request.format = &display->chosen_format;
 	}
@@ -439,30 +463,68 @@ void display_begin_frame(struct display *display, const struct region *damage,
 	struct box screen = {0, 0, display->info.width, display->info.height};
 	struct region changes = {0};
 	region_merge(&changes, damage, screen);
+	display->damage = (struct region){0};
+	for (int i = 0; i < changes.count; i++) {
+		region_add(
+			&display->damage,
+			framebuffer_place(&output->framebuffer, &display->info.conversion, changes.boxes[i]));
+	}
 	if (!display->options->direct) {
 		*repaint = changes;
+	}
+	if (!display->options->direct && !display->shadow.next.pixels) {
 		if (output->double_buffered) {
 			region_merge(repaint, &display->missed, screen);
 		}
-	}
-	display->missed = display->damage = changes;
-	for (int i = 0; i < changes.count; i++) {
-		display->damage.boxes[i] =
-			rotation_to_panel(display->info.rotation, output->framebuffer.width,
-		                      output->framebuffer.height, changes.boxes[i]);
+		display->missed = changes;
 	}
 }
 
 void display_write(struct display *display, const struct surface *strip) {
-	if (!display->changed && output_of(display)->framebuffer.pixels) {
-		framebuffer_write(&output_of(display)->framebuffer, &display->info.conversion, strip);
+	if (display->changed) {
+		return;
+	}
+	const struct framebuffer *to =
+		display->shadow.next.pixels ? &display->shadow.next : &output_of(display)->framebuffer;
+	if (to->pixels) {
+		framebuffer_write(to, &display->info.conversion, strip);
 	}
 }
 
-void display_end_frame(struct display *display) {
-	if (!display->changed) {
-		send_frame(display);
+/* Leaves in the damage what paper lacks, and stores that. `missed` is on the panel here. */
+static void store_changes(struct display *display) {
+	const struct output *output = output_of(display);
+	const struct framebuffer *panel = &output->framebuffer;
+	shadow_find_changes(&display->shadow, &display->damage);
+	if (!display->damage.count || !panel->pixels) {
+		return;
 	}
+	struct region stale = display->damage;
+	if (output->double_buffered) {
+		region_merge(&stale, &display->missed, (struct box){0, 0, panel->width, panel->height});
+	}
+	shadow_copy(&display->shadow, panel, &stale);
+	display->missed = display->damage;
+}
+
+bool display_end_frame(struct display *display) {
+	if (display->changed) {
+		return true;
+	}
+	if (display->shadow.next.pixels) {
+		store_changes(display);
+	}
+	bool sends = display->damage.count;
+	if (sends) {
+		send_frame(display);
+	} else {
+		note_status(display, OUTPUT_DONE);
+	}
+	return sends;
+}
+
+void display_set_shift(struct display *display, struct offset shift) {
+	display->info.conversion.shift = shift;
 }
 
 const struct surface *display_direct_surface(struct display *display) {

@@ -13,12 +13,13 @@ struct display_info {
 	int rotation;
 	double refresh_hz;
 	const char *output, *format;
-	bool mono;        /* Black and white alone can be shown. */
-	bool paper;       /* It is electronic paper. */
-	struct port port; /* Of the device that shows it, or that did last. */
-	bool connected;   /* There is a device to show frames on. */
-	bool active;      /* No other VT has its device. */
-	bool owned;       /* It has a device, or has lost one that no other program has taken since. */
+	bool mono;                     /* It has only a few inks, so text is fitted to whole pixels. */
+	const struct palette *palette; /* Those inks, or NULL. */
+	bool paper;                    /* It is electronic paper. */
+	struct port port;              /* Of the device that shows it, or that did last. */
+	bool connected;                /* There is a device to show frames on. */
+	bool active;                   /* No other VT has its device. */
+	bool owned; /* It has a device, or has lost one that no other program has taken since. */
 	bool started;
 	bool power;
 	double brightness;
@@ -76,7 +77,12 @@ static inline bool display_is_dark(const struct display_info *info) {
 void display_begin_frame(struct display *display, const struct region *damage,
                          struct region *repaint);
 void display_write(struct display *display, const struct surface *strip);
-void display_end_frame(struct display *display);
+
+/* False if nothing was sent, because the panel is paper and has those pixels already. */
+bool display_end_frame(struct display *display);
+
+/* For the next frame, which must then repaint it all. */
+void display_set_shift(struct display *display, struct offset shift);
 
 /* With --direct, the scanout buffer, good until `changed`. NULL while there is none. */
 const struct surface *display_direct_surface(struct display *display);

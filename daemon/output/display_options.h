@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stdbool.h>
+#include "raster/palette.h"
 
 #define MAX_SCREENS 8
 
@@ -13,7 +13,7 @@ enum output_kind {
 };
 
 enum dither {
-	DITHER_AUTO, /* Ordered below 24 bits. */
+	DITHER_AUTO, /* Ordered below 24 bits. With few inks, error diffusion for pictures. */
 	DITHER_ORDERED,
 	DITHER_NONE,
 };
@@ -28,6 +28,7 @@ struct display_options {
 	int stride_bytes;
 	int rotation; /* Degrees, or -1 for the panel's own. */
 	enum dither dither;
+	struct palette palette;        /* It has no inks if none was chosen. */
 	const char *touch, *backlight; /* A device's name or path, or "none". */
 	bool mono, paper, direct;
 	bool no_vt; /* Leave the console as it is. */

@@ -100,7 +100,11 @@ static void write_run(const struct writer *writer, struct run run, int y, uint32
 		pack_dim(scratch, &run, conversion->level);
 		run.pixels = scratch;
 	}
-	if (conversion->mono && format->model != COLOR_MONO) {
+	if (conversion->palette) {
+		pack_inks(scratch, &run, conversion->palette, conversion->dither);
+		run.pixels = scratch;
+		run.thresholds = pack_thresholds(false, run.x, y);
+	} else if (conversion->mono && format->model != COLOR_MONO) {
 		pack_black_and_white(scratch, &run);
 		run.pixels = scratch;
 	}
@@ -139,9 +143,9 @@ static void write_tile(struct writer *writer, struct view view, struct box box) 
 	}
 }
 
-void framebuffer_write(const struct framebuffer *framebuffer, const struct conversion *conversion,
-                       const struct surface *strip) {
-	struct writer writer = {framebuffer, conversion, pack_choose(&framebuffer->format)};
+static void write_strip(struct writer *writer, const struct surface *strip) {
+	const struct framebuffer *framebuffer = writer->framebuffer;
+	const struct conversion *conversion = writer->conversion;
 	struct view whole = view_of(strip, conversion->rotation);
 	struct box area = rotation_to_panel(conversion->rotation, framebuffer->width,
 	                                    framebuffer->height, strip->area);
@@ -149,8 +153,52 @@ void framebuffer_write(const struct framebuffer *framebuffer, const struct conve
 		for (int x = area.x0; x < area.x1; x += TILE_WIDTH) {
 			struct view view = whole;
 			view.pixels += (x - area.x0) * view.right + (y - area.y0) * view.down;
-			write_tile(&writer, view,
+			write_tile(writer, view,
 			           box_intersect(area, (struct box){x, y, x + TILE_WIDTH, y + TILE_HEIGHT}));
+		}
+	}
+}
+
+static struct box screen_of(const struct framebuffer *framebuffer,
+                            const struct conversion *conversion) {
+	bool turned = rotation_swaps_sides(conversion->rotation);
+	return (struct box){0, 0, turned ? framebuffer->height : framebuffer->width,
+	                    turned ? framebuffer->width : framebuffer->height};
+}
+
+/* A side that lies on the screen's edge stays there. */
+static struct box shift_box(struct box box, struct offset shift, struct box screen) {
+	struct box moved = {box.x0 > 0 ? box.x0 + shift.x : 0, box.y0 > 0 ? box.y0 + shift.y : 0,
+	                    box.x1 < screen.x1 ? box.x1 + shift.x : screen.x1,
+	                    box.y1 < screen.y1 ? box.y1 + shift.y : screen.y1};
+	return box_intersect(moved, screen);
+}
+
+struct box framebuffer_place(const struct framebuffer *framebuffer,
+                             const struct conversion *conversion, struct box box) {
+	box = shift_box(box, conversion->shift, screen_of(framebuffer, conversion));
+	return box_empty(box) ? (struct box){0}
+	                      : rotation_to_panel(conversion->rotation, framebuffer->width,
+	                                          framebuffer->height, box);
+}
+
+/* Along one axis: a run of pixels that are copied, or else one pixel past them, which repeats. */
+static int run_end(int at, int copied_start, int copied_end, int end) {
+	return at >= copied_start && at < copied_end ? MIN(copied_end, end) : at + 1;
+}
+
+void framebuffer_write(const struct framebuffer *framebuffer, const struct conversion *conversion,
+                       const struct surface *strip) {
+	struct writer writer = {framebuffer, conversion, pack_choose(&framebuffer->format)};
+	struct offset shift = conversion->shift;
+	struct box from = strip->area, to = shift_box(from, shift, screen_of(framebuffer, conversion));
+	for (int y = to.y0, y1; y < to.y1; y = y1) {
+		y1 = run_end(y, from.y0 + shift.y, from.y1 + shift.y, to.y1);
+		for (int x = to.x0, x1; x < to.x1; x = x1) {
+			x1 = run_end(x, from.x0 + shift.x, from.x1 + shift.x, to.x1);
+			uint32_t *pixels = surface_at(strip, CLAMP(x - shift.x, from.x0, from.x1 - 1),
+			                              CLAMP(y - shift.y, from.y0, from.y1 - 1));
+			write_strip(&writer, &(struct surface){pixels, strip->stride_pixels, {x, y, x1, y1}});
 		}
 	}
 	pack_finish();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/format.h"
+#include "raster/palette.h"
 #include "raster/surface.h"
 
 /* Pixels as a device wants them. The memory may be uncached, so it is written and hardly read. */
@@ -16,7 +17,14 @@ struct conversion {
 	int rotation;
 	uint8_t level; /* 255 leaves them as bright as they are. */
 	bool dither, mono;
+	const struct palette *palette; /* Unless NULL, all pixels become its inks. */
+	/* Moves the picture before it is turned. Its outermost pixels fill what that lays bare. */
+	struct offset shift;
 };
+
+/* The pixels of the panel that show a box of the screen. */
+struct box framebuffer_place(const struct framebuffer *framebuffer,
+                             const struct conversion *conversion, struct box box);
 
 /* The strip must lie within the screen. A pixel's bytes never depend on the strip it came in. */
 void framebuffer_write(const struct framebuffer *framebuffer, const struct conversion *conversion,

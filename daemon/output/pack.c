@@ -225,6 +225,23 @@ void pack_black_and_white(uint32_t *to, const struct run *run) {
 	}
 }
 
+void pack_inks(uint32_t *to, const struct run *run, const struct palette *palette, bool dither) {
+	uint32_t color = 0, pattern[PALETTE_PATTERN_PIXELS];
+	for (int i = 0; i < run->count; i++) {
+		uint32_t pixel = run->pixels[i] | 0xff000000;
+		if (pixel != color) {
+			color = pixel;
+			pattern[0] = palette->inks[palette_nearest(palette, tone_of(color))];
+			if (dither && pattern[0] != color) {
+				palette_mix(palette, color, pattern);
+			}
+		}
+		bool is_mixed = dither && pattern[0] != color;
+		to[i] =
+			pattern[is_mixed ? run->thresholds[i % PACK_LANES] * PALETTE_PATTERN_PIXELS / 256 : 0];
+	}
+}
+
 void pack_finish(void) {
 #ifdef __SSE2__
 	_mm_sfence();

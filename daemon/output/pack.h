@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/format.h"
+#include "raster/palette.h"
 
 /* The side of the dither pattern, and how many pixels are packed at a time. */
 #define PACK_LANES 8
@@ -26,6 +27,10 @@ pack_function *pack_choose(const struct pixel_format *format);
 /* These write whole groups of PACK_LANES pixels. `to` may be the run's own pixels. */
 void pack_dim(uint32_t *to, const struct run *run, uint8_t level);
 void pack_black_and_white(uint32_t *to, const struct run *run);
+
+/* A pixel that is no ink becomes the nearest one, or with `dither` its part of a pattern of them.
+ */
+void pack_inks(uint32_t *to, const struct run *run, const struct palette *palette, bool dither);
 
 /* Makes what this thread has packed visible to the display. */
 void pack_finish(void);

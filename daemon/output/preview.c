@@ -1,6 +1,5 @@
 #include "output/framebuffer.h"
 #include "output/pack.h"
-#include "output/rotation.h"
 
 static uint32_t widen(uint32_t word, struct channel channel) {
 	uint32_t most = (1u << channel.bits) - 1;
@@ -27,14 +26,14 @@ void framebuffer_preview(const struct pixel_format *format, const struct convers
 	                           panel->stride_pixels * sizeof *panel->pixels, panel->area.x1,
 	                           panel->area.y1, FORMAT_XRGB8888};
 	framebuffer_write(&full, conversion, strip);
-	struct box box = rotation_to_panel(conversion->rotation, full.width, full.height, strip->area);
+	struct box box = framebuffer_place(&full, conversion, strip->area);
+	bool dither = conversion->dither && !conversion->palette;
 	pack_function *pack = pack_choose(format);
 	for (int y = box.y0; !format_is_native(format) && y < box.y1; y++) {
 		for (int x = box.x0; x < box.x1; x++) {
 			uint32_t *pixel = surface_at(panel, x, y), group[PACK_LANES] = {*pixel};
 			uint8_t packed[4] = {0};
-			pack(packed, format,
-			     &(struct run){group, 0, 1, pack_thresholds(conversion->dither, x, y)});
+			pack(packed, format, &(struct run){group, 0, 1, pack_thresholds(dither, x, y)});
 			*pixel = unpack(packed, format);
 		}
 	}

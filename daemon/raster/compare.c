@@ -33,7 +33,8 @@ static bool comes_soon(struct cursor cursor, const struct shape *wanted) {
 }
 
 static bool differ_only_in_body(const struct shape *a, const struct shape *b) {
-	return a->type == b->type && box_equal(a->clip, b->clip) && a->body_offset == b->body_offset &&
+	return a->type == b->type && a->palette == b->palette && box_equal(a->clip, b->clip) &&
+	       a->body_offset == b->body_offset &&
 	       memcmp(shape_shader(a), shape_shader(b), a->body_offset - sizeof *a) == 0;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/budget.h"
+#include "raster/inked.h"
 #include "raster/rasterizer.h"
 #include "raster/shape.h"
 
@@ -71,7 +72,7 @@ void drawing_paint_with(const struct drawing *drawing, const struct surface *sur
 		const struct shape *shape = shape_at(drawing, at);
 		if (!box_empty(box_intersect(shape->bounds, surface->area))) {
 			struct surface to = surface_window(surface, shape->clip);
-			shape->type->paint(shape, &to, scratch);
+			(shape->palette ? inked_paint_crisp : shape->type->paint)(shape, &to, scratch);
 		}
 	}
 }

@@ -5,6 +5,8 @@
 #include "raster/region.h"
 #include "raster/surface.h"
 
+struct palette;
+
 /* How a shape goes on the screen. */
 struct pen {
 	struct paint paint;
@@ -87,6 +89,11 @@ bool rasterizer_match(struct rasterizer *scratch, const struct rasterizer *raste
 struct drawing {
 	struct rasterizer *rasterizer;
 	struct box screen;
+	/*
+	 * The screen's inks, or NULL. Its owner sets this before adding shapes. Text and lines
+	 * then take the nearest ink, and pictures are dithered.
+	 */
+	const struct palette *palette;
 	enum drawing_fault fault;
 	struct box bounds; /* No pixel outside it is touched. */
 	struct box opaque; /* Nothing shows through it here. It may be less than could be said. */
@@ -123,8 +130,17 @@ void drawing_add_circle(struct drawing *drawing, const struct pen *pen, struct p
                         double radius, double feather, enum falloff falloff);
 void drawing_add_fill(struct drawing *drawing, const struct pen *pen, const struct path *path,
                       enum fill_rule rule);
+/* The outlines of letters or an icon. It differs from a fill only with a palette. */
+void drawing_add_lettering(struct drawing *drawing, const struct pen *pen, const struct path *path);
 void drawing_add_stroke(struct drawing *drawing, const struct pen *pen, const struct path *path,
                         const struct stroke *stroke);
+
+/* A rectangle of the pen's bitmap. With a palette, it is dithered by error diffusion. */
+void drawing_add_picture(struct drawing *drawing, const struct pen *pen, struct rect rect);
+
+/* The same for an emoji, which with a palette gets more contrast, and an outline in that colour. */
+void drawing_add_symbol(struct drawing *drawing, const struct pen *pen, struct rect rect,
+                        uint32_t color);
 
 /* Glyphs and the like. The pen's transform places its paint, and not the masks. */
 void drawing_add_stamps(struct drawing *drawing, const struct pen *pen, const struct stamp *stamps,

@@ -15,6 +15,11 @@ struct rect {
 	double x, y, w, h;
 };
 
+/* A move by whole pixels. */
+struct offset {
+	int x, y;
+};
+
 /* Whole pixels, half-open: x0 <= x < x1. */
 struct box {
 	int x0, y0, x1, y1;

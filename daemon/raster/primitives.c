@@ -1,6 +1,7 @@
 /* Rectangles and circles, each sent the cheapest way that gives the right pixels. */
 
 #include "raster/box.h"
+#include "raster/inked.h"
 #include "raster/outline.h"
 #include "raster/rasterizer.h"
 #include "raster/rounded.h"
@@ -8,6 +9,8 @@
 #include "raster/subpixel.h"
 
 /* A tighter curve bends too much within a pixel for a distance to stand in for its coverage. */
+/* A rectangle that is no thicker than this is a line. */
+#define RULE_PIXELS 3
 #define MIN_DISTANCE_RADIUS 3
 
 void drawing_add_cover(struct drawing *drawing, const struct pen *pen) {
@@ -75,7 +78,12 @@ void drawing_add_rect(struct drawing *drawing, const struct pen *pen, struct rec
                       double radius, double feather, enum falloff falloff) {
 	bool upright = keeps_upright(pen->transform);
 	if (upright && radius <= 0 && feather <= 0) {
+		size_t offset = drawing->used_bytes;
 		add_as_box(drawing, pen, rect);
+		if (drawing->palette &&
+		    fmin(fabs(rect.w * pen->transform.a), fabs(rect.h * pen->transform.d)) <= RULE_PIXELS) {
+			inked_make_crisp(drawing, offset);
+		}
 		return;
 	}
 	struct point anchor = matrix_apply(pen->transform, (struct point){rect.x, rect.y});

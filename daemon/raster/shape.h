@@ -10,6 +10,7 @@
  */
 struct shape {
 	const struct shape_type *type;
+	const struct palette *palette; /* Unless NULL, it is crisp: see inked.h. */
 	size_t bytes, body_offset;
 	struct box clip;   /* The pen's, within the screen. */
 	struct box bounds; /* Within the clip. */

@@ -1,4 +1,4 @@
-#include "raster/shape.h"
+#include "raster/inked.h"
 
 static size_t count_stamps(const struct shape *shape) {
 	return shape_body_bytes(shape) / sizeof(struct stamp);
@@ -68,6 +68,7 @@ void drawing_add_stamps(struct drawing *drawing, const struct pen *pen, const st
                         size_t count) {
 	struct box clip = box_intersect(pen->clip, drawing->screen), bounds = {0};
 	int64_t work = 0;
+	size_t offset = drawing->used_bytes;
 	shape_begin(drawing, pen, &stamps_type);
 	shape_add_shader(drawing, pen, &pen->paint);
 	for (size_t i = 0; i < count; i++) {
@@ -81,6 +82,7 @@ void drawing_add_stamps(struct drawing *drawing, const struct pen *pen, const st
 		}
 	}
 	shape_end(drawing, bounds);
+	inked_make_crisp(drawing, offset);
 	/* Stamps that overlap cost more than the box around them. */
 	drawing->work += MAX(work - box_area(bounds), 0);
 }

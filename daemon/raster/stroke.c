@@ -1,4 +1,5 @@
 #include "raster/stroke.h"
+#include "raster/inked.h"
 
 #include "raster/rasterizer.h"
 #include "raster/segment.h"
@@ -165,12 +166,15 @@ void drawing_add_stroke(struct drawing *drawing, const struct pen *pen, const st
 	}
 	struct stroker stroker;
 	stroker.stroke = stroke;
-	stroker.half = stroke->thickness / 2;
+	/* An ink has no paler shade in which to draw a line thinner than a pixel. */
+	stroker.half =
+		(drawing->palette ? fmax(stroke->thickness, 1 / stretch) : stroke->thickness) / 2;
 	stroker.round_radians = flat_radians(stroker.half * stretch);
 	stroker.shortest = MAX(1e-6 / stretch, 1e-100);
 	drawing->fault = stroke->thickness * stretch <= LIMIT_COORDINATE
 	                     ? polyline_flatten(flat, path, pen->transform, stroke)
 	                     : DRAWING_TOO_FAR;
+	size_t offset = drawing->used_bytes;
 	outline_begin(&stroker.outline, drawing, pen, FILL_NONZERO, false);
 	struct matrix inverse;
 	if (!drawing->fault && matrix_invert(pen->transform, &inverse)) {
@@ -184,4 +188,5 @@ void drawing_add_stroke(struct drawing *drawing, const struct pen *pen, const st
 		}
 	}
 	outline_end(&stroker.outline);
+	inked_make_crisp(drawing, offset);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "raster/geometry.h"
 
 /* What `display` has asked of one screen. */
 struct display_settings {
@@ -9,6 +10,8 @@ struct display_settings {
 	double idle_seconds; /* 0 if it never turns itself off. */
 	bool idled;          /* It has turned itself off, and `power` still says what was asked. */
 	double used_at;      /* On the steady clock, as `lights_at` is. */
+	int shift_pixels;    /* How far the picture wanders, or 0. */
+	struct offset shift; /* Where it is now. */
 
 	double dark_since; /* On the wall clock, while it is asked to be dark. */
 	double lights_at;  /* Darkness that was restored ends then, unless a command has renewed it. */

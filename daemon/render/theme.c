@@ -1,9 +1,18 @@
 #include "render/theme.h"
 
+#include <stdlib.h>
+
 #include "model/length.h"
 
 #define BLACK 0xff000000
 #define WHITE 0xffffffff
+#define RED 0xffff0000
+#define ORANGE 0xffff8000
+#define AMBER 0xffffd000
+#define GREEN 0xff00ff00
+#define BLUE 0xff0000ff
+/* The difference in luma that text and lines need from their tile. Yellow on white lacks it. */
+#define LEAST_INK_CONTRAST 80
 
 /* In the order background, tile, text, muted, track, accent, warn, crit. */
 static const struct theme themes[] = {
@@ -30,10 +39,32 @@ static struct box resolve_area(const struct value *list, struct box screen) {
 	return box_intersect(box_around(rect), screen);
 }
 
-void theme_resolve(struct theme *theme, const struct record *record, struct box screen,
-                   bool mono_screen) {
+uint32_t theme_ink(const struct theme *theme, uint32_t color, uint32_t plain) {
+	uint32_t ink = theme->inks ? palette_match_hue(theme->inks, color) : 0;
+	return ink && abs(tone_of(ink).luma - tone_of(theme->tile).luma) >= LEAST_INK_CONTRAST ? ink
+	                                                                                       : plain;
+}
+
+static void take_inks(struct theme *theme, const struct palette *palette) {
+	theme->inks = palette;
+	theme->accent = theme_ink(theme, BLUE, theme->accent);
+	theme->crit = theme_ink(theme, RED, theme->crit);
+	theme->warn = palette_match_hue(palette, AMBER) ?: theme->warn;
+}
+
+/* Black and white alone may be a display that gives light. Any other palette is paper's. */
+static int usual_theme(const struct palette *palette) {
+	return palette && (palette->count > 2 || palette->has_colors) ? THEME_PAPER : THEME_MONO;
+}
+
+void theme_init(struct theme *theme, const struct record *record, struct box screen,
+                bool mono_screen, const struct palette *palette) {
 	const struct value *name = record ? record_find(record, F_THEME) : NULL;
-	*theme = themes[name ? name->keyword : mono_screen ? THEME_MONO : THEME_DARK];
+	int kind = name ? name->keyword : mono_screen ? usual_theme(palette) : THEME_DARK;
+	*theme = themes[kind];
+	if (kind == THEME_PAPER && palette && palette->has_colors) {
+		take_inks(theme, palette);
+	}
 	theme->area = screen;
 	if (!record) {
 		return;
@@ -64,6 +95,10 @@ uint32_t theme_series_color(const struct theme *theme, size_t series) {
 		0xffff9a5c, 0xffaab4c5, 0xff7d7dff, 0xff2f9e6e, 0xffd965e0,
 		0xffc9a27e, 0xff2d93ad, 0xffe8d44d, 0xffa8cdff, 0xffe06c75,
 	};
+	if (series > 0 && theme->inks) {
+		static const uint32_t hues[] = {GREEN, BLACK, ORANGE, BLUE};
+		return theme_ink(theme, hues[(series - 1) % ARRAY_LENGTH(hues)], theme->text);
+	}
 	if (series == 0 || theme->mono) {
 		return theme->accent;
 	}
@@ -87,7 +122,10 @@ const uint32_t *theme_palette(const struct theme *theme, uint32_t palette[TEXT_P
 		palette[i] = usual[i];
 		palette[i + ARRAY_LENGTH(usual)] = i ? theme_mix(usual[i], theme->text, 0.25) : usual[i];
 	}
-	return theme->mono ? NULL : palette;
+	for (size_t i = 0; theme->inks && i < TEXT_PALETTE_COLORS; i++) {
+		palette[i] = theme_ink(theme, palette[i], theme->text);
+	}
+	return theme->mono && !theme->inks ? NULL : palette;
 }
 
 uint32_t theme_mix(uint32_t from, uint32_t to, double share) {

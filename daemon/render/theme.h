@@ -1,12 +1,15 @@
 #pragma once
 
 #include "protocol/record.h"
+#include "raster/palette.h"
 #include "text/text.h"
 
 /* How widgets look. Colours are 0xAARRGGBB. */
 struct theme {
 	uint32_t background, tile, text, muted, track, accent, warn, crit;
-	bool mono;          /* Black and white alone: states are marked, not coloured. */
+	bool mono; /* Black and white alone: states are marked, not coloured. */
+	const struct palette
+		*inks;          /* The coloured inks that such a theme keeps all the same, or NULL. */
 	bool glass;         /* Plates blur what lies under them. */
 	const char *font;   /* NULL for the default. It points into the record. */
 	double font_size;   /* Of labels; 0 for what suits the tiles. */
@@ -16,9 +19,18 @@ struct theme {
 	int columns; /* 0 for what fits best. */
 };
 
-/* `record` holds the `theme` commands so far, merged; it is NULL before the first. */
-void theme_resolve(struct theme *theme, const struct record *record, struct box screen,
-                   bool mono_screen);
+/* `record` holds the `theme` commands so far, merged; it is NULL before the first. `palette` is the
+ * screen's, or NULL. */
+void theme_init(struct theme *theme, const struct record *record, struct box screen,
+                bool mono_screen, const struct palette *palette);
+
+static inline void theme_resolve(struct theme *theme, const struct record *record,
+                                 struct box screen, bool mono_screen) {
+	theme_init(theme, record, screen, mono_screen, NULL);
+}
+
+/* For a mono theme: the ink of that colour's hue, if it has one that shows on tiles, or `plain`. */
+uint32_t theme_ink(const struct theme *theme, uint32_t color, uint32_t plain);
 
 /* The colour of a chart's series. The first is the accent. */
 uint32_t theme_series_color(const struct theme *theme, size_t series);

@@ -128,8 +128,8 @@ class CameraHandler(socketserver.StreamRequestHandler):
             method = lines[0].split()[0]
             self.server.requests.append(method)
             status, extra, body = self.answer(method, headers)
-            self.wfile.write(f"RTSP/1.0 {status}\r\nCSeq: {headers['CSeq']}\r\nSession: 1\r\n{extra}"
-                             f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+            self.wfile.write(f"RTSP/1.0 {status}\r\nCSeq: {headers['CSeq']}\r\nSession: 1\r\n"
+                             f"{extra}Content-Length: {len(body)}\r\n\r\n{body}".encode())
             if method == "PLAY" and self.interleaved:
                 threading.Thread(target=self.stream, daemon=True).start()
 
@@ -146,8 +146,8 @@ class CameraHandler(socketserver.StreamRequestHandler):
         if method == "DESCRIBE":
             sets = ",".join(base64.b64encode(unit).decode() for unit in self.server.parameters)
             return "200 OK", "Content-Type: application/sdp\r\n", (
-                "v=0\r\ns=Door\r\nm=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\n"
-                f"a=fmtp:96 packetization-mode=1;sprop-parameter-sets={sets}\r\na=control:video\r\n")
+                "v=0\r\ns=Door\r\nm=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\na=control:1\r\n"
+                f"a=fmtp:96 packetization-mode=1;sprop-parameter-sets={sets}\r\n")
         if method == "SETUP":
             self.interleaved = "TCP" in headers["Transport"]
             return "200 OK", f"Transport: {headers['Transport']}\r\n", ""
