@@ -60,7 +60,7 @@ static bool check_limits(const struct format *format, const struct value *value,
 /* Limits of days that fall, as in warn=30d crit=7d, count down to a date such as an expiry. */
 static bool check_age(const struct format *format, double age, struct error *error) {
 	bool counts_down =
-		format->as == AS_AGO && !format->critical.is_band && format->critical.low >= DAY_SECONDS;
+		format->as == AS_AGO && !format->crit.is_band && format->crit.low >= DAY_SECONDS;
 	return !(counts_down || format_is_unexpected_future(format, age)) ||
 	       error_set(error, ERROR_BAD_VALUE, "as",
 	                 "%sas=ago judges how long ago a time was; as=until judges how long is left",

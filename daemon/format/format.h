@@ -47,8 +47,7 @@ struct format {
 	bool si;
 	int decimals;    /* Below 0, as few as it takes. */
 	double min, max; /* NAN where not given. For times, these and the limits are in seconds. */
-	double warn, crit;
-	struct format_limit warning, critical;
+	struct format_limit warn, crit;
 	bool reads_quantities; /* Otherwise only a plain number is one, and "4G" is a word. */
 	bool rounds_freely;    /* Set it for a number that is easing, so that no digits flicker. */
 

@@ -97,7 +97,7 @@ static struct format_limit read_limit(struct format *format, enum field_id field
 
 /* Whether low is bad for the limits that are one number. */
 static bool is_low_bad(const struct format *format) {
-	const struct format_limit *warn = &format->warning, *crit = &format->critical;
+	const struct format_limit *warn = &format->warn, *crit = &format->crit;
 	if (warn->is_band) {
 		return crit->high <= warn->low || (isnan(warn->high) && !isnan(warn->low));
 	}
@@ -116,15 +116,13 @@ static void turn_low(struct format_limit *limit) {
 void limits_read(struct format *format, const char *value_unit) {
 	format->bad_limit = FIELD_NONE;
 	format->limit_fault = LIMIT_SOUND;
-	format->warning = read_limit(format, F_WARN, value_unit);
-	format->critical = read_limit(format, F_CRIT, value_unit);
+	format->warn = read_limit(format, F_WARN, value_unit);
+	format->crit = read_limit(format, F_CRIT, value_unit);
 	format->min = read_limit(format, F_MIN, value_unit).high;
 	format->max = read_limit(format, F_MAX, value_unit).high;
-	format->warn = format->warning.high;
-	format->crit = format->critical.high;
 	if (is_low_bad(format)) {
-		turn_low(&format->warning);
-		turn_low(&format->critical);
+		turn_low(&format->warn);
+		turn_low(&format->crit);
 	}
 }
 
@@ -154,7 +152,7 @@ int format_thresholds(const struct format *format,
 	int count = 0;
 	for (enum severity severity = SEVERITY_WARN; severity <= SEVERITY_CRIT; severity++) {
 		const struct format_limit *limit =
-			severity == SEVERITY_WARN ? &format->warning : &format->critical;
+			severity == SEVERITY_WARN ? &format->warn : &format->crit;
 		int side = limit->is_band ? -1 : 1;
 		count =
 			insert_threshold(out, count, (struct format_threshold){limit->low, severity, -side});
@@ -177,8 +175,8 @@ enum severity format_severity(const struct format *format, double number) {
 	    format_is_unexpected_future(format, number)) {
 		return SEVERITY_UNKNOWN;
 	}
-	return is_past(&format->critical, number)                           ? SEVERITY_CRIT
-	       : is_past(&format->warning, number)                          ? SEVERITY_WARN
+	return is_past(&format->crit, number)                               ? SEVERITY_CRIT
+	       : is_past(&format->warn, number)                             ? SEVERITY_WARN
 	       : format->bad_limit == F_WARN || format->bad_limit == F_CRIT ? SEVERITY_UNKNOWN
 	                                                                    : SEVERITY_OK;
 }

@@ -438,8 +438,8 @@ static void test_no_text_reads_as_the_other_side_of_a_threshold(void) {
 		struct buffer record = {0};
 		struct format format = format_of(&record, members);
 		double whole = share ? 1 : 100,
-			   targets[] = {fmax(format.warning.low, format.warning.high),
-		                    fmax(format.critical.low, format.critical.high), 0, whole};
+			   targets[] = {fmax(format.warn.low, format.warn.high),
+		                    fmax(format.crit.low, format.crit.high), 0, whole};
 		double number = random_near(&seed, targets[random_int(&seed, 0, 3)]);
 		struct shown shown;
 		format_show_number(&format, number, &shown);

@@ -16,9 +16,6 @@ static struct rect placed_box(struct draw_context *context) {
 
 static bool prepare_icon(struct draw_context *context) {
 	const char *name = record_text(context->record, F_ICON_NAME);
-	if (!name) {
-		return card_draw_blank(context);
-	}
 	if (!context->dry_run && !draw_check_icon(context, name, "name")) {
 		return false;
 	}

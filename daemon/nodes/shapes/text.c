@@ -117,8 +117,9 @@ static bool draw(struct draw_context *context, const struct pen *pen,
 	return !context->pending;
 }
 
-static bool add_layout(struct draw_context *context, const struct text_layout *layout,
-                       struct rect box) {
+/* `card` is NULL unless the text is a tile. */
+static bool add_layout(struct draw_context *context, const struct card *card,
+                       const struct text_layout *layout, struct rect box) {
 	struct rect bounds = {box.x + layout->bounds.x, box.y + layout->bounds.y, layout->bounds.w,
 	                      layout->bounds.h};
 	struct draw_paint fill, outline;
@@ -140,6 +141,15 @@ static bool add_layout(struct draw_context *context, const struct text_layout *l
 		                   ? theme_palette(context->theme, palette)
 		                   : NULL,
 		};
+		struct paint halo;
+		if (card && !record_find(context->record, F_STROKE) &&
+		    !record_find(context->record, F_SHADOW)) {
+			struct text_effects legible =
+				card_text_effects(card, layout->size, fill.pen.paint, &halo);
+			effects.outline = legible.outline;
+			effects.stroke = legible.stroke;
+			effects.shadow = legible.shadow;
+		}
 		added = draw(context, &fill.pen, layout, box, &effects);
 		draw_paint_finish(&outline);
 	}
@@ -148,9 +158,6 @@ static bool add_layout(struct draw_context *context, const struct text_layout *l
 }
 
 static bool prepare_text(struct draw_context *context) {
-	if (!record_find(context->record, F_TEXT)) {
-		return card_draw_blank(context);
-	}
 	struct card card;
 	if (context->tile) {
 		card_open(&card, context, SEVERITY_OK);
@@ -164,7 +171,7 @@ static bool prepare_text(struct draw_context *context) {
 		return false;
 	}
 	struct rect box = context->tile ? card.body : draw_stand_upright(context, box_of(context));
-	bool added = add_layout(context, layout, box);
+	bool added = add_layout(context, context->tile ? &card : NULL, layout, box);
 	text_layout_unref(layout);
 	return added;
 }
@@ -172,9 +179,6 @@ static bool prepare_text(struct draw_context *context) {
 static struct point measure_text(struct draw_context *context) {
 	struct card card;
 	card_open(&card, context, SEVERITY_OK);
-	if (!record_find(context->record, F_TEXT)) {
-		return card_size_around(&card, (struct point){2 * card.font_size, card_title_size(&card)});
-	}
 	struct text_box box = text_box_of(context->record, (struct rect){.w = fmax(card.body.w, 1)});
 	const struct text_layout *layout = lay_out(context, tile_style(&card), box);
 	struct point size = {0};
