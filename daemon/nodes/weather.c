@@ -15,12 +15,13 @@ uint32_t weather_icon_color(const struct card *card, const char *name, uint32_t 
 		{"", 0xffaab2c5, 0xff667085},
 	};
 	const char *kind = strcasestr(name, "weather");
-	if (!kind || card->colors.mono || card->context->stale || card->severity == SEVERITY_CRIT) {
+	if (!kind || card->context->stale || card->severity == SEVERITY_CRIT) {
 		return plain;
 	}
 	size_t i = 0;
 	while (!strcasestr(kind, kinds[i].word)) {
 		i++;
 	}
-	return theme_is_light(card->colors.text) ? kinds[i].on_dark : kinds[i].on_light;
+	return card_tint(card,
+	                 theme_is_light(card->colors.text) ? kinds[i].on_dark : kinds[i].on_light);
 }

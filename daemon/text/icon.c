@@ -179,7 +179,7 @@ static bool draw_named(struct drawing *drawing, const struct pen *pen, struct fo
 		struct path path;
 		path_init(&path, fonts->budget);
 		glyph_trace(&(struct glyph_request){icon.face, icon.glyph, square.w}, origin, NULL, &path);
-		drawing_add_fill(drawing, pen, &path, FILL_NONZERO);
+		drawing_add_lettering(drawing, pen, &path);
 		path_finish(&path);
 		cache_unref(&icon.face->entry);
 	}

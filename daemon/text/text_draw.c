@@ -89,7 +89,8 @@ static void add_picture(struct text_drawer *drawer, const struct glyph *glyph,
 	pen.transform = matrix_then(enlarge, to_screen);
 	pen.paint = (struct paint){PAINT_BITMAP, .texture = {glyph->bitmap, pen.transform}};
 	struct rect rect = {0, 0, glyph->bitmap->width, glyph->bitmap->height};
-	drawing_add_rect(drawer->drawing, &pen, rect, 0, 0, FALLOFF_LINEAR);
+	const struct paint *text = &drawer->pen.paint;
+	drawing_add_symbol(drawer->drawing, &pen, rect, text->type == PAINT_SOLID ? text->color : 0);
 }
 
 static struct glyph *get_glyph(struct text_drawer *drawer, const struct glyph_request *request) {
@@ -205,7 +206,7 @@ static void fill_outlines(struct text_drawer *drawer) {
 		select_span(drawer, layout->glyphs[first].span);
 		struct pen pen = drawer->pen;
 		pen.aliased |= layout->mono;
-		drawing_add_fill(drawer->drawing, &pen, &path, FILL_NONZERO);
+		drawing_add_lettering(drawer->drawing, &pen, &path);
 		if ((points += path.count) > LIMIT_POINTS && !drawer->drawing->fault) {
 			drawer->drawing->fault = DRAWING_TOO_MANY_POINTS;
 		}

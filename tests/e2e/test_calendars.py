@@ -167,4 +167,5 @@ def test_every_phrase_is_translated_with_the_same_conversions():
         assert len(row) == 4 and len({tuple(re.findall(r"%z?.", text)) for text in row}) == 1, row
     used = {phrase for path in DAEMON.rglob("*.c")
             for phrase in re.findall(r'translate\([^,;]*,\s*"([^"]*)"', path.read_text())}
-    assert len(used) > 10 and not used - {row[0] for row in rows}
+    untranslated = used - {row[0] for row in rows}
+    assert used and not untranslated

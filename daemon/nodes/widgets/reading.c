@@ -48,14 +48,14 @@ struct reading reading_of_word(const char *word) {
 }
 
 struct paint reading_paint(const struct card *card, const struct shown *shown, struct paint plain) {
-	if (card->context->stale || card->colors.mono) {
+	if (card->context->stale || (card->colors.mono && !card->colors.inks)) {
 		return plain;
 	}
 	if (severity_is_alarm(shown->severity)) {
 		return paint_solid(card_severity_color(card, shown->severity));
 	}
 	if (shown->color) {
-		return paint_solid(shown->color);
+		return paint_solid(card_tint(card, shown->color));
 	}
 	if (shown->is_off || shown->severity == SEVERITY_MISSING) {
 		return paint_solid(card->colors.muted);
