@@ -194,6 +194,10 @@ static void host_sync(struct host *host, int screen, struct waiter *waiter) {
 	frames_sync(&screen_of(host, screen)->frames, waiter);
 }
 
+static void host_announce_pages(struct host *host) {
+	screens_announce_pages(&daemon_of(host)->screens);
+}
+
 static void host_quit(struct host *host, bool keep) {
 	daemon_of(host)->keep_picture = keep;
 	stop(daemon_of(host));
@@ -204,6 +208,7 @@ static const struct host_interface host_interface = {
 	.scene_changed = host_scene_changed,
 	.sync = host_sync,
 	.save = host_save,
+	.announce_pages = host_announce_pages,
 	.quit = host_quit,
 };
 
@@ -212,6 +217,15 @@ static void handle_stale(void *data, const char *id) {
 	struct buffer members = budget_buffer_with_reserve(&daemon->budget);
 	json_put_string(&members, "id", id);
 	server_send_event(&daemon->server, EVENT_STALE, &members);
+	buffer_finish(&members);
+}
+
+static void handle_sight(void *data, const char *id, bool in_sight) {
+	struct daemon *daemon = data;
+	struct buffer members = budget_buffer_with_reserve(&daemon->budget);
+	json_put_string(&members, "id", id);
+	json_put_boolean(&members, "value", in_sight);
+	server_send_event(&daemon->server, EVENT_SIGHT, &members);
 	buffer_finish(&members);
 }
 
@@ -227,7 +241,7 @@ static void handle_clock_jump(void *data) {
 	host_scene_changed(&daemon->host);
 }
 
-static const struct scene_listener scene_listener = {handle_stale, handle_decoded};
+static const struct scene_listener scene_listener = {handle_stale, handle_sight, handle_decoded};
 
 static struct event_base *create_loop(void) {
 	struct event_config *config = event_config_new();

@@ -8,6 +8,7 @@
 #include "scene/loading.h"
 
 #define RETRY_SECONDS 1
+#define LEAST_TRANSITION_FPS 10
 /* A frame takes several threads once one has spent the first and would need the second more. */
 #define SAMPLE_SECONDS 0.0002
 #define HEAVY_SECONDS 0.003
@@ -35,6 +36,9 @@ static double next_start(const struct frames *frames) {
 	double now = scene_now(scene);
 	if (frames->display_changed) {
 		return frames->rested_at;
+	}
+	if (frames->owes_refresh) {
+		return 0;
 	}
 	if (!is_visible(frames)) {
 		return scene->next_expiry <= now ? 0 : NEVER;
@@ -153,9 +157,11 @@ static enum progress advance(struct frames *frames, double deadline) {
 	struct scene *scene = frames->host->scene;
 	if (frames->phase == FRAMES_IDLE) {
 		bool ready = (!frames->display_changed || follow_display(frames)) && is_visible(frames);
+		frames->owes_refresh = false;
 		scene_expire(scene);
 		scene_sweep_images(scene);
 		if (!ready) {
+			frames->refreshed(frames, false);
 			frames->capped_until = 0;
 			waiters_release(&frames->next_syncs, NULL);
 			return PROGRESS_DONE;
@@ -171,6 +177,7 @@ static enum progress advance(struct frames *frames, double deadline) {
 		if (view_refresh(frames->view, deadline) == PROGRESS_MORE) {
 			return PROGRESS_MORE;
 		}
+		frames->refreshed(frames, true);
 		if (!begin_frame(frames)) {
 			frames->phase = FRAMES_IDLE;
 			waiters_release(&frames->these_syncs, NULL);
@@ -217,6 +224,11 @@ static void take_turn(struct task *task, double deadline) {
 	/* Animation rests for as long as it worked, so it takes half the time at most. */
 	frames->rested_at = frames->display_changed ? frames->rested_at : end + frames->busy_seconds;
 	task_unlock(task, LOCK_SCENE);
+	frames_plan(frames);
+}
+
+void frames_refresh_soon(struct frames *frames) {
+	frames->owes_refresh = true;
 	frames_plan(frames);
 }
 
@@ -267,6 +279,8 @@ bool frames_init(struct frames *frames, struct event_base *loop, struct schedule
                  struct host *host, struct display *display, struct view *view,
                  struct painters *painters) {
 	*frames = (struct frames){.host = host, .display = display, .view = view, .painters = painters};
+	double max_fps = display_options(display)->max_fps;
+	view->pages.transition.too_slow = max_fps > 0 && max_fps < LEAST_TRANSITION_FPS;
 	host->framed_at[view->index] = NAN;
 	task_init(&frames->task, scheduler, take_turn);
 	list_init(&frames->next_syncs);

@@ -23,7 +23,7 @@ struct frames {
 		FRAMES_COMPOSING,
 		FRAMES_IN_FLIGHT,
 	} phase;
-	bool display_changed;
+	bool display_changed, owes_refresh;
 	struct region repaint; /* What is left of this frame, after `bands`. */
 	struct bands bands;
 	double composing_seconds; /* On one thread, for these pixels. */
@@ -34,6 +34,8 @@ struct frames {
 	double shown_time;   /* The scene clock's time in the last frame. */
 	double capped_until; /* On the scene clock: --max-fps allows no frame before this. */
 	bool ignores_cap;
+	/* Called with the view refreshed, or with `lit` false while the display shows nothing. */
+	void (*refreshed)(struct frames *frames, bool lit);
 
 	struct list next_syncs,
 		these_syncs; /* Of struct waiter: for the next frame, and for this one. */
@@ -48,6 +50,9 @@ void frames_finish(struct frames *frames);
 
 /* Call it whenever the scene may have changed. */
 void frames_plan(struct frames *frames);
+
+/* Has the view refreshed, and so `refreshed` called, even if nothing has changed. */
+void frames_refresh_soon(struct frames *frames);
 
 /* Releases the waiter once the scene as it is now is on the display; with none, at once. */
 void frames_sync(struct frames *frames, struct waiter *waiter);

@@ -52,8 +52,7 @@ static void compose_bands(void *data, int index) {
 		if (!bands_left(&bands)) {
 			return;
 		}
-		struct surface strip =
-			view_compose_layers(view, painter, bands_take(&bands), view->stack_count);
+		struct surface strip = view_compose_with(view, painter, bands_take(&bands));
 		display_write(round->display, &strip);
 	} while (bands_lap(&bands) < round->deadline);
 }

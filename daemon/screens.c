@@ -28,6 +28,10 @@ static void handle_presented(void *data) {
 	frames_presented(&screen->frames);
 }
 
+static void handle_refreshed(struct frames *frames, bool lit) {
+	sight_announce(CONTAINER_OF(frames, struct screen, frames)->all, frames->view->index, lit);
+}
+
 static void handle_input(void *data, const struct input_action *action) {
 	struct screens *screens = data;
 	interaction_handle_input(&screens->interaction, action);
@@ -83,6 +87,7 @@ static bool add_screen(struct screens *screens, struct view *view, const struct 
 		log_error("no memory or file descriptors for the screen");
 		return false;
 	}
+	screen->frames.refreshed = handle_refreshed;
 	frames_display_changed(&screen->frames);
 	return !screen->frames.display_changed;
 }
@@ -133,5 +138,12 @@ void screens_finish(struct screens *screens, bool keep) {
 void screens_plan(struct screens *screens) {
 	for (int i = 0; i < screens->count; i++) {
 		frames_plan(&screens->each[i].frames);
+	}
+}
+
+void screens_announce_pages(struct screens *screens) {
+	for (struct screen *screen = screens->each; screen < screens->each + screens->count; screen++) {
+		screen->sight.is_known = false;
+		frames_refresh_soon(&screen->frames);
 	}
 }

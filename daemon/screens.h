@@ -5,12 +5,14 @@
 #include "options.h"
 #include "output/seat.h"
 #include "server/server.h"
+#include "sight.h"
 
 /* What shows one view: its display, and the frames that go there. */
 struct screen {
 	struct screens *all;
 	struct display *display;
 	struct frames frames;
+	struct sight sight;
 };
 
 /* A screen's index is that of its view. */
@@ -36,3 +38,6 @@ void screens_finish(struct screens *screens, bool keep);
 
 /* Call it whenever the scene may have changed. */
 void screens_plan(struct screens *screens);
+
+/* Has the event `page` sent again, for a new subscriber. */
+void screens_announce_pages(struct screens *screens);

@@ -24,7 +24,8 @@ const struct handler *handler_for(const struct record *record) {
 		[OP_SAVE] = &save_handler,           [OP_QUIT] = &quit_handler,
 		[OP_ADVANCE] = &advance_handler,     [OP_ASK] = &overlay_handler,
 		[OP_TOAST] = &overlay_handler,       [OP_TAP] = &tap_handler,
-		[OP_DECLARE] = &declare_handler,
+		[OP_DECLARE] = &declare_handler,     [OP_PAGE] = &page_handler,
+		[OP_SIGHT] = &sight_handler,
 	};
 	const struct handler *handler = handlers[record_op(record)];
 	if (handler) {

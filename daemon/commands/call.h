@@ -121,7 +121,7 @@ bool call_check_image(struct call *call);
 extern const struct handler paint_handler, load_handler, unload_handler, measure_handler;
 extern const struct handler object_handler, set_handler, remove_handler, show_handler,
 	theme_handler;
-extern const struct handler declare_handler;
+extern const struct handler declare_handler, page_handler, sight_handler;
 extern const struct handler get_handler, list_handler, dump_handler;
 extern const struct handler read_handler, screenshot_handler, info_handler;
 extern const struct handler ping_handler, sync_handler, quiet_handler, subscribe_handler;

@@ -23,11 +23,14 @@ static enum progress run_quiet(struct call *call) {
 
 static enum progress run_subscribe(struct call *call) {
 	const struct value *events = record_find(call->record, F_EVENTS);
-	call->preferences->events = events ? 0 : ~0u;
+	call->preferences->events = events ? 0 : ~(1u << EVENT_PAGE | 1u << EVENT_SIGHT);
 	if (events) {
 		value_for_each(event, events) {
 			call->preferences->events |= 1u << event->keyword;
 		}
+	}
+	if (call->preferences->events & 1u << EVENT_PAGE) {
+		call->host->interface->announce_pages(call->host);
 	}
 	return PROGRESS_DONE;
 }

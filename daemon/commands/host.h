@@ -18,6 +18,8 @@ struct host_interface {
 	/* These two put the waiter on a list, and release it when the work is done. */
 	void (*sync)(struct host *host, int screen, struct waiter *waiter);
 	void (*save)(struct host *host, struct waiter *waiter);
+	/* Has the event `page` sent again for each screen. */
+	void (*announce_pages)(struct host *host);
 	void (*quit)(struct host *host, bool keep);
 };
 

@@ -1,4 +1,4 @@
-/* Commands that make, change and remove objects, and choose how they are shown. */
+/* Commands that make, change and remove objects, and set their theme. */
 
 #include <string.h>
 
@@ -121,28 +121,6 @@ static enum progress run_remove(struct call *call) {
 	return PROGRESS_DONE;
 }
 
-static bool check_show(struct call *call) {
-	return record_mentions(call->record, F_PAGE) || record_mentions(call->record, F_CYCLE) ||
-	       record_mentions(call->record, F_SWIPE) ||
-	       error_set(&call->error, ERROR_MISSING_FIELD, "page", "show needs page, cycle or swipe");
-}
-
-static enum progress run_show(struct call *call) {
-	const struct tree *tree = &call->scene->tree;
-	const char *page = record_text(call->record, F_PAGE);
-	if (page && !tree_has_page(tree, page)) {
-		struct suggestion suggestion = {.typed = page};
-		error_set(&call->warning, ERROR_NOT_FOUND, "page", "no object is on the page \"%s\"%s",
-		          page, index_suggest(&tree->pages, &suggestion));
-	}
-	scene_for_each_view(view, call->scene) {
-		if (call_is_for(call, view)) {
-			scene_show(call->scene, view, call->record);
-		}
-	}
-	return PROGRESS_DONE;
-}
-
 static bool dry_run_theme(struct call *call) {
 	return scene_check_theme(call->record, &call->error);
 }
@@ -154,6 +132,5 @@ static enum progress run_theme(struct call *call) {
 const struct handler object_handler = {.check = check_object, .run = run_object};
 const struct handler set_handler = {.check = check_object, .run = run_set};
 const struct handler remove_handler = {.check = check_remove, .run = run_remove};
-const struct handler show_handler = {.check = check_show, .run = run_show};
 const struct handler theme_handler = {
 	.run = run_theme, .dry_run = dry_run_theme, .depends_on_painting = true};

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "images/image.h"
+#include "model/tree.h"
 #include "protocol/encode.h"
 #include "protocol/json_writer.h"
 
@@ -54,6 +55,15 @@ bool node_is_within(const struct node *node, const struct node *ancestor) {
 		node = node->parent;
 	}
 	return node;
+}
+
+bool node_suits_page(const struct node *node, const char *page) {
+	for (; !node_is_root(node); node = node->parent) {
+		if (node->page && (!page || strcmp(node->page->name, page) != 0)) {
+			return false;
+		}
+	}
+	return true;
 }
 
 bool record_is_tile(const struct record *record) {

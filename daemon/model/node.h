@@ -25,12 +25,14 @@ struct node {
 	uint64_t serial;         /* Higher for a node that was made later. */
 
 	double z;          /* Its `z`, kept here since sorting reads it often. */
+	int last_width;    /* Of its box, in the last layout that showed it. */
 	double screenfuls; /* What it costs to paint. */
 
 	double created_at;
 	double renewed_at; /* -INFINITY when nobody knows. */
 	double expires_at; /* NEVER once it has expired. */
 	bool stale;
+	bool in_sight;        /* A lit screen shows it. This is kept only if node_can_play. */
 	bool told_stale;      /* A command said `stale`, and it has not been renewed since. */
 	bool abandoned;       /* The client that held its declaration is gone. */
 	bool unfed;           /* It is abandoned, has a `source`, and has not been renewed since. */
@@ -62,6 +64,11 @@ static inline bool node_is_overlay(const struct node *node) {
 	return record_is(node->record, OP_IS_OVERLAY);
 }
 
+/* Whether it is a picture or a video, which a player may feed. */
+static inline bool node_can_play(const struct node *node) {
+	return record_op(node->record) == OP_IMAGE || record_op(node->record) == OP_VIDEO;
+}
+
 /* Whether it is `handled` by a client that is gone, so that a touch would do nothing. */
 static inline bool node_lacks_handler(const struct node *node) {
 	return node->abandoned && record_boolean(node->record, F_HANDLED);
@@ -72,6 +79,9 @@ struct node *node_next(const struct node *node);
 
 /* Whether it is `ancestor`, or is inside it at any depth. */
 bool node_is_within(const struct node *node, const struct node *ancestor);
+
+/* Whether neither it nor a group around it names another page. `page` may be NULL. */
+bool node_suits_page(const struct node *node, const char *page);
 
 /* Whether a layout gives it its box, and not its own x and y. */
 bool record_is_tile(const struct record *record);

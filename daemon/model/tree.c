@@ -15,7 +15,9 @@ void tree_init(struct tree *tree, struct budget *budget) {
 
 void tree_trim(struct tree *tree) {
 	index_finish(&tree->by_id);
-	index_finish(&tree->pages);
+	if (!tree->pages.count) {
+		index_finish(&tree->pages);
+	}
 	tree->screenfuls = 0;
 }
 
@@ -35,6 +37,7 @@ bool tree_reserve(struct tree *tree, size_t count) {
 
 void tree_add(struct tree *tree, struct node *node, struct node *parent) {
 	index_add(&tree->by_id, tree->budget, node->id, node);
+	tree->player_count += node_can_play(node);
 	node->serial = ++tree->last_serial;
 	tree_move(node, parent);
 }
@@ -62,10 +65,17 @@ struct page *tree_hold_page(struct tree *tree, const char *name) {
 	return page;
 }
 
-void tree_release_page(struct tree *tree, struct page *page) {
-	if (page && --page->node_count == 0) {
+void tree_drop_page_if_unused(struct tree *tree, struct page *page) {
+	if (!page->node_count && !page->settings) {
 		index_remove(&tree->pages, page->name);
 		budget_free(page);
+	}
+}
+
+void tree_release_page(struct tree *tree, struct page *page) {
+	if (page) {
+		page->node_count--;
+		tree_drop_page_if_unused(tree, page);
 	}
 }
 
@@ -82,6 +92,7 @@ void tree_remove(struct tree *tree, struct node *node) {
 	unlist(tree, node);
 	list_remove(&node->sibling_link);
 	index_remove(&tree->by_id, node->id);
+	tree->player_count -= node_can_play(node);
 	tree->screenfuls -= node->screenfuls;
 }
 
@@ -98,16 +109,6 @@ void tree_set_record(struct tree *tree, struct node *node, struct record *record
 	if (record_names_image(record, NULL)) {
 		list_append(&tree->image_users, &node->image_link);
 	}
-}
-
-const char *tree_page_after(const struct tree *tree, const char *name) {
-	for (size_t i = index_locate(&tree->pages, name); i < tree->pages.count; i++) {
-		const struct page *page = tree->pages.entries[i].item;
-		if (page->visible_count && strcmp(page->name, name) != 0) {
-			return page->name;
-		}
-	}
-	return NULL;
 }
 
 /* How many groups deep it is, counting itself. */

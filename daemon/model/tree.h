@@ -3,9 +3,12 @@
 #include "base/index.h"
 #include "model/node.h"
 
-/* A page exists for as long as a node names it. */
+/* A page exists for as long as a node names it, or it has settings. See page.h. */
 struct page {
 	size_t node_count, visible_count;
+	struct record *settings; /* Its `page` commands, merged. NULL if it has none. */
+	double order;
+	bool resting; /* Its settings keep it out of the cycle now. */
 	char name[];
 };
 
@@ -19,6 +22,9 @@ struct tree {
 	struct list image_users; /* The nodes whose records name a loaded image. */
 	double screenfuls;       /* What all the nodes cost to paint. */
 	uint64_t last_serial;
+	size_t timed_page_count; /* The pages that have a `for`. */
+	uint64_t page_revision;  /* Counts changes to pages' settings, and to which are due. */
+	size_t player_count;     /* The nodes for which node_can_play holds. */
 };
 
 /* Declares `item`, and visits each group before its members. The body must remove none. */
@@ -53,16 +59,12 @@ struct page *tree_hold_page(struct tree *tree, const char *name);
 /* Takes NULL. */
 void tree_release_page(struct tree *tree, struct page *page);
 
+/* Frees it if it has neither nodes nor settings. */
+void tree_drop_page_if_unused(struct tree *tree, struct page *page);
+
 /* Gives a node a new record, and takes over the hold on the page that this names, if any. */
 void tree_set_record(struct tree *tree, struct node *node, struct record *record,
                      struct page *page);
-
-static inline bool tree_has_page(const struct tree *tree, const char *name) {
-	return index_find(&tree->pages, name);
-}
-
-/* The first page after this name that has a visible node, or NULL. */
-const char *tree_page_after(const struct tree *tree, const char *name);
 
 /*
  * Refuses to give `record` to the node of its id if groups would then nest badly. `old` is the

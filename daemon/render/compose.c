@@ -75,3 +75,13 @@ struct surface view_compose_layers(const struct view *view, const struct painter
 	}
 	return strip;
 }
+
+struct surface view_compose_with(const struct view *view, const struct painter *painter,
+                                 struct box band) {
+	if (!page_transition_runs(&view->pages.transition)) {
+		return view_compose_layers(view, painter, band, view->stack_count);
+	}
+	struct surface strip = painter_strip(painter, 0, band);
+	page_transition_compose(&view->pages.transition, &strip);
+	return strip;
+}

@@ -13,7 +13,11 @@ struct bands view_bands(const struct view *view, struct box box);
 struct surface view_compose_layers(const struct view *view, const struct painter *painter,
                                    struct box band, size_t layers);
 
-/* All the layers, on the loop's thread. */
+/* The same for the screen as it shows: all the layers, or a transition between two pages. */
+struct surface view_compose_with(const struct view *view, const struct painter *painter,
+                                 struct box band);
+
+/* On the loop's thread. */
 static inline struct surface view_compose(const struct view *view, struct box band) {
-	return view_compose_layers(view, &view->painter, band, view->stack_count);
+	return view_compose_with(view, &view->painter, band);
 }

@@ -29,8 +29,10 @@ void scene_finish(struct scene *scene) {
 	if (!scene->listener) {
 		return;
 	}
+	tree_forget_page_settings(&scene->tree);
 	scene_remove_all(scene);
 	scene_for_each_view(view, scene) {
+		page_transition_cancel(&view->pages.transition);
 		view_finish(view);
 		free(view);
 	}
@@ -64,6 +66,7 @@ bool scene_resize(struct scene *scene, struct view *view, int width, int height,
 		if (!view_resize(view, screen, mono)) {
 			return false;
 		}
+		page_transition_cancel(&view->pages.transition);
 		view_set_theme(view, scene->theme);
 		painting_extend_base(view, (struct box){kept.x1, 0, screen.x1, kept.y1});
 		painting_extend_base(view, (struct box){0, kept.y1, screen.x1, screen.y1});
@@ -108,15 +111,11 @@ bool scene_set_theme(struct scene *scene, const struct record *update, struct er
 	return true;
 }
 
-void scene_show(struct scene *scene, struct view *view, const struct record *show) {
-	view_show(view, show);
-	scene->revision++;
-}
-
-void scene_turn_to(struct scene *scene, struct view *view, const char *page) {
-	pages_turn_to(&view->pages, page, scene_now(scene));
-	view->needs_layout = true;
-	scene->revision++;
+void scene_set_in_sight(struct scene *scene, struct node *node, bool in_sight) {
+	if (node->in_sight != in_sight) {
+		node->in_sight = in_sight;
+		scene->listener->sight(scene->listener_data, node->id, in_sight);
+	}
 }
 
 void scene_put_behind(struct scene *scene, struct node *node, struct node *sibling) {
@@ -147,6 +146,7 @@ void scene_remove(struct scene *scene, struct node *node) {
 		view_layout_remove(view, node);
 		view_detach(view, node);
 	}
+	scene_set_in_sight(scene, node, false);
 	scene->stale_count -= node->stale;
 	scene->structure_revision += node_survives_restart(node);
 	tree_remove(&scene->tree, node);
@@ -207,6 +207,7 @@ void scene_clock_jumped(struct scene *scene) {
 	scene_for_each_view(view, scene) {
 		view_clock_jumped(view);
 	}
+	scene_review_pages(scene);
 	/* The times in the last save may be by a clock that was wrong. */
 	scene->revision += scene->tree.by_id.count > 0;
 }
@@ -232,5 +233,6 @@ void scene_expire(struct scene *scene) {
 	if (now >= scene->next_expiry) {
 		scene->next_expiry = NEVER;
 		expire_members(scene, &scene->tree.root, now);
+		scene_review_pages(scene);
 	}
 }

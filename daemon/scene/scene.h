@@ -5,6 +5,7 @@
 
 struct scene_listener {
 	void (*stale)(void *data, const char *id);
+	void (*sight)(void *data, const char *id, bool in_sight);
 	/* An image's decoding has ended, so whatever answered PROGRESS_WAIT may be tried again. */
 	void (*decoded)(void *data);
 };
@@ -21,8 +22,8 @@ struct scene {
 	void *listener_data;
 
 	size_t stale_count;
-	double next_expiry;          /* No node expires before this. */
-	uint64_t revision;           /* Counts changes by commands, apart from the canvas's own. */
+	double next_expiry; /* No node expires, and no page is due to come or go, before this. */
+	uint64_t revision;  /* Counts changes by commands, apart from the canvas's own. */
 	uint64_t structure_revision; /* Counts lasting nodes that came or went, and display settings. */
 	uint64_t person_revision;    /* Counts changes that a person made to a control. */
 };
@@ -60,7 +61,14 @@ bool scene_resize(struct scene *scene, struct view *view, int width, int height,
 bool scene_check_theme(const struct record *update, struct error *error);
 
 bool scene_set_theme(struct scene *scene, const struct record *update, struct error *error);
+
+/* These are in paging.c. The first two carry out checked commands. */
 void scene_show(struct scene *scene, struct view *view, const struct record *show);
+bool scene_set_page(struct scene *scene, const struct record *page, struct error *error);
+/* A node's player has said `ended`. */
+void scene_end_video(struct scene *scene, const struct node *node);
+/* Follows the pages' timetables, ends visits and returns home. */
+void scene_review_pages(struct scene *scene);
 /* For a page that a person chose. */
 void scene_turn_to(struct scene *scene, struct view *view, const char *page);
 
@@ -72,6 +80,8 @@ static inline void scene_note_persons_change(struct scene *scene) {
 /* Stacks a node just behind a sibling, if their `z` is the same. */
 void scene_put_behind(struct scene *scene, struct node *node, struct node *sibling);
 
+void scene_set_in_sight(struct scene *scene, struct node *node, bool in_sight);
+
 /* Has a node drawn again on every screen. */
 void scene_invalidate(struct scene *scene, struct node *node);
 
@@ -79,7 +89,7 @@ void scene_invalidate(struct scene *scene, struct node *node);
 void scene_remove(struct scene *scene, struct node *node);
 void scene_remove_all(struct scene *scene);
 
-/* Removes, or marks as stale, the nodes whose ttl has run out. */
+/* Removes, or marks as stale, the nodes whose ttl has run out, and reviews the pages. */
 void scene_expire(struct scene *scene);
 
 void scene_set_stale(struct scene *scene, struct node *node, bool stale);

@@ -378,6 +378,9 @@ static enum progress try_change(struct change *change) {
 		scene_invalidate(change->scene, change->node);
 	}
 	update_expiry(change);
+	if (node_can_play(change->node) && record_boolean(change->seen.update, F_ENDED)) {
+		scene_end_video(change->scene, change->node);
+	}
 	change->scene->revision++;
 	return PROGRESS_DONE;
 }

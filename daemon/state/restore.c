@@ -7,6 +7,7 @@
 
 #include "base/json_arena.h"
 #include "base/log.h"
+#include "model/timetable.h"
 #include "protocol/color.h"
 #include "protocol/decode.h"
 #include "protocol/json.h"
@@ -162,7 +163,11 @@ static bool restore_command(struct restore *restore, struct view *view, const cJ
 	if (record_op(record) == OP_THEME) {
 		return scene_set_theme(restore->scene, record, &restore->error);
 	}
-	if (record_op(record) == OP_SHOW) {
+	if (record_op(record) == OP_PAGE) {
+		return timetable_check(record, &restore->error) &&
+		       scene_set_page(restore->scene, record, &restore->error);
+	}
+	if (record_op(record) == OP_SHOW && !record_find(record, F_VISIT)) {
 		scene_show(restore->scene, view, record);
 		return true;
 	}

@@ -146,6 +146,12 @@ bool snapshot_init(struct snapshot *snapshot, struct scene *scene,
 		record_encode(open_line(snapshot), "command", scene->theme);
 		close_line(snapshot);
 	}
+	index_for_each(struct page, page, &scene->tree.pages) {
+		if (page->settings) {
+			record_encode(open_line(snapshot), "command", page->settings);
+			close_line(snapshot);
+		}
+	}
 	take_named_images(snapshot, &scene->resources);
 	scene_for_each_view(view, scene) {
 		take_screen(snapshot, view);

@@ -26,6 +26,11 @@ static void upgrade_command(cJSON *command) {
 			cJSON_DeleteItemFromObjectCaseSensitive(command, *name);
 		}
 	}
+	/* A chart's samples always had `times`, which did not give it a time axis then. */
+	if (op && strcmp(op, "chart") == 0 && json_member(command, "times") &&
+	    !json_member(command, "window")) {
+		cJSON_AddFalseToObject(command, "timed");
+	}
 }
 
 /* Format 2 kept the checksums of --scene alone. It had one of the op, which only the canvas needs.

@@ -35,7 +35,7 @@ FIELD(F_COMMANDS, "commands", "All the objects and settings that the owner decla
       LIST(0, LIMIT_JSON_VALUES))
 FIELD(F_STAY, "stay", "This connection holds the declaration, and is missed when it goes",
       BOOLEAN(false))
-FIELD(F_SPARE, "spare", "Ids that start with one of these stay, though they are not declared",
+FIELD(F_SPARE, "spare", "Ids that stay though they are not declared; host/ stands for host/*",
       TYPE_NAME, LIST(0, LIMIT_OBJECTS))
 FIELD(F_CHECK, "check", "Only finds the faults, and changes nothing", BOOLEAN(false))
 FIELD(F_IMAGES, "images", "Includes the named images", BOOLEAN(false))
@@ -49,7 +49,7 @@ OP(OP_SET, "set", "Changes any fields of an object", "set cpu 57 animate=300ms",
 OP(OP_REMOVE, "remove", "Removes an object, or all that match", "remove match='disk*'",
    .optional = FIELDS(F_ID, F_MATCH, F_OWNER))
 OP(OP_DECLARE, "declare", "Says all that an owner shows, and applies what has changed in that",
-   "declare owner=menu commands:='[{\"op\":\"stat\",\"id\":\"soup\",\"value\":4.5}]'",
+   "declare owner=menu commands:='[{\"op\":\"stat\",\"id\":\"soup\",\"value\":4.5}]'", OP_IS_QUERY,
    .required = FIELDS(F_OWNER, F_COMMANDS), .optional = FIELDS(F_STAY, F_SPARE, F_CHECK))
 OP(OP_GET, "get", "Answers an object's command, its stale, age and bounds, and what it shows",
    "get cpu", OP_IS_QUERY, .required = FIELDS(F_ID), .optional = FIELDS(F_SCREEN))

@@ -221,7 +221,8 @@ def test_a_missing_object_is_made_again_and_spared_ones_stay(boot):
             stat("host/a/x", group="host/a"))
     daemon.ok("set", id="host/a/x", value=7)
     daemon.ok("remove", id="s")
-    declare(daemon, stat("s", value=1), spare=["host/"])
+    assert declare(daemon, stat("s", value=1), spare=["host/"])["made"] == [0]
+    assert declare(daemon, spare=["host/a", "host/a/x", "s", "al"])["made"] == []
     assert ids(daemon) == ["all", "host/a", "host/a/x", "s"] and stored(daemon, "s")["value"] == 1
     daemon = boot()
     declare(daemon, stat("host/a/x", group="host/a"), group("host/a", group="all"))
@@ -291,6 +292,13 @@ def test_stale_holds_until_the_next_value(boot):
     assert state() == (True, None)
     daemon.ok("set", id="s", value=2)
     assert state() == (False, 0)
+    daemon.ok("set", id="s", stale=True)
+    daemon.ok("set", id="s", age=0)
+    assert state() == (False, 0)
+    daemon.ok("set", id="s", source="one")
+    assert stored(daemon, "s")["value"] == 2
+    daemon.ok("set", id="s", source="two")
+    assert "value" not in stored(daemon, "s")
 
 
 @pytest.mark.parametrize("restarts", [False, True])

@@ -88,9 +88,10 @@ void rig_init(struct rig *rig) {
 		.display_info = get_display,
 		.scene_changed = touched,
 		.sync = sync_now,
+		.announce_pages = touched,
 		.quit = carry_on,
 	};
-	static const struct scene_listener listener = {handle_stale, handle_decoded};
+	static const struct scene_listener listener = {handle_stale, NULL, handle_decoded};
 	static const struct interaction_listener people = {check_event, check_answer, check_settings};
 	if (!lasting.loop) {
 		start_lasting();

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "commands/declare/plan.h"
 #include "commands/request.h"
+#include "protocol/json_writer.h"
 
 static enum progress read_commands(struct plan *plan) {
 	const struct value *commands = record_get(plan->declare, F_COMMANDS);
@@ -77,9 +78,12 @@ static enum progress check_and_prune(struct plan *plan) {
 
 #define LAST_ROUND (LIMIT_GROUP_DEPTH + 2)
 
-/* Settings, then each group before its members, and last `show`, which asks about their pages. */
+/* Settings, then each group before its members, and last the settings that ask about their pages.
+ */
 static size_t round_of(const struct entry *entry) {
-	return entry->op == OP_SHOW ? LAST_ROUND : entry->is_object ? 1 + entry->depth : 0;
+	return entry->op == OP_SHOW || entry->op == OP_PAGE ? LAST_ROUND
+	       : entry->is_object                           ? 1 + entry->depth
+	                                                    : 0;
 }
 
 static enum progress apply_entry(struct plan *plan, struct entry *entry, size_t round) {
@@ -93,7 +97,19 @@ static enum progress apply_entries(struct plan *plan) {
 	return each_entry(plan, LAST_ROUND + 1, apply_entry);
 }
 
+static void put_made(const struct plan *plan) {
+	struct buffer *out = plan->call->results;
+	json_open(out, "made", '[');
+	plan_for_each(entry, plan) {
+		if (entry->made && !entry->refused) {
+			json_put_number(out, NULL, entry_command(entry, 0).index);
+		}
+	}
+	json_close(out, ']');
+}
+
 static enum progress finish(struct plan *plan) {
+	put_made(plan);
 	/* What could not be applied, as for want of memory, counts as a change the next time. */
 	plan_for_each(entry, plan) {
 		if (entry->refused) {

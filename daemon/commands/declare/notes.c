@@ -45,7 +45,7 @@ void notes_add(struct notes *notes, const struct record *command) {
 		}
 		return;
 	}
-	const char *id = record_text(command, F_ID);
+	const char *id = record_op(command) == OP_PAGE ? NULL : record_text(command, F_ID);
 	const struct node *node = id ? tree_find(&notes->scene->tree, id) : NULL;
 	buffer_append(&notes->serials, &(uint64_t){node ? node->serial : 0}, sizeof(uint64_t));
 	if (is_set && node) {
@@ -57,7 +57,7 @@ void notes_add(struct notes *notes, const struct record *command) {
 
 static bool still_holds(struct notes *notes, const struct record *command, uint64_t serial) {
 	const char *id = record_text(command, F_ID);
-	if (id) {
+	if (record_is(command, OP_IS_OBJECT)) {
 		const struct node *node = tree_find(&notes->scene->tree, id);
 		return node && node->serial == serial;
 	}

@@ -187,6 +187,7 @@ enum progress object_try(struct plan *plan, struct entry *entry) {
 }
 
 enum progress object_apply(struct plan *plan, struct entry *entry) {
+	entry->made |= !find_live(plan, entry);
 	return run_commands(plan, entry, false);
 }
 

@@ -132,7 +132,7 @@ static bool add_for_screens(struct plan *plan, struct declared_command command) 
 }
 
 bool op_is_setting(enum op_id op) {
-	return op == OP_THEME || op == OP_SHOW || op == OP_DISPLAY || op == OP_LOAD;
+	return op == OP_THEME || op == OP_SHOW || op == OP_PAGE || op == OP_DISPLAY || op == OP_LOAD;
 }
 
 bool record_is_declarable(const struct record *record) {
@@ -243,8 +243,9 @@ void plan_find_earlier(struct plan *plan) {
 }
 
 bool plan_spares(const struct plan *plan, const char *id) {
-	value_for_each(prefix, record_get(plan->declare, F_SPARE)) {
-		if (strncmp(id, value_text(prefix), prefix->length) == 0) {
+	value_for_each(spared, record_get(plan->declare, F_SPARE)) {
+		bool is_prefix = value_text(spared)[spared->length - 1] == '/';
+		if (strncmp(id, value_text(spared), spared->length + !is_prefix) == 0) {
 			return true;
 		}
 	}

@@ -29,6 +29,7 @@ struct entry {
 	bool refused; /* Only --scene goes on after that, without it. */
 
 	/* For an object. */
+	bool made;         /* It was not in the scene, or nothing of it could stay. */
 	bool afresh;       /* Its live values do not suit its new fields, so they go. */
 	const char *group; /* The group that its commands name, or NULL. */
 	int depth;         /* How many groups it will be in. */
@@ -105,7 +106,7 @@ void plan_find_earlier(struct plan *plan);
 /* NULL unless the new declaration has it. */
 struct entry *plan_find(const struct plan *plan, const char *kind, const char *name);
 
-/* Whether this id starts with one of the prefixes in `spare`. */
+/* Whether `spare` has this id, or a prefix of it that ends with a slash. */
 bool plan_spares(const struct plan *plan, const char *id);
 
 /* Whether a declaration that stays has this subject, and with a `field`, that field of it. */

@@ -100,7 +100,8 @@ static enum progress try_load(struct plan *plan, struct entry *entry) {
 	struct call *call = plan->call;
 	const struct named_image *live =
 		index_find(&plan->scene->resources.named_images.by_name, entry->name);
-	entry->due |= !live || live->unloaded;
+	entry->made = !live || live->unloaded;
+	entry->due |= entry->made;
 	if (!entry->due) {
 		return PROGRESS_DONE;
 	}
