@@ -89,8 +89,15 @@ static void choose_colors(struct card *card) {
 	struct theme *colors = &card->colors;
 	if (colors->mono && card->severity == SEVERITY_CRIT) {
 		uint32_t inverse = colors->tile | 0xff000000;
-		colors->tile = colors->text;
+		colors->tile = theme_ink(colors, colors->crit, colors->text);
+		colors->inks = NULL;
 		colors->text = colors->muted = colors->track = colors->accent = colors->crit = inverse;
+		card->plated = true;
+	} else if (colors->inks && card->severity == SEVERITY_WARN && colors->warn != colors->text) {
+		/* Yellow ink is too pale for digits, so it fills the plate. */
+		colors->tile = colors->warn;
+		colors->accent = colors->warn = colors->text;
+		colors->inks = NULL;
 		card->plated = true;
 	} else if (card->severity == SEVERITY_CRIT) {
 		card->plated |= !record_find(card->record, F_PLATE);
@@ -160,7 +167,7 @@ const char *card_label(const struct card *card) {
 uint32_t card_tint(const struct card *card, uint32_t color) {
 	const struct theme *colors = &card->colors;
 	if (colors->mono) {
-		return colors->text;
+		return card->context->stale ? colors->text : theme_ink(colors, color, colors->text);
 	}
 	return card->context->stale ? theme_mix(colors->muted, colors->tile, 0.42) : color;
 }
@@ -179,8 +186,12 @@ uint32_t card_severity_color(const struct card *card, enum severity severity) {
 }
 
 struct paint card_own_paint(const struct card *card, uint32_t plain) {
-	bool own = card->context->paint && !card->context->stale && !card->colors.mono;
-	return own ? *card->context->paint : paint_solid(plain);
+	const struct paint *own = card->context->stale ? NULL : card->context->paint;
+	if (own && card->colors.mono) {
+		return paint_solid(own->type == PAINT_SOLID ? theme_ink(&card->colors, own->color, plain)
+		                                            : plain);
+	}
+	return own ? *own : paint_solid(plain);
 }
 
 struct paint card_value_paint(const struct card *card, uint32_t plain) {
@@ -232,7 +243,7 @@ struct text_style card_style(const struct card *card, double size, int weight) {
 		/* At one bit a pixel, small bold letters run together. */
 		.weight = card->colors.mono && size < 12 ? 0 : weight,
 		.tabular = true,
-		.mono = card->colors.mono || card->context->pen.aliased,
+		.mono = card->colors.mono || card->context->mono || card->context->pen.aliased,
 	};
 }
 

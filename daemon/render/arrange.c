@@ -5,6 +5,7 @@
 
 #include "layout/layout.h"
 #include "render/place.h"
+#include "render/shift.h"
 #include "render/trouble.h"
 
 /* A widget lower than this is a strip, whose type follows its own height. */
@@ -375,7 +376,8 @@ struct arrangement view_arrange(struct view *view, unsigned turn, bool with_stri
 	tree_for_each(node, view->tree) {
 		view_find(view, node)->next_place = (struct place){0};
 	}
-	struct box area = view->theme.area;
+	struct box area =
+		box_intersect(view->theme.area, shift_safe_area(view->screen, view->settings.shift_pixels));
 	int margin = (int)fmin(view->sizes.margin, MIN(box_width(area), box_height(area)) / 20.0);
 	area = (struct box){area.x0 + margin, area.y0 + margin, area.x1 - margin, area.y1 - margin};
 	view->strip.box = (struct box){0};

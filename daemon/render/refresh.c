@@ -1,6 +1,7 @@
 #include "render/refresh.h"
 
 #include "render/shared_size.h"
+#include "render/shift.h"
 #include "render/trouble.h"
 #include "render/view_layout.h"
 
@@ -22,7 +23,7 @@ void view_advance(struct view *view, double now) {
 	if (now < view->next_motion) {
 		return;
 	}
-	view->next_motion = NEVER;
+	view->next_motion = view_follow_shift(view, now);
 	for (size_t i = 0; i < view->stack_count; i++) {
 		struct view_node *view_node = view->stack[i];
 		if (!view_node || !list_empty(&view_node->work_link)) {

@@ -40,7 +40,8 @@ bool view_resize(struct view *view, struct box screen, bool mono) {
 }
 
 void view_set_theme(struct view *view, const struct record *theme) {
-	theme_resolve(&view->theme, theme, view->screen, view->mono);
+	theme_init(&view->theme, theme, view->screen, view->mono, view->palette);
+	view->next_motion = 0; /* `display shift` may be new. */
 	view->strip.is_off = theme && !record_boolean(theme, F_STRIP);
 	glass_follow_theme(view);
 	view->sizes =
@@ -62,6 +63,7 @@ void view_reuse_drawing(const struct view *view, struct drawing *drawing) {
 		drawing_finish(drawing);
 		drawing_init(drawing, view->resources->rasterizer, view->screen);
 	}
+	drawing->palette = view->palette;
 }
 
 struct draw_context view_context(const struct view *view, struct drawing *drawing,

@@ -21,6 +21,7 @@ struct view {
 
 	struct box screen;
 	bool mono;
+	const struct palette *palette; /* The inks of a mono screen, or NULL. */
 	struct theme theme;
 	struct sizes sizes;
 	struct pages pages;
