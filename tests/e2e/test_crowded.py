@@ -86,7 +86,10 @@ def test_tiles_stand_in_their_cells(wall):
         wanted = [left + (column - 1) * width / 24, top + (row - 1) * height / 30,
                   columns * width / 24, rows * height / 30]
         assert bounds(wall, name) == pytest.approx(wanted, abs=10), name
-    assert len(lines(where(picture(wall, "a"), MUTED) | where(picture(wall, "a"), TEXT))) == 2
+    assert where(picture(wall, "a"), TEXT).any()
+    labelled = picture(wall, "a")
+    wall.ok("stat", id="a", label="other")
+    assert not np.array_equal(picture(wall, "a"), labelled)
 
     wall.ok("stat", id="late", group="g", cell=[24, 1], span=[2, 2])
     assert bounds(wall, "late")[:2] == pytest.approx([left + width / 12, top], abs=10)
@@ -133,7 +136,7 @@ def test_no_row_is_lost_between_sections_panes_and_turns(start, size, every):
               row_colors=[f"#{n + 100:02x}ff00" for n in range(45)],
               column={"1": {"role": "section"}})
     seen = set()
-    for _ in range(14):
+    for _ in range(25):
         pixels = daemon.pixels()
         seen |= set(pixels[(pixels[..., 1] == 255) & (pixels[..., 2] == 0)][:, 0])
         daemon.advance(8)

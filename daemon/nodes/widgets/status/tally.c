@@ -60,18 +60,26 @@ static bool add(struct tally *tally, const char *word, enum severity severity) {
 	return true;
 }
 
+void tallies_add(struct tallies *tallies, const struct shown *shown) {
+	const char *name = shown->is_off ? "off" : severity_name(shown->severity);
+	add(&tallies->by_severity, name, shown->severity);
+	tallies->has_too_many_words |=
+		!add(&tallies->by_word, shown->is_word ? shown->text : name, shown->severity);
+}
+
+void tallies_end(struct tallies *tallies) {
+	if (tallies->has_too_many_words) {
+		tallies->by_word = tallies->by_severity;
+	}
+}
+
 void tallies_count(struct tallies *tallies, const struct roster *roster) {
 	*tallies = (struct tallies){.redraw_in = INFINITY};
-	bool words_fit = true;
 	for (size_t i = 0; i < roster->count; i++) {
 		struct shown shown;
 		roster_show(roster, i, &shown);
-		const char *name = shown.is_off ? "off" : severity_name(shown.severity);
-		add(&tallies->by_severity, name, shown.severity);
-		words_fit &= add(&tallies->by_word, shown.is_word ? shown.text : name, shown.severity);
+		tallies_add(tallies, &shown);
 		tallies->redraw_in = fmin(tallies->redraw_in, shown.redraw_in);
 	}
-	if (!words_fit) {
-		tallies->by_word = tallies->by_severity;
-	}
+	tallies_end(tallies);
 }

@@ -221,7 +221,7 @@ static void place_columns(struct table *table) {
 	double widening = floor(fmin(spare / gaps, (widest ? 1 : 2) * (MAX_GAP - MIN_GAP) * em));
 	spare -= widening * ((double)table->column_count - 1);
 	/* An eye loses its row across a wide gap, so what is far too much stays empty at the right. */
-	double unused = spare > MAX_SPARE_WIDTH * em ? spare - floor(0.3 * MAX_SPARE_WIDTH * em) : 0;
+	double unused = spare > MAX_SPARE_WIDTH * em ? spare - floor(0.15 * MAX_SPARE_WIDTH * em) : 0;
 	widest = widest ? widest : table->boxes;
 	widest->width += spare - unused;
 	table->width = body.w - unused;
