@@ -49,16 +49,28 @@ def test_a_user_in_the_foreground_of_a_login_keeps_ctrl_c(rig):
     rig.assert_console_works()
 
 
-@pytest.mark.parametrize("way, output", [
-    ("setsid -c setpriv --reuid nobody sh -mc '{} & wait $!'", "drm"),
-    ("setsid setpriv --reuid nobody {}", "fbdev")], ids=["background", "ssh"])
-def test_it_never_covers_a_console_that_keeps_the_keys(rig, way, output):
+def assert_refused(printed):
+    assert "still get the keys" in printed and "--no-vt" in printed, printed
+
+
+def test_a_user_in_the_background_of_a_login_is_refused(rig):
     rig.load("bochs")
-    rig.run("chmod 666 /dev/dri/card0 /dev/fb0")
+    rig.run(r"""chmod 666 /dev/dri/card0; printf '\e[41m\e[2J' >/dev/tty1
+        echo 'set -m; scanoutd --socket /tmp/s & wait $!; echo status $?; exec cat' >/tmp/login""")
+    rig.spawn("typed", "setsid -c setpriv --reuid nobody sh /tmp/login", "</dev/tty1")
+    eventually(lambda: "status 1" in rig.guest.read("typed"), lambda: rig.guest.read("typed"))
+    assert_refused(rig.guest.read("typed"))
+    (rig.guest.out / "typed").write_text("")
+    rig.assert_console_works()
+
+
+def test_a_user_over_ssh_is_refused_and_the_command_never_runs(rig):
+    rig.load("bochs")
     rig.open_console()
-    daemon = f"scanoutd --socket /tmp/refused --output {output} -- scanout fill color=blue"
-    status, printed = rig.guest.attempt(way.format(daemon) + " </dev/tty1")
-    assert status == 1 and "still get the keys" in printed and "--no-vt" in printed, printed
+    status, printed = rig.guest.attempt("""chmod 666 /dev/fb0
+        setsid setpriv --reuid nobody scanoutd --socket /tmp/s --output fbdev -- echo started""")
+    assert status == 1 and "started" not in printed
+    assert_refused(printed)
     rig.assert_console_works()
 
 
@@ -66,9 +78,10 @@ def test_a_display_that_comes_late_is_refused_too(rig):
     rig.spawn("late", "setsid setpriv --reuid nobody --ambient-caps +dac_override "
               "--inh-caps +dac_override scanoutd --socket /tmp/late --output drm")
     rig.run("SCANOUT_SOCKET=/tmp/late scanout --wait 60 fill color=blue")
-    rig.open_console()
     rig.load("bochs")
-    assert rig.reap("late") == 1 and "still get the keys" in rig.guest.read("late")
+    assert rig.reap("late") == 1
+    assert_refused(rig.guest.read("late"))
+    rig.open_console()
     rig.assert_console_works()
 
 
