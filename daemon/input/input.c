@@ -86,8 +86,9 @@ static void deliver(struct input *input, struct target *target, struct finger *f
 static struct point locate(const struct target *target, struct point on_panel) {
 	const struct display_info *info = display_info(target->display);
 	struct point share = rotation_to_screen(info->rotation, 1, 1, on_panel);
-	return (struct point){fmin(fmax(floor(share.x * info->width), 0), info->width - 1) + 0.5,
-	                      fmin(fmax(floor(share.y * info->height), 0), info->height - 1) + 0.5};
+	double x = CLAMP(floor(share.x * info->width), 0, info->width - 1) - info->conversion.shift.x;
+	double y = CLAMP(floor(share.y * info->height), 0, info->height - 1) - info->conversion.shift.y;
+	return (struct point){CLAMP(x, 0, info->width - 1) + 0.5, CLAMP(y, 0, info->height - 1) + 0.5};
 }
 
 /* It is chosen at each touch, since displays and devices come and go. NULL if there is none. */

@@ -9,7 +9,7 @@ from vm.rig import Rig, boot
 
 def booted(build, out):
     guest = boot(build, out)
-    guest.run("cp /build/scanoutd /build/scanout /build/vm/gadget /usr/local/bin")
+    guest.run("cp /build/scanout{,d,-runner} /build/vm/gadget /usr/local/bin")
     return contextlib.closing(guest)
 
 
