@@ -75,6 +75,9 @@ static enum progress run_get(struct call *call) {
 		json_put_boolean(call->results, "stale", node->stale);
 		json_put_number(call->results, "age",
 		                to_milliseconds(node_age(node, scene_now(call->scene))));
+		if (node_can_play(node)) {
+			json_put_boolean(call->results, "in_sight", node->in_sight);
+		}
 		bounds_put(call, node);
 		put_description(call, node);
 	}
@@ -146,6 +149,7 @@ static void end_dump(struct call *call, const struct index *images) {
 			json_close(out, '}');
 		}
 	}
+	tree_encode_pages(out, &call->scene->tree);
 	scene_for_each_view(view, call->scene) {
 		if (pages_were_chosen(&view->pages, view->tree)) {
 			json_open(out, NULL, '{');

@@ -92,7 +92,8 @@ enum progress view_refresh(struct view *view, double deadline) {
 			return PROGRESS_MORE;
 		}
 	}
-	return glass_refresh(view, deadline);
+	enum progress progress = glass_refresh(view, deadline);
+	return progress == PROGRESS_DONE ? page_transition_refresh(view, now, deadline) : progress;
 }
 
 enum progress view_refresh_node(struct view *view, const struct node *node) {

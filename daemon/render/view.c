@@ -50,12 +50,6 @@ void view_set_theme(struct view *view, const struct record *theme) {
 	view->needs_layout = true;
 }
 
-void view_show(struct view *view, const struct record *show) {
-	pages_show(&view->pages, show, scene_clock_now(view->resources->clock));
-	view->pages_turn &= view->pages.cycle_seconds > 0;
-	view->needs_layout = true;
-}
-
 void view_reuse_drawing(const struct view *view, struct drawing *drawing) {
 	if (box_equal(drawing->screen, view->screen)) {
 		drawing_reset(drawing);

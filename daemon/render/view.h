@@ -73,8 +73,6 @@ bool view_resize(struct view *view, struct box screen, bool mono);
 /* `theme` is the `theme` commands so far, merged, or NULL. It must last until the next call. */
 void view_set_theme(struct view *view, const struct record *theme);
 
-void view_show(struct view *view, const struct record *show);
-
 /* A context for drawing `record` on this screen, into an emptied `drawing`. */
 struct draw_context view_context(const struct view *view, struct drawing *drawing,
                                  const struct node_type *type, const struct record *record,

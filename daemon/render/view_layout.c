@@ -161,14 +161,6 @@ static void prepare_backdrop(struct view *view, bool has_tiles) {
 	view->spare = old;
 }
 
-static void plan_page_turn(struct view *view, double now) {
-	bool could_turn = view->pages_turn;
-	view->pages_turn = pages_can_turn(&view->pages, view->tree);
-	if (view->pages_turn && !could_turn && view->pages.turn_at < now) {
-		view->pages.turn_at = now + view->pages.cycle_seconds;
-	}
-}
-
 static bool is_picture(const struct node *node) {
 	enum op_id op = record_op(node->record);
 	return (op == OP_IMAGE || op == OP_VIDEO) && !record_is_tile(node->record);
@@ -187,6 +179,7 @@ static bool look_for_picture(struct view *view) {
 }
 
 void view_layout(struct view *view, double now) {
+	page_transition_prepare(view, now);
 	struct sizes old_sizes = view->sizes;
 	double remaining;
 	unsigned turn = turns_count_at(turns_page_seconds(view, now), TILE_TURN_SECONDS, &remaining);
@@ -203,7 +196,7 @@ void view_layout(struct view *view, double now) {
 	stack_overlay(view, OP_TOAST);
 	stack_overlay(view, OP_ASK);
 	prepare_backdrop(view, found.has_tiles);
-	plan_page_turn(view, now);
+	view->pages_turn = pages_plan_turn(&view->pages, view->tree, now);
 
 	view->next_turn_at = found.incomplete    ? now + RETRY_SECONDS
 	                     : found.takes_turns ? now + remaining
