@@ -78,6 +78,7 @@ void frames_plan(struct frames *frames) {
 
 static bool follow_display(struct frames *frames) {
 	const struct display_info *info = display_info(frames->display);
+	frames->view->palette = info->palette;
 	frames->display_changed =
 		!scene_resize(frames->host->scene, frames->view, info->width, info->height, info->mono);
 	if (frames->display_changed) {
@@ -99,6 +100,7 @@ static bool begin_frame(struct frames *frames) {
 	if (!view->damage.count) {
 		return false;
 	}
+	display_set_shift(frames->display, view->settings.shift);
 	display_begin_frame(frames->display, &view->damage, &frames->repaint);
 	double max_fps = display_options(frames->display)->max_fps;
 	if (max_fps > 0 && !frames->ignores_cap) {
@@ -192,7 +194,11 @@ static enum progress advance(struct frames *frames, double deadline) {
 		painters_rest(frames->painters);
 	}
 	frames->phase = FRAMES_IN_FLIGHT;
-	display_end_frame(frames->display);
+	/* Paper that has those pixels already is sent nothing, so the next change need not wait. */
+	if (!display_end_frame(frames->display)) {
+		frames->capped_until = 0;
+		frames->host->stats.frames--;
+	}
 	return PROGRESS_DONE;
 }
 

@@ -36,10 +36,14 @@ static enum progress run_subscribe(struct call *call) {
 }
 
 static bool check_display(struct call *call) {
+	if (call->host->direct && record_number(call->record, F_SHIFT) > 0) {
+		return error_set(&call->error, ERROR_UNSUPPORTED, "shift",
+		                 "--direct keeps no copy of the screen, so it cannot move the picture");
+	}
 	return record_find(call->record, F_POWER) || record_find(call->record, F_BRIGHTNESS) ||
-	       record_mentions(call->record, F_IDLE) ||
+	       record_mentions(call->record, F_IDLE) || record_mentions(call->record, F_SHIFT) ||
 	       error_set(&call->error, ERROR_MISSING_FIELD, "power",
-	                 "display needs power, brightness or idle");
+	                 "display needs power, brightness, idle or shift");
 }
 
 static enum progress run_display(struct call *call) {

@@ -53,6 +53,7 @@ static bool begin_screenshot(struct call *call) {
 	bool as_panel = record_boolean(call->record, F_PANEL);
 	struct box box, size = call->view->screen;
 	call->panel = *call_display(call, call->view);
+	call->panel.conversion.shift = call->view->settings.shift;
 	if (as_panel && rotation_swaps_sides(call->panel.conversion.rotation)) {
 		size = (struct box){0, 0, size.y1, size.x1};
 	}

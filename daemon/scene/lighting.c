@@ -13,7 +13,8 @@ static void note_change(struct scene *scene, const struct display_settings *befo
 	bool same_brightness =
 		isnan(settings->brightness) || settings->brightness == before->brightness;
 	if (settings->power != before->power || !same_brightness ||
-	    settings->idle_seconds != before->idle_seconds) {
+	    settings->idle_seconds != before->idle_seconds ||
+	    settings->shift_pixels != before->shift_pixels) {
 		scene->structure_revision++;
 	}
 }
@@ -26,6 +27,12 @@ void lighting_set(struct scene *scene, struct view *view, const struct record *d
 	settings->brightness = brightness ? brightness->number : settings->brightness;
 	if (record_mentions(display, F_IDLE)) {
 		settings->idle_seconds = record_number(display, F_IDLE);
+	}
+	if (record_mentions(display, F_SHIFT)) {
+		settings->shift_pixels = (int)record_number(display, F_SHIFT);
+	}
+	if (settings->shift_pixels != before.shift_pixels) {
+		view_set_theme(view, scene->theme);
 	}
 	/* A script that repeats its settings each minute must not keep the screen from idling. */
 	if (power || settings->idle_seconds != before.idle_seconds) {
@@ -64,7 +71,8 @@ double lighting_advance(struct scene *scene, struct view *view, bool in_use) {
 
 bool lighting_was_set(const struct view *view) {
 	const struct display_settings *settings = &view->settings;
-	return !settings->power || !isnan(settings->brightness) || settings->idle_seconds > 0;
+	return !settings->power || !isnan(settings->brightness) || settings->idle_seconds > 0 ||
+	       settings->shift_pixels > 0;
 }
 
 void lighting_encode_members(struct buffer *out, const struct view *view) {
@@ -72,6 +80,9 @@ void lighting_encode_members(struct buffer *out, const struct view *view) {
 	json_put_boolean(out, "power", view->settings.power);
 	json_put_number(out, "brightness", view->settings.brightness);
 	json_put_number(out, "idle", view->settings.idle_seconds);
+	if (view->settings.shift_pixels) {
+		json_put_number(out, "shift", view->settings.shift_pixels);
+	}
 }
 
 void lighting_limit_darkness(struct scene *scene, struct view *view, double dark_since) {
