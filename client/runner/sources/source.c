@@ -32,6 +32,22 @@ const struct source_type *source_type_for(const cJSON *settings, const char *op)
 	return NULL;
 }
 
+static double interval_of(const struct source_type *type, const cJSON *settings) {
+	double every = json_number(settings, "every");
+	return every > 0 ? every : type->every_seconds;
+}
+
+static double timeout_of(const struct source_type *type, const cJSON *settings) {
+	double timeout = json_number(settings, "timeout");
+	return timeout > 0 ? timeout : MAX(interval_of(type, settings), MIN_TIMEOUT_SECONDS);
+}
+
+double source_patience(const struct source_type *type, const cJSON *settings) {
+	bool is_file = json_member(settings, "file"), is_slide_show = is_file && json_member(settings, "picture");
+	double every = is_slide_show ? 0 : interval_of(type, settings);
+	return every ? floor(MAX(3 * every, every + (is_file ? 0 : timeout_of(type, settings)) + 2)) : 0;
+}
+
 static int compare_keys(const void *a, const void *b) {
 	return strcmp(((const struct source *)a)->key, ((const struct source *)b)->key);
 }
@@ -143,49 +159,49 @@ void source_done(struct source *source, double retry_seconds) {
 	source_start_after(source, MAX(pause, retry_seconds));
 }
 
-#define source_for_each_subscriber(item, source) \
-	list_for_each(struct subscriber, item, &(source)->subscribers, link)
-
-static void tell_change(struct source *source) {
-	source_for_each_subscriber(subscriber, source) {
-		subscriber->changed(subscriber->owner);
+/* Subscribers may come and go meanwhile, since one source's data can say what other lines fetch. */
+static void tell(struct source *source, const struct message *message) {
+	for (source->told = source->subscribers.next; source->told != &source->subscribers; source->told = source->told->next) {
+		struct subscriber *subscriber = CONTAINER_OF(source->told, struct subscriber, link);
+		if (message) {
+			subscriber->take(subscriber->owner, message);
+		} else {
+			subscriber->changed(subscriber->owner);
+		}
 	}
+	source->told = NULL;
 }
 
 void source_deliver(struct source *source, const struct message *message) {
 	if (message->kind != MESSAGE_PIECE || message->length) {
 		text_replace(&source->failure, NULL);
 	}
-	source_for_each_subscriber(subscriber, source) {
-		subscriber->take(subscriber->owner, message);
-	}
+	tell(source, message);
 }
 
 void source_fail(struct source *source, const char *failure) {
 	if (failure || source->failure) {
 		text_replace(&source->failure, failure);
-		tell_change(source);
+		tell(source, NULL);
 	}
 }
 
 void source_rest(struct source *source, bool resting) {
 	if (source->resting != resting) {
 		source->resting = resting;
-		tell_change(source);
+		tell(source, NULL);
 	}
 }
 
 static struct source *create(struct sources *all, const struct source_type *type, cJSON *settings,
                              char *key) {
 	struct source *source = memory_allocate(type->bytes);
-	double every = json_number(settings, "every"), timeout = json_number(settings, "timeout");
-	every = every > 0 ? every : type->every_seconds;
 	*source = (struct source){
 		type,
 		all,
 		settings,
-		.every_seconds = every,
-		.timeout_seconds = timeout > 0 ? timeout : MAX(every, MIN_TIMEOUT_SECONDS),
+		.every_seconds = interval_of(type, settings),
+		.timeout_seconds = timeout_of(type, settings),
 		.key = key,
 		.due = INFINITY,
 	};
@@ -210,7 +226,9 @@ void source_subscribe(struct sources *all, struct subscriber *subscriber,
 	if (found) {
 		cJSON_Delete(settings);
 		free(key);
-		source_refresh(source);
+		if (!source->told) {
+			source_refresh(source);
+		}
 		return;
 	}
 	if (type->init) {
@@ -224,6 +242,9 @@ void source_unsubscribe(struct subscriber *subscriber) {
 	struct source *source = subscriber->source;
 	if (!source) {
 		return;
+	}
+	if (source->told == &subscriber->link) {
+		source->told = subscriber->link.prev;
 	}
 	list_remove(&subscriber->link);
 	subscriber->source = NULL;

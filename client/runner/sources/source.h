@@ -53,7 +53,6 @@ struct message {
 	double age_seconds;
 };
 
-/* Neither function may subscribe or unsubscribe anything. */
 struct subscriber {
 	void (*take)(void *owner, const struct message *message);
 	/* `failure` or `resting` has changed. */
@@ -80,6 +79,7 @@ struct source {
 
 	char *key;
 	struct list subscribers, waiting_link, unused_link;
+	struct list *told; /* While subscribers are being told something, the last one that was. */
 	struct timer timer;
 	double due, started, backoff_seconds, retry_at;
 	bool running, again, busy;
@@ -115,6 +115,9 @@ void sources_finish(struct sources *all);
 
 /* NULL if the settings name no source. */
 const struct source_type *source_type_for(const cJSON *settings, const char *op);
+
+/* How long such a source may be silent before its data is stale. 0 if it has no rhythm. */
+double source_patience(const struct source_type *type, const cJSON *settings);
 
 /* Takes over the settings. Subscribers with equal settings share a source. */
 void source_subscribe(struct sources *all, struct subscriber *subscriber,
