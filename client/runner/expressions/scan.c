@@ -12,7 +12,8 @@
 struct scanner {
 	struct scan *scan;
 	const char *at;
-	/* What closes each thing that is open. A string's gap is closed by ), and then the string goes on. */
+	/* What closes each thing that is open. A string's gap is closed by ), and then the string goes
+	 * on. */
 	char closers[MAX_DEPTH + 1];
 	int depth;
 	bool after_value; /* A dot here picks from that value, and not from the input. */
@@ -38,9 +39,9 @@ static bool is_word(const char *text, size_t length, const char *word) {
 }
 
 static bool is_keyword(const char *text, size_t length) {
-	static const char *const keywords[] = {"as",     "def",    "if",      "then",  "elif", "else", "end",
-	                                       "and",    "or",     "try",     "catch", "label", "break",
-	                                       "reduce", "foreach", "import", "include", "module"};
+	static const char *const keywords[] = {
+		"as",  "def",   "if",    "then",  "elif",   "else",    "end",    "and",     "or",
+		"try", "catch", "label", "break", "reduce", "foreach", "import", "include", "module"};
 	for (size_t i = 0; i < ARRAY_LENGTH(keywords); i++) {
 		if (is_word(text, length, keywords[i])) {
 			return true;
@@ -131,7 +132,8 @@ bool expression_scan(struct scan *scan, const char *text, struct fault *fault) {
 		scan->fixed_bytes = (gap ? gap : first_closed - 1) - text - 1;
 	}
 	/* An expression such as `length` has no dot, and can only be about its input. */
-	scan->uses_input |= scan->words.length && !scan->variables.length && !scan->uses_now && !scan->uses_environment;
+	scan->uses_input |=
+		scan->words.length && !scan->variables.length && !scan->uses_now && !scan->uses_environment;
 	return *text || fault_at(fault, 0, "the expression is empty");
 }
 
@@ -143,7 +145,10 @@ void scan_finish(struct scan *scan) {
 bool expression_check_name(const char *name, struct fault *fault) {
 	size_t length = strlen(name);
 	if (!isalpha((unsigned char)*name) || name_length(name) != length || length > MAX_NAME_BYTES) {
-		return fault_at(fault, 0, "the name \"%.64s\" must start with a letter, and have only letters, digits and _, up to %d", name, MAX_NAME_BYTES);
+		return fault_at(fault, 0,
+		                "the name \"%.64s\" must start with a letter, and have only letters, "
+		                "digits and _, up to %d",
+		                name, MAX_NAME_BYTES);
 	}
 	return (!is_keyword(name, length) && strcmp(name, "ENV") != 0) ||
 	       fault_at(fault, 0, "%s is a word of jq, so it cannot be a name", name);

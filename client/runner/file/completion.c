@@ -55,7 +55,9 @@ bool line_identify(struct line *line, const char *owner, int *drawings, struct f
 			return fault_at(fault, 0, "%s needs id", op->name);
 		}
 		if (line->kind != LINE_OBJECT) {
-			return fault_at(fault, 0, "give this %s an id, by which another line can change or remove it", op->name);
+			return fault_at(fault, 0,
+			                "give this %s an id, by which another line can change or remove it",
+			                op->name);
 		}
 		name_drawing(line, owner, ++*drawings);
 	}
@@ -71,7 +73,8 @@ static const cJSON *find_server(const void *file, const char *name) {
 }
 
 /* An address that a server line computes is known only when the file runs, and is left out. */
-static cJSON *resolve_constants(const struct screen_file *file, const struct line *line, const char *address, struct fault *fault) {
+static cJSON *resolve_constants(const struct screen_file *file, const struct line *line,
+                                const char *address, struct fault *fault) {
 	cJSON *settings = cJSON_Duplicate(line->settings, true);
 	char *name = settings_server_name(settings, address);
 	const cJSON *server = name ? find_server(file, name) : NULL;
@@ -87,7 +90,8 @@ static cJSON *resolve_constants(const struct screen_file *file, const struct lin
 	return settings;
 }
 
-static bool check_action(const struct screen_file *file, const struct line *line, struct fault *fault) {
+static bool check_action(const struct screen_file *file, const struct line *line,
+                         struct fault *fault) {
 	cJSON *settings = resolve_constants(file, line, "send", fault);
 	struct url url = {0};
 	const char *address = json_string(settings, "send");
@@ -101,12 +105,14 @@ static bool check_action(const struct screen_file *file, const struct line *line
 }
 
 /* Sets `patience` as far as the line's constants tell it. */
-static bool check_source(const struct screen_file *file, const struct line *line, double *patience, struct fault *fault) {
+static bool check_source(const struct screen_file *file, const struct line *line, double *patience,
+                         struct fault *fault) {
 	cJSON *settings = resolve_constants(file, line, "url", fault);
 	if (settings && line->op && line->op->payload == F_DATA) {
 		cJSON_AddTrueToObject(settings, "picture");
 	}
-	const struct source_type *type = settings ? source_type_for(settings, line->op ? line->op->name : NULL) : NULL;
+	const struct source_type *type =
+		settings ? source_type_for(settings, line->op ? line->op->name : NULL) : NULL;
 	bool valid = settings && (!type || !type->check || type->check(settings, fault));
 	if (valid && type && !type->may_rest) {
 		*patience = source_patience(type, settings);
@@ -129,11 +135,12 @@ static bool check_fields(const struct line *line, struct fault *fault) {
 	struct error error;
 	bool may_lack_fields = line->kind == LINE_AT || line->kind == LINE_WHEN;
 	/* The decoder insists on the required fields of all but objects, and some may come later. */
-	bool valid = record_decode(&record, line->fields, &error) || error.code == ERROR_MISSING_FIELD ||
-	             fault_at(fault, 0, "%s", error.message);
+	bool valid = record_decode(&record, line->fields, &error) ||
+	             error.code == ERROR_MISSING_FIELD || fault_at(fault, 0, "%s", error.message);
 	buffer_finish(&record);
 	for (const uint16_t *field = op->required; valid && field && *field; field++) {
-		valid = line_has_field(line, fields[*field].name) || (*field == op->payload && line_binds_data(line)) ||
+		valid = line_has_field(line, fields[*field].name) ||
+		        (*field == op->payload && line_binds_data(line)) ||
 		        (may_lack_fields && op->flags & OP_IS_OBJECT) ||
 		        fault_at(fault, 0, "%s needs %s", op->name, fields[*field].name);
 	}
@@ -150,7 +157,8 @@ static unsigned hash_formula(unsigned hash, const struct formula *formula) {
 
 static bool bears_on_data(const char *name) {
 	const struct setting *setting = setting_find(name);
-	return !(setting && setting->flags & (SETTING_ACCESS | SETTING_TIMING)) && strcmp(name, "on") != 0 && strcmp(name, "send") != 0;
+	return !(setting && setting->flags & (SETTING_ACCESS | SETTING_TIMING)) &&
+	       strcmp(name, "on") != 0 && strcmp(name, "send") != 0;
 }
 
 /* A sum, so that the order of the words does not matter. */
@@ -159,21 +167,26 @@ static unsigned find_mark(const struct screen_file *file, const struct line *lin
 	const cJSON *setting;
 	cJSON_ArrayForEach(setting, line->settings) {
 		char *text = cJSON_PrintUnformatted(setting);
-		mark += bears_on_data(setting->string) ? text_hash(text_hash(HASH_START, setting->string), text) : 0;
+		mark += bears_on_data(setting->string)
+		            ? text_hash(text_hash(HASH_START, setting->string), text)
+		            : 0;
 		free(text);
 	}
 	line_for_each_formula(formula, line) {
-		if (formula->role == ROLE_FROM || formula_is_value(formula) || (formula->role == ROLE_SETTING && bears_on_data(formula->name))) {
+		if (formula->role == ROLE_FROM || formula_is_value(formula) ||
+		    (formula->role == ROLE_SETTING && bears_on_data(formula->name))) {
 			mark += hash_formula(HASH_START, formula);
 		}
 	}
 	char *name = settings_server_name(line->settings, "url");
-	const struct line *server = name && line->kind != LINE_SERVER ? screen_file_find(file, '@', name) : NULL;
+	const struct line *server =
+		name && line->kind != LINE_SERVER ? screen_file_find(file, '@', name) : NULL;
 	free(name);
 	return mark + (server ? server->mark : 0);
 }
 
-/* A tile is as old as its oldest source, so a ttl would be unfair to one that also has a silent one. */
+/* A tile is as old as its oldest source, so a ttl would be unfair to one that also has a silent
+ * one. */
 static void add_expiry(struct line *line, const double *patience) {
 	double longest = patience[line->index];
 	bool all_repeat = !line_has_source(line) || longest;
@@ -188,7 +201,8 @@ static void add_expiry(struct line *line, const double *patience) {
 	if (line->has_default_ttl || is_video) {
 		add_default(line, "ttl", cJSON_CreateNumber(is_video ? VIDEO_TTL_SECONDS : longest));
 	}
-	if (line_is_fed(line) && !(line->op->flags & OP_IS_WIDGET) && (!line->has_own_ttl || longest || is_video)) {
+	if (line_is_fed(line) && !(line->op->flags & OP_IS_WIDGET) &&
+	    (!line->has_own_ttl || longest || is_video)) {
 		add_default(line, "expire", cJSON_CreateString("stale"));
 	}
 }
@@ -201,7 +215,9 @@ static void add_expiry(struct line *line, const double *patience) {
 static void add_ranks(struct screen_file *file) {
 	bool overlaps = false;
 	file_for_each_line(line, file) {
-		overlaps |= line->kind == LINE_OBJECT && (!(op_requires(line->op, F_ID) || asks_to_be_tile(line)) || line_has_field(line, "x"));
+		overlaps |=
+			line->kind == LINE_OBJECT &&
+			(!(op_requires(line->op, F_ID) || asks_to_be_tile(line)) || line_has_field(line, "x"));
 	}
 	int rank = 0;
 	file_for_each_line(line, file) {

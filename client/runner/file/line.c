@@ -34,7 +34,8 @@ void line_destroy(struct line *line) {
 	free(line);
 }
 
-struct formula *line_add_formula(struct line *line, enum role role, const char *name, const char *text) {
+struct formula *line_add_formula(struct line *line, enum role role, const char *name,
+                                 const char *text) {
 	struct formula *formula = memory_allocate(sizeof *formula);
 	*formula = (struct formula){role, text_copy(name), text_copy(text), line};
 	list_append(&line->formulas, &formula->link);
@@ -63,8 +64,9 @@ bool line_has_query(const struct line *line) {
 }
 
 bool line_has_source(const struct line *line) {
-	return line->kind != LINE_SERVER && (line_has_setting(line, "exec") || line_has_query(line) ||
-	                                     line_has_setting(line, "file") || line_has_setting(line, "url"));
+	return line->kind != LINE_SERVER &&
+	       (line_has_setting(line, "exec") || line_has_query(line) ||
+	        line_has_setting(line, "file") || line_has_setting(line, "url"));
 }
 
 bool line_has_action(const struct line *line) {
@@ -72,7 +74,8 @@ bool line_has_action(const struct line *line) {
 }
 
 static enum field_id field_of(const struct formula *formula) {
-	return formula->role == ROLE_FIELD ? command_field(formula->line->op, formula->name) : FIELD_NONE;
+	return formula->role == ROLE_FIELD ? command_field(formula->line->op, formula->name)
+	                                   : FIELD_NONE;
 }
 
 bool formula_is_value(const struct formula *formula) {
@@ -107,15 +110,16 @@ static bool has_constant_value(const struct line *line) {
 
 bool line_binds_data(const struct line *line) {
 	return line->op && (line->op->payload || command_fed_field(line->op)) &&
-	       (line_has_source(line) || line_formula(line, ROLE_FROM, NULL)) && !computes_value(line) &&
-	       !has_constant_value(line);
+	       (line_has_source(line) || line_formula(line, ROLE_FROM, NULL)) &&
+	       !computes_value(line) && !has_constant_value(line);
 }
 
 bool line_reads_data(const struct line *line) {
 	bool reads = line->kind == LINE_SOURCE;
 	line_for_each_formula(formula, line) {
-		reads |= formula->role == ROLE_FROM ||
-		         (formula->uses_input && (formula->role == ROLE_FIELD || formula->role == ROLE_BODY));
+		reads |=
+			formula->role == ROLE_FROM ||
+			(formula->uses_input && (formula->role == ROLE_FIELD || formula->role == ROLE_BODY));
 	}
 	return reads && line_has_source(line);
 }

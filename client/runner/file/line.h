@@ -68,18 +68,25 @@ struct line {
 	struct line_set origins;     /* The sources and variables that its value comes from. */
 	bool has_own_ttl, has_default_ttl;
 	unsigned mark; /* A hash of where its data comes from. */
-	enum { LINE_UNVISITED, LINE_VISITING, LINE_VISITED } visit;
+	enum {
+		LINE_UNVISITED,
+		LINE_VISITING,
+		LINE_VISITED
+	} visit;
 };
 
-#define line_for_each_formula(item, line) list_for_each(struct formula, item, &(line)->formulas, link)
+#define line_for_each_formula(item, line) \
+	list_for_each(struct formula, item, &(line)->formulas, link)
 
 struct line *line_create(const struct part *part, unsigned long number);
 void line_destroy(struct line *line);
 
 /* `typed` is the line as it was typed, at the same offsets as its words. */
-bool line_parse(struct line *line, struct script_line words, const char *typed, struct fault *fault);
+bool line_parse(struct line *line, struct script_line words, const char *typed,
+                struct fault *fault);
 
-struct formula *line_add_formula(struct line *line, enum role role, const char *name, const char *text);
+struct formula *line_add_formula(struct line *line, enum role role, const char *name,
+                                 const char *text);
 
 /* Takes it off its line. */
 void formula_destroy(struct formula *formula);

@@ -86,7 +86,8 @@ static cJSON *find_query(struct parser *parser, const char *name) {
 static bool take_query_word(cJSON *query, const struct pair *pair, struct fault *fault) {
 	const char *dot = strrchr(pair->name, '.'), *member = dot ? dot + 1 : pair->name;
 	if (pair->is_expression || pair->is_json) {
-		return fault_at(fault, 0, "write %.60s= and not :=; a query takes variables as $NAME", pair->name);
+		return fault_at(fault, 0, "write %.60s= and not :=; a query takes variables as $NAME",
+		                pair->name);
 	}
 	if (json_member(query, member)) {
 		return fault_at(fault, 0, "%.60s is given twice", pair->name);
@@ -99,15 +100,17 @@ static bool take_setting(struct line *line, const struct setting *setting, const
                          struct fault *fault) {
 	const char *name = pair->name;
 	bool is_header = strcmp(name, "header") == 0;
-	if (!is_header && (json_member(line->settings, name) || line_formula(line, setting->role, name))) {
+	if (!is_header &&
+	    (json_member(line->settings, name) || line_formula(line, setting->role, name))) {
 		return fault_at(fault, 0, "%s is given twice", name);
 	}
 	if (!*pair->text || (!*words_skip_space(pair->text) && strcmp(name, "separator") != 0)) {
 		return fault_at(fault, 0, "%s= is empty", name);
 	}
 	if (pair->is_expression || pair->is_json || setting->flags & SETTING_EXPRESSION) {
-		return setting->flags & SETTING_CONSTANT ? fault_at(fault, 0, "write %s= here, and not :=", name)
-		                                         : add_expression(line, setting->role, name, pair->text, fault);
+		return setting->flags & SETTING_CONSTANT
+		           ? fault_at(fault, 0, "write %s= here, and not :=", name)
+		           : add_expression(line, setting->role, name, pair->text, fault);
 	}
 	if (!is_header) {
 		json_set_string(line->settings, name, pair->text);
@@ -116,7 +119,8 @@ static bool take_setting(struct line *line, const struct setting *setting, const
 	cJSON *headers = json_member(line->settings, name);
 	cJSON_AddItemToArray(headers ? headers : cJSON_AddArrayToObject(line->settings, name),
 	                     cJSON_CreateString(pair->text));
-	return strchr(pair->text, ':') || fault_at(fault, 0, "a header is written as in header='Accept: text/csv'");
+	return strchr(pair->text, ':') ||
+	       fault_at(fault, 0, "a header is written as in header='Accept: text/csv'");
 }
 
 /* A table's header=false is a field, and its header='Accept: text/csv' a setting. */
@@ -134,7 +138,8 @@ static bool check_field_name(const struct line *line, const char *name, struct f
 	if (line->op && command_check_name(line->op, name, fault)) {
 		return true;
 	}
-	char *advice = line->op && strstr(fault->message, "did you mean") ? NULL : setting_suggest(name);
+	char *advice =
+		line->op && strstr(fault->message, "did you mean") ? NULL : setting_suggest(name);
 	if (advice || !line->op) {
 		fault_at(fault, 0, "there is no field \"%.40s\"%s", name, advice ? advice : "");
 	}
@@ -142,12 +147,14 @@ static bool check_field_name(const struct line *line, const char *name, struct f
 	return false;
 }
 
-static bool take_pair(struct parser *parser, char *word, const struct pair *pair, struct fault *fault) {
+static bool take_pair(struct parser *parser, char *word, const struct pair *pair,
+                      struct fault *fault) {
 	struct line *line = parser->line;
 	const struct setting *setting = is_own_field(line, pair) ? NULL : setting_find(pair->name);
 	cJSON *query = find_query(parser, pair->name);
 	if (query || setting) {
-		return query ? take_query_word(query, pair, fault) : take_setting(line, setting, pair, fault);
+		return query ? take_query_word(query, pair, fault)
+		             : take_setting(line, setting, pair, fault);
 	}
 	if (*pair->name && !check_field_name(line, pair->name, fault)) {
 		return false;
@@ -170,11 +177,15 @@ static bool take_words(struct parser *parser, struct fault *fault) {
 		if (split_pair(&pair, parser->words[i])) {
 			valid = take_pair(parser, parser->words[i], &pair, fault);
 			free(pair.name);
-		} else if (line->op && !json_member(line->settings, "exec") && !json_member(line->settings, "on") &&
-		           !(i && strchr(parser->words[i - 1], '=') && (line->settings->child || !list_empty(&line->formulas)))) {
+		} else if (line->op && !json_member(line->settings, "exec") &&
+		           !json_member(line->settings, "on") &&
+		           !(i && strchr(parser->words[i - 1], '=') &&
+		             (line->settings->child || !list_empty(&line->formulas)))) {
 			parser->kept[parser->kept_count++] = parser->words[i];
 		} else {
-			valid = fault_at(fault, 0, "a word is not FIELD=VALUE; a command, an expression or a value with spaces needs quotes");
+			valid = fault_at(fault, 0,
+			                 "a word is not FIELD=VALUE; a command, an expression or a value with "
+			                 "spaces needs quotes");
 		}
 	}
 	return valid;
@@ -200,7 +211,8 @@ static bool check_op(struct line *line, struct fault *fault) {
 		return runs_once || fault_at(fault, 0, "%s goes only after at or when%s", op->name,
 		                             op == &ops[OP_TOAST] ? "" : ": change the object's own line");
 	default:
-		return op->flags & OP_IS_OBJECT || fault_at(fault, 0, "%s has no place in a screen file", op->name);
+		return op->flags & OP_IS_OBJECT ||
+		       fault_at(fault, 0, "%s has no place in a screen file", op->name);
 	}
 }
 
@@ -209,7 +221,8 @@ static bool check_identity(const struct line *line, struct fault *fault) {
 	static const char *const names[] = {"id", "screen", "name"};
 	for (size_t i = 0; i < ARRAY_LENGTH(names) - (line->kind != LINE_SETTING); i++) {
 		const cJSON *member = json_member(line->fields, names[i]);
-		if (line_formula(line, ROLE_FIELD, names[i]) || (member && i != 1 && !cJSON_IsString(member))) {
+		if (line_formula(line, ROLE_FIELD, names[i]) ||
+		    (member && i != 1 && !cJSON_IsString(member))) {
 			return fault_at(fault, 0, "write %s= here, and not :=", names[i]);
 		}
 	}
@@ -234,10 +247,12 @@ static bool parse_op(struct line *line, char **words, int count, struct fault *f
 		for (size_t i = 0; !strstr(error.message, "did you mean") && i < ARRAY_LENGTH(kinds); i++) {
 			suggestion_offer(&suggestion, kinds[i]);
 		}
-		return suggestion.best ? fault_at(fault, 0, "unknown op \"%.40s\"%s", words[first], suggestion_text(&suggestion, ""))
+		return suggestion.best ? fault_at(fault, 0, "unknown op \"%.40s\"%s", words[first],
+		                                  suggestion_text(&suggestion, ""))
 		                       : fault_at(fault, 0, "%s", error.message);
 	}
-	struct parser parser = {line, words + first + 1, count - first - 1, memory_allocate(count * sizeof(char *)), 1};
+	struct parser parser = {line, words + first + 1, count - first - 1,
+	                        memory_allocate(count * sizeof(char *)), 1};
 	parser.kept[0] = words[first];
 	struct command command = {0};
 	bool valid = check_op(line, fault) && take_words(&parser, fault) &&
@@ -260,26 +275,31 @@ static bool parse_at(struct line *line, struct script_line words, struct fault *
 	struct error error;
 	const char *word = words.words[first];
 	if (strcmp(word, "scanout") != 0 && !op_find(word, &error)) {
-		return fault_at(fault, 0, "%.200s; days are written as in mon-fri or sat,sun", error.message);
+		return fault_at(fault, 0, "%.200s; days are written as in mon-fri or sat,sun",
+		                error.message);
 	}
 	return parse_op(line, words.words + first, words.count - first, fault);
 }
 
 static bool parse_when(struct line *line, struct script_line words, struct fault *fault) {
 	if (words.count < 3) {
-		return fault_at(fault, 0, "when needs an expression and an op, as in when '$door.open' show page=Door");
+		return fault_at(
+			fault, 0, "when needs an expression and an op, as in when '$door.open' show page=Door");
 	}
 	return parse_op(line, words.words + 2, words.count - 2, fault) &&
 	       add_expression(line, ROLE_CONDITION, "when", words.words[1], fault);
 }
 
 /* One word is the command, in quotes or not. Several go to the shell as they were typed. */
-static bool parse_every(struct line *line, struct script_line words, const char *typed, struct fault *fault) {
+static bool parse_every(struct line *line, struct script_line words, const char *typed,
+                        struct fault *fault) {
 	if (words.count < 3 || !*words_skip_space(words.words[2])) {
-		return fault_at(fault, 0, "every needs a duration and a command, as in every 10m ./forecast.sh");
+		return fault_at(fault, 0,
+		                "every needs a duration and a command, as in every 10m ./forecast.sh");
 	}
 	json_set_string(line->settings, "every", words.words[1]);
-	json_set_string(line->settings, "exec", words.count == 3 ? words.words[2] : typed + (words.words[2] - words.words[0]));
+	json_set_string(line->settings, "exec",
+	                words.count == 3 ? words.words[2] : typed + (words.words[2] - words.words[0]));
 	line->key = text_format("every %s %s", words.words[1], json_string(line->settings, "exec"));
 	return true;
 }
@@ -293,27 +313,32 @@ static bool define(struct line *line, char prefix, const char *name, struct faul
 static bool parse_let(struct line *line, struct script_line words, struct fault *fault) {
 	struct pair pair;
 	if (words.count != 2 || !split_pair(&pair, words.words[1])) {
-		return fault_at(fault, 0, "let takes one NAME=VALUE, with quotes around a value that has spaces");
+		return fault_at(fault, 0,
+		                "let takes one NAME=VALUE, with quotes around a value that has spaces");
 	}
 	bool valid = define(line, '$', pair.name, fault);
 	if (valid && pair.is_expression) {
 		valid = add_expression(line, ROLE_FROM, pair.name, pair.text, fault);
 	} else {
-		json_set(line->settings, "value", pair.is_json ? cJSON_Parse(pair.text) : cJSON_CreateString(pair.text));
+		json_set(line->settings, "value",
+		         pair.is_json ? cJSON_Parse(pair.text) : cJSON_CreateString(pair.text));
 	}
 	free(pair.name);
 	return valid;
 }
 
-static bool parse_named(struct line *line, char prefix, struct script_line words, struct fault *fault) {
+static bool parse_named(struct line *line, char prefix, struct script_line words,
+                        struct fault *fault) {
 	if (words.count < 2 || strchr(words.words[1], '=')) {
 		return fault_at(fault, 0, "%s needs a name before its fields", words.words[0]);
 	}
 	return define(line, prefix, words.words[1], fault) &&
-	       take_words(&(struct parser){line, words.words + 2, words.count - 2, (char *[1]){0}}, fault);
+	       take_words(&(struct parser){line, words.words + 2, words.count - 2, (char *[1]){0}},
+	                  fault);
 }
 
-static bool parse_by_kind(struct line *line, struct script_line words, const char *typed, struct fault *fault) {
+static bool parse_by_kind(struct line *line, struct script_line words, const char *typed,
+                          struct fault *fault) {
 	static const char *const kinds[] = {
 		[LINE_SOURCE] = "source", [LINE_LET] = "let", [LINE_SERVER] = "server",
 		[LINE_EVERY] = "every",   [LINE_AT] = "at",   [LINE_WHEN] = "when",
@@ -360,7 +385,8 @@ static void add_query_variables(struct line *line) {
 	buffer_finish(&text);
 }
 
-bool line_parse(struct line *line, struct script_line words, const char *typed, struct fault *fault) {
+bool line_parse(struct line *line, struct script_line words, const char *typed,
+                struct fault *fault) {
 	if (!parse_by_kind(line, words, typed, fault) || !settings_check(line, fault)) {
 		return false;
 	}

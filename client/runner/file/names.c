@@ -35,7 +35,9 @@ static void overrule(struct screen_file *file, const char *word) {
 				suggestion_offer(&suggestion, other->name);
 			}
 		}
-		refuse(file, NULL, text_format("it has no variable \"%.64s\"%s", name, suggestion_text(&suggestion, "")));
+		refuse(
+			file, NULL,
+			text_format("it has no variable \"%.64s\"%s", name, suggestion_text(&suggestion, "")));
 	}
 	free(name);
 }
@@ -60,10 +62,12 @@ static void find_repeater(struct screen_file *file, struct line *line) {
 /* The line whose copy gives a formula its `.` and its nearest $NAME. NULL outside every copy. */
 static const struct line *find_scope(const struct formula *formula) {
 	const struct line *line = formula->line;
-	return formula->role != ROLE_EACH && line_formula(line, ROLE_EACH, NULL) ? line : line->repeater;
+	return formula->role != ROLE_EACH && line_formula(line, ROLE_EACH, NULL) ? line
+	                                                                         : line->repeater;
 }
 
-static const struct line *find_name(const struct screen_file *file, const struct formula *formula, const char *name) {
+static const struct line *find_name(const struct screen_file *file, const struct formula *formula,
+                                    const char *name) {
 	if (formula->role == ROLE_BODY && (!strcmp(name, "value") || !strcmp(name, "key"))) {
 		return NULL;
 	}
@@ -75,7 +79,8 @@ static const struct line *find_name(const struct screen_file *file, const struct
 	return screen_file_find(file, '$', name);
 }
 
-char *names_suggest(const struct screen_file *file, const struct formula *formula, const char *name) {
+char *names_suggest(const struct screen_file *file, const struct formula *formula,
+                    const char *name) {
 	struct suggestion suggestion = {.typed = name};
 	file_for_each_line(line, file) {
 		if (line->name && find_name(file, formula, line->name) == line) {
@@ -102,9 +107,11 @@ static void find_uses(const struct screen_file *file, struct formula *formula) {
 /* The copy that the formula's `.` stands for, or NULL if that is the line's data or nothing. */
 static const struct line *find_input(const struct formula *formula) {
 	const struct line *line = formula->line;
-	bool is_after_source = formula->role == ROLE_FROM || formula->role == ROLE_FIELD || formula->role == ROLE_BODY;
+	bool is_after_source =
+		formula->role == ROLE_FROM || formula->role == ROLE_FIELD || formula->role == ROLE_BODY;
 	bool is_after_from = is_after_source && formula->role != ROLE_FROM;
-	bool has_data = (is_after_source && line_has_source(line)) || (is_after_from && line_formula(line, ROLE_FROM, NULL));
+	bool has_data = (is_after_source && line_has_source(line)) ||
+	                (is_after_from && line_formula(line, ROLE_FROM, NULL));
 	return formula->uses_input && !has_data ? find_scope(formula) : NULL;
 }
 
@@ -155,12 +162,15 @@ static bool confine(struct formula *formula, struct fault *fault) {
 	free(start);
 	scan_finish(&scan);
 	if (!valid) {
-		return fault_at(fault, 0, "a source's data must not choose %s: write one string, as in %s:='\"%s\\(...)\"'",
-		                is_header ? "a header's name" : "the scheme or the host", formula->name,
-		                is_header ? "Name: " : "https://host/");
+		return fault_at(
+			fault, 0,
+			"a source's data must not choose %s: write one string, as in %s:='\"%s\\(...)\"'",
+			is_header ? "a header's name" : "the scheme or the host", formula->name,
+			is_header ? "Name: " : "https://host/");
 	}
 	if (!is_header && strstr(text, "@uri")) {
-		return fault_at(fault, 0, "leave out @uri: what fills a gap of an address is escaped anyway");
+		return fault_at(fault, 0,
+		                "leave out @uri: what fills a gap of an address is escaped anyway");
 	}
 	char *escaping = text_format("%s%s", is_header ? "" : "@uri ", text);
 	free(formula->text);
@@ -169,7 +179,8 @@ static bool confine(struct formula *formula, struct fault *fault) {
 }
 
 static bool check_setting(struct formula *formula, struct fault *fault) {
-	const struct setting *setting = formula->role == ROLE_SETTING ? setting_find(formula->name) : NULL;
+	const struct setting *setting =
+		formula->role == ROLE_SETTING ? setting_find(formula->name) : NULL;
 	if (!setting || !is_from_source(formula)) {
 		return true;
 	}
@@ -184,7 +195,8 @@ static bool check_setting(struct formula *formula, struct fault *fault) {
 /* A copy that has no source of its own is as live as the list that it came from. */
 static void find_origins(struct line *line) {
 	line_for_each_formula(formula, line) {
-		if (formula->role == ROLE_FROM || formula->role == ROLE_CONDITION || formula_is_value(formula)) {
+		if (formula->role == ROLE_FROM || formula->role == ROLE_CONDITION ||
+		    formula_is_value(formula)) {
 			add_origins(&line->origins, formula);
 		}
 	}
@@ -202,7 +214,10 @@ static bool visit(struct screen_file *file, struct line *line, int depth) {
 		return true;
 	}
 	if (line->visit == LINE_VISITING || depth == MAX_CHAIN) {
-		refuse(file, line, text_format("$%s %s", line->name, depth < MAX_CHAIN ? "depends on itself" : "ends a chain of names past the limit of 64"));
+		refuse(file, line,
+		       text_format("$%s %s", line->name,
+		                   depth < MAX_CHAIN ? "depends on itself"
+		                                     : "ends a chain of names past the limit of 64"));
 		return false;
 	}
 	line->visit = LINE_VISITING;
@@ -221,9 +236,12 @@ static bool visit(struct screen_file *file, struct line *line, int depth) {
 static void check_copy_name(struct screen_file *file, const struct line *line) {
 	struct fault fault;
 	if (!expression_check_name(line->name, &fault)) {
-		refuse(file, line, text_format("a line with each= is $ID in expressions, so %s", fault.message));
+		refuse(file, line,
+		       text_format("a line with each= is $ID in expressions, so %s", fault.message));
 	} else if (screen_file_find(file, '$', line->name)) {
-		refuse(file, line, text_format("a line with each= is $ID in expressions, and $%s is taken", line->name));
+		refuse(
+			file, line,
+			text_format("a line with each= is $ID in expressions, and $%s is taken", line->name));
 	}
 }
 

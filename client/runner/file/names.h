@@ -9,4 +9,5 @@
 void names_resolve(struct screen_file *file);
 
 /* "; did you mean ...?" for a $NAME that the formula cannot see, or "". The caller frees it. */
-char *names_suggest(const struct screen_file *file, const struct formula *formula, const char *name);
+char *names_suggest(const struct screen_file *file, const struct formula *formula,
+                    const char *name);

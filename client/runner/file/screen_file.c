@@ -32,7 +32,8 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 static struct line *find_key(const struct screen_file *file, char *key) {
-	struct line **found = key ? tfind(&(struct line){.key = key}, &file->by_key, compare_keys) : NULL;
+	struct line **found =
+		key ? tfind(&(struct line){.key = key}, &file->by_key, compare_keys) : NULL;
 	return found ? *found : NULL;
 }
 
@@ -43,7 +44,8 @@ struct line *screen_file_find(const struct screen_file *file, char prefix, const
 	return line;
 }
 
-const struct line *screen_file_find_target(const struct screen_file *file, const struct line *line) {
+const struct line *screen_file_find_target(const struct screen_file *file,
+                                           const struct line *line) {
 	return find_key(file, line->key);
 }
 
@@ -68,8 +70,9 @@ void screen_file_refuse(struct screen_file *file, const struct line *line, const
 	line = line ? line : &whole;
 	if (!file->first_mistake) {
 		file->first_mistake =
-			line->number ? text_format("%s has a mistake on line %lu", base_name(line->part), line->number)
-						 : text_format("%s cannot be used", base_name(line->part));
+			line->number
+				? text_format("%s has a mistake on line %lu", base_name(line->part), line->number)
+				: text_format("%s cannot be used", base_name(line->part));
 	}
 	if (file->mistakes++ < MAX_MISTAKES) {
 		line_report(line, message);
@@ -82,12 +85,14 @@ void screen_file_refuse(struct screen_file *file, const struct line *line, const
  */
 static char *find_folder(const char *path) {
 	const char *slash = strrchr(path, '/');
-	char *written = text_format("%.*s/", (int)(slash - path), path), *real = realpath(written, NULL);
+	char *written = text_format("%.*s/", (int)(slash - path), path),
+		 *real = realpath(written, NULL);
 	char *file = text_format("%s/%s", real ? real : written, slash + 1), target[PATH_MAX];
 	free(written);
 	free(real);
 	ssize_t length;
-	for (int links = 0; links < MAX_LINKS && (length = readlink(file, target, sizeof target)) > 0; links++) {
+	for (int links = 0; links < MAX_LINKS && (length = readlink(file, target, sizeof target)) > 0;
+	     links++) {
 		int kept = *target == '/' ? 0 : (int)(strrchr(file, '/') + 1 - file);
 		char *next = text_format("%.*s%.*s", kept, file, (int)length, target);
 		free(file);
@@ -105,7 +110,8 @@ static struct part *add_part(struct screen_file *file, const char *name, const c
 	return part;
 }
 
-static bool read_bytes(struct reader *reader, const char *path, struct buffer *data, struct fault *fault) {
+static bool read_bytes(struct reader *reader, const char *path, struct buffer *data,
+                       struct fault *fault) {
 	struct stat status;
 	if (stat(path, &status) < 0) {
 		return fault_at(fault, 0, "cannot read it: %s", strerror(errno));
@@ -113,27 +119,30 @@ static bool read_bytes(struct reader *reader, const char *path, struct buffer *d
 	if (!S_ISREG(status.st_mode)) {
 		return fault_at(fault, 0, "it is not a regular file");
 	}
-	if (status.st_size > SCREEN_FILE_MAX_BYTES || (reader->bytes += status.st_size) > SCREEN_FILE_MAX_BYTES) {
+	if (status.st_size > SCREEN_FILE_MAX_BYTES ||
+	    (reader->bytes += status.st_size) > SCREEN_FILE_MAX_BYTES) {
 		return fault_at(fault, 0, "it is past the limit of %d MiB", SCREEN_FILE_MAX_BYTES >> 20);
 	}
 	return input_read_all(path, data, fault) &&
 	       (data->length || fault_at(fault, 0, "it is empty; for a blank screen, write a # in it"));
 }
 
-static void read_lines(struct reader *reader, const struct part *part, const char *data, size_t bytes);
+static void read_lines(struct reader *reader, const struct part *part, const char *data,
+                       size_t bytes);
 
 static bool is_read_already(const struct screen_file *file, const char *path) {
 	struct stat wanted, other;
 	list_for_each(struct part, part, &file->parts, link) {
-		if (stat(path, &wanted) == 0 && stat(part->path, &other) == 0 && wanted.st_ino == other.st_ino &&
-		    wanted.st_dev == other.st_dev) {
+		if (stat(path, &wanted) == 0 && stat(part->path, &other) == 0 &&
+		    wanted.st_ino == other.st_ino && wanted.st_dev == other.st_dev) {
 			return true;
 		}
 	}
 	return false;
 }
 
-static bool include(struct reader *reader, const struct part *parent, struct script_line words, struct fault *fault) {
+static bool include(struct reader *reader, const struct part *parent, struct script_line words,
+                    struct fault *fault) {
 	if (words.count != 2) {
 		return fault_at(fault, 0, "include takes one path");
 	}
@@ -148,7 +157,8 @@ static bool include(struct reader *reader, const struct part *parent, struct scr
 	             fault_at(fault, 0, "%.200s is part of this screen already", name);
 	/* One that is missing is a part too, so that its coming is noticed. */
 	const struct part *part = valid ? add_part(reader->file, name, path) : NULL;
-	valid = valid && (read_bytes(reader, path, &data, &inner) || fault_at(fault, 0, "%.200s: %.200s", name, inner.message));
+	valid = valid && (read_bytes(reader, path, &data, &inner) ||
+	                  fault_at(fault, 0, "%.200s: %.200s", name, inner.message));
 	if (valid) {
 		read_lines(reader, part, data.data, data.length);
 	}
@@ -162,7 +172,8 @@ static bool check_limits(struct reader *reader, const struct line *line, struct 
 	                    line_has_setting(line, "on") + (line->kind == LINE_AT);
 	reader->gave_up = true;
 	if (reader->commands > SCREEN_FILE_MAX_COMMANDS) {
-		return fault_at(fault, 0, "this is past the limit of %d commands, files and at lines", SCREEN_FILE_MAX_COMMANDS);
+		return fault_at(fault, 0, "this is past the limit of %d commands, files and at lines",
+		                SCREEN_FILE_MAX_COMMANDS);
 	}
 	if (reader->lines.length / sizeof line == LIMIT_OBJECTS) {
 		return fault_at(fault, 0, "this is past the limit of %d lines", LIMIT_OBJECTS);
@@ -176,25 +187,32 @@ static bool enter_key(struct screen_file *file, struct line *line, struct fault 
 	if (line->kind == LINE_AT || line->kind == LINE_WHEN || line->kind == LINE_EVERY) {
 		return true;
 	}
-	const struct line *first = *(struct line **)memory_check(tsearch(line, &file->by_key, compare_keys));
+	const struct line *first =
+		*(struct line **)memory_check(tsearch(line, &file->by_key, compare_keys));
 	if (first == line) {
 		return true;
 	}
 	const char *elsewhere = first->part == line->part ? "" : first->part->name;
-	return fault_at(fault, 0, "%s%sline %lu has %s%.128s%s already; a \\ at its end continues a line", elsewhere,
-	                *elsewhere ? " " : "", first->number,
-	                !first->name ? "this " : first->op ? "the id \"" : "the name \"",
+	return fault_at(fault, 0,
+	                "%s%sline %lu has %s%.128s%s already; a \\ at its end continues a line",
+	                elsewhere, *elsewhere ? " " : "", first->number,
+	                !first->name ? "this "
+	                : first->op  ? "the id \""
+	                             : "the name \"",
 	                first->name ? first->name : first->op->name, first->name ? "\"" : "");
 }
 
-static void add_line(struct reader *reader, const struct part *part, struct script_line words, const char *typed) {
+static void add_line(struct reader *reader, const struct part *part, struct script_line words,
+                     const char *typed) {
 	struct line *line = line_create(part, words.number);
 	struct fault fault;
 	bool is_include = strcasecmp(words.words[0], "include") == 0;
-	bool valid = is_include ? include(reader, part, words, &fault)
-	                        : line_parse(line, words, typed, &fault) &&
-	                              line_identify(line, reader->file->options->owner, &reader->drawings, &fault) &&
-	                              check_limits(reader, line, &fault) && enter_key(reader->file, line, &fault);
+	bool valid =
+		is_include
+			? include(reader, part, words, &fault)
+			: line_parse(line, words, typed, &fault) &&
+				  line_identify(line, reader->file->options->owner, &reader->drawings, &fault) &&
+				  check_limits(reader, line, &fault) && enter_key(reader->file, line, &fault);
 	if (!valid) {
 		screen_file_refuse(reader->file, line, fault.message);
 	}
@@ -207,7 +225,8 @@ static void add_line(struct reader *reader, const struct part *part, struct scri
 	buffer_append(&reader->lines, &line, sizeof line);
 }
 
-static void read_lines(struct reader *reader, const struct part *part, const char *data, size_t bytes) {
+static void read_lines(struct reader *reader, const struct part *part, const char *data,
+                       size_t bytes) {
 	struct script script;
 	struct script_line words;
 	struct fault fault;
@@ -222,7 +241,8 @@ static void read_lines(struct reader *reader, const struct part *part, const cha
 		*end = next;
 	}
 	if (!valid) {
-		screen_file_refuse(reader->file, &(struct line){.part = part, .number = fault.line}, fault.message);
+		screen_file_refuse(reader->file, &(struct line){.part = part, .number = fault.line},
+		                   fault.message);
 	}
 	free(typed);
 	script_finish(&script);
@@ -251,7 +271,8 @@ static struct screen_file *parse(struct reader *reader, const char *data, size_t
 	return file;
 }
 
-struct screen_file *screen_file_parse(const struct screen_file_options *options, const char *data, size_t bytes) {
+struct screen_file *screen_file_parse(const struct screen_file_options *options, const char *data,
+                                      size_t bytes) {
 	struct reader reader = begin(options);
 	return parse(&reader, data, bytes);
 }

@@ -15,9 +15,9 @@ struct part {
 };
 
 struct screen_file_options {
-	const char *name;  /* The path as it was given. */
-	const char *path;  /* The same, absolute. */
-	const char *owner; /* The same without dots, which marks the file's objects. */
+	const char *name;       /* The path as it was given. */
+	const char *path;       /* The same, absolute. */
+	const char *owner;      /* The same without dots, which marks the file's objects. */
 	char *const *overrides; /* The words NAME=VALUE, which overrule `let` lines. */
 	int override_count;
 	const char *rows, *window; /* For a Grafana dashboard. May be NULL. */
@@ -38,12 +38,15 @@ struct screen_file {
 	char *first_mistake; /* Says where it is, and not what, so that it is fit for the screen. */
 };
 
-#define file_for_each_line(item, file) \
-	for (struct line **item##_at = (file)->lines, *(item); item##_at && item##_at < (file)->lines + (file)->line_count && ((item) = *item##_at); item##_at++)
+#define file_for_each_line(item, file)                                                         \
+	for (struct line **item##_at = (file)->lines, *(item);                                     \
+	     item##_at && item##_at < (file)->lines + (file)->line_count && ((item) = *item##_at); \
+	     item##_at++)
 
 /* Both report every mistake with its line, and count them in `mistakes`. */
 struct screen_file *screen_file_read(const struct screen_file_options *options);
-struct screen_file *screen_file_parse(const struct screen_file_options *options, const char *data, size_t bytes);
+struct screen_file *screen_file_parse(const struct screen_file_options *options, const char *data,
+                                      size_t bytes);
 
 /* Takes NULL. */
 void screen_file_destroy(struct screen_file *file);

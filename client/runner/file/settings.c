@@ -41,8 +41,9 @@ static const struct setting settings_table[] = {
 	{"body", SETTING_EXPRESSION, ROLE_BODY},
 };
 
-#define FOR_EACH_SETTING(item) \
-	for (const struct setting *(item) = settings_table; (item) < settings_table + ARRAY_LENGTH(settings_table); (item)++)
+#define FOR_EACH_SETTING(item)                          \
+	for (const struct setting *(item) = settings_table; \
+	     (item) < settings_table + ARRAY_LENGTH(settings_table); (item)++)
 
 const struct setting *setting_find(const char *name) {
 	static const struct setting read_option = {"", 0, ROLE_SETTING};
@@ -65,7 +66,8 @@ char *setting_suggest(const char *name) {
 	return text_copy(suggestion_text(&suggestion, NULL));
 }
 
-bool settings_parse_duration(const char *name, const char *text, double *seconds, struct fault *fault) {
+bool settings_parse_duration(const char *name, const char *text, double *seconds,
+                             struct fault *fault) {
 	return (number_parse(text, duration_units, seconds, NULL) && *seconds >= MIN_DURATION_SECONDS &&
 	        *seconds <= MAX_DURATION_SECONDS) ||
 	       fault_at(fault, 0, "%s needs a duration from 100ms to 366d, such as 5s, got \"%.40s\"",
@@ -90,8 +92,12 @@ static const char *find_given(const struct line *line, unsigned flag) {
 
 static bool check_server(const struct line *line, struct fault *fault) {
 	FOR_EACH_SETTING(setting) {
-		if (has(line, setting->name) && !(setting->flags & SETTING_ACCESS) && strcmp(setting->name, "url") != 0) {
-			return fault_at(fault, 0, "a server takes url=, header=, token=, user=, password= and ca=, and no %s=", setting->name);
+		if (has(line, setting->name) && !(setting->flags & SETTING_ACCESS) &&
+		    strcmp(setting->name, "url") != 0) {
+			return fault_at(
+				fault, 0,
+				"a server takes url=, header=, token=, user=, password= and ca=, and no %s=",
+				setting->name);
 		}
 	}
 	return has(line, "url") || fault_at(fault, 0, "a server needs url=");
@@ -99,12 +105,14 @@ static bool check_server(const struct line *line, struct fault *fault) {
 
 static bool check_once_only(const struct line *line, struct fault *fault) {
 	FOR_EACH_SETTING(setting) {
-		if (has(line, setting->name) && (strcmp(setting->name, "file") != 0 || !line->op->payload)) {
+		if (has(line, setting->name) &&
+		    (strcmp(setting->name, "file") != 0 || !line->op->payload)) {
 			return fault_at(fault, 0, "%s runs an op once, so this %s takes no %s=",
 			                line->kind == LINE_AT ? "at" : "when", line->op->name, setting->name);
 		}
 	}
-	return !line_formula(line, ROLE_SETTING, NULL) || fault_at(fault, 0, "write file= here, and not :=");
+	return !line_formula(line, ROLE_SETTING, NULL) ||
+	       fault_at(fault, 0, "write file= here, and not :=");
 }
 
 static bool check_place(const struct line *line, struct fault *fault) {
@@ -132,12 +140,13 @@ static bool check_companions(const struct line *line, struct fault *fault) {
 	static const struct {
 		const char *setting, *needs;
 	} rules[] = {
-		{"key", "each"},      {"body", "send"},    {"shuffle", "file"}, {"server", "query"},
-		{"step", "query"},    {"reduce", "query"}, {"window", "query"},
+		{"key", "each"},   {"body", "send"},    {"shuffle", "file"}, {"server", "query"},
+		{"step", "query"}, {"reduce", "query"}, {"window", "query"},
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(rules); i++) {
 		const char *needs = rules[i].needs;
-		if (has(line, rules[i].setting) && !(strcmp(needs, "query") ? has(line, needs) : line_has_query(line))) {
+		if (has(line, rules[i].setting) &&
+		    !(strcmp(needs, "query") ? has(line, needs) : line_has_query(line))) {
 			return fault_at(fault, 0, "%s= needs %s=", rules[i].setting, needs);
 		}
 	}
@@ -149,7 +158,8 @@ static bool check_companions(const struct line *line, struct fault *fault) {
 	if (has(line, "every") && !line_has_source(line)) {
 		return fault_at(fault, 0, "every= needs exec=, file=, url= or query=");
 	}
-	if (has(line, "timeout") && !is_remote && !has(line, "on") && !(has(line, "exec") && has(line, "every"))) {
+	if (has(line, "timeout") && !is_remote && !has(line, "on") &&
+	    !(has(line, "exec") && has(line, "every"))) {
 		return fault_at(fault, 0, "timeout= needs on=, an address, or exec= with every=");
 	}
 	return true;
@@ -169,7 +179,8 @@ static bool check_roles(const struct line *line, struct fault *fault) {
 	}
 	if (line->op && has(line, "exec") && !has(line, "every") && !command_fed_field(line->op) &&
 	    !has(line, "format") && !line_reads_data(line)) {
-		return fault_at(fault, 0, "this %s reads a command's whole output: add every=, as in every=1m", what);
+		return fault_at(fault, 0,
+		                "this %s reads a command's whole output: add every=, as in every=1m", what);
 	}
 	return true;
 }
@@ -180,11 +191,14 @@ static bool check_reading(const struct line *line, struct fault *fault) {
 		const char *name = read_option_list[i].name;
 		*read_options_find(&options, name) = json_string(line->settings, name);
 		if (has(line, name) && !line_has_source(line) && !has(line, "from")) {
-			return fault_at(fault, 0, "%s= says how to read data: add exec=, file=, url= or from=", name);
+			return fault_at(fault, 0,
+			                "%s= says how to read data: add exec=, file=, url= or from=", name);
 		}
 	}
 	if (options.pick && !line_binds_data(line)) {
-		return fault_at(fault, 0, "pick= chooses what a widget shows; to narrow data for expressions, use from=");
+		return fault_at(
+			fault, 0,
+			"pick= chooses what a widget shows; to narrow data for expressions, use from=");
 	}
 	return read_options_check(&options, fault);
 }
@@ -195,13 +209,14 @@ bool settings_check(const struct line *line, struct fault *fault) {
 		return check_server(line, fault);
 	case LINE_AT:
 	case LINE_WHEN:
-		return check_once_only(line, fault) && check_place(line, fault) && check_reading(line, fault);
+		return check_once_only(line, fault) && check_place(line, fault) &&
+		       check_reading(line, fault);
 	case LINE_LET:
 	case LINE_EVERY:
 		return true;
 	default:
-		return check_place(line, fault) && check_companions(line, fault) && check_roles(line, fault) &&
-		       check_reading(line, fault);
+		return check_place(line, fault) && check_companions(line, fault) &&
+		       check_roles(line, fault) && check_reading(line, fault);
 	}
 }
 
@@ -225,7 +240,8 @@ static void resolve_path(cJSON *settings, const char *name, const char *folder) 
 }
 
 /* The line's own credentials win over the server's, and its headers come after the server's. */
-static void take_server(cJSON *settings, const cJSON *server, const char *address, const char *path) {
+static void take_server(cJSON *settings, const cJSON *server, const char *address,
+                        const char *path) {
 	char *url = url_join(json_string(server, "url"), path);
 	json_set_string(settings, address, url);
 	free(url);
@@ -248,7 +264,8 @@ char *settings_server_name(const cJSON *settings, const char *address) {
 	if (json_member(settings, "queries")) {
 		return text_copy(named ? named : DEFAULT_SERVER);
 	}
-	return url && url_server_length(url) ? text_format("%.*s", (int)url_server_length(url), url) : NULL;
+	return url && url_server_length(url) ? text_format("%.*s", (int)url_server_length(url), url)
+	                                     : NULL;
 }
 
 static bool resolve_server(cJSON *settings, const char *address, server_finder_fn *find_server,
@@ -260,8 +277,10 @@ static bool resolve_server(cJSON *settings, const char *address, server_finder_f
 	bool is_query = json_member(settings, "queries"), named = json_member(settings, "server");
 	const char *path = is_query ? "" : json_string(settings, address) + strlen(name) + 1;
 	const cJSON *server = find_server(data, name);
-	bool valid = json_string(server, "url") || (is_query && !named && !server) ||
-	             fault_at(fault, 0, server ? "the server %.40s has no address" : "there is no server %.40s", name);
+	bool valid =
+		json_string(server, "url") || (is_query && !named && !server) ||
+		fault_at(fault, 0, server ? "the server %.40s has no address" : "there is no server %.40s",
+	             name);
 	free(name);
 	if (valid && server) {
 		take_server(settings, server, address, path);
@@ -277,11 +296,13 @@ static bool resolve_server(cJSON *settings, const char *address, server_finder_f
 
 /* What is left says where the data is and how to get it, so that lines can share the fetch. */
 static void drop_unrelated(cJSON *settings, const char *address) {
-	static const char *const of_sources[] = {"exec", "file", "url", "queries", "variables", "server", "every"};
+	static const char *const of_sources[] = {"exec",      "file",   "url",  "queries",
+	                                         "variables", "server", "every"};
 	static const char *const of_actions[] = {"on", "send"};
 	bool is_action = strcmp(address, "send") == 0;
 	for (size_t i = 0; i < (is_action ? ARRAY_LENGTH(of_sources) : ARRAY_LENGTH(of_actions)); i++) {
-		cJSON_DeleteItemFromObjectCaseSensitive(settings, is_action ? of_sources[i] : of_actions[i]);
+		cJSON_DeleteItemFromObjectCaseSensitive(settings,
+		                                        is_action ? of_sources[i] : of_actions[i]);
 	}
 	for (int i = 0; i < READ_OPTION_COUNT; i++) {
 		cJSON_DeleteItemFromObjectCaseSensitive(settings, read_option_list[i].name);
@@ -296,6 +317,8 @@ bool settings_resolve(cJSON *settings, const struct line *line, const char *addr
 	if (json_member(settings, "exec") || json_member(settings, "on")) {
 		json_set_string(settings, "folder", line->part->folder);
 	}
-	return resolve_duration(settings, "every", fault) && resolve_duration(settings, "timeout", fault) &&
-	       (line->kind == LINE_SERVER || resolve_server(settings, address, find_server, data, fault));
+	return resolve_duration(settings, "every", fault) &&
+	       resolve_duration(settings, "timeout", fault) &&
+	       (line->kind == LINE_SERVER ||
+	        resolve_server(settings, address, find_server, data, fault));
 }

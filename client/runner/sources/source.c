@@ -43,9 +43,11 @@ static double timeout_of(const struct source_type *type, const cJSON *settings) 
 }
 
 double source_patience(const struct source_type *type, const cJSON *settings) {
-	bool is_file = json_member(settings, "file"), is_slide_show = is_file && json_member(settings, "picture");
+	bool is_file = json_member(settings, "file"),
+		 is_slide_show = is_file && json_member(settings, "picture");
 	double every = is_slide_show ? 0 : interval_of(type, settings);
-	return every ? floor(MAX(3 * every, every + (is_file ? 0 : timeout_of(type, settings)) + 2)) : 0;
+	return every ? floor(MAX(3 * every, every + (is_file ? 0 : timeout_of(type, settings)) + 2))
+	             : 0;
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -161,7 +163,8 @@ void source_done(struct source *source, double retry_seconds) {
 
 /* Subscribers may come and go meanwhile, since one source's data can say what other lines fetch. */
 static void tell(struct source *source, const struct message *message) {
-	for (source->told = source->subscribers.next; source->told != &source->subscribers; source->told = source->told->next) {
+	for (source->told = source->subscribers.next; source->told != &source->subscribers;
+	     source->told = source->told->next) {
 		struct subscriber *subscriber = CONTAINER_OF(source->told, struct subscriber, link);
 		if (message) {
 			subscriber->take(subscriber->owner, message);
