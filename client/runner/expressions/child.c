@@ -33,7 +33,8 @@ static void limit_memory(void) {
 	if (status) {
 		fclose(status);
 	}
-	rlim_t bytes = strtoull(line + strcspn(line, "0123456789"), NULL, 10) * 1024 + MEMORY_LIMIT_BYTES;
+	rlim_t bytes =
+		strtoull(line + strcspn(line, "0123456789"), NULL, 10) * 1024 + MEMORY_LIMIT_BYTES;
 	setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
 	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
@@ -69,8 +70,9 @@ static jv collect_results(jq_state *program, int most) {
 		results = jv_array_append(results, next);
 		if (jv_array_length(jv_copy(results)) > most) {
 			jv_free(results);
-			return jv_invalid_with_msg(jv_string(most == 1 ? "it has several results: put it in [ ] for a list"
-			                                               : "it has more results than a screen has objects"));
+			return jv_invalid_with_msg(
+				jv_string(most == 1 ? "it has several results: put it in [ ] for a list"
+			                        : "it has more results than a screen has objects"));
 		}
 	}
 	if (jv_invalid_has_msg(jv_copy(next))) {
@@ -87,9 +89,10 @@ static void run(struct child *child, const char *request) {
 	bool is_list = formula->role == ROLE_EACH;
 	child->programs.functions.wall = strtod(wall, NULL);
 	limit_time(TIME_LIMIT_SECONDS);
-	jv results = collect_results(
-		programs_start(&child->programs, formula, jv_copy(child->input), jv_copy(child->definitions), jv_copy(child->variables)),
-		is_list ? LIMIT_OBJECTS : 1);
+	jv results =
+		collect_results(programs_start(&child->programs, formula, jv_copy(child->input),
+	                                   jv_copy(child->definitions), jv_copy(child->variables)),
+	                    is_list ? LIMIT_OBJECTS : 1);
 	if (!jv_is_valid(results)) {
 		answer_error(child, jv_invalid_get_msg(results));
 	} else {
@@ -137,7 +140,8 @@ int child_serve(const struct screen_file *file, int socket) {
 		dup2(nowhere, fd);
 	}
 	limit_memory();
-	struct child child = {.definitions = jv_object(), jv_null(), jv_object(), fdopen(dup(socket), "w")};
+	struct child child = {
+		.definitions = jv_object(), jv_null(), jv_object(), fdopen(dup(socket), "w")};
 	FILE *requests = fdopen(socket, "r");
 	if (!requests || !child.answers) {
 		return STATUS_REFUSED;

@@ -54,13 +54,16 @@ static const char *stop_child(struct evaluator *evaluator) {
 	evaluator->serial++;
 	evaluator->answer_bytes = 0;
 	buffer_finish(&evaluator->answers);
-	return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF ? "an expression takes too long"
-	                                                          : "an expression takes too much memory";
+	return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF
+	           ? "an expression takes too long"
+	           : "an expression takes too much memory";
 }
 
 static bool wait_for(const struct evaluator *evaluator, short events) {
 	int count;
-	while ((count = poll(&(struct pollfd){evaluator->socket, events}, 1, SILENCE_MILLISECONDS)) < 0 && errno == EINTR) {
+	while ((count = poll(&(struct pollfd){evaluator->socket, events}, 1, SILENCE_MILLISECONDS)) <
+	           0 &&
+	       errno == EINTR) {
 	}
 	return count > 0;
 }
@@ -69,7 +72,10 @@ static bool send_requests(struct evaluator *evaluator) {
 	struct buffer *requests = &evaluator->requests;
 	ssize_t count = requests->failed ? -1 : 0;
 	for (size_t sent = 0; count >= 0 && sent < requests->length; sent += count) {
-		count = wait_for(evaluator, POLLOUT) ? send(evaluator->socket, requests->data + sent, requests->length - sent, MSG_NOSIGNAL | MSG_DONTWAIT) : -1;
+		count = wait_for(evaluator, POLLOUT)
+		            ? send(evaluator->socket, requests->data + sent, requests->length - sent,
+		                   MSG_NOSIGNAL | MSG_DONTWAIT)
+		            : -1;
 	}
 	buffer_reset(requests, READ_BYTES);
 	return count >= 0;
@@ -100,7 +106,8 @@ static char *read_answer(struct evaluator *evaluator) {
 static void refuse(struct evaluator *evaluator, const char *answer) {
 	char *message;
 	const struct formula *formula = evaluator->file->formulas[strtol(answer, &message, 10)];
-	char *name = *++message == '$' ? text_format("%.*s", (int)strcspn(message + 1, " "), message + 1) : NULL;
+	char *name =
+		*++message == '$' ? text_format("%.*s", (int)strcspn(message + 1, " "), message + 1) : NULL;
 	char *advice = name ? names_suggest(evaluator->file, formula, name) : text_copy("");
 	bool is_query = strcmp(formula->name, "variables") == 0;
 	char *whole = text_format("%s: %s%s", is_query ? "query" : formula->name, message, advice);
@@ -147,7 +154,8 @@ struct evaluator *evaluator_create(struct screen_file *file, struct loop *loop) 
 		.bans = memory_allocate(file->formula_count * sizeof(struct ban)),
 	};
 	if (file->formula_count && !start_child(evaluator)) {
-		screen_file_refuse(file, NULL, "its expressions cannot be compiled: there is too little memory");
+		screen_file_refuse(file, NULL,
+		                   "its expressions cannot be compiled: there is too little memory");
 	}
 	return evaluator;
 }
@@ -168,7 +176,8 @@ void evaluator_define(struct evaluator *evaluator, const struct line *line, cons
 	evaluator->unsent[line->index] = true;
 }
 
-static void add_request(struct evaluator *evaluator, char kind, const char *name, const char *rest) {
+static void add_request(struct evaluator *evaluator, char kind, const char *name,
+                        const char *rest) {
 	buffer_append(&evaluator->requests, &kind, 1);
 	buffer_append_text(&evaluator->requests, name);
 	buffer_append_text(&evaluator->requests, " ");
@@ -176,7 +185,8 @@ static void add_request(struct evaluator *evaluator, char kind, const char *name
 	buffer_append_text(&evaluator->requests, "\n");
 }
 
-static void add_requests(struct evaluator *evaluator, const struct formula *formula, struct context *context) {
+static void add_requests(struct evaluator *evaluator, const struct formula *formula,
+                         struct context *context) {
 	for (size_t i = 0; i < formula->uses.count; i++) {
 		const struct line *line = formula->uses.lines[i];
 		if (line->kind != LINE_OBJECT && evaluator->unsent[line->index]) {
@@ -192,16 +202,19 @@ static void add_requests(struct evaluator *evaluator, const struct formula *form
 		free(variables);
 	}
 	char index[NUMBER_TEXT_BYTES], wall[NUMBER_TEXT_BYTES];
-	add_request(evaluator, REQUEST_RUN, number_format(index, formula->index), number_format(wall, loop_wall(evaluator->loop)));
+	add_request(evaluator, REQUEST_RUN, number_format(index, formula->index),
+	            number_format(wall, loop_wall(evaluator->loop)));
 }
 
-static cJSON *fail(struct fault *fault, const char *brief, const struct formula *formula, const char *detail) {
+static cJSON *fail(struct fault *fault, const char *brief, const struct formula *formula,
+                   const char *detail) {
 	fault_at(fault, 0, "%.60s: %.400s", formula->name, detail);
 	fault_brief(fault, brief);
 	return NULL;
 }
 
-cJSON *evaluator_run(struct evaluator *evaluator, const struct formula *formula, struct context *context, struct fault *fault) {
+cJSON *evaluator_run(struct evaluator *evaluator, const struct formula *formula,
+                     struct context *context, struct fault *fault) {
 	struct ban *ban = &evaluator->bans[formula->index];
 	if (ban->reason && loop_now(evaluator->loop) < ban->until) {
 		return fail(fault, ban->reason, formula, ban->reason);
@@ -219,11 +232,15 @@ cJSON *evaluator_run(struct evaluator *evaluator, const struct formula *formula,
 	}
 	cJSON *result = *answer == ANSWER_RESULT ? cJSON_Parse(answer + 1) : NULL;
 	/* jq's messages quote the values that it met, which here may be secrets. */
-	bool may_quote = *answer == ANSWER_ERROR && !formula->uses_environment && formula->role != ROLE_SETTING;
-	return result ? result : fail(fault, "an expression failed", formula, may_quote ? answer + 1 : "the expression failed");
+	bool may_quote =
+		*answer == ANSWER_ERROR && !formula->uses_environment && formula->role != ROLE_SETTING;
+	return result ? result
+	              : fail(fault, "an expression failed", formula,
+	                     may_quote ? answer + 1 : "the expression failed");
 }
 
-/* A double holds every whole number of up to this many digits, and is near enough for a fraction. */
+/* A double holds every whole number of up to this many digits, and is near enough for a fraction.
+ */
 static bool would_be_rounded(const cJSON *json) {
 	const char *digits = json_digits(json);
 	return digits && !strpbrk(digits, ".eE") && fabs(json->valuedouble) >= 0x1p53;

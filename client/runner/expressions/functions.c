@@ -27,7 +27,8 @@ static const char own_definitions[] =
 	"def wmo_icon: _call(\"wmo_icon\"; null);\n"
 	"def wmo_icon($day): _call(\"wmo_icon\"; $day);\n"
 	"def wmo_text: _call(\"wmo_text\"; null);\n"
-	"def rows: if type != \"object\" then . else [to_entries[] | select(.value | type == \"array\")]\n"
+	"def rows: if type != \"object\" then . else [to_entries[] | select(.value | type == "
+    "\"array\")]\n"
 	"    | . as $columns | [range(map(.value | length) | max // 0) as $i\n"
 	"    | reduce $columns[] as $column ({}; .[$column.key] = $column.value[$i])] end;\n";
 
@@ -48,7 +49,8 @@ static char *name_of(const char *definition) {
 
 static bool mentions(const char *text, const char *name) {
 	for (const char *at = text; (at = strstr(at, name)); at++) {
-		if ((at == text || !(is_name_character(at[-1]) || at[-1] == '$')) && !is_name_character(at[strlen(name)])) {
+		if ((at == text || !(is_name_character(at[-1]) || at[-1] == '$')) &&
+		    !is_name_character(at[strlen(name)])) {
 			return true;
 		}
 	}
@@ -96,14 +98,16 @@ static bool read_number(jv value, double *number) {
 		*number = jv_number_value(value);
 		return isfinite(*number);
 	}
-	return jv_get_kind(value) == JV_KIND_STRING && number_parse(jv_string_value(value), NULL, number, NULL);
+	return jv_get_kind(value) == JV_KIND_STRING &&
+	       number_parse(jv_string_value(value), NULL, number, NULL);
 }
 
 static jv format_date(const struct functions *functions, jv input, jv format) {
 	double seconds = 0;
 	if (read_number(input, &seconds)) {
 		seconds /= fabs(seconds) >= LEAST_MILLISECONDS ? 1000 : 1;
-	} else if (jv_get_kind(input) != JV_KIND_STRING || !quantity_parse_time(jv_string_value(input), &seconds)) {
+	} else if (jv_get_kind(input) != JV_KIND_STRING ||
+	           !quantity_parse_time(jv_string_value(input), &seconds)) {
 		return jv_invalid_with_msg(jv_string("date needs seconds since 1970, or an ISO 8601 time"));
 	}
 	time_t moment = (time_t)floor(CLAMP(seconds, -MAX_SECONDS, MAX_SECONDS));
@@ -113,7 +117,8 @@ static jv format_date(const struct functions *functions, jv input, jv format) {
 	if (jv_get_kind(format) != JV_KIND_STRING || !localtime_r(&moment, &local)) {
 		return jv_invalid_with_msg(jv_string("date needs a format, as in date(\"%a\")"));
 	}
-	return jv_string_sized(text, (int)strftime_l(text, sizeof text, jv_string_value(format), &local, functions->locale));
+	return jv_string_sized(text, (int)strftime_l(text, sizeof text, jv_string_value(format), &local,
+	                                             functions->locale));
 }
 
 static jv name_weather(const struct functions *functions, bool as_icon, jv input, jv day) {
@@ -122,8 +127,9 @@ static jv name_weather(const struct functions *functions, bool as_icon, jv input
 		return jv_null();
 	}
 	read_number(day, &is_day);
-	const char *name = as_icon ? weather_icon((int)code, is_day != 0 && jv_get_kind(day) != JV_KIND_FALSE)
-	                           : weather_text((int)code, functions->locale_name);
+	const char *name =
+		as_icon ? weather_icon((int)code, is_day != 0 && jv_get_kind(day) != JV_KIND_FALSE)
+				: weather_text((int)code, functions->locale_name);
 	return name ? jv_string(name) : jv_null();
 }
 
@@ -134,8 +140,9 @@ static jv compute(const struct functions *functions, const char *name, jv input,
 	if (jv_get_kind(input) == JV_KIND_NULL) {
 		return jv_null();
 	}
-	return strcmp(name, "date") == 0 ? format_date(functions, input, argument)
-	                                 : name_weather(functions, strcmp(name, "wmo_icon") == 0, input, argument);
+	return strcmp(name, "date") == 0
+	           ? format_date(functions, input, argument)
+	           : name_weather(functions, strcmp(name, "wmo_icon") == 0, input, argument);
 }
 
 static void take_call(void *owner, jv call) {
@@ -157,7 +164,8 @@ static jv give_result(jq_state *program, void *owner) {
 	jv_free(name);
 	jv_free(input);
 	jv_free(argument);
-	return jv_is_valid(result) ? JV_OBJECT(jv_string("result"), result) : JV_OBJECT(jv_string("error"), jv_invalid_get_msg(result));
+	return jv_is_valid(result) ? JV_OBJECT(jv_string("result"), result)
+	                           : JV_OBJECT(jv_string("error"), jv_invalid_get_msg(result));
 }
 
 void functions_attach(struct functions *functions, jq_state *program) {
@@ -175,6 +183,7 @@ void functions_init(struct functions *functions, const struct screen_file *file)
 	const char *name = functions->locale_name ? functions->locale_name : "C";
 	char *unicode = text_format("%.*s.UTF-8", (int)strcspn(name, ".@"), name);
 	functions->locale = newlocale(LC_TIME_MASK, unicode, (locale_t)0);
-	functions->locale = functions->locale ? functions->locale : memory_check(newlocale(LC_TIME_MASK, "C", (locale_t)0));
+	functions->locale = functions->locale ? functions->locale
+	                                      : memory_check(newlocale(LC_TIME_MASK, "C", (locale_t)0));
 	free(unicode);
 }

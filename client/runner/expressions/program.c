@@ -29,7 +29,8 @@ static void append_text(struct buffer *text, char *owned) {
 static void write_formula(struct buffer *text, const struct formula *formula) {
 	for (size_t i = 0; i < formula->uses.count; i++) {
 		const struct line *line = formula->uses.lines[i];
-		append_text(text, text_format(".[%d][\"%s\"] as $%s|", line->kind == LINE_OBJECT ? 3 : 2, line->name, line->name));
+		append_text(text, text_format(".[%d][\"%s\"] as $%s|", line->kind == LINE_OBJECT ? 3 : 2,
+		                              line->name, line->name));
 	}
 	if (formula->role == ROLE_BODY) {
 		buffer_append_text(text, ".[3].value as $value|.[3].key as $key|");
@@ -110,7 +111,9 @@ static void suggest_function(struct compiler *compiler) {
 		suggestion_offer(&suggestion, jv_string_value(next));
 	}
 	bool is_known = suggestion.best && strcmp(suggestion.best, name) == 0;
-	snprintf(compiler->message, sizeof compiler->message, is_known ? "%.100s takes another number of arguments" : "there is no function %.100s%s",
+	snprintf(compiler->message, sizeof compiler->message,
+	         is_known ? "%.100s takes another number of arguments"
+	                  : "there is no function %.100s%s",
 	         name, suggestion_text(&suggestion, ""));
 	jv_free(names);
 	jq_teardown(&lister);
@@ -124,8 +127,10 @@ static jq_state *compile_range(struct compiler *compiler, int first, int end) {
 	write_choice(&text, file, first, end);
 	jq_state *program = compile_text(compiler, &text);
 	int before = compiler->mistakes;
-	for (int half = 0; !program && end - first > 1 && half < 2 && compiler->mistakes < MAX_MISTAKES; half++) {
-		jq_state *part = compile_range(compiler, half ? (first + end) / 2 : first, half ? end : (first + end) / 2);
+	for (int half = 0; !program && end - first > 1 && half < 2 && compiler->mistakes < MAX_MISTAKES;
+	     half++) {
+		jq_state *part = compile_range(compiler, half ? (first + end) / 2 : first,
+		                               half ? end : (first + end) / 2);
 		jq_teardown(&part);
 	}
 	if (!program && compiler->mistakes == before && before < MAX_MISTAKES) {
@@ -133,23 +138,27 @@ static jq_state *compile_range(struct compiler *compiler, int first, int end) {
 			suggest_function(compiler);
 		}
 		compiler->mistakes++;
-		compiler->mistake(compiler->owner, file->formulas[first], *compiler->message ? compiler->message : "the expressions are too long");
+		compiler->mistake(compiler->owner, file->formulas[first],
+		                  *compiler->message ? compiler->message : "the expressions are too long");
 	}
 	return program;
 }
 
-void programs_compile(struct programs *programs, const struct screen_file *file, program_mistake_fn *mistake, void *owner) {
+void programs_compile(struct programs *programs, const struct screen_file *file,
+                      program_mistake_fn *mistake, void *owner) {
 	int count = file->formula_count;
 	programs->file = file;
 	programs->items = memory_allocate((count / FORMULAS_PER_PROGRAM + 1) * sizeof(jq_state *));
 	functions_init(&programs->functions, file);
 	struct compiler compiler = {programs, mistake, owner};
 	for (int first = 0; first < count; first += FORMULAS_PER_PROGRAM) {
-		programs->items[first / FORMULAS_PER_PROGRAM] = compile_range(&compiler, first, MIN(first + FORMULAS_PER_PROGRAM, count));
+		programs->items[first / FORMULAS_PER_PROGRAM] =
+			compile_range(&compiler, first, MIN(first + FORMULAS_PER_PROGRAM, count));
 	}
 }
 
-jq_state *programs_start(struct programs *programs, const struct formula *formula, jv input, jv definitions, jv variables) {
+jq_state *programs_start(struct programs *programs, const struct formula *formula, jv input,
+                         jv definitions, jv variables) {
 	jq_state *program = programs->items[formula->index / FORMULAS_PER_PROGRAM];
 	jq_start(program, JV_ARRAY(jv_number(formula->index), input, definitions, variables), 0);
 	return program;

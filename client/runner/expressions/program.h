@@ -16,7 +16,9 @@ struct programs {
 typedef void program_mistake_fn(void *owner, const struct formula *formula, const char *message);
 
 /* They last as long as the process. After a mistake, none may be started. */
-void programs_compile(struct programs *programs, const struct screen_file *file, program_mistake_fn *mistake, void *owner);
+void programs_compile(struct programs *programs, const struct screen_file *file,
+                      program_mistake_fn *mistake, void *owner);
 
 /* Takes over the values. Returns the program whose jq_next gives the formula's results. */
-jq_state *programs_start(struct programs *programs, const struct formula *formula, jv input, jv definitions, jv variables);
+jq_state *programs_start(struct programs *programs, const struct formula *formula, jv input,
+                         jv definitions, jv variables);

@@ -59,6 +59,15 @@ bool line_has_setting(const struct line *line, const char *name) {
 	return json_member(line->settings, name) || line_formula(line, ROLE_SETTING, name);
 }
 
+struct read_options line_read_options(const struct line *line) {
+	struct read_options options = {0};
+	for (int i = 0; i < READ_OPTION_COUNT; i++) {
+		const char *name = read_option_list[i].name;
+		*read_options_find(&options, name) = json_string(line->settings, name);
+	}
+	return options;
+}
+
 bool line_has_query(const struct line *line) {
 	return json_member(line->settings, "queries");
 }

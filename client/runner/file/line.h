@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 #include "client/command/script.h"
+#include "client/data/options.h"
 #include "client/runner/file/schedule.h"
 #include "protocol/ops.h"
 
@@ -97,6 +98,8 @@ struct formula *line_formula(const struct line *line, enum role role, const char
 /* Whether it gives the field or the setting, as a constant or as an expression. */
 bool line_has_field(const struct line *line, const char *name);
 bool line_has_setting(const struct line *line, const char *name);
+
+struct read_options line_read_options(const struct line *line);
 
 bool line_has_query(const struct line *line);
 bool line_has_source(const struct line *line);

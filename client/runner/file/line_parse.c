@@ -28,7 +28,7 @@ struct parser {
 };
 
 static bool split_pair(struct pair *pair, const char *word) {
-	const char *equals = strchr(word, '=');
+	const char *equals = command_find_equals(word);
 	if (!equals) {
 		return false;
 	}
@@ -70,7 +70,7 @@ static bool has_query_for(const struct parser *parser, const char *key, size_t l
 static cJSON *find_query(struct parser *parser, const char *name) {
 	const char *dot = strrchr(name, '.'), *member = dot ? dot + 1 : name;
 	size_t length = dot ? (size_t)(dot - name) : 0;
-	bool is_part = dot && (!strcmp(member, "step") || !strcmp(member, "label"));
+	bool is_part = dot && (!strcmp(member, "step") || !strcmp(member, "reduce") || !strcmp(member, "label"));
 	if (strcmp(member, "query") != 0 && !(is_part && has_query_for(parser, name, length))) {
 		return NULL;
 	}

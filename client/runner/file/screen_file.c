@@ -1,23 +1,21 @@
 #include "client/runner/file/screen_file.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "client/command/input.h"
 #include "client/runner/base/memory.h"
 #include "client/runner/file/completion.h"
 #include "client/runner/file/names.h"
+#include "client/runner/file/path.h"
 #include "protocol/json.h"
 #include "protocol/limits.h"
 
 #define MAX_MISTAKES 20
 #define MAX_PARTS 64
-#define MAX_LINKS 16
 
 struct reader {
 	struct screen_file *file;
@@ -79,33 +77,9 @@ void screen_file_refuse(struct screen_file *file, const struct line *line, const
 	}
 }
 
-/*
- * The folder of the file that the path leads to. A link to a folder that is met on the way from one
- * file to the next stays a link, so that swapping a ConfigMap's ..data moves no command.
- */
-static char *find_folder(const char *path) {
-	const char *slash = strrchr(path, '/');
-	char *written = text_format("%.*s/", (int)(slash - path), path),
-		 *real = realpath(written, NULL);
-	char *file = text_format("%s/%s", real ? real : written, slash + 1), target[PATH_MAX];
-	free(written);
-	free(real);
-	ssize_t length;
-	for (int links = 0; links < MAX_LINKS && (length = readlink(file, target, sizeof target)) > 0;
-	     links++) {
-		int kept = *target == '/' ? 0 : (int)(strrchr(file, '/') + 1 - file);
-		char *next = text_format("%.*s%.*s", kept, file, (int)length, target);
-		free(file);
-		file = next;
-	}
-	char *end = strrchr(file, '/');
-	end[end == file] = '\0';
-	return file;
-}
-
 static struct part *add_part(struct screen_file *file, const char *name, const char *path) {
 	struct part *part = memory_allocate(sizeof *part);
-	*part = (struct part){text_copy(name), text_copy(path), find_folder(path)};
+	*part = (struct part){text_copy(name), text_copy(path), path_find_folder(path)};
 	list_append(&file->parts, &part->link);
 	return part;
 }
@@ -150,7 +124,7 @@ static bool include(struct reader *reader, const struct part *parent, struct scr
 		return fault_at(fault, 0, "this is past the limit of %d included files", MAX_PARTS);
 	}
 	const char *name = words.words[1];
-	char *path = *name == '/' ? text_copy(name) : text_format("%s/%s", parent->folder, name);
+	char *path = path_join(parent->folder, name);
 	struct buffer data = {0};
 	struct fault inner;
 	bool valid = !is_read_already(reader->file, path) ||

@@ -25,6 +25,7 @@ static const struct setting settings_table[] = {
 	{"step", SETTING_CONSTANT, ROLE_SETTING},
 	{"reduce", SETTING_CONSTANT, ROLE_SETTING},
 	{"window", SETTING_CONSTANT, ROLE_SETTING},
+	{"samples", SETTING_CONSTANT, ROLE_SETTING},
 	{"shuffle", SETTING_CONSTANT, ROLE_SETTING},
 	{"every", SETTING_TIMING | SETTING_NO_SOURCE, ROLE_SETTING},
 	{"timeout", SETTING_TIMING | SETTING_NO_SOURCE, ROLE_SETTING},
@@ -46,7 +47,7 @@ static const struct setting settings_table[] = {
 	     (item) < settings_table + ARRAY_LENGTH(settings_table); (item)++)
 
 const struct setting *setting_find(const char *name) {
-	static const struct setting read_option = {"", 0, ROLE_SETTING};
+	static const struct setting read_option = {"", SETTING_CONSTANT, ROLE_SETTING};
 	FOR_EACH_SETTING(setting) {
 		if (strcmp(setting->name, name) == 0) {
 			return setting;
@@ -141,7 +142,7 @@ static bool check_companions(const struct line *line, struct fault *fault) {
 		const char *setting, *needs;
 	} rules[] = {
 		{"key", "each"},   {"body", "send"},    {"shuffle", "file"}, {"server", "query"},
-		{"step", "query"}, {"reduce", "query"}, {"window", "query"},
+		{"step", "query"}, {"reduce", "query"}, {"window", "query"}, {"samples", "query"},
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(rules); i++) {
 		const char *needs = rules[i].needs;
@@ -186,10 +187,9 @@ static bool check_roles(const struct line *line, struct fault *fault) {
 }
 
 static bool check_reading(const struct line *line, struct fault *fault) {
-	struct read_options options = {0};
+	struct read_options options = line_read_options(line);
 	for (int i = 0; i < READ_OPTION_COUNT; i++) {
 		const char *name = read_option_list[i].name;
-		*read_options_find(&options, name) = json_string(line->settings, name);
 		if (has(line, name) && !line_has_source(line) && !has(line, "from")) {
 			return fault_at(fault, 0,
 			                "%s= says how to read data: add exec=, file=, url= or from=", name);
