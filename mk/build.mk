@@ -33,6 +33,9 @@ $(call objects,daemon/version.c) $(BUILD)/tidy/daemon/version.ok: private PROJEC
 VERSION_FLAGS = -DSWITCHES_ON='"$(or $(call lower,$(SWITCHES_ON)),nothing)"' \
 	-DSWITCHES_OFF='"$(or $(call lower,$(SWITCHES_OFF)),nothing)"'
 
+# The assembler includes these, so the compiler does not list them.
+$(call objects,client/runner/expressions/functions.c): $(wildcard client/runner/*/*.jq)
+
 # This file alone is built for ARMv7, and is used only where the processor has NEON.
 $(call objects,daemon/raster/kernels/neon.c): private PROJECT_CFLAGS += \
 	$(if $(filter arm%eabihf,$(shell $(CC) -dumpmachine)),-march=armv7-a -mfpu=neon)

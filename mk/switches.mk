@@ -15,7 +15,7 @@ PNG.sources = daemon/images/codec_png.c daemon/images/png_encoder.c
 PNG.libraries = libpng:libpng-dev
 
 SWITCHES += MARKDOWN
-MARKDOWN.sources = daemon/text/markdown.c
+MARKDOWN.sources = daemon/text/markdown.c daemon/text/entities.c
 MARKDOWN.libraries = md4c:libmd4c-dev
 MARKDOWN.needs = TEXT
 

@@ -22,7 +22,8 @@ static void move_clock(struct screen *screen, const char *line) {
 	} else if (quantity_parse_time(line, &seconds)) {
 		loop_stop_clock(screen->loop, seconds);
 	} else {
-		report(STATUS_USAGE, "--clock takes lines such as 5m or 2027-01-01T12:00, got \"%.40s\"", line);
+		report(STATUS_USAGE, "--clock takes lines such as 5m or 2027-01-01T12:00, got \"%.40s\"",
+		       line);
 	}
 	timetable_follow_clock(&screen->timetable);
 }
@@ -41,8 +42,11 @@ static void handle_input(evutil_socket_t fd, short what, void *data) {
 
 struct clock_driver *clock_driver_create(struct screen *screen) {
 	struct clock_driver *driver = memory_allocate(sizeof *driver);
-	*driver = (struct clock_driver){screen, memory_check(event_new(screen->loop->base, STDIN_FILENO, EV_READ | EV_PERSIST, handle_input, driver)),
-	                                memory_check(evbuffer_new())};
+	*driver =
+		(struct clock_driver){screen,
+	                          memory_check(event_new(screen->loop->base, STDIN_FILENO,
+	                                                 EV_READ | EV_PERSIST, handle_input, driver)),
+	                          memory_check(evbuffer_new())};
 	event_add(driver->event, NULL);
 	return driver;
 }

@@ -18,8 +18,10 @@
 /* From the runner's folder: where the daemon is built, and where it is installed. */
 static const char *const daemon_paths[] = {"scanoutd", "../../bin/scanoutd"};
 
-static _Noreturn void become_daemon(const struct private_daemon *daemon, const char *const *options) {
-	const char *arguments[MAX_ARGUMENTS] = {"scanoutd", "--output", "headless", "--socket", daemon->socket};
+static _Noreturn void become_daemon(const struct private_daemon *daemon,
+                                    const char *const *options) {
+	const char *arguments[MAX_ARGUMENTS] = {"scanoutd", "--output", "headless", "--socket",
+	                                        daemon->socket};
 	for (int i = 5; *options && i < MAX_ARGUMENTS - 1; i++) {
 		arguments[i] = *options++;
 	}
@@ -31,14 +33,16 @@ static _Noreturn void become_daemon(const struct private_daemon *daemon, const c
 	dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
 	char *folder = realpath("/proc/self/exe", NULL);
 	for (size_t i = 0; folder && i < ARRAY_LENGTH(daemon_paths); i++) {
-		execv(text_format("%.*s/%s", (int)(strrchr(folder, '/') - folder), folder, daemon_paths[i]), (char **)arguments);
+		execv(text_format("%.*s/%s", (int)(strrchr(folder, '/') - folder), folder, daemon_paths[i]),
+		      (char **)arguments);
 	}
 	execvp("scanoutd", (char **)arguments);
 	_exit(STATUS_NO_DAEMON);
 }
 
 bool private_daemon_start(struct private_daemon *daemon, const char *const *options) {
-	*daemon = (struct private_daemon){.folder = text_copy("/tmp/scanout-XXXXXX"), .link = {.fd = -1}};
+	*daemon =
+		(struct private_daemon){.folder = text_copy("/tmp/scanout-XXXXXX"), .link = {.fd = -1}};
 	if (!mkdtemp(daemon->folder)) {
 		return false;
 	}

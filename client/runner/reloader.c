@@ -45,7 +45,8 @@ static void reject(struct reloader *reloader) {
 	screen->failed = true;
 	if (!screen->sources->once) {
 		problems_set(&screen->problems, &reloader->problem, reloader->next->first_mistake);
-		tell_when_done(reloader, screen->file ? "the screen stays as it was" : "waiting for it to be mended");
+		tell_when_done(reloader,
+		               screen->file ? "the screen stays as it was" : "waiting for it to be mended");
 	}
 	drop_next(reloader);
 }
@@ -91,7 +92,8 @@ static struct watch *take_or_create_watch(struct reloader *reloader, const char 
 	return watch_create(reloader->screen->sources->watcher, path, false, load_soon, reloader);
 }
 
-/* Watches the parts of a file, or with NULL nothing. Returns whether none changed while it was read. */
+/* Watches the parts of a file, or with NULL nothing. Returns whether none changed while it was
+ * read. */
 static bool watch_parts(struct reloader *reloader, const struct screen_file *file) {
 	struct buffer watches = {0};
 	bool is_whole = true;
@@ -141,8 +143,10 @@ void reloader_force(struct reloader *reloader) {
 	}
 }
 
-void reloader_init(struct reloader *reloader, struct screen *screen, const struct screen_file_options *options) {
-	*reloader = (struct reloader){screen, options, .trial_sender = {take_verdict, reloader}, .done_sender = {take_done, reloader},
+void reloader_init(struct reloader *reloader, struct screen *screen,
+                   const struct screen_file_options *options) {
+	*reloader = (struct reloader){screen, options, .trial_sender = {take_verdict, reloader},
+	                              .done_sender = {take_done, reloader},
 	                              .listener = {start_trial, .owner = reloader}};
 	timer_init(&reloader->timer, screen->loop, load, reloader);
 	channel_listen(screen->channel, &reloader->listener);

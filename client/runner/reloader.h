@@ -24,7 +24,8 @@ struct reloader {
 	bool must_end;           /* Its first version has another runner's ids, or its path. */
 };
 
-void reloader_init(struct reloader *reloader, struct screen *screen, const struct screen_file_options *options);
+void reloader_init(struct reloader *reloader, struct screen *screen,
+                   const struct screen_file_options *options);
 void reloader_finish(struct reloader *reloader);
 
 /* Reads the file now. The rest follows from the loop. */

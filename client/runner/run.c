@@ -39,7 +39,9 @@ static enum status check(const struct screen_file_options *options, bool prints)
 	if (!file->mistakes && !prints) {
 		trial_run_alone(file);
 	}
-	enum status status = file->mistakes ? STATUS_REFUSED : prints ? print_fields(file) : STATUS_DONE;
+	enum status status = file->mistakes ? STATUS_REFUSED
+	                     : prints       ? print_fields(file)
+	                                    : STATUS_DONE;
 	screen_file_destroy(file);
 	return status;
 }
@@ -51,7 +53,8 @@ static void refuse_name(struct screen_file *file, const char *name) {
 			suggestion_offer(&suggestion, line->name);
 		}
 	}
-	char *message = text_format("it has no source line \"%.64s\"%s", name, suggestion_text(&suggestion, ""));
+	char *message =
+		text_format("it has no source line \"%.64s\"%s", name, suggestion_text(&suggestion, ""));
 	screen_file_refuse(file, NULL, message);
 	free(message);
 }
@@ -74,7 +77,8 @@ static enum status print_data(const char *data) {
 	return STATUS_DONE;
 }
 
-static enum status show_source(struct runner *runner, const struct screen_file_options *options, const char *name) {
+static enum status show_source(struct runner *runner, const struct screen_file_options *options,
+                               const char *name) {
 	struct screen_file *file = screen_file_read(options);
 	struct evaluator *evaluator = file->mistakes ? NULL : evaluator_create(file, &runner->loop);
 	const struct line *line = screen_file_find(file, '$', name + (*name == '$'));
@@ -102,12 +106,15 @@ static void export_socket(const struct link *link) {
 	free(path);
 }
 
-/* A file with a mistake waits for a mend, since on a remote screen nobody is there to start it again. */
-static enum status show_file(struct runner *runner, const struct screen_file_options *options, struct link *link) {
+/* A file with a mistake waits for a mend, since on a remote screen nobody is there to start it
+ * again. */
+static enum status show_file(struct runner *runner, const struct screen_file_options *options,
+                             struct link *link) {
 	struct stat file;
 	export_socket(link);
 	reloader_load(&runner->reloader);
-	if (runner->screen.failed && (runner->sources.once || stat(options->path, &file) < 0 || !S_ISREG(file.st_mode))) {
+	if (runner->screen.failed &&
+	    (runner->sources.once || stat(options->path, &file) < 0 || !S_ISREG(file.st_mode))) {
 		return STATUS_REFUSED;
 	}
 	enum status status = link_open(link);
@@ -134,7 +141,8 @@ static void fill_standard_streams(void) {
 static enum status start(struct cli *cli, struct runner_options *options) {
 	const char *clock = cli->flags[FLAG_CLOCK], *shown = cli->flags[FLAG_SHOW];
 	if (clock && !quantity_parse_time(clock, &options->clock)) {
-		return report(STATUS_USAGE, "--clock needs a time such as 2027-01-01T12:00, got \"%.40s\"", clock);
+		return report(STATUS_USAGE, "--clock needs a time such as 2027-01-01T12:00, got \"%.40s\"",
+		              clock);
 	}
 	fill_standard_streams();
 	if (cli->flags[FLAG_CHECK] || cli->flags[FLAG_PRINT]) {
@@ -143,7 +151,8 @@ static enum status start(struct cli *cli, struct runner_options *options) {
 	struct runner runner;
 	options->once = cli->flags[FLAG_ONCE] || shown;
 	runner_init(&runner, options, &cli->link);
-	enum status status = shown ? show_source(&runner, &options->file, shown) : show_file(&runner, &options->file, &cli->link);
+	enum status status = shown ? show_source(&runner, &options->file, shown)
+	                           : show_file(&runner, &options->file, &cli->link);
 	runner_finish(&runner);
 	return status;
 }
@@ -154,7 +163,8 @@ enum status run_screen_file(struct cli *cli) {
 		is_usable = is_usable && strchr(cli->words[i], '=');
 	}
 	if (!is_usable) {
-		return report(STATUS_USAGE, "run takes one file and then any NAME=VALUE, as in scanout run wall.scanout");
+		return report(STATUS_USAGE,
+		              "run takes one file and then any NAME=VALUE, as in scanout run wall.scanout");
 	}
 	memory_take_over_json();
 	char *path = path_make_absolute(cli->words[1]);
@@ -162,7 +172,8 @@ enum status run_screen_file(struct cli *cli) {
 		return report(STATUS_REFUSED, "%s: %s", cli->words[1], strerror(errno));
 	}
 	char *owner = path_normalize(path);
-	struct runner_options options = {{cli->words[1], path, owner, cli->words + 2, cli->word_count - 2}, .clock = NAN};
+	struct runner_options options = {
+		{cli->words[1], path, owner, cli->words + 2, cli->word_count - 2, cli->flags[FLAG_ROWS], cli->flags[FLAG_WINDOW]}, .clock = NAN};
 	enum status status = start(cli, &options);
 	free(path);
 	free(owner);

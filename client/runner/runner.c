@@ -46,11 +46,13 @@ void runner_init(struct runner *runner, const struct runner_options *options, st
 	if (!isnan(options->clock)) {
 		loop_stop_clock(&runner->loop, options->clock);
 	}
-	runner->signals = memory_check(event_new(runner->loop.base, open_signals(), EV_READ | EV_PERSIST, handle_signals, runner));
+	runner->signals = memory_check(
+		event_new(runner->loop.base, open_signals(), EV_READ | EV_PERSIST, handle_signals, runner));
 	event_add(runner->signals, NULL);
 	channel_init(&runner->channel, &runner->loop, link);
 	watcher_init(&runner->watcher, &runner->loop);
-	sources_init(&runner->sources, &runner->loop, &runner->channel, &runner->watcher, options->once);
+	sources_init(&runner->sources, &runner->loop, &runner->channel, &runner->watcher,
+	             options->once);
 	screen_init(&runner->screen, &runner->sources, options->file.owner);
 	reloader_init(&runner->reloader, &runner->screen, &options->file);
 	runner->clock_driver = runner->loop.stopped_clock ? clock_driver_create(&runner->screen) : NULL;

@@ -11,13 +11,9 @@
 #include "protocol/json.h"
 
 static bool has_all_required(const struct line *line) {
-	line_for_each_formula(formula, line) {
-		if (formula_is_required(formula)) {
-			return false;
-		}
-	}
+	
 	for (const uint16_t *field = line->op->required; field && *field; field++) {
-		if (!json_member(line->fields, fields[*field].name) && !line_is_fed(line)) {
+		if (!line_has_field(line, fields[*field].name) && !line_is_fed(line)) {
 			return false;
 		}
 	}
@@ -28,7 +24,7 @@ static bool has_all_required(const struct line *line) {
 static cJSON *try_trigger(const struct screen_file *file, const struct line *line) {
 	const struct line *target = line->name ? screen_file_find_target(file, line) : NULL;
 	bool merges = target && (line->op == &ops[OP_SET] || line->op == target->op);
-	if (merges ? !has_all_required(target) : !(line->op->flags & OP_IS_OBJECT) || !has_all_required(line)) {
+	if (!merges && !(line->op->flags & OP_IS_OBJECT && has_all_required(line))) {
 		return NULL;
 	}
 	cJSON *command = declaration_of_line(merges ? target : line, false);
@@ -42,12 +38,14 @@ static cJSON *try_trigger(const struct screen_file *file, const struct line *lin
 
 void trial_init(struct trial *trial, struct screen_file *file) {
 	cJSON *commands;
-	*trial = (struct trial){file, declaration_start(file->options->owner, &commands), {memory_allocate(file->line_count * sizeof(struct line *))}};
+	*trial = (struct trial){file,
+	                        declaration_start(file->options->owner, &commands),
+	                        {memory_allocate(file->line_count * sizeof(struct line *))}};
 	cJSON_AddTrueToObject(trial->command, "check");
 	file_for_each_line(line, file) {
 		cJSON *command = line->kind == LINE_AT || line->kind == LINE_WHEN ? try_trigger(file, line)
-		                 : line->op && has_all_required(line)             ? declaration_of_line(line, false)
-		                                                                  : NULL;
+		                 : line->op ? declaration_of_line(line, false)
+		                                                      : NULL;
 		if (command) {
 			cJSON_AddItemToArray(commands, command);
 			trial->lines.lines[trial->lines.count++] = line;
@@ -63,7 +61,8 @@ void trial_finish(struct trial *trial) {
 
 static const struct line *find_line(const struct trial *trial, const cJSON *error) {
 	double index = json_number(error, "index");
-	return index >= 0 && index < (double)trial->lines.count ? trial->lines.lines[(size_t)index] : NULL;
+	return index >= 0 && index < (double)trial->lines.count ? trial->lines.lines[(size_t)index]
+	                                                        : NULL;
 }
 
 bool trial_judge(struct trial *trial, const cJSON *reply) {
@@ -92,7 +91,9 @@ void trial_run_alone(struct screen_file *file) {
 	trial_init(&trial, file);
 	forget_screens(trial.command);
 	char *text = cJSON_PrintUnformatted(trial.command);
-	const char *answer = private_daemon_start(&daemon, (const char *[]){NULL}) ? reply_await(&daemon.link, text, strlen(text)) : NULL;
+	const char *answer = private_daemon_start(&daemon, (const char *[]){NULL})
+	                         ? reply_await(&daemon.link, text, strlen(text))
+	                         : NULL;
 	cJSON *reply = answer ? reply_parse(answer) : NULL;
 	const cJSON *warning;
 	if (reply) {

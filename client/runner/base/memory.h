@@ -3,6 +3,7 @@
 #include <cJSON.h>
 #include <stddef.h>
 
+#include "protocol/json.h"
 #include "protocol/macros.h"
 
 /*

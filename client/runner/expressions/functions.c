@@ -15,24 +15,15 @@
 #define LEAST_MILLISECONDS 1e11
 #define MAX_SECONDS 1e11
 
-/*
- * Each definition starts a line, and may use those before it. libjq cannot be given a function in
- * C, so _call hands its arguments to the callback of `debug`, and `input` fetches the result.
- */
-static const char own_definitions[] =
-	"def _call($name; $argument): [$name, ., $argument] | debug | input\n"
-	"    | if has(\"error\") then error(.error) else .result end;\n"
-	"def now: null | _call(\"now\"; null);\n"
-	"def date($format): _call(\"date\"; $format);\n"
-	"def wmo_icon: _call(\"wmo_icon\"; null);\n"
-	"def wmo_icon($day): _call(\"wmo_icon\"; $day);\n"
-	"def wmo_text: _call(\"wmo_text\"; null);\n"
-	"def rows: if type != \"object\" then . else [to_entries[] | select(.value | type == "
-    "\"array\")]\n"
-	"    | . as $columns | [range(map(.value | length) | max // 0) as $i\n"
-	"    | reduce $columns[] as $column ({}; .[$column.key] = $column.value[$i])] end;\n";
+/* Makes a file's text a C string. The path is from the top of the source tree. */
+#define EMBED(name, path) \
+	__asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name ":\n.incbin \"" path "\"\n.byte 0\n.popsection"); \
+	extern const char name[]
 
-static const char *const libraries[] = {own_definitions};
+EMBED(own_functions, "client/runner/expressions/functions.jq");
+EMBED(grafana_functions, "client/runner/grafana/functions.jq");
+
+static const char *const libraries[] = {own_functions, grafana_functions};
 
 static const char *next_definition(const char *definition) {
 	const char *next = strstr(definition, "\ndef ");
@@ -82,14 +73,11 @@ void functions_write_used(struct buffer *out, const char *program) {
 }
 
 void functions_write_names(struct buffer *out) {
-	for (size_t i = 0; i < ARRAY_LENGTH(libraries); i++) {
-		for (const char *at = libraries[i]; *at; at = next_definition(at)) {
-			char *name = strncmp(at, "def ", 4) == 0 ? name_of(at) : text_copy("rows");
-			buffer_append_text(out, ",\"");
-			buffer_append_text(out, name);
-			buffer_append_text(out, "\"");
-			free(name);
-		}
+	for (const char *at = next_definition(own_functions); *at; at = next_definition(at)) {
+		char *name = name_of(at), *item = text_format(",\"%s\"", name);
+		buffer_append_text(out, item);
+		free(item);
+		free(name);
 	}
 }
 

@@ -154,16 +154,3 @@ bool expression_check_name(const char *name, struct fault *fault) {
 	       fault_at(fault, 0, "%s is a word of jq, so it cannot be a name", name);
 }
 
-void expression_list_variables(struct buffer *out, const char *query) {
-	while ((query = strchr(query, '$'))) {
-		query += 1 + (query[1] == '{');
-		size_t length = isalpha((unsigned char)*query) ? name_length(query) : 0;
-		if (length && !is_word(query, length, "ENV")) {
-			buffer_append_text(out, "\"");
-			buffer_append(out, query, length);
-			buffer_append_text(out, "\":$");
-			buffer_append(out, query, length);
-			buffer_append_text(out, ",");
-		}
-	}
-}

@@ -23,7 +23,3 @@ void scan_finish(struct scan *scan);
 
 /* Whether $NAME could stand for a source, a variable or a copy. */
 bool expression_check_name(const char *name, struct fault *fault);
-
-/* Appends `"NAME":$NAME,` for each $NAME or ${NAME} of a query, but for $1 and those like $__range.
- */
-void expression_list_variables(struct buffer *out, const char *query);

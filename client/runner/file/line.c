@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "client/command/command.h"
+#include "client/command/usage.h"
 #include "client/runner/base/memory.h"
 #include "protocol/json.h"
 
@@ -90,12 +91,6 @@ static enum field_id field_of(const struct formula *formula) {
 bool formula_is_value(const struct formula *formula) {
 	enum field_id field = field_of(formula);
 	return field && (fields[field].flags & FIELD_RENEWS || field == formula->line->op->payload);
-}
-
-bool formula_is_required(const struct formula *formula) {
-	enum field_id field = field_of(formula);
-	return field && !formula_is_value(formula) &&
-	       (op_requires(formula->line->op, field) || fields[field].flags & FIELD_BOX);
 }
 
 static bool computes_value(const struct line *line) {

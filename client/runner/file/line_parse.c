@@ -70,7 +70,8 @@ static bool has_query_for(const struct parser *parser, const char *key, size_t l
 static cJSON *find_query(struct parser *parser, const char *name) {
 	const char *dot = strrchr(name, '.'), *member = dot ? dot + 1 : name;
 	size_t length = dot ? (size_t)(dot - name) : 0;
-	bool is_part = dot && (!strcmp(member, "step") || !strcmp(member, "reduce") || !strcmp(member, "label"));
+	bool is_part =
+		dot && (!strcmp(member, "step") || !strcmp(member, "reduce") || !strcmp(member, "label"));
 	if (strcmp(member, "query") != 0 && !(is_part && has_query_for(parser, name, length))) {
 		return NULL;
 	}
@@ -364,32 +365,7 @@ static bool parse_by_kind(struct line *line, struct script_line words, const cha
 	}
 }
 
-/* The values of a query's variables are one more setting, which an expression gathers. */
-static void add_query_variables(struct line *line) {
-	struct buffer text = {0};
-	const cJSON *query, *word;
-	cJSON_ArrayForEach(query, json_member(line->settings, "queries")) {
-		cJSON_ArrayForEach(word, query) {
-			expression_list_variables(&text, word->valuestring);
-		}
-	}
-	if (line_has_query(line)) {
-		const char *step = json_string(line->settings, "step");
-		expression_list_variables(&text, step ? step : "");
-	}
-	if (text.length) {
-		char *object = text_format("{%.*s}", (int)text.length - 1, text.data);
-		line_add_formula(line, ROLE_SETTING, "variables", object);
-		free(object);
-	}
-	buffer_finish(&text);
-}
-
 bool line_parse(struct line *line, struct script_line words, const char *typed,
                 struct fault *fault) {
-	if (!parse_by_kind(line, words, typed, fault) || !settings_check(line, fault)) {
-		return false;
-	}
-	add_query_variables(line);
-	return true;
+	return parse_by_kind(line, words, typed, fault) && settings_check(line, fault);
 }

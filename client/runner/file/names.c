@@ -7,6 +7,7 @@
 #include "client/runner/expressions/scan.h"
 #include "client/runner/file/settings.h"
 #include "client/runner/net/url.h"
+#include "client/runner/sources/prometheus_promql.h"
 #include "protocol/json.h"
 #include "protocol/words.h"
 
@@ -245,6 +246,37 @@ static void check_copy_name(struct screen_file *file, const struct line *line) {
 	}
 }
 
+static bool list_variable(void *context, const char *name) {
+	char *member = text_format("\"%s\":$%s,", name, name);
+	/* A query goes to a server, and perhaps comes from a stranger, so it never gets the environment. */
+	buffer_append_text(context, strcmp(name, "ENV") == 0 ? "" : member);
+	free(member);
+	return true;
+}
+
+/* The values of a query's variables are one more setting, which an expression gathers. */
+static void add_query_variables(const struct screen_file *file, struct line *line) {
+	struct buffer members = {0};
+	const char *step = json_string(line->settings, "step");
+	const cJSON *query, *word;
+	promql_each_variable(step ? step : "", list_variable, &members);
+	cJSON_ArrayForEach(query, json_member(line->settings, "queries")) {
+		cJSON_ArrayForEach(word, query) {
+			promql_each_variable(word->valuestring, list_variable, &members);
+		}
+	}
+	const struct line *interval = screen_file_find(file, '$', "scrape_interval");
+	if (interval && interval->kind == LINE_LET && !line_formula(interval, ROLE_FROM, NULL)) {
+		list_variable(&members, interval->name);
+	}
+	if (members.length) {
+		char *object = text_format("{%.*s}", (int)members.length - 1, members.data);
+		line_add_formula(line, ROLE_SETTING, "variables", object);
+		free(object);
+	}
+	buffer_finish(&members);
+}
+
 static void number_formulas(struct screen_file *file) {
 	struct buffer all = {0};
 	file_for_each_line(line, file) {
@@ -266,8 +298,11 @@ void names_resolve(struct screen_file *file) {
 		if (line->kind == LINE_OBJECT) {
 			find_repeater(file, line);
 		}
-		if (line->repeater) {
-			line_set_add(&file->lines[line->repeater->index]->members, line);
+		if (line_has_query(line)) {
+ add_query_variables(file, line);
+ }
+ if (line->repeater) {
+line_set_add(&file->lines[line->repeater->index]->members, line);
 		}
 		if (line_formula(line, ROLE_EACH, NULL)) {
 			check_copy_name(file, line);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "client/command/command.h"
+#include "client/command/usage.h"
 #include "client/runner/base/memory.h"
 #include "client/runner/file/screen_file.h"
 #include "client/runner/net/url.h"

@@ -33,7 +33,7 @@ struct action {
 	struct process process;
 	struct http_request *request;
 	struct broker_client client;
-	cJSON *asked;                 /* A line's value, while the control's own is being asked for. */
+	cJSON *asked; /* A line's value, while the control's own is being asked for. */
 	struct channel_sender asker;
 };
 
@@ -69,7 +69,8 @@ static void go_back(struct action *action, const struct change *change) {
 /* An action has probably changed what its tile shows. */
 static void poll_again(struct instance *instance) {
 	for (size_t i = 0; i <= instance->line->origins.count; i++) {
-		const struct instance *origin = i ? instance->screen->defined[instance->line->origins.lines[i - 1]->index] : instance;
+		const struct instance *origin =
+			i ? instance->screen->defined[instance->line->origins.lines[i - 1]->index] : instance;
 		struct source *source = origin->feed.subscriber.source;
 		if (source && source->every_seconds) {
 			source_refresh(source);
@@ -121,15 +122,16 @@ static const char *find_key(const struct action *action) {
 static void run_command(struct action *action) {
 	char digits[NUMBER_TEXT_BYTES], *label = instance_label(action->instance);
 	const char *value = reply_value_text(action->running->value, digits);
-	process_start(&action->process, &(struct process_options){
-										.command = json_string(action->settings, "on"),
-										.folder = json_string(action->settings, "folder"),
-										.label = label,
-										.id = instance_id(action->instance),
-										.key = find_key(action),
-										.value = value ? value : "",
-										.timeout_seconds = timeout_or(action, COMMAND_TIMEOUT_SECONDS),
-									});
+	process_start(&action->process,
+	              &(struct process_options){
+					  .command = json_string(action->settings, "on"),
+					  .folder = json_string(action->settings, "folder"),
+					  .label = label,
+					  .id = instance_id(action->instance),
+					  .key = find_key(action),
+					  .value = value ? value : "",
+					  .timeout_seconds = timeout_or(action, COMMAND_TIMEOUT_SECONDS),
+				  });
 	free(label);
 }
 
@@ -145,7 +147,8 @@ static cJSON *make_body(struct action *action, struct fault *fault) {
 		return NULL;
 	}
 	struct context context = instance_context(instance, ROLE_BODY);
-	cJSON *variables = instance->variables ? cJSON_Duplicate(instance->variables, true) : cJSON_CreateObject();
+	cJSON *variables =
+		instance->variables ? cJSON_Duplicate(instance->variables, true) : cJSON_CreateObject();
 	json_set(variables, "value", cJSON_Duplicate(action->running->value, true));
 	json_set_string(variables, "key", find_key(action));
 	context.variables = variables;
@@ -156,7 +159,9 @@ static cJSON *make_body(struct action *action, struct fault *fault) {
 
 static const char *publish(struct action *action, const char *body, struct fault *fault) {
 	struct url url;
-	char *topic = url_parse(&url, json_string(action->settings, "send"), fault) ? url_topic(&url, fault) : NULL;
+	char *topic = url_parse(&url, json_string(action->settings, "send"), fault)
+	                  ? url_topic(&url, fault)
+	                  : NULL;
 	const char *failure = topic ? broker_publish(&action->client, topic, body) : fault->brief;
 	timer_start(&action->deadline, timeout_or(action, SEND_TIMEOUT_SECONDS));
 	url_finish(&url);
@@ -174,13 +179,18 @@ static void send_change(struct action *action) {
 		return;
 	}
 	bool is_text = cJSON_IsString(body) || cJSON_IsNull(body);
-	char *text = is_text ? text_copy(cJSON_IsNull(body) ? "" : body->valuestring) : cJSON_PrintUnformatted(body);
+	char *text = is_text ? text_copy(cJSON_IsNull(body) ? "" : body->valuestring)
+	                     : cJSON_PrintUnformatted(body);
 	const char *failure = action->client.broker ? publish(action, text, &fault) : NULL;
 	if (!action->client.broker) {
-		struct http_options options = {json_string(action->settings, "send"), action->settings, text,
+		struct http_options options = {json_string(action->settings, "send"),
+		                               action->settings,
+		                               text,
 		                               is_text ? "text/plain; charset=utf-8" : "application/json",
-		                               .timeout_seconds = timeout_or(action, SEND_TIMEOUT_SECONDS), .limit_bytes = SOURCE_TEXT_BYTES};
-		action->request = http_start(&action->instance->screen->sources->http, &options, take_response, action);
+		                               .timeout_seconds = timeout_or(action, SEND_TIMEOUT_SECONDS),
+		                               .limit_bytes = SOURCE_TEXT_BYTES};
+		action->request =
+			http_start(&action->instance->screen->sources->http, &options, take_response, action);
 	}
 	free(text);
 	cJSON_Delete(body);
@@ -207,7 +217,8 @@ static void start_next(void *owner) {
 }
 
 /* `previous` is NULL for a tap, which changes nothing. */
-static void enqueue(struct action *action, const char *row, const cJSON *value, const cJSON *previous) {
+static void enqueue(struct action *action, const char *row, const cJSON *value,
+                    const cJSON *previous) {
 	struct change *change = find_waiting(action, row);
 	if (!change) {
 		change = memory_allocate(sizeof *change);
@@ -254,7 +265,8 @@ static bool line_allows(const struct instance *instance, const cJSON *value) {
 	struct command command;
 	struct buffer record = {0};
 	instance_open_command(instance, &command);
-	bool allowed = record_decode(&record, command.fields, &(struct error){0}) && record_allows(record_in(&record), value);
+	bool allowed = record_decode(&record, command.fields, &(struct error){0}) &&
+	               record_allows(record_in(&record), value);
 	buffer_finish(&record);
 	command_finish(&command);
 	return allowed;
@@ -265,7 +277,8 @@ void action_take_event(struct instance *instance, const cJSON *event) {
 	const char *name = json_string(event, "event");
 	bool is_control = instance->line->op->flags & OP_SENDS_CHANGE;
 	const cJSON *value = json_member(event, "value"), *previous = json_member(event, "previous");
-	if (!instance->action || !line_has_action(instance->line) || !name || strcmp(name, is_control ? "change" : "tap") != 0) {
+	if (!instance->action || !line_has_action(instance->line) || !name ||
+	    strcmp(name, is_control ? "change" : "tap") != 0) {
 		return;
 	}
 	if (!is_control) {
@@ -317,7 +330,8 @@ void action_take_value(struct instance *instance, const cJSON *value) {
 static struct action *create(struct instance *instance) {
 	struct loop *loop = instance->screen->loop;
 	struct action *action = memory_allocate(sizeof *action);
-	*action = (struct action){instance, .client = {.published = conclude, .owner = action}, .asker = {take_previous, action}};
+	*action = (struct action){instance, .client = {.published = conclude, .owner = action},
+	                          .asker = {take_previous, action}};
 	list_init(&action->waiting);
 	timer_init(&action->start, loop, start_next, action);
 	timer_init(&action->deadline, loop, pass_deadline, action);
@@ -329,7 +343,8 @@ void action_prepare(struct instance *instance) {
 	if (instance->screen->sources->once) {
 		return;
 	}
-	struct action *action = instance->action = instance->action ? instance->action : create(instance);
+	struct action *action = instance->action =
+		instance->action ? instance->action : create(instance);
 	struct fault fault;
 	cJSON *settings = instance_settings(instance, "send", &fault);
 	if (cJSON_Compare(settings, action->settings, true)) {

@@ -19,7 +19,8 @@ struct expansion {
 
 static bool can_go_on(const struct instance *instance, const struct line *line) {
 	const struct line *old = instance->line;
-	return old == line || (old->kind == line->kind && old->op == line->op && old->mark == line->mark && line->kind != LINE_WHEN);
+	return old == line || (old->kind == line->kind && old->op == line->op &&
+	                       old->mark == line->mark && line->kind != LINE_WHEN);
 }
 
 /* Frees the key. NULL if this expansion has placed an instance with that key already. */
@@ -47,7 +48,8 @@ static struct instance *place(struct screen *screen, const struct line *line, ch
 }
 
 /* Takes over the variables. */
-static void set_scope(struct instance *instance, cJSON *variables, const char *item, const char *key) {
+static void set_scope(struct instance *instance, cJSON *variables, const char *item,
+                      const char *key) {
 	if (!cJSON_Compare(instance->variables, variables, true)) {
 		instance->item_changed = ++instance->screen->tick;
 	}
@@ -69,13 +71,16 @@ static void join_group(struct instance *instance, const struct scope *scope) {
 	if (scope->copy) {
 		const char *group = json_string(line->fields, "group");
 		free(instance->group);
-		instance->group = strcmp(group, line->repeater->name) == 0 ? text_copy(instance_id(scope->copy)) : text_format("%s%s", scope->prefix, group);
+		instance->group = strcmp(group, line->repeater->name) == 0
+		                      ? text_copy(instance_id(scope->copy))
+		                      : text_format("%s%s", scope->prefix, group);
 	}
 }
 
 static bool needs_identity(const struct line *line) {
-	bool needs = line->op->flags & OP_SENDS_CHANGE || line_has_action(line) || op_keeps_history(line->op) ||
-	             line_has_field(line, "trend") || line_has_field(line, "rate");
+	bool needs = line->op->flags & OP_SENDS_CHANGE || line_has_action(line) ||
+	             op_keeps_history(line->op) || line_has_field(line, "trend") ||
+	             line_has_field(line, "rate");
 	for (size_t i = 0; !needs && i < line->members.count; i++) {
 		needs = needs_identity(line->members.lines[i]);
 	}
@@ -84,15 +89,20 @@ static bool needs_identity(const struct line *line) {
 
 /* NULL unless it is a string or a number. */
 static char *key_text(const cJSON *value) {
-	return cJSON_IsString(value) ? text_copy(value->valuestring) : cJSON_IsNumber(value) ? cJSON_PrintUnformatted(value) : NULL;
+	return cJSON_IsString(value)   ? text_copy(value->valuestring)
+	       : cJSON_IsNumber(value) ? cJSON_PrintUnformatted(value)
+	                               : NULL;
 }
 
-static char *find_key(struct instance *list, const cJSON *item, struct context *context, int place, struct fault *fault) {
+static char *find_key(struct instance *list, const cJSON *item, struct context *context, int place,
+                      struct fault *fault) {
 	const struct formula *formula = line_formula(list->line, ROLE_KEY, NULL);
 	if (!formula) {
 		char *key = key_text(item);
 		if (!key && needs_identity(list->line)) {
-			fault_at(fault, 0, "each needs key=: by place, a control or a history would pass to another item");
+			fault_at(
+				fault, 0,
+				"each needs key=: by place, a control or a history would pass to another item");
 			return NULL;
 		}
 		return key ? key : text_format("%d", place);
@@ -118,17 +128,23 @@ static char *make_id(const char *prefix, const char *name, const char *key) {
 	return memory_check(id.failed ? NULL : id.data);
 }
 
-static void expand_line(struct expansion *expansion, const struct line *line, const struct scope *scope);
+static void expand_line(struct expansion *expansion, const struct line *line,
+                        const struct scope *scope);
 
-static bool add_copy(struct expansion *expansion, struct instance *list, const struct scope *scope, const cJSON *item, int index,
-                     struct fault *fault) {
+static bool add_copy(struct expansion *expansion, struct instance *list, const struct scope *scope,
+                     const cJSON *item, int index, struct fault *fault) {
 	const struct line *line = list->line;
-	cJSON *variables = scope->copy ? cJSON_Duplicate(scope->copy->variables, true) : cJSON_CreateObject();
+	cJSON *variables =
+		scope->copy ? cJSON_Duplicate(scope->copy->variables, true) : cJSON_CreateObject();
 	json_set(variables, line->name, cJSON_Duplicate(item, true));
-	char *text = evaluator_print(item), *key = find_key(list, item, &(struct context){text, variables}, index, fault);
+	char *text = evaluator_print(item),
+		 *key = find_key(list, item, &(struct context){text, variables}, index, fault);
 	char *id = key ? make_id(scope->prefix, line->name, key) : NULL;
-	bool valid = id && (strlen(id) <= LIMIT_NAME_BYTES || fault_at(fault, 0, "a key makes an id too long")) &&
-	             (++expansion->objects <= LIMIT_OBJECTS || fault_at(fault, 0, "there are more copies than a screen has objects"));
+	bool valid =
+		id &&
+		(strlen(id) <= LIMIT_NAME_BYTES || fault_at(fault, 0, "a key makes an id too long")) &&
+		(++expansion->objects <= LIMIT_OBJECTS ||
+	     fault_at(fault, 0, "there are more copies than a screen has objects"));
 	struct instance *copy = valid ? place(expansion->screen, line, text_format("=%s", id)) : NULL;
 	valid = valid && (copy || fault_at(fault, 0, "a key is repeated: \"%.60s\"", key));
 	if (copy) {
@@ -154,8 +170,10 @@ static bool add_copy(struct expansion *expansion, struct instance *list, const s
 	return valid;
 }
 
-static void expand_list(struct expansion *expansion, const struct line *line, const struct scope *scope) {
-	struct instance *list = place(expansion->screen, line, text_format("*%s%s/", scope->prefix, line->name));
+static void expand_list(struct expansion *expansion, const struct line *line,
+                        const struct scope *scope) {
+	struct instance *list =
+		place(expansion->screen, line, text_format("*%s%s/", scope->prefix, line->name));
 	if (!list) {
 		return;
 	}
@@ -188,12 +206,14 @@ static char *make_key(const struct line *line, const struct scope *scope) {
 		return scope->copy ? text_format("=%s%s", scope->prefix, line->name) : text_copy(line->key);
 	}
 	char *fields_text = json_canonical(line->fields);
-	char *key = text_format("at %d %u %08x %s", line->schedule.minute, line->schedule.days, line->mark, fields_text);
+	char *key = text_format("at %d %u %08x %s", line->schedule.minute, line->schedule.days,
+	                        line->mark, fields_text);
 	free(fields_text);
 	return key;
 }
 
-static void expand_line(struct expansion *expansion, const struct line *line, const struct scope *scope) {
+static void expand_line(struct expansion *expansion, const struct line *line,
+                        const struct scope *scope) {
 	if (line_formula(line, ROLE_EACH, NULL)) {
 		expand_list(expansion, line, scope);
 		return;
@@ -230,7 +250,8 @@ void copies_expand(struct screen *screen) {
 	list_take_all(&unplaced, &screen->instances);
 	for (size_t i = 0; i < file->definitions.count; i++) {
 		const struct line *line = file->definitions.lines[i];
-		if (!screen->only || line->kind == LINE_SERVER || !(line->origins.count || line_has_source(line)) || uses(screen->only, line)) {
+		if (!screen->only || line->kind == LINE_SERVER ||
+		    !(line->origins.count || line_has_source(line)) || uses(screen->only, line)) {
 			screen->defined[line->index] = place(screen, line, text_copy(line->key));
 			instance_refresh(screen->defined[line->index]);
 		}

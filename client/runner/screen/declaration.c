@@ -13,21 +13,26 @@
 
 cJSON *declaration_of_line(const struct line *line, bool stays) {
 	struct command command = {line->op, cJSON_Duplicate(line->fields, true)};
-	bool computes = false;
+	bool computes = false, waits = line_is_fed(line);
 	line_for_each_formula(formula, line) {
 		if (formula->role == ROLE_FIELD && !formula_is_value(formula)) {
-			command_put(&command, formula->name, cJSON_CreateNull(), &(struct fault){0});
+			enum field_id field = command_field(line->op, formula->name);
+			/* A box needs all of its sides at once. */
+			bool is_side = field && fields[field].flags & FIELD_BOX;
+			command_put(&command, formula->name, is_side ? cJSON_CreateNumber(0) : cJSON_CreateNull(), &(struct fault){0});
 			computes = true;
+			waits |= field && op_requires(line->op, field);
 		}
 	}
-	if (line_is_fed(line)) {
+	if (waits) {
 		char mark[16];
 		snprintf(mark, sizeof mark, "%08x", line->mark);
 		json_set_string(command.fields, "source", mark);
 	}
 	/* A tile whose looks alone are computed misleads too when the runner is gone. */
-	bool takes_touch = line->op->flags & OP_SENDS_CHANGE || line->op == &ops[OP_BUTTON];
-	if (stays && line->kind == LINE_OBJECT && (line_has_action(line) || (computes && !takes_touch))) {
+	bool takes_touch = line->op->flags & OP_IS_CONTROL;
+	if (stays && line->kind == LINE_OBJECT &&
+	    (line_has_action(line) || (computes && !takes_touch))) {
 		cJSON_AddTrueToObject(command.fields, "handled");
 	}
 	json_quote_digits(command.fields);
@@ -51,7 +56,8 @@ static void place_copy(cJSON *command, const struct instance *instance) {
 	if (cJSON_IsNumber(order)) {
 		json_set_number(command, "order", order->valuedouble + instance->place);
 	}
-	if (instance->line->op->flags & (OP_IS_WIDGET | OP_HOLDS_MEMBERS) && !json_member(instance->line->fields, "label")) {
+	if (instance->line->op->flags & (OP_IS_WIDGET | OP_HOLDS_MEMBERS) &&
+	    !json_member(instance->line->fields, "label")) {
 		json_set_string(command, "label", instance->label);
 	}
 }
@@ -61,27 +67,25 @@ static cJSON *declare_instance(const struct instance *instance) {
 	if (instance->variables) {
 		place_copy(command, instance);
 	}
-	line_for_each_formula(formula, instance->line) {
-		if (formula_is_required(formula)) {
-			json_set(command, formula->name, cJSON_Duplicate(json_member(instance->tile.computed, formula->name), true));
-		}
-	}
+	
 	timetable_merge(command, instance->tile.scheduled);
 	return command;
 }
 
 /* What an earlier run declared stays, while this one cannot yet say what it should be. */
-static void add_instance(struct declaration *declaration, struct instance *instance, cJSON *commands, cJSON *spare) {
+static void add_instance(struct declaration *declaration, struct instance *instance,
+                         cJSON *commands, cJSON *spare) {
 	const struct line *line = instance->line;
 	bool is_trigger = line->kind == LINE_AT || line->kind == LINE_WHEN;
 	const char *kept = NULL;
 	if (instance->is_list) {
 		kept = instance->has_copies ? NULL : instance->key + 1;
 	} else if (is_trigger) {
-		kept = line->op->flags & OP_IS_OBJECT && !screen_file_find_target(instance->screen->file, line) ? line->name : NULL;
-	} else if (line->op && !tile_is_complete(instance)) {
-		kept = instance->tile.was_declared ? NULL : instance_id(instance);
-	} else if (line->op && !instance->tile.is_withheld) {
+		kept =
+			line->op->flags & OP_IS_OBJECT && !screen_file_find_target(instance->screen->file, line)
+				? line->name
+				: NULL;
+	} else if (line->op && !instance->tile.is_withheld && !instance->troubles[TROUBLE_DECLARATION]) {
 		cJSON_AddItemToArray(commands, declare_instance(instance));
 		cJSON_AddItemToArray(declaration->keys, cJSON_CreateString(instance->key));
 		instance->tile.is_new = !instance->tile.was_declared || instance->tile.is_forgotten;
@@ -99,7 +103,8 @@ void declaration_send(struct declaration *declaration) {
 	}
 	declaration->is_changed = false;
 	cJSON *commands, *declare = declaration_start(screen->owner, &commands);
-	cJSON *spare = cJSON_AddArrayToObject(declare, "spare"), *settings = timetable_fold(&screen->timetable);
+	cJSON *spare = cJSON_AddArrayToObject(declare, "spare"),
+		  *settings = timetable_fold(&screen->timetable);
 	cJSON_AddBoolToObject(declare, "stay", !screen->sources->once);
 	cJSON_Delete(declaration->keys);
 	declaration->keys = cJSON_CreateArray();
@@ -118,7 +123,8 @@ void declaration_send(struct declaration *declaration) {
 
 /* The instance of each command, or NULL for one that is gone. The caller frees the array. */
 static struct instance **find_instances(const struct declaration *declaration, int *count) {
-	struct instance **instances = memory_allocate(cJSON_GetArraySize(declaration->keys) * sizeof(struct instance *));
+	struct instance **instances =
+		memory_allocate(cJSON_GetArraySize(declaration->keys) * sizeof(struct instance *));
 	const cJSON *key;
 	*count = 0;
 	cJSON_ArrayForEach(key, declaration->keys) {
@@ -131,8 +137,9 @@ static struct instance *at_index(struct instance **instances, int count, double 
 	return index >= 0 && index < count ? instances[(int)index] : NULL;
 }
 
-/* The constants were checked before the file was adopted, so it is data that the daemon refuses. */
-static void leave_out_refused(struct declaration *declaration, const cJSON *reply, struct instance **instances, int count) {
+/* The constants were checked before the file was adopted, but a copy may have another file's id. */
+static void leave_out_refused(struct declaration *declaration, const cJSON *reply,
+                              struct instance **instances, int count) {
 	struct screen *screen = declaration->screen;
 	const char *code = json_string(json_member(reply, "error"), "code");
 	bool is_conflict = code && strcmp(code, "conflict") == 0, has_culprit = false;
@@ -140,7 +147,9 @@ static void leave_out_refused(struct declaration *declaration, const cJSON *repl
 	cJSON_ArrayForEach(error, json_member(reply, "errors")) {
 		struct instance *instance = at_index(instances, count, json_number(error, "index"));
 		if (instance) {
-			instance_set_trouble(instance, TROUBLE_DECLARATION, is_conflict ? "another file has this id" : "a computed field is not valid", json_string(error, "message"));
+			instance_set_trouble(instance, TROUBLE_DECLARATION,
+			                     is_conflict ? "another file has this id" : "it cannot be shown",
+			                     json_string(error, "message"));
 			has_culprit = true;
 		}
 	}

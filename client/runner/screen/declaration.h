@@ -5,7 +5,8 @@
 
 struct screen;
 
-/* Tells the daemon all that the screen has, whenever that changes. The daemon applies the difference. */
+/* Tells the daemon all that the screen has, whenever that changes. The daemon applies the
+ * difference. */
 struct declaration {
 	struct screen *screen;
 	bool is_changed;

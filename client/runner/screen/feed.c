@@ -18,7 +18,8 @@ struct conversion {
 
 static void expect_next(struct feed *feed) {
 	const struct source *source = feed->subscriber.source;
-	double patience = source && !source->resting ? source_patience(source->type, source->settings) : 0;
+	double patience =
+		source && !source->resting ? source_patience(source->type, source->settings) : 0;
 	timer_start(&feed->patience, patience ? patience : INFINITY);
 }
 
@@ -37,7 +38,8 @@ static void fail(struct feed *feed, const char *brief, const char *detail) {
 }
 
 /* Finishes the reading. */
-static void conclude(struct feed *feed, struct reading *reading, bool valid, const struct fault *fault) {
+static void conclude(struct feed *feed, struct reading *reading, bool valid,
+                     const struct fault *fault) {
 	if (!valid) {
 		source_judge(feed->subscriber.source, false);
 		fail(feed, fault->brief, fault->message);
@@ -56,7 +58,8 @@ static void conclude(struct feed *feed, struct reading *reading, bool valid, con
 
 static void read_stream(struct feed *feed, const struct reading_request *request) {
 	double now = loop_now(feed->sources->loop);
-	for (struct stream_message message; stream_peek(&feed->stream, now, &message); stream_pop(&feed->stream)) {
+	for (struct stream_message message; stream_peek(&feed->stream, now, &message);
+	     stream_pop(&feed->stream)) {
 		struct reading reading = {0};
 		struct fault fault;
 		feed->arrived = feed->born = message.arrival;
@@ -82,10 +85,12 @@ static void drop_stream(struct feed *feed) {
 	timer_stop(&feed->stream_timer);
 }
 
-static void add_to_stream(struct feed *feed, const struct reading_request *request, const char *bytes, size_t length, bool ends) {
+static void add_to_stream(struct feed *feed, const struct reading_request *request,
+                          const char *bytes, size_t length, bool ends) {
 	double now = loop_now(feed->sources->loop);
 	if (!feed->has_stream) {
-		stream_init(&feed->stream, &request->options, request->command && request->command->op->payload == F_LINES);
+		stream_init(&feed->stream, &request->options,
+		            request->command && request->command->op->payload == F_LINES);
 		feed->has_stream = true;
 	}
 	stream_add(&feed->stream, bytes, length, now);
@@ -96,9 +101,11 @@ static void add_to_stream(struct feed *feed, const struct reading_request *reque
 }
 
 /* A command's output with no format is appended to a history line by line, as by `feed`. */
-static bool read_output(struct feed *feed, const struct reading_request *request, const struct message *message) {
+static bool read_output(struct feed *feed, const struct reading_request *request,
+                        const struct message *message) {
 	const struct op *op = request->command ? request->command->op : NULL;
-	bool is_fed = op && (!op->payload || op->payload == F_SAMPLES || op->payload == F_LINES) && !read_options_first(&request->options);
+	bool is_fed = op && (!op->payload || op->payload == F_SAMPLES || op->payload == F_LINES) &&
+	              !read_options_first(&request->options);
 	const char *start = message->bytes, *end = start + message->length;
 	while (end > start && isspace((unsigned char)end[-1])) {
 		end--;
@@ -139,7 +146,9 @@ static void keep_as_next(struct feed *feed, const struct message *message) {
 	feed->next = memory_allocate(sizeof *feed->next);
 	*feed->next = (struct message){
 		message->kind,
-		message->bytes ? memcpy(memory_allocate(message->length + 1), message->bytes, message->length) : NULL,
+		message->bytes
+			? memcpy(memory_allocate(message->length + 1), message->bytes, message->length)
+			: NULL,
 		message->length,
 		text_copy(message->path),
 		text_copy(message->name),
@@ -148,7 +157,8 @@ static void keep_as_next(struct feed *feed, const struct message *message) {
 	};
 }
 
-static void read_message(struct feed *feed, const struct reading_request *request, const struct message *message) {
+static void read_message(struct feed *feed, const struct reading_request *request,
+                         const struct message *message) {
 	const struct source *source = feed->subscriber.source;
 	if (json_member(source->settings, "task")) {
 		conclude(feed, &(struct reading){0}, true, NULL);
@@ -158,9 +168,12 @@ static void read_message(struct feed *feed, const struct reading_request *reques
 		return;
 	} else if (reading_is_slow(request, message)) {
 		feed->sources->busy++;
-		process_start(&feed->converter, &(struct process_options){.function = convert, .data = &(struct conversion){request, message},
-		                                                          .label = source->label, .timeout_seconds = CONVERSION_SECONDS,
-		                                                          .output_limit = LIMIT_LINE_BYTES});
+		process_start(&feed->converter,
+		              &(struct process_options){.function = convert,
+		                                        .data = &(struct conversion){request, message},
+		                                        .label = source->label,
+		                                        .timeout_seconds = CONVERSION_SECONDS,
+		                                        .output_limit = LIMIT_LINE_BYTES});
 	} else {
 		struct reading reading = {0};
 		struct fault fault;
@@ -223,7 +236,8 @@ static void take_change(void *owner) {
 	}
 }
 
-void feed_init(struct feed *feed, struct sources *sources, const struct feed_owner *owner_type, void *owner) {
+void feed_init(struct feed *feed, struct sources *sources, const struct feed_owner *owner_type,
+               void *owner) {
 	*feed = (struct feed){sources, owner_type, owner, {take_message, take_change, feed}};
 	process_init(&feed->converter, sources->loop, end_conversion, feed);
 	timer_init(&feed->patience, sources->loop, lose_patience, feed);
@@ -265,7 +279,8 @@ static bool is_same_place(const cJSON *a, const cJSON *b) {
 	return true;
 }
 
-bool feed_open(struct feed *feed, const struct source_type *type, cJSON *settings, const char *label) {
+bool feed_open(struct feed *feed, const struct source_type *type, cJSON *settings,
+               const char *label) {
 	struct source *source = feed->subscriber.source;
 	if (source && source->type == type && cJSON_Compare(source->settings, settings, true)) {
 		text_replace(&source->label, label);

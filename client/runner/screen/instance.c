@@ -30,9 +30,11 @@ void instance_log(struct instance *instance, const char *message) {
 static char *name_culprit(const struct instance *instance) {
 	const struct line *line = instance->line;
 	const struct source *source = instance->feed.subscriber.source;
-	const char *address = source && source->failure && line->op ? json_string(source->settings, "url") : NULL;
+	const char *address =
+		source && source->failure && line->op ? json_string(source->settings, "url") : NULL;
 	struct url url = {0};
-	char *name = address && url_parse(&url, address, &(struct fault){0}) ? text_copy(url.host) : NULL;
+	char *name =
+		address && url_parse(&url, address, &(struct fault){0}) ? text_copy(url.host) : NULL;
 	url_finish(&url);
 	bool has_own_name = line->name && strncmp(line->name, "drawing-", 8) != 0;
 	return name ? name : has_own_name ? text_copy(line->name) : line_place(line);
@@ -55,7 +57,8 @@ static void update_problem(struct instance *instance) {
 	free(culprit);
 }
 
-void instance_set_trouble(struct instance *instance, enum trouble trouble, const char *brief, const char *detail) {
+void instance_set_trouble(struct instance *instance, enum trouble trouble, const char *brief,
+                          const char *detail) {
 	const char *before = instance->troubles[trouble];
 	if (brief && (!before || strcmp(before, brief) != 0)) {
 		instance_log(instance, detail);
@@ -77,14 +80,15 @@ const char *instance_data(const struct instance *instance) {
 }
 
 struct context instance_context(const struct instance *instance, enum role role) {
-	const char *input = role == ROLE_FIELD || role == ROLE_BODY                ? instance_data(instance)
+	const char *input = role == ROLE_FIELD || role == ROLE_BODY ? instance_data(instance)
 	                    : role == ROLE_FROM && line_has_source(instance->line) ? instance->received
 	                    : instance->item                                       ? instance->item
 	                                                                           : "null";
 	return (struct context){input, instance->variables};
 }
 
-static const struct instance *find_used(const struct instance *instance, const struct formula *formula, size_t index) {
+static const struct instance *find_used(const struct instance *instance,
+                                        const struct formula *formula, size_t index) {
 	return instance->screen->defined[formula->uses.lines[index]->index];
 }
 
@@ -99,9 +103,11 @@ bool instance_can_evaluate(const struct instance *instance, const struct formula
 }
 
 bool instance_must_evaluate(const struct instance *instance, const struct formula *formula) {
-	unsigned long changed = MAX(instance->item_changed, formula->uses_now ? instance->screen->minute_tick : 0);
+	unsigned long changed =
+		MAX(instance->item_changed, formula->uses_now ? instance->screen->minute_tick : 0);
 	if (formula->role == ROLE_FIELD || formula->role == ROLE_FROM) {
-		changed = MAX(changed, formula->role == ROLE_FROM ? instance->received_changed : instance->data_changed);
+		changed = MAX(changed, formula->role == ROLE_FROM ? instance->received_changed
+		                                                  : instance->data_changed);
 	}
 	for (size_t i = 0; i < formula->uses.count; i++) {
 		const struct instance *used = find_used(instance, formula, i);
@@ -110,7 +116,8 @@ bool instance_must_evaluate(const struct instance *instance, const struct formul
 	return !instance->seen || changed > instance->seen;
 }
 
-cJSON *instance_evaluate(struct instance *instance, const struct formula *formula, struct context *context, enum trouble trouble) {
+cJSON *instance_evaluate(struct instance *instance, const struct formula *formula,
+                         struct context *context, enum trouble trouble) {
 	struct fault fault;
 	cJSON *result = evaluator_run(instance->screen->evaluator, formula, context, &fault);
 	if (!result) {
@@ -135,29 +142,34 @@ void instance_open_command(const struct instance *instance, struct command *comm
 	command->reading = line_read_options(line);
 }
 
-static bool put_setting(cJSON *settings, const struct formula *formula, const cJSON *result, struct fault *fault) {
+static bool put_setting(cJSON *settings, const struct formula *formula, const cJSON *result,
+                        struct fault *fault) {
 	const char *name = formula->name;
 	if (strcmp(name, "variables") == 0) {
 		json_set(settings, name, cJSON_Duplicate(result, true));
 		return true;
 	}
 	if (!cJSON_IsString(result) && !cJSON_IsNumber(result)) {
-		fault_at(fault, 0, "%s:= gives %s", name, cJSON_IsNull(result) ? "null: is its variable set?" : "no text");
+		fault_at(fault, 0, "%s:= gives %s", name,
+		         cJSON_IsNull(result) ? "null: is its variable set?" : "no text");
 		char *brief = text_format("%s is not set", name);
 		fault_brief(fault, brief);
 		free(brief);
 		return false;
 	}
-	char *text = cJSON_IsString(result) ? text_copy(result->valuestring) : cJSON_PrintUnformatted(result);
+	char *text =
+		cJSON_IsString(result) ? text_copy(result->valuestring) : cJSON_PrintUnformatted(result);
 	cJSON *headers = json_member(settings, "header");
 	if (strcmp(name, "header") == 0) {
-		cJSON_AddItemToArray(headers ? headers : cJSON_AddArrayToObject(settings, name), cJSON_CreateString(text));
+		cJSON_AddItemToArray(headers ? headers : cJSON_AddArrayToObject(settings, name),
+		                     cJSON_CreateString(text));
 	} else {
 		json_set_string(settings, name, text);
 	}
 	/* Escaping leaves dots as they are, and a server would take them for a step up its folders. */
 	const char *dots = strncmp(formula->text, "@uri ", 5) == 0 ? strstr(text, "/..") : NULL;
-	bool valid = !dots || !strchr("/?", dots[3]) || fault_at(fault, 0, "data must not put .. in an address");
+	bool valid =
+		!dots || !strchr("/?", dots[3]) || fault_at(fault, 0, "data must not put .. in an address");
 	free(text);
 	return valid;
 }
@@ -171,8 +183,10 @@ static const cJSON *find_server(const void *data, const char *name) {
 static bool is_for(const struct formula *formula, const char *address) {
 	bool is_action = strcmp(formula->name, "send") == 0 || strcmp(formula->name, "on") == 0;
 	const struct setting *setting = setting_find(formula->name);
-	bool is_shared = setting && (setting->flags & SETTING_ACCESS || strcmp(formula->name, "timeout") == 0);
-	return formula->role == ROLE_SETTING && (is_shared || is_action == (strcmp(address, "send") == 0));
+	bool is_shared =
+		setting && (setting->flags & SETTING_ACCESS || strcmp(formula->name, "timeout") == 0);
+	return formula->role == ROLE_SETTING &&
+	       (is_shared || is_action == (strcmp(address, "send") == 0));
 }
 
 cJSON *instance_settings(struct instance *instance, const char *address, struct fault *fault) {
@@ -182,12 +196,16 @@ cJSON *instance_settings(struct instance *instance, const char *address, struct 
 	*fault->brief = '\0';
 	line_for_each_formula(formula, instance->line) {
 		if (valid && is_for(formula, address)) {
-			cJSON *result = instance_can_evaluate(instance, formula) ? evaluator_run(instance->screen->evaluator, formula, &context, fault) : NULL;
+			cJSON *result =
+				instance_can_evaluate(instance, formula)
+					? evaluator_run(instance->screen->evaluator, formula, &context, fault)
+					: NULL;
 			valid = result && put_setting(settings, formula, result, fault);
 			cJSON_Delete(result);
 		}
 	}
-	if (!valid || !settings_resolve(settings, instance->line, address, find_server, instance->screen, fault)) {
+	if (!valid || !settings_resolve(settings, instance->line, address, find_server,
+	                                instance->screen, fault)) {
 		cJSON_Delete(settings);
 		return NULL;
 	}
@@ -203,10 +221,12 @@ static bool must_resolve(const struct instance *instance) {
 	return !instance->seen;
 }
 
-static void describe_use(const struct instance *instance, const struct source_type *type, cJSON *settings) {
+static void describe_use(const struct instance *instance, const struct source_type *type,
+                         cJSON *settings) {
 	const struct line *line = instance->line;
 	if (json_member(settings, "exec")) {
-		json_set_string(settings, line->kind == LINE_SOURCE ? "name" : "id", instance_id(instance) ? instance_id(instance) : line->name);
+		json_set_string(settings, line->kind == LINE_SOURCE ? "name" : "id",
+		                instance_id(instance) ? instance_id(instance) : line->name);
 		json_set_string(settings, "key", instance->copy_key);
 	}
 	if (line->kind == LINE_EVERY) {
@@ -254,7 +274,8 @@ static void subscribe(struct instance *instance) {
 	if (settings && line->op && line->op->payload == F_DATA && !line_reads_data(line)) {
 		cJSON_AddTrueToObject(settings, "picture");
 	}
-	const struct source_type *type = settings ? source_type_for(settings, line->op ? line->op->name : NULL) : NULL;
+	const struct source_type *type =
+		settings ? source_type_for(settings, line->op ? line->op->name : NULL) : NULL;
 	bool is_void;
 	if (type && (!type->check || type->check(settings, &fault))) {
 		char *label = instance_label(instance);
@@ -280,7 +301,8 @@ static void resolve_server(struct instance *instance) {
 	struct fault fault;
 	cJSON_Delete(instance->server);
 	instance->server = instance_settings(instance, "url", &fault);
-	instance_set_trouble(instance, TROUBLE_VALUE, instance->server ? NULL : fault.brief, fault.message);
+	instance_set_trouble(instance, TROUBLE_VALUE, instance->server ? NULL : fault.brief,
+	                     fault.message);
 	instance->server = instance->server ? instance->server : cJSON_CreateObject();
 }
 
@@ -318,7 +340,8 @@ static void refresh_line(struct instance *instance) {
 	bool resolves = must_resolve(instance);
 	if (resolves && line->kind == LINE_SERVER) {
 		resolve_server(instance);
-	} else if (resolves && line_has_source(line) && line->kind != LINE_AT && line->kind != LINE_WHEN) {
+	} else if (resolves && line_has_source(line) && line->kind != LINE_AT &&
+	           line->kind != LINE_WHEN) {
 		subscribe(instance);
 	}
 	if (from) {
@@ -346,7 +369,9 @@ void instance_refresh(struct instance *instance) {
 static struct reading_request make_request(void *owner, struct command *command) {
 	struct instance *instance = owner;
 	const struct line *line = instance->line;
-	struct reading_request request = {.options = line_read_options(line), .is_remote = line_has_setting(line, "url"), .wall = loop_wall(instance->screen->loop)};
+	struct reading_request request = {.options = line_read_options(line),
+	                                  .is_remote = line_has_setting(line, "url"),
+	                                  .wall = loop_wall(instance->screen->loop)};
 	if (line->op && !line_reads_data(line)) {
 		instance_open_command(instance, command);
 		request.command = command;
@@ -373,7 +398,9 @@ static void take_reading(void *owner, struct reading *reading) {
 		tile_send(instance);
 	} else if (instance->line->kind == LINE_SOURCE) {
 		bool is_news = reading && !feed->was_repeated && feed->kind != MESSAGE_RETAINED;
-		screen_refresh(screen, !is_news ? CAUSE_QUIET : feed->kind == MESSAGE_LIVE ? CAUSE_LIVE : CAUSE_POLL);
+		screen_refresh(screen, !is_news                     ? CAUSE_QUIET
+		                       : feed->kind == MESSAGE_LIVE ? CAUSE_LIVE
+		                                                    : CAUSE_POLL);
 	}
 }
 

@@ -23,11 +23,11 @@ struct tile {
 	bool is_void;          /* What it shows came from a source that it no longer has. */
 	bool is_forgotten;     /* The daemon may have none of what was sent. */
 	bool has_value, has_acted;
-	bool has_bad_data;     /* TROUBLE_VALUE is the tile's own, and not that of `from`. */
+	bool has_bad_data;            /* TROUBLE_VALUE is the tile's own, and not that of `from`. */
 	unsigned long valued, voided; /* The ticks of the last such events that it has dealt with. */
-	bool is_due;           /* tile_send has something to look at. */
-	cJSON *pushed;         /* The last values from a source that cannot be asked for them again. */
-	char *note;            /* As the daemon has it, if `knows_note`. */
+	bool is_due;                  /* tile_send has something to look at. */
+	cJSON *pushed; /* The last values from a source that cannot be asked for them again. */
+	char *note;    /* As the daemon has it, if `knows_note`. */
 	bool knows_note, is_stale;
 	bool was_declared;
 	bool is_new;      /* The last declaration was expected to make its object. */
@@ -40,7 +40,7 @@ struct tile {
 struct instance {
 	struct screen *screen;
 	const struct line *line;
-	char *key; /* The line's, or for a copy or a member of one, = and its id. */
+	char *key;                /* The line's, or for a copy or a member of one, = and its id. */
 	bool is_list, has_copies; /* Until a list has, the copies of an earlier run stay. */
 	bool is_placed;           /* The last expansion has come by it. */
 
@@ -48,7 +48,7 @@ struct instance {
 	cJSON *variables; /* The item of each copy around it, by its line's id. */
 	char *item;       /* The nearest, as JSON. */
 	char *copy_key, *group;
-	char *label; /* What it is called if its line has no label. */
+	char *label;  /* What it is called if its line has no label. */
 	double place; /* From 0 to under 1: where it stands among the copies of its line. */
 
 	struct feed feed;
@@ -66,7 +66,11 @@ struct instance {
 	struct tile tile;
 	struct action *action; /* NULL until it needs one. */
 	struct trigger {
-		enum { CONDITION_UNKNOWN, CONDITION_FALSE, CONDITION_TRUE } condition;
+		enum {
+			CONDITION_UNKNOWN,
+			CONDITION_FALSE,
+			CONDITION_TRUE
+		} condition;
 		bool is_due, is_edited;
 		struct channel_sender sender;
 	} trigger;
@@ -100,7 +104,8 @@ const char *instance_data(const struct instance *instance);
 /* Its constant fields and those that are computed. The command needs finishing. */
 void instance_open_command(const struct instance *instance, struct command *command);
 
-/* Whether every name in the formula has data, and whether any has changed since the last refresh. */
+/* Whether every name in the formula has data, and whether any has changed since the last refresh.
+ */
 bool instance_can_evaluate(const struct instance *instance, const struct formula *formula);
 bool instance_must_evaluate(const struct instance *instance, const struct formula *formula);
 
@@ -108,7 +113,8 @@ bool instance_must_evaluate(const struct instance *instance, const struct formul
 struct context instance_context(const struct instance *instance, enum role role);
 
 /* NULL, with that trouble set, on a failure. It does not clear the trouble. */
-cJSON *instance_evaluate(struct instance *instance, const struct formula *formula, struct context *context, enum trouble trouble);
+cJSON *instance_evaluate(struct instance *instance, const struct formula *formula,
+                         struct context *context, enum trouble trouble);
 
 /*
  * Its settings for "url" or "send", with every expression evaluated. NULL while one waits for data,
@@ -117,7 +123,8 @@ cJSON *instance_evaluate(struct instance *instance, const struct formula *formul
 cJSON *instance_settings(struct instance *instance, const char *address, struct fault *fault);
 
 /* `brief` is fit for the screen, or NULL once the trouble is over. `detail` goes to the log. */
-void instance_set_trouble(struct instance *instance, enum trouble trouble, const char *brief, const char *detail);
+void instance_set_trouble(struct instance *instance, enum trouble trouble, const char *brief,
+                          const char *detail);
 
 /* Logs a message with the line's place, unless it is the same as the last. */
 void instance_log(struct instance *instance, const char *message);

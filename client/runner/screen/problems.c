@@ -13,16 +13,19 @@ struct problem {
 	struct list link;
 };
 
-#define problems_for_each(item, problems) list_for_each(struct problem, item, &(problems)->all, link)
+#define problems_for_each(item, problems) \
+	list_for_each(struct problem, item, &(problems)->all, link)
 
 void problems_init(struct problems *problems, struct channel *channel, const char *owner) {
 	*problems = (struct problems){channel, owner};
 	list_init(&problems->all);
 }
 
-static cJSON *make_command(const struct problems *problems, const struct problem *problem, bool removes) {
+static cJSON *make_command(const struct problems *problems, const struct problem *problem,
+                           bool removes) {
 	char id[32];
-	snprintf(id, sizeof id, "problem-%08x", text_hash(text_hash(HASH_START, problems->owner), problem->text));
+	snprintf(id, sizeof id, "problem-%08x",
+	         text_hash(text_hash(HASH_START, problems->owner), problem->text));
 	cJSON *command = cJSON_CreateObject();
 	json_set_string(command, "op", removes ? "remove" : "problem");
 	json_set_string(command, "id", id);
@@ -32,7 +35,8 @@ static cJSON *make_command(const struct problems *problems, const struct problem
 	return command;
 }
 
-static void send_change(const struct problems *problems, const struct problem *problem, bool removes) {
+static void send_change(const struct problems *problems, const struct problem *problem,
+                        bool removes) {
 	if (problems->channel) {
 		cJSON *command = make_command(problems, problem, removes);
 		if (!removes) {

@@ -25,7 +25,8 @@ bool op_keeps_history(const struct op *op) {
 }
 
 /* Keeps what was added to the copy of a command, and finishes the copy. */
-static bool keep_additions(struct reading *reading, struct command *copy, const struct command *command, bool valid) {
+static bool keep_additions(struct reading *reading, struct command *copy,
+                           const struct command *command, bool valid) {
 	reading->fields = valid ? cJSON_CreateObject() : NULL;
 	for (cJSON *member = copy->fields->child, *next; valid && member; member = next) {
 		next = member->next;
@@ -41,19 +42,26 @@ static bool keep_additions(struct reading *reading, struct command *copy, const 
 }
 
 static bool is_one_sample(const struct op *op, const cJSON *data) {
-	return op_has_field(op, F_WINDOW) && (cJSON_IsNumber(data) || cJSON_IsNull(data) || (cJSON_IsString(data) && !strchr(data->valuestring, '\n')));
+	return op_has_field(op, F_WINDOW) &&
+	       (cJSON_IsNumber(data) || cJSON_IsNull(data) ||
+	        (cJSON_IsString(data) && !strchr(data->valuestring, '\n')));
 }
 
-bool reading_from_data(struct reading *reading, const struct command *command, const cJSON *data, bool is_event, struct fault *fault) {
+bool reading_from_data(struct reading *reading, const struct command *command, const cJSON *data,
+                       bool is_event, struct fault *fault) {
 	struct command copy;
 	command_copy(&copy, command);
 	bool adds = (is_event && !cJSON_IsArray(data)) || is_one_sample(command->op, data);
 	reading->appends = adds && op_keeps_history(command->op);
-	return keep_additions(reading, &copy, command, (adds ? binding_append : binding_apply)(&copy, data, fault));
+	return keep_additions(reading, &copy, command,
+	                      (adds ? binding_append : binding_apply)(&copy, data, fault));
 }
 
-static struct data_request make_data_request(struct reading *reading, const struct reading_request *request, const struct message *message) {
-	struct data_request made = {request->options, message->name, message->content_type, request->wall, reading->warning, sizeof reading->warning};
+static struct data_request make_data_request(struct reading *reading,
+                                             const struct reading_request *request,
+                                             const struct message *message) {
+	struct data_request made = {request->options, message->name,    message->content_type,
+	                            request->wall,    reading->warning, sizeof reading->warning};
 	if (request->command) {
 		binding_prepare(request->command, &made);
 		made.fallback = request->is_remote ? FALLBACK_JSON_OR_TEXT : FALLBACK_TEXT;
@@ -62,7 +70,8 @@ static struct data_request make_data_request(struct reading *reading, const stru
 }
 
 /* Takes over the data, which is NULL after a fault. */
-static bool take_data(struct reading *reading, const struct reading_request *request, cJSON *data, bool is_event, struct fault *fault) {
+static bool take_data(struct reading *reading, const struct reading_request *request, cJSON *data,
+                      bool is_event, struct fault *fault) {
 	if (!data || !request->command) {
 		reading->data = data;
 		return data;
@@ -72,35 +81,43 @@ static bool take_data(struct reading *reading, const struct reading_request *req
 	return valid;
 }
 
-bool reading_from_stream(struct reading *reading, const struct reading_request *request, const struct stream_message *message, struct fault *fault) {
+bool reading_from_stream(struct reading *reading, const struct reading_request *request,
+                         const struct stream_message *message, struct fault *fault) {
 	struct data_request made = make_data_request(reading, request, &(struct message){0});
 	return take_data(reading, request, stream_parse(message, &made, fault), true, fault);
 }
 
-static bool read_as_file(struct reading *reading, const struct command *command, const struct message *message, struct fault *fault) {
+static bool read_as_file(struct reading *reading, const struct command *command,
+                         const struct message *message, struct fault *fault) {
 	struct command copy;
 	command_copy(&copy, command);
 	copy.file = message->path ? message->path : message->name;
 	return keep_additions(reading, &copy, command,
-	                      message->path ? payload_attach(&copy, fault) : payload_put(&copy, message->bytes, message->length, fault));
+	                      message->path
+	                          ? payload_attach(&copy, fault)
+	                          : payload_put(&copy, message->bytes, message->length, fault));
 }
 
 static bool takes_bytes(const struct op *op) {
 	return op->payload && shape_of(op) == SHAPE_NONE;
 }
 
-static bool read_bytes(struct reading *reading, const struct reading_request *request, const struct message *message, struct fault *fault) {
+static bool read_bytes(struct reading *reading, const struct reading_request *request,
+                       const struct message *message, struct fault *fault) {
 	const struct command *command = request->command;
 	if (command && (takes_bytes(command->op) || (!request->is_remote && command->op->payload))) {
 		return read_as_file(reading, command, message, fault);
 	}
 	struct data_request made = make_data_request(reading, request, message);
 	/* A topic's message may be empty, and is then a missing value. */
-	cJSON *data = message->length || message->kind == MESSAGE_POLLED ? data_parse(&made, message->bytes, message->length, fault) : cJSON_CreateNull();
+	cJSON *data = message->length || message->kind == MESSAGE_POLLED
+	                  ? data_parse(&made, message->bytes, message->length, fault)
+	                  : cJSON_CreateNull();
 	return take_data(reading, request, data, message->kind != MESSAGE_POLLED, fault);
 }
 
-bool reading_from_message(struct reading *reading, const struct reading_request *request, const struct message *message, struct fault *fault) {
+bool reading_from_message(struct reading *reading, const struct reading_request *request,
+                          const struct message *message, struct fault *fault) {
 	bool valid = true;
 	if (message->bytes || message->path) {
 		valid = read_bytes(reading, request, message, fault);
@@ -122,8 +139,10 @@ bool reading_is_slow(const struct reading_request *request, const struct message
 		return message->path;
 	}
 	const char *start = message->bytes + utf8_bom_bytes(message->bytes, message->length);
-	bool is_json = message->length && start < message->bytes + message->length && (*start == '{' || *start == '[');
-	return (request->command && request->command->op->payload == F_DATA) || (!is_json && message->length > QUICK_BYTES) ||
+	bool is_json = message->length && start < message->bytes + message->length &&
+	               (*start == '{' || *start == '[');
+	return (request->command && request->command->op->payload == F_DATA) ||
+	       (!is_json && message->length > QUICK_BYTES) ||
 	       (!is_json && memmem(message->bytes, message->length, "RRULE", 5));
 }
 
@@ -132,17 +151,21 @@ int reading_print(const struct reading_request *request, const struct message *m
 	struct fault fault;
 	cJSON *printed = cJSON_CreateObject();
 	if (reading_from_message(&reading, request, message, &fault)) {
-		cJSON_AddItemToObject(printed, reading.data ? "data" : "fields", reading.data ? reading.data : reading.fields);
+		cJSON_AddItemToObject(printed, reading.data ? "data" : "fields",
+		                      reading.data ? reading.data : reading.fields);
 		json_set_string(printed, "warning", reading.warning);
 	} else {
 		json_set_string(printed, "message", fault.message);
 		json_set_string(printed, "brief", fault.brief);
 	}
 	json_quote_digits(printed);
-	return fputs(cJSON_PrintUnformatted(printed), stdout) >= 0 && fflush(stdout) == 0 ? STATUS_DONE : STATUS_REFUSED;
+	return fputs(cJSON_PrintUnformatted(printed), stdout) >= 0 && fflush(stdout) == 0
+	           ? STATUS_DONE
+	           : STATUS_REFUSED;
 }
 
-bool reading_from_printed(struct reading *reading, const struct buffer *printed, struct fault *fault) {
+bool reading_from_printed(struct reading *reading, const struct buffer *printed,
+                          struct fault *fault) {
 	cJSON *json = cJSON_ParseWithLength(printed->data, printed->length);
 	const char *warning = json_string(json, "warning"), *brief = json_string(json, "brief");
 	reading->data = cJSON_DetachItemFromObjectCaseSensitive(json, "data");

@@ -12,7 +12,8 @@ struct reading {
 
 /* How a line reads its source. */
 struct reading_request {
-	/* The line's command, whose `fields` and `reading` are set. NULL if expressions read the data. */
+	/* The line's command, whose `fields` and `reading` are set. NULL if expressions read the data.
+	 */
 	const struct command *command;
 	struct read_options options;
 	bool is_remote; /* The format follows the content, and not the defaults of file=. */
@@ -21,22 +22,27 @@ struct reading_request {
 
 void reading_finish(struct reading *reading);
 
-/* Each of the following fills in a reading that is all zeros. It needs finishing even on a fault. */
+/* Each of the following fills in a reading that is all zeros. It needs finishing even on a fault.
+ */
 
-bool reading_from_message(struct reading *reading, const struct reading_request *request, const struct message *message, struct fault *fault);
+bool reading_from_message(struct reading *reading, const struct reading_request *request,
+                          const struct message *message, struct fault *fault);
 
 struct stream_message;
-bool reading_from_stream(struct reading *reading, const struct reading_request *request, const struct stream_message *message, struct fault *fault);
+bool reading_from_stream(struct reading *reading, const struct reading_request *request,
+                         const struct stream_message *message, struct fault *fault);
 
 /* Binds data to the command. `is_event` says that it is one of a stream of messages. */
-bool reading_from_data(struct reading *reading, const struct command *command, const cJSON *data, bool is_event, struct fault *fault);
+bool reading_from_data(struct reading *reading, const struct command *command, const cJSON *data,
+                       bool is_event, struct fault *fault);
 
 /* Whether reading it may take so long that another process should do it. */
 bool reading_is_slow(const struct reading_request *request, const struct message *message);
 
 /* The two ends of such a process: it prints a reading or its fault, and returns an exit status. */
 int reading_print(const struct reading_request *request, const struct message *message);
-bool reading_from_printed(struct reading *reading, const struct buffer *printed, struct fault *fault);
+bool reading_from_printed(struct reading *reading, const struct buffer *printed,
+                          struct fault *fault);
 
 /* Whether the op adds each value to a history. */
 bool op_keeps_history(const struct op *op);

@@ -10,7 +10,8 @@
 #include "client/runner/screen/trigger.h"
 
 struct instance *screen_find(const struct screen *screen, const char *key) {
-	struct instance **found = tfind(&(struct instance){.key = (char *)key}, &screen->by_key, instance_compare);
+	struct instance **found =
+		tfind(&(struct instance){.key = (char *)key}, &screen->by_key, instance_compare);
 	return found ? *found : NULL;
 }
 
@@ -89,8 +90,10 @@ static void take_event(void *owner, const cJSON *event) {
 }
 
 void screen_init(struct screen *screen, struct sources *sources, const char *owner) {
-	*screen = (struct screen){sources, sources->loop, sources->channel, owner, .tick = 1,
-	                          .listener = {take_new_daemon, .event = take_event, .owner = screen}};
+	*screen = (struct screen){
+		sources,          sources->loop,
+		sources->channel, owner,
+		.tick = 1,        .listener = {take_new_daemon, .event = take_event, .owner = screen}};
 	list_init(&screen->instances);
 	list_init(&screen->backlog.commands);
 	timer_init(&screen->expansion, screen->loop, expand, screen);
@@ -117,5 +120,6 @@ void screen_finish(struct screen *screen) {
 }
 
 bool screen_is_idle(const struct screen *screen) {
-	return !screen->sources->busy && !timer_is_started(&screen->expansion) && channel_is_idle(screen->channel);
+	return !screen->sources->busy && !timer_is_started(&screen->expansion) &&
+	       channel_is_idle(screen->channel);
 }

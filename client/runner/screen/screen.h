@@ -43,12 +43,14 @@ struct screen {
 	bool failed; /* Something has, at any time. */
 };
 
-#define screen_for_each_instance(item, screen) list_for_each(struct instance, item, &(screen)->instances, link)
+#define screen_for_each_instance(item, screen) \
+	list_for_each(struct instance, item, &(screen)->instances, link)
 
 void screen_init(struct screen *screen, struct sources *sources, const char *owner);
 void screen_finish(struct screen *screen);
 
-/* Takes over a version that has no mistakes. What is the same as in the last one goes on as it was. */
+/* Takes over a version that has no mistakes. What is the same as in the last one goes on as it was.
+ */
 void screen_adopt(struct screen *screen, struct screen_file *file, struct evaluator *evaluator);
 
 /* Brings every instance up to date, and sends what has changed. */

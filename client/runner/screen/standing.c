@@ -8,7 +8,8 @@ struct survey {
 	const char *warning;
 };
 
-/* A failure leaves the old value until its ttl is over. Where nothing would end it, it is stale now. */
+/* A failure leaves the old value until its ttl is over. Where nothing would end it, it is stale
+ * now. */
 static bool makes_stale(const struct line *line, const struct instance *origin) {
 	const struct feed *feed = &origin->feed;
 	const struct source *source = feed->subscriber.source;
@@ -23,15 +24,19 @@ static void add(struct survey *survey, const struct instance *origin) {
 	struct standing *standing = &survey->standing;
 	const struct feed *feed = &origin->feed;
 	if (feed->has_data) {
-		/* A default ttl asks whether the source answers, and one that was given how old its data is. */
-		standing->oldest = MIN(standing->oldest, survey->line->has_default_ttl ? feed->arrived : feed->born);
+		/* A default ttl asks whether the source answers, and one that was given how old its data
+		 * is. */
+		standing->oldest =
+			MIN(standing->oldest, survey->line->has_default_ttl ? feed->arrived : feed->born);
 		standing->newest = origin->arrived > standing->arrived ? feed : standing->newest;
 	}
 	standing->arrived = MAX(standing->arrived, origin->arrived);
 	standing->voided = MAX(standing->voided, origin->voided);
 	standing->touched = MAX(standing->touched, origin->touched);
 	standing->is_stale |= makes_stale(survey->line, origin);
-	standing->note = standing->note ? standing->note : feed->failure ? feed->failure : origin->troubles[TROUBLE_VALUE];
+	standing->note = standing->note  ? standing->note
+	                 : feed->failure ? feed->failure
+	                                 : origin->troubles[TROUBLE_VALUE];
 	survey->warning = survey->warning ? survey->warning : feed->warning;
 }
 

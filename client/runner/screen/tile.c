@@ -26,7 +26,8 @@ static void replace(cJSON **slot, cJSON *value) {
 
 /* The daemon's message may quote the data, so the screen gets a fixed phrase. */
 static void take_reply(struct instance *instance, const cJSON *reply, enum trouble trouble) {
-	const char *error = reply_error(reply), *code = json_string(json_member(reply, "error"), "code");
+	const char *error = reply_error(reply),
+			   *code = json_string(json_member(reply, "error"), "code");
 	if (code && strcmp(code, "not_found") == 0 && !line_has_field(instance->line, "name")) {
 		declaration_mend(&instance->screen->declaration);
 		return;
@@ -54,7 +55,8 @@ static void take_values_reply(void *owner, const cJSON *reply) {
 }
 
 void tile_init(struct instance *instance) {
-	instance->tile = (struct tile){.looks_sender = {take_looks_reply, instance}, .values_sender = {take_values_reply, instance}};
+	instance->tile = (struct tile){.looks_sender = {take_looks_reply, instance},
+	                               .values_sender = {take_values_reply, instance}};
 }
 
 void tile_finish(struct instance *instance) {
@@ -96,10 +98,12 @@ void tile_take_reading(struct instance *instance, struct reading *reading) {
 static void compute_looks(struct instance *instance) {
 	struct tile *tile = &instance->tile;
 	/* After a failure or a refusal, nobody knows which results the daemon has. */
-	bool redoes_all = tile->is_forgotten || instance->troubles[TROUBLE_FIELD] || instance->troubles[TROUBLE_REFUSED_FIELD];
+	bool redoes_all = tile->is_forgotten || instance->troubles[TROUBLE_FIELD] ||
+	                  instance->troubles[TROUBLE_REFUSED_FIELD];
 	bool is_needed = tile->is_forgotten || !instance->seen, has_failed = false;
 	line_for_each_formula(formula, instance->line) {
-		is_needed |= formula->role == ROLE_FIELD && !formula_is_value(formula) && instance_must_evaluate(instance, formula);
+		is_needed |= formula->role == ROLE_FIELD && !formula_is_value(formula) &&
+		             instance_must_evaluate(instance, formula);
 	}
 	if (!is_needed) {
 		return;
@@ -112,7 +116,8 @@ static void compute_looks(struct instance *instance) {
 		}
 		const cJSON *old = json_member(tile->computed, formula->name);
 		bool is_ready = instance_can_evaluate(instance, formula);
-		cJSON *result = old && !redoes_all && !instance_must_evaluate(instance, formula) ? cJSON_Duplicate(old, true)
+		cJSON *result = old && !redoes_all && !instance_must_evaluate(instance, formula)
+		                    ? cJSON_Duplicate(old, true)
 		                : is_ready ? instance_evaluate(instance, formula, &context, TROUBLE_FIELD)
 		                           : NULL;
 		has_failed |= is_ready && !result;
@@ -121,12 +126,11 @@ static void compute_looks(struct instance *instance) {
 			continue;
 		}
 		result = result ? result : cJSON_CreateNull();
-		if (formula_is_required(formula) && !cJSON_Compare(old, result, true)) {
-			instance_set_trouble(instance, TROUBLE_DECLARATION, NULL, NULL);
-			declaration_change(&instance->screen->declaration);
-		} else if (!formula_is_required(formula) && (redoes_all || !cJSON_Compare(old, result, true))) {
-			bool takes_key = cJSON_IsNull(result) && instance->copy_key && strcmp(formula->name, "label") == 0;
-			put(instance, &tile->looks, formula->name, takes_key ? cJSON_CreateString(instance->label) : cJSON_Duplicate(result, true));
+		if (redoes_all || !cJSON_Compare(old, result, true)) {
+			bool takes_key =
+				cJSON_IsNull(result) && instance->copy_key && strcmp(formula->name, "label") == 0;
+			put(instance, &tile->looks, formula->name,
+			    takes_key ? cJSON_CreateString(instance->label) : cJSON_Duplicate(result, true));
 			tile->is_due = true;
 		}
 		computed = computed ? computed : cJSON_CreateObject();
@@ -139,7 +143,8 @@ static void compute_looks(struct instance *instance) {
 }
 
 static bool bind_data(struct instance *instance, const struct standing *standing) {
-	if (!instance_data(instance) || (instance->troubles[TROUBLE_VALUE] && !instance->tile.has_bad_data)) {
+	if (!instance_data(instance) ||
+	    (instance->troubles[TROUBLE_VALUE] && !instance->tile.has_bad_data)) {
 		return false;
 	}
 	cJSON *data = cJSON_Parse(instance_data(instance));
@@ -178,17 +183,20 @@ static bool compute_values(struct instance *instance) {
 	const struct line *line = instance->line;
 	struct context context = instance_context(instance, ROLE_FIELD);
 	struct reading reading = {0};
-	bool valid = !line_formula(line, ROLE_FROM, NULL) || !instance->troubles[TROUBLE_VALUE] || instance->tile.has_bad_data;
+	bool valid = !line_formula(line, ROLE_FROM, NULL) || !instance->troubles[TROUBLE_VALUE] ||
+	             instance->tile.has_bad_data;
 	line_for_each_formula(formula, line) {
 		if (!valid || !formula_is_value(formula)) {
 			continue;
 		}
 		bool is_ready = instance_can_evaluate(instance, formula);
-		cJSON *result = is_ready ? instance_evaluate(instance, formula, &context, TROUBLE_VALUE) : NULL;
+		cJSON *result =
+			is_ready ? instance_evaluate(instance, formula, &context, TROUBLE_VALUE) : NULL;
 		instance->tile.has_bad_data = is_ready && !result;
 		reading.appends |= op_keeps_history(line->op) && strcmp(formula->name, "value") == 0;
 		if ((valid = result)) {
-			put(instance, &reading.fields, formula->name, adapt_value(line->op, formula->name, result));
+			put(instance, &reading.fields, formula->name,
+			    adapt_value(line->op, formula->name, result));
 		}
 	}
 	valid = valid && reading.fields;
@@ -208,12 +216,15 @@ static bool has_new_input(const struct instance *instance) {
 	return is_new;
 }
 
-/* Each message gives the value again, even if it is the same, since that renews it or adds a sample. */
+/* Each message gives the value again, even if it is the same, since that renews it or adds a
+ * sample. */
 static void refresh_value(struct instance *instance, const struct standing *standing) {
 	struct tile *tile = &instance->tile;
 	const struct line *line = instance->line;
-	bool has_arrived = standing->arrived > tile->valued, is_reload = !instance->seen && tile->has_value;
-	if (!has_arrived && !tile->is_forgotten && (is_reload || !(has_new_input(instance) || !instance->seen))) {
+	bool has_arrived = standing->arrived > tile->valued,
+		 is_reload = !instance->seen && tile->has_value;
+	if (!has_arrived && !tile->is_forgotten &&
+	    (is_reload || !(has_new_input(instance) || !instance->seen))) {
 		return;
 	}
 	bool had_value = tile->has_value;
@@ -247,7 +258,8 @@ void tile_refresh(struct instance *instance) {
 
 void tile_restore(struct instance *instance) {
 	struct tile *tile = &instance->tile;
-	if (instance->is_list || (instance->line->kind != LINE_OBJECT && instance->line->kind != LINE_SETTING)) {
+	if (instance->is_list ||
+	    (instance->line->kind != LINE_OBJECT && instance->line->kind != LINE_SETTING)) {
 		return;
 	}
 	tile->is_forgotten = tile->is_due = true;
@@ -258,16 +270,6 @@ void tile_restore(struct instance *instance) {
 	} else if (instance->feed.has_data && instance->feed.kind != MESSAGE_POLLED) {
 		tile->renews = true;
 	}
-}
-
-bool tile_is_complete(const struct instance *instance) {
-	line_for_each_formula(formula, instance->line) {
-		const cJSON *result = json_member(instance->tile.computed, formula->name);
-		if (formula_is_required(formula) && (!result || cJSON_IsNull(result))) {
-			return false;
-		}
-	}
-	return !instance->troubles[TROUBLE_DECLARATION];
 }
 
 cJSON *tile_start_command(const struct instance *instance) {
@@ -298,7 +300,8 @@ static void keep_for_later(struct screen *screen, const cJSON *command) {
 	struct backlog *backlog = &screen->backlog;
 	struct waiting_command *waiting = memory_allocate(sizeof *waiting);
 	char *text = cJSON_PrintUnformatted(command);
-	*waiting = (struct waiting_command){cJSON_Duplicate(command, true), strlen(text) + 4 * sizeof(cJSON), loop_now(screen->loop)};
+	*waiting = (struct waiting_command){cJSON_Duplicate(command, true),
+	                                    strlen(text) + 4 * sizeof(cJSON), loop_now(screen->loop)};
 	free(text);
 	list_append(&backlog->commands, &waiting->link);
 	backlog->bytes += waiting->bytes;
@@ -342,8 +345,10 @@ static void send_members(struct instance *instance, cJSON *members, struct chann
 	cJSON_Delete(members);
 }
 
-static void put_age(const struct instance *instance, cJSON *members, const struct standing *standing, bool is_needed) {
-	double born = instance->tile.appends && standing->newest ? standing->newest->born : standing->oldest;
+static void put_age(const struct instance *instance, cJSON *members,
+                    const struct standing *standing, bool is_needed) {
+	double born =
+		instance->tile.appends && standing->newest ? standing->newest->born : standing->oldest;
 	double age = isfinite(born) ? round((loop_now(instance->screen->loop) - born) * 1e3) / 1e3 : 0;
 	const cJSON *given = json_member(instance->line->fields, "age");
 	if (given) {
@@ -362,7 +367,10 @@ static void put_note(struct instance *instance, cJSON *members, const char *note
 	}
 	const cJSON *own = json_member(tile->computed, "note");
 	own = own ? own : json_member(instance->line->fields, "note");
-	json_set(members, "note", note ? cJSON_CreateString(note) : own ? cJSON_Duplicate(own, true) : cJSON_CreateNull());
+	json_set(members, "note",
+	         note  ? cJSON_CreateString(note)
+	         : own ? cJSON_Duplicate(own, true)
+	               : cJSON_CreateNull());
 	text_replace(&tile->note, note);
 	tile->knows_note = true;
 }
@@ -398,7 +406,7 @@ static void send_to_object(struct instance *instance, cJSON *values) {
 
 void tile_send(struct instance *instance) {
 	struct tile *tile = &instance->tile;
-	if (!tile->is_due || !tile->was_declared || tile->is_withheld || !tile_is_complete(instance)) {
+	if (!tile->is_due || !tile->was_declared || tile->is_withheld || instance->troubles[TROUBLE_DECLARATION]) {
 		return;
 	}
 	if (tile->is_void && instance_id(instance)) {

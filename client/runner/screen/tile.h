@@ -4,8 +4,8 @@
 
 /*
  * Keeps the object or the setting of an instance up to date. The declaration makes it, with its
- * constant fields. What is computed or fetched follows in commands of its own: one for the looks and
- * one for the value, so that a colour that the daemon refuses does not hold back the number.
+ * constant fields. What is computed or fetched follows in commands of its own: one for the looks
+ * and one for the value, so that a colour that the daemon refuses does not hold back the number.
  */
 
 void tile_init(struct instance *instance);
@@ -18,8 +18,7 @@ void tile_restore(struct instance *instance);
 
 void tile_send(struct instance *instance);
 
-/* Whether it can be declared: it has a result for each field that its op cannot do without. */
-bool tile_is_complete(const struct instance *instance);
+
 
 /* A command that changes the instance's object or setting, with no other fields yet. */
 cJSON *tile_start_command(const struct instance *instance);

@@ -38,7 +38,8 @@ static struct occurrences list_latest(const struct timetable *timetable) {
 	struct occurrences list = {memory_allocate(SCREEN_FILE_MAX_COMMANDS * sizeof *list.items)};
 	screen_for_each_instance(instance, timetable->screen) {
 		if (instance->line->kind == LINE_AT) {
-			list.items[list.count++] = (struct occurrence){schedule_latest(&instance->line->schedule, timetable->clock.now), instance};
+			list.items[list.count++] = (struct occurrence){
+				schedule_latest(&instance->line->schedule, timetable->clock.now), instance};
 		}
 	}
 	qsort(list.items, list.count, sizeof *list.items, compare_occurrences);
@@ -47,7 +48,8 @@ static struct occurrences list_latest(const struct timetable *timetable) {
 
 /* What is over within seconds is not worth repeating hours later. */
 static bool is_passing(const struct line *line) {
-	return line->op->flags & OP_IS_OVERLAY || (line->op == &ops[OP_SHOW] && line_has_field(line, "for"));
+	return line->op->flags & OP_IS_OVERLAY ||
+	       (line->op == &ops[OP_SHOW] && line_has_field(line, "for"));
 }
 
 static bool works_control(const struct instance *instance) {
@@ -69,7 +71,8 @@ void timetable_replay(struct timetable *timetable, enum replay replay) {
 	struct occurrences list = list_latest(timetable);
 	for (size_t i = 0; i < list.count; i++) {
 		struct instance *instance = list.items[i].instance;
-		bool is_wanted = replay == REPLAY_EDITED ? is_edited(&list, instance->line) : replay == REPLAY_ALL || !works_control(instance);
+		bool is_wanted = replay == REPLAY_EDITED ? is_edited(&list, instance->line)
+		                                         : replay == REPLAY_ALL || !works_control(instance);
 		if (is_wanted && !is_passing(instance->line)) {
 			trigger_run(instance, (double)(timetable->clock.now - list.items[i].moment));
 		}
@@ -82,7 +85,8 @@ void timetable_replay(struct timetable *timetable, enum replay replay) {
 
 void timetable_merge(cJSON *command, const cJSON *scheduled) {
 	/* Showing a page stops the cycle, and a cycle leaves the page. */
-	if (strcmp(json_string(command, "op"), ops[OP_SHOW].name) == 0 && (json_member(scheduled, "page") || json_member(scheduled, "cycle"))) {
+	if (strcmp(json_string(command, "op"), ops[OP_SHOW].name) == 0 &&
+	    (json_member(scheduled, "page") || json_member(scheduled, "cycle"))) {
 		cJSON_DeleteItemFromObjectCaseSensitive(command, "page");
 		cJSON_DeleteItemFromObjectCaseSensitive(command, "cycle");
 	}
@@ -95,7 +99,8 @@ static cJSON *lasting_fields(const struct line *line, const struct op *op, bool 
 	const cJSON *member;
 	cJSON_ArrayForEach(member, line->fields) {
 		enum field_id field = command_field(op, member->string);
-		if (field && field != F_ID && !(fields[field].flags & FIELD_TRANSIENT) && (owns_value || !(fields[field].flags & FIELD_RENEWS))) {
+		if (field && field != F_ID && !(fields[field].flags & FIELD_TRANSIENT) &&
+		    (owns_value || !(fields[field].flags & FIELD_RENEWS))) {
 			json_set(lasting, member->string, cJSON_Duplicate(member, true));
 		}
 	}
@@ -115,7 +120,8 @@ static void withhold(struct screen *screen, const struct line *line) {
 	const char *match = json_string(line->fields, "match");
 	screen_for_each_instance(instance, screen) {
 		const char *id = instance_id(instance);
-		instance->tile.is_withheld |= id && (match ? fnmatch(match, id, 0) == 0 : strcmp(instance->key, line->key) == 0);
+		instance->tile.is_withheld |=
+			id && (match ? fnmatch(match, id, 0) == 0 : strcmp(instance->key, line->key) == 0);
 	}
 }
 
@@ -126,7 +132,8 @@ static void fold(struct screen *screen, const struct line *line, cJSON *settings
 	} else if (target && (line->op == &ops[OP_SET] || line->op == target->line->op)) {
 		const struct line *own = target->line;
 		target->tile.is_withheld &= line->op == &ops[OP_SET];
-		merge_into(&target->tile.scheduled, own->op, lasting_fields(line, own->op, !line_is_fed(own) && !line_has_action(own)));
+		merge_into(&target->tile.scheduled, own->op,
+		           lasting_fields(line, own->op, !line_is_fed(own) && !line_has_action(own)));
 	} else if (!line->name && line->op != &ops[OP_LOAD]) {
 		cJSON *command = json_member(settings, line->key), *before = command;
 		merge_into(&command, line->op, lasting_fields(line, line->op, true));
@@ -158,7 +165,8 @@ static void run_due(struct timetable *timetable, time_t since) {
 	struct occurrences list = list_latest(timetable);
 	for (size_t i = 0; i < list.count; i++) {
 		if (list.items[i].moment > since) {
-			trigger_run(list.items[i].instance, (double)(timetable->clock.now - list.items[i].moment));
+			trigger_run(list.items[i].instance,
+			            (double)(timetable->clock.now - list.items[i].moment));
 			declaration_change(&timetable->screen->declaration);
 		}
 	}

@@ -31,8 +31,9 @@ void timetable_replay(struct timetable *timetable, enum replay replay);
 
 /*
  * What the lines have done so far belongs in the declaration, so that the daemon undoes it when a
- * line is deleted, even while no runner is there. This sets each tile's `scheduled` and `is_withheld`.
- * It returns an array of the settings that only `at` lines give, which the caller deletes.
+ * line is deleted, even while no runner is there. This sets each tile's `scheduled` and
+ * `is_withheld`. It returns an array of the settings that only `at` lines give, which the caller
+ * deletes.
  */
 cJSON *timetable_fold(struct timetable *timetable);
 

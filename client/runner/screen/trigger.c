@@ -16,7 +16,8 @@ static void take_reply(void *owner, const cJSON *reply) {
 	if (code && strcmp(code, "not_found") == 0) {
 		instance_log(owner, reply_error(reply));
 	} else {
-		instance_set_trouble(owner, TROUBLE_REFUSED_FIELD, code ? "its op was refused" : NULL, reply_error(reply));
+		instance_set_trouble(owner, TROUBLE_REFUSED_FIELD, code ? "its op was refused" : NULL,
+		                     reply_error(reply));
 	}
 }
 
@@ -39,8 +40,10 @@ void trigger_refresh(struct instance *instance) {
 	if (result) {
 		enum cause cause = instance->screen->cause;
 		bool is_true = !cJSON_IsNull(result) && !cJSON_IsFalse(result);
-		trigger->is_due = is_true && (trigger->condition == CONDITION_FALSE ? cause != CAUSE_QUIET
-		                                                                    : trigger->condition == CONDITION_UNKNOWN && cause == CAUSE_LIVE);
+		trigger->is_due =
+			is_true && (trigger->condition == CONDITION_FALSE
+		                    ? cause != CAUSE_QUIET
+		                    : trigger->condition == CONDITION_UNKNOWN && cause == CAUSE_LIVE);
 		trigger->condition = is_true ? CONDITION_TRUE : CONDITION_FALSE;
 		instance_set_trouble(instance, TROUBLE_VALUE, NULL, NULL);
 	}
@@ -54,7 +57,8 @@ void trigger_send(struct instance *instance) {
 	}
 }
 
-static bool compute_fields(struct instance *instance, struct command *command, struct fault *fault) {
+static bool compute_fields(struct instance *instance, struct command *command,
+                           struct fault *fault) {
 	struct context context = instance_context(instance, ROLE_FIELD);
 	line_for_each_formula(formula, instance->line) {
 		if (formula->role == ROLE_FIELD && instance_can_evaluate(instance, formula)) {
@@ -87,14 +91,16 @@ void trigger_run(struct instance *instance, double late_seconds) {
 	bool valid = compute_fields(instance, &command, &fault) && attach_file(line, &command, &fault);
 	instance_set_trouble(instance, TROUBLE_FIELD, valid ? NULL : fault.brief, fault.message);
 	/* A notice that is replayed must not get its whole ttl again. */
-	if (late_seconds > 0 && command_has(&command, "ttl") && !command_has(&command, "age") && command_field(line->op, "age")) {
+	if (late_seconds > 0 && command_has(&command, "ttl") && !command_has(&command, "age") &&
+	    command_field(line->op, "age")) {
 		json_set_number(command.fields, "age", late_seconds);
 	}
 	if (line->op->flags & OP_IS_OBJECT) {
 		json_set_string(command.fields, "owner", screen->owner);
 	}
 	const cJSON *value = json_member(command.fields, "value");
-	if (valid && value && target && line_has_action(target->line) && target->line->op->flags & OP_SENDS_CHANGE) {
+	if (valid && value && target && line_has_action(target->line) &&
+	    target->line->op->flags & OP_SENDS_CHANGE) {
 		action_take_value(target, value);
 	}
 	if (valid) {

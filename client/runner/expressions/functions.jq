@@ -1,0 +1,17 @@
+# What every screen file may use. A definition starts a line, and may use those before it.
+
+# libjq cannot be given a function in C. So this hands its arguments to the callback of `debug`,
+# and fetches the result from that of `input`.
+def _call($name; $argument):
+  [$name, ., $argument] | debug | input | if has("error") then error(.error) else .result end;
+def now: null | _call("now"; null);
+def date($format): _call("date"; $format);
+def wmo_icon: _call("wmo_icon"; null);
+def wmo_icon($is_day): _call("wmo_icon"; $is_day);
+def wmo_text: _call("wmo_text"; null);
+def rows:
+  if type != "object" then . else
+    [to_entries[] | select(.value | type == "array")] as $columns
+    | [range($columns | map(.value | length) | max // 0) as $i
+       | reduce $columns[] as $column ({}; .[$column.key] = $column.value[$i])]
+  end;
