@@ -172,8 +172,10 @@ enum status run_screen_file(struct cli *cli) {
 		return report(STATUS_REFUSED, "%s: %s", cli->words[1], strerror(errno));
 	}
 	char *owner = path_normalize(path);
-	struct runner_options options = {
-		{cli->words[1], path, owner, cli->words + 2, cli->word_count - 2, cli->flags[FLAG_ROWS], cli->flags[FLAG_WINDOW]}, .clock = NAN};
+	struct runner_options options = {{cli->words[1], path, owner, cli->words + 2,
+	                                  cli->word_count - 2, cli->flags[FLAG_ROWS],
+	                                  cli->flags[FLAG_WINDOW]},
+	                                 .clock = NAN};
 	enum status status = start(cli, &options);
 	free(path);
 	free(owner);

@@ -11,7 +11,7 @@
 #include "protocol/json.h"
 
 static bool has_all_required(const struct line *line) {
-	
+
 	for (const uint16_t *field = line->op->required; field && *field; field++) {
 		if (!line_has_field(line, fields[*field].name) && !line_is_fed(line)) {
 			return false;
@@ -45,7 +45,7 @@ void trial_init(struct trial *trial, struct screen_file *file) {
 	file_for_each_line(line, file) {
 		cJSON *command = line->kind == LINE_AT || line->kind == LINE_WHEN ? try_trigger(file, line)
 		                 : line->op ? declaration_of_line(line, false)
-		                                                      : NULL;
+		                            : NULL;
 		if (command) {
 			cJSON_AddItemToArray(commands, command);
 			trial->lines.lines[trial->lines.count++] = line;

@@ -16,8 +16,9 @@
 #define MAX_SECONDS 1e11
 
 /* Makes a file's text a C string. The path is from the top of the source tree. */
-#define EMBED(name, path) \
-	__asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name ":\n.incbin \"" path "\"\n.byte 0\n.popsection"); \
+#define EMBED(name, path)                                                       \
+	__asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name \
+	        ":\n.incbin \"" path "\"\n.byte 0\n.popsection");                   \
 	extern const char name[]
 
 EMBED(own_functions, "client/runner/expressions/functions.jq");

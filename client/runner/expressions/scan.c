@@ -153,4 +153,3 @@ bool expression_check_name(const char *name, struct fault *fault) {
 	return (!is_keyword(name, length) && strcmp(name, "ENV") != 0) ||
 	       fault_at(fault, 0, "%s is a word of jq, so it cannot be a name", name);
 }
-

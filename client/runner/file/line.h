@@ -108,8 +108,6 @@ bool line_has_action(const struct line *line);
 /* Whether the formula gives what its object shows, and not how it looks. */
 bool formula_is_value(const struct formula *formula);
 
-
-
 /* Whether the line's data goes to its op as a file's would. */
 bool line_binds_data(const struct line *line);
 

@@ -248,7 +248,8 @@ static void check_copy_name(struct screen_file *file, const struct line *line) {
 
 static bool list_variable(void *context, const char *name) {
 	char *member = text_format("\"%s\":$%s,", name, name);
-	/* A query goes to a server, and perhaps comes from a stranger, so it never gets the environment. */
+	/* A query goes to a server, and perhaps comes from a stranger, so it never gets the
+	 * environment. */
 	buffer_append_text(context, strcmp(name, "ENV") == 0 ? "" : member);
 	free(member);
 	return true;
@@ -299,10 +300,10 @@ void names_resolve(struct screen_file *file) {
 			find_repeater(file, line);
 		}
 		if (line_has_query(line)) {
- add_query_variables(file, line);
- }
- if (line->repeater) {
-line_set_add(&file->lines[line->repeater->index]->members, line);
+			add_query_variables(file, line);
+		}
+		if (line->repeater) {
+			line_set_add(&file->lines[line->repeater->index]->members, line);
 		}
 		if (line_formula(line, ROLE_EACH, NULL)) {
 			check_copy_name(file, line);

@@ -255,16 +255,19 @@ struct screen_file *screen_file_parse(const struct screen_file_options *options,
 }
 
 /* No line of a screen file starts with a brace, and a Grafana dashboard does. */
-static bool import_dashboard(const struct screen_file_options *options, struct buffer *data, struct fault *fault) {
+static bool import_dashboard(const struct screen_file_options *options, struct buffer *data,
+                             struct fault *fault) {
 	size_t start = utf8_bom_bytes(data->data, data->length);
 	while (start < data->length && isspace((unsigned char)data->data[start])) {
 		start++;
 	}
 	if (start == data->length || data->data[start] != '{') {
-		return (!options->rows && !options->window) || fault_at(fault, 0, "--rows and --window go with a Grafana dashboard");
+		return (!options->rows && !options->window) ||
+		       fault_at(fault, 0, "--rows and --window go with a Grafana dashboard");
 	}
 	struct buffer text = {0}, notes = {0};
-	bool valid = grafana_import(&text, &notes, data->data, data->length, &(struct import_options){options->rows, options->window}, fault);
+	bool valid = grafana_import(&text, &notes, data->data, data->length,
+	                            &(struct import_options){options->rows, options->window}, fault);
 	grafana_report_notes(&notes, options->name);
 	buffer_finish(&notes);
 	buffer_finish(data);
@@ -276,8 +279,10 @@ struct screen_file *screen_file_read(const struct screen_file_options *options) 
 	struct reader reader = begin(options);
 	struct buffer data = {0};
 	struct fault fault;
-	if (read_bytes(&reader, options->path, &data, &fault) && import_dashboard(options, &data, &fault)) {
-parse(&reader, data.data, data.length); } else {
+	if (read_bytes(&reader, options->path, &data, &fault) &&
+	    import_dashboard(options, &data, &fault)) {
+		parse(&reader, data.data, data.length);
+	} else {
 		screen_file_refuse(reader.file, NULL, fault.message);
 	}
 	buffer_finish(&data);

@@ -19,7 +19,8 @@ cJSON *declaration_of_line(const struct line *line, bool stays) {
 			enum field_id field = command_field(line->op, formula->name);
 			/* A box needs all of its sides at once. */
 			bool is_side = field && fields[field].flags & FIELD_BOX;
-			command_put(&command, formula->name, is_side ? cJSON_CreateNumber(0) : cJSON_CreateNull(), &(struct fault){0});
+			command_put(&command, formula->name,
+			            is_side ? cJSON_CreateNumber(0) : cJSON_CreateNull(), &(struct fault){0});
 			computes = true;
 			waits |= field && op_requires(line->op, field);
 		}
@@ -67,7 +68,7 @@ static cJSON *declare_instance(const struct instance *instance) {
 	if (instance->variables) {
 		place_copy(command, instance);
 	}
-	
+
 	timetable_merge(command, instance->tile.scheduled);
 	return command;
 }
@@ -85,7 +86,8 @@ static void add_instance(struct declaration *declaration, struct instance *insta
 			line->op->flags & OP_IS_OBJECT && !screen_file_find_target(instance->screen->file, line)
 				? line->name
 				: NULL;
-	} else if (line->op && !instance->tile.is_withheld && !instance->troubles[TROUBLE_DECLARATION]) {
+	} else if (line->op && !instance->tile.is_withheld &&
+	           !instance->troubles[TROUBLE_DECLARATION]) {
 		cJSON_AddItemToArray(commands, declare_instance(instance));
 		cJSON_AddItemToArray(declaration->keys, cJSON_CreateString(instance->key));
 		instance->tile.is_new = !instance->tile.was_declared || instance->tile.is_forgotten;

@@ -406,7 +406,8 @@ static void send_to_object(struct instance *instance, cJSON *values) {
 
 void tile_send(struct instance *instance) {
 	struct tile *tile = &instance->tile;
-	if (!tile->is_due || !tile->was_declared || tile->is_withheld || instance->troubles[TROUBLE_DECLARATION]) {
+	if (!tile->is_due || !tile->was_declared || tile->is_withheld ||
+	    instance->troubles[TROUBLE_DECLARATION]) {
 		return;
 	}
 	if (tile->is_void && instance_id(instance)) {

@@ -18,8 +18,6 @@ void tile_restore(struct instance *instance);
 
 void tile_send(struct instance *instance);
 
-
-
 /* A command that changes the instance's object or setting, with no other fields yet. */
 cJSON *tile_start_command(const struct instance *instance);
 
