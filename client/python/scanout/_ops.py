@@ -91,8 +91,8 @@ class Ops(ABC):
              y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
              size: v.Number = OMITTED, font: v.Text = OMITTED, weight: v.Number = OMITTED,
              italic: v.Boolean = OMITTED, markup: v.Cell = OMITTED, align: v.Cell = OMITTED,
-             valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED, shadow: v.Boolean = OMITTED,
-             tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+             valign: v.Cell = OMITTED, overflow: v.Cell = OMITTED, speed: v.Number = OMITTED,
+             shadow: v.Boolean = OMITTED, tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """Text at the anchor x y, or in the box x y w h."""
         return self._call("text", locals())
 
@@ -105,7 +105,8 @@ class Ops(ABC):
     def image(self, id: v.Text = OMITTED, *, data: v.Data = OMITTED, name: v.Text = OMITTED,
               x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
               h: v.Number = OMITTED, fit: v.Cell = OMITTED, filter: v.Cell = OMITTED,
-              tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              tile: v.Boolean = OMITTED, buffer: v.Number = OMITTED, pixels: v.Items = OMITTED,
+              ended: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """A picture, from data or by name."""
         return self._call("image", locals())
 
@@ -116,14 +117,16 @@ class Ops(ABC):
         return self._call("qr", locals())
 
     def video(self, id: str, *, buffer: v.Number = OMITTED, pixels: v.Items = OMITTED,
-              x: v.Number = OMITTED, y: v.Number = OMITTED, w: v.Number = OMITTED,
-              h: v.Number = OMITTED, fit: v.Cell = OMITTED, filter: v.Cell = OMITTED,
-              tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              ended: v.Boolean = OMITTED, data: v.Data = OMITTED, x: v.Number = OMITTED,
+              y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
+              fit: v.Cell = OMITTED, filter: v.Cell = OMITTED, tile: v.Boolean = OMITTED,
+              **fields: v.Value) -> Reply:
         """Frames in shared memory; with file=, the CLI plays a file or a URL."""
         return self._call("video", locals())
 
     def load(self, *, name: v.Text = OMITTED, data: v.Data = OMITTED, format: v.Cell = OMITTED,
-             w: v.Number = OMITTED, h: v.Number = OMITTED, **fields: v.Value) -> Reply:
+             w: v.Number = OMITTED, h: v.Number = OMITTED, source: v.Cell = OMITTED,
+             **fields: v.Value) -> Reply:
         """Keeps an image under a name, for image and for patterns."""
         return self._call("load", locals())
 
@@ -138,11 +141,12 @@ class Ops(ABC):
         """A tile that holds tiles, under a heading."""
         return self._call("group", locals())
 
-    def stat(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
-             unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
-             warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
-             si: v.Boolean = OMITTED, map: v.Items = OMITTED, rate: v.Boolean = OMITTED,
-             trend: v.Boolean = OMITTED, recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
+    def stat(self, id: str, value: v.Cell = OMITTED, *, rows: v.Items = OMITTED,
+             as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED,
+             min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
+             crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
+             map: v.Items = OMITTED, rate: v.Boolean = OMITTED, trend: v.Boolean = OMITTED,
+             recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A big number or word."""
         return self._call("stat", locals())
 
@@ -158,35 +162,46 @@ class Ops(ABC):
         return self._call("table", locals())
 
     def status(self, id: str, value: v.Cell = OMITTED, *, rows: v.Items = OMITTED,
-               name: v.Text = OMITTED, as_: v.Cell = OMITTED, unit: v.Cell = OMITTED,
+               name: v.Text = OMITTED, ages: v.Items = OMITTED, expect: v.Items = OMITTED,
+               as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED,
                warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
                si: v.Boolean = OMITTED, map: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """Many named states, with a count of each."""
         return self._call("status", locals())
 
+    def problem(self, id: str, *, text: v.Cell = OMITTED, **fields: v.Value) -> Reply:
+        """Trouble that the strip shows and that health prints."""
+        return self._call("problem", locals())
+
     def bar(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
-            unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
-            warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
-            si: v.Boolean = OMITTED, map: v.Items = OMITTED, rate: v.Boolean = OMITTED,
-            recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
+            unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED, min: v.Cell = OMITTED,
+            max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+            decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
+            rate: v.Boolean = OMITTED, recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A level, as a bar."""
         return self._call("bar", locals())
 
     def gauge(self, id: str, value: v.Cell = OMITTED, *, as_: v.Cell = OMITTED,
-              unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
-              warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
-              si: v.Boolean = OMITTED, map: v.Items = OMITTED, rate: v.Boolean = OMITTED,
-              recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
+              unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED, min: v.Cell = OMITTED,
+              max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+              decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
+              rate: v.Boolean = OMITTED, recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A level, as a dial."""
         return self._call("gauge", locals())
 
     def chart(self, id: str, value: v.Value = OMITTED, *, values: v.Items = OMITTED,
-              times: v.Items = OMITTED, window: v.Duration = OMITTED, style: v.Cell = OMITTED,
-              stack: v.Boolean = OMITTED, series: v.Items = OMITTED, colors: v.Items = OMITTED,
-              history: v.Number = OMITTED, interval: v.Duration = OMITTED, as_: v.Cell = OMITTED,
-              unit: v.Cell = OMITTED, min: v.Cell = OMITTED, max: v.Cell = OMITTED,
-              warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
-              si: v.Boolean = OMITTED, rate: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+              series: v.Items = OMITTED, times: v.Items = OMITTED, timed: v.Boolean = OMITTED,
+              rows: v.Items = OMITTED, name: v.Text = OMITTED, datasets: v.Items = OMITTED,
+              more_datasets: v.Items = OMITTED, set: v.Text = OMITTED, override: v.Value = OMITTED,
+              keep_before: v.Number = OMITTED, window: v.Duration = OMITTED,
+              interval: v.Duration = OMITTED, history: v.Number = OMITTED,
+              ahead: v.Duration = OMITTED, labels: v.Items = OMITTED, style: v.Cell = OMITTED,
+              stack: v.Cell = OMITTED, fill: v.Number = OMITTED, dash: v.Items = OMITTED,
+              scale: v.Cell = OMITTED, legend: v.Items = OMITTED, colors: v.Items = OMITTED,
+              as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED,
+              min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
+              crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
+              map: v.Items = OMITTED, rate: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """The history of one or more series."""
         return self._call("chart", locals())
 
@@ -195,10 +210,20 @@ class Ops(ABC):
         """The time, which ticks by itself."""
         return self._call("clock", locals())
 
+    def agenda(self, id: str, *, rows: v.Items = OMITTED, days: v.Number = OMITTED,
+               calendars: v.Value = OMITTED, **fields: v.Value) -> Reply:
+        """The coming events, by day."""
+        return self._call("agenda", locals())
+
+    def calendar(self, id: str, *, rows: v.Items = OMITTED, calendars: v.Value = OMITTED,
+                 **fields: v.Value) -> Reply:
+        """This month, with a dot for each event."""
+        return self._call("calendar", locals())
+
     def button(self, id: str, value: v.Cell = OMITTED, *, show: v.Text = OMITTED,
-               as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, warn: v.Cell = OMITTED,
-               crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
-               map: v.Items = OMITTED, **fields: v.Value) -> Reply:
+               as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED,
+               warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+               si: v.Boolean = OMITTED, map: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A label that shows a press and sends tap."""
         return self._call("button", locals())
 
@@ -209,17 +234,17 @@ class Ops(ABC):
 
     def slider(self, id: str, value: v.Cell = OMITTED, *, min: v.Number = OMITTED,
                max: v.Number = OMITTED, step: v.Number = OMITTED, as_: v.Cell = OMITTED,
-               unit: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-               decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
-               **fields: v.Value) -> Reply:
+               unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED, warn: v.Cell = OMITTED,
+               crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
+               map: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A level that a finger drags."""
         return self._call("slider", locals())
 
     def stepper(self, id: str, value: v.Cell = OMITTED, *, min: v.Number = OMITTED,
                 max: v.Number = OMITTED, step: v.Number = OMITTED, as_: v.Cell = OMITTED,
-                unit: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
-                decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
-                **fields: v.Value) -> Reply:
+                unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED, warn: v.Cell = OMITTED,
+                crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
+                map: v.Items = OMITTED, **fields: v.Value) -> Reply:
         """A number between minus and plus."""
         return self._call("stepper", locals())
 
@@ -233,14 +258,20 @@ class Ops(ABC):
         """A bar that shows the pages, and turns to them."""
         return self._call("tabs", locals())
 
+    def items(self, id: str, value: v.Boolean = OMITTED, *, rows: v.Items = OMITTED,
+              columns: v.Items = OMITTED, check: v.Boolean = OMITTED, rotate: v.Duration = OMITTED,
+              done: v.Items = OMITTED, key: v.Cell = OMITTED, **fields: v.Value) -> Reply:
+        """A list, with columns named title, detail, time, icon, done and key."""
+        return self._call("items", locals())
+
     def toast(self, *, text: v.Cell = OMITTED, ttl: v.Duration = OMITTED, icon: v.Text = OMITTED,
               icon_color: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """A notice that goes by itself."""
         return self._call("toast", locals())
 
     def tap(self, id: v.Text = OMITTED, *, part: v.Text = OMITTED, x: v.Number = OMITTED,
-            y: v.Number = OMITTED, to: v.Value = OMITTED, hold: v.Duration = OMITTED,
-            screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
+            y: v.Number = OMITTED, to: v.Value = OMITTED, over: v.Duration = OMITTED,
+            hold: v.Duration = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Touches an object, or the screen at x y, as a finger would."""
         return self._call("tap", locals())
 
@@ -252,6 +283,12 @@ class Ops(ABC):
                **fields: v.Value) -> Reply:
         """Removes an object, or all that match."""
         return self._call("remove", locals())
+
+    def declare(self, *, owner: v.Cell = OMITTED, commands: v.Items = OMITTED,
+                stay: v.Boolean = OMITTED, spare: v.Items = OMITTED, check: v.Boolean = OMITTED,
+                **fields: v.Value) -> Reply:
+        """Says all that an owner shows, and applies what has changed in that."""
+        return self._call("declare", locals())
 
     def get(self, id: str, *, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Answers an object's command, its stale, age and bounds, and what it shows."""
@@ -266,17 +303,28 @@ class Ops(ABC):
         """Answers the commands that rebuild the theme, objects and page."""
         return self._call("dump", locals())
 
-    def show(self, *, page: v.Text = OMITTED, cycle: v.Duration = OMITTED,
-             swipe: v.Boolean = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
+    def show(self, *, page: v.Text = OMITTED, for_: v.Text = OMITTED, cycle: v.Duration = OMITTED,
+             swipe: v.Boolean = OMITTED, home: v.Text = OMITTED, after: v.Duration = OMITTED,
+             transition: v.Cell = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Picks the page, or cycles through them all."""
         return self._call("show", locals())
+
+    def page(self, id: str, *, for_: v.Text = OMITTED, order: v.Number = OMITTED,
+             dates: v.Items = OMITTED, days: v.Items = OMITTED, hours: v.Items = OMITTED,
+             enabled: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
+        """Sets a page's place and time in the cycle, and when it is in it."""
+        return self._call("page", locals())
+
+    def sight(self, id: str, **fields: v.Value) -> Reply:
+        """Answers whether an object's page shows or comes next, and its width."""
+        return self._call("sight", locals())
 
     def theme(self, *, name: v.Cell = OMITTED, font: v.Text = OMITTED, size: v.Number = OMITTED,
               locale: v.Text = OMITTED, layout: v.Cell = OMITTED, area: v.Items = OMITTED,
               columns: v.Number = OMITTED, background: v.Text = OMITTED, tile: v.Text = OMITTED,
               text: v.Text = OMITTED, muted: v.Text = OMITTED, track: v.Text = OMITTED,
               accent: v.Text = OMITTED, warn: v.Text = OMITTED, crit: v.Text = OMITTED,
-              owner: v.Cell = OMITTED, **fields: v.Value) -> Reply:
+              strip: v.Boolean = OMITTED, owner: v.Cell = OMITTED, **fields: v.Value) -> Reply:
         """Sets the widgets' colours and font, and the tiles' layout."""
         return self._call("theme", locals())
 
@@ -328,6 +376,7 @@ class Ops(ABC):
         return self._call("screenshot", locals())
 
     def display(self, *, power: v.Boolean = OMITTED, brightness: v.Number = OMITTED,
-                idle: v.Duration = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
+                idle: v.Duration = OMITTED, shift: v.Number = OMITTED, screen: v.Text = OMITTED,
+                **fields: v.Value) -> Reply:
         """Sets the display's power and brightness."""
         return self._call("display", locals())
