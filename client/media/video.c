@@ -133,10 +133,10 @@ static void set_trouble(struct player *player, const char *cause) {
 	if (cause == player->output.trouble) {
 		return;
 	}
-	if (player->request->tell_trouble) {
-		player->request->tell_trouble(cause);
-	} else {
+	if (!player->request->tell_state) {
 		report(STATUS_DONE, "%s: %s", player->address.name, cause ?: "the picture is back");
+	} else if (cause) {
+		player->request->tell_state(cause);
 	}
 	player->refused |= !video_output_set_trouble(&player->output, cause);
 }
@@ -147,12 +147,16 @@ static void show_frame(struct player *player, double time) {
 	bool may_replay = player->output.trouble == silence &&
 	                  player->address.kind == ADDRESS_FETCHED && !player->is_recording &&
 	                  !player->format.is_jpeg;
-	if (!may_replay || time > REPLAY_SECONDS) {
+	bool recovers = !player->works && (!may_replay || time > REPLAY_SECONDS);
+	if (recovers) {
 		set_trouble(player, NULL);
 		player->works = true;
 		player->retry_seconds = 0;
 	}
 	player->refused |= !video_output_show(&player->output);
+	if (recovers && !player->refused && player->request->tell_state) {
+		player->request->tell_state(NULL);
+	}
 	player->done |= player->request->length == VIDEO_FIRST_FRAME;
 }
 

@@ -16,10 +16,11 @@ struct video_request {
 		VIDEO_FIRST_FRAME
 	} length;
 	/*
-	 * Is told why a looping URL gives no picture, each time that the cause changes, and NULL once
-	 * it does again. A cause holds nothing of the URL. By default it is reported.
+	 * Is told NULL when a picture has come, and why a looping URL gives none, each time that this
+	 * changes. A cause holds nothing of the URL. By default, causes are reported and become the
+	 * object's note.
 	 */
-	void (*tell_trouble)(const char *cause);
+	void (*tell_state)(const char *cause);
 };
 
 /*

@@ -24,11 +24,6 @@ struct theme {
 void theme_init(struct theme *theme, const struct record *record, struct box screen,
                 bool mono_screen, const struct palette *palette);
 
-static inline void theme_resolve(struct theme *theme, const struct record *record,
-                                 struct box screen, bool mono_screen) {
-	theme_init(theme, record, screen, mono_screen, NULL);
-}
-
 /* For a mono theme: the ink of that colour's hue, if it has one that shows on tiles, or `plain`. */
 uint32_t theme_ink(const struct theme *theme, uint32_t color, uint32_t plain);
 

@@ -33,7 +33,7 @@ NODE(OP_QR, qr, "A QR code, in a square w or h wide", "qr x=20 y=20 w=200 text=h
      .payload = F_TEXT)
 NODE(OP_VIDEO, video, "Frames in shared memory; with file=, the CLI plays a file or a URL",
      "video door tile=true label=Door", TILE_SHAPE, .required = FIELDS(F_ID),
-     .optional = FIELDS(F_BUFFER, F_FRAME_SIZE, F_ENDED, F_DATA, BOX, F_FIT, F_FILTER, F_TILE),
+     .optional = FIELDS(F_BUFFER, F_FRAME_SIZE, F_ENDED, BOX, F_FIT, F_FILTER, F_TILE),
      .without = FIELDS(F_COLOR))
 OP(OP_LOAD, "load", "Keeps an image under a name, for image and for patterns",
    "load name=logo file=photo.jpg", .required = FIELDS(F_NAME),

@@ -128,6 +128,9 @@ static bool send_update(struct video_output *output, struct buffer *json) {
 }
 
 static bool send_note(struct video_output *output) {
+	if (output->request->tell_state) {
+		return true;
+	}
 	const char *note = output->trouble ?: json_string(output->request->command, "note");
 	struct buffer json = open_command(output, "set");
 	if (note) {
