@@ -7,6 +7,7 @@
 #include "protocol/json_writer.h"
 
 /* In ems of a title. */
+#define HEADING_GAP 0.4
 #define DAY_HEIGHT 1.85
 #define DAY_GAP 0.55
 #define LINE_HEIGHT 2.0
@@ -224,6 +225,10 @@ static void open_agenda(struct agenda *agenda, struct draw_context *context) {
 	card_open(&agenda->card, context, context->verdict->severity);
 	upcoming_find(&agenda->upcoming, context);
 	choose_styles(agenda);
+	if (!agenda->is_brief && *card_label(&agenda->card)) {
+		agenda->card.body.y += round(HEADING_GAP * agenda->em);
+		agenda->card.body.h -= round(HEADING_GAP * agenda->em);
+	}
 	measure_times(agenda);
 	events_find_colors(&agenda->card, agenda->colors);
 }

@@ -127,14 +127,14 @@ static void draw_date(const struct sheet *sheet, int index, struct point center)
 	uint32_t color = in_month ? card->colors.text : (card->colors.muted & 0xffffff) | 0x99000000;
 	double drop = fmin(0.42 * sheet->cell.y, style.size);
 	if (day == month->today) {
-		/* The disc stays clear of the dots. */
-		double radius = floor(
-			fmin(sheet->cell.x / 2, fmax(drop - (month->days[index].count ? 0.17 * style.size : 0),
-		                                 0.7 * style.size)));
-		card_fill(
-			card,
-			(struct rect){round(center.x - radius), center.y - radius, 2 * radius, 2 * radius},
-			radius, card_own_paint(card, card->colors.accent));
+		/* The mark stays clear of the dots, and widens where a disc would not hold two digits. */
+		double room = drop - (month->days[index].count ? 0.12 * style.size : 0);
+		double radius = floor(fmin(sheet->cell.x / 2, fmax(room, 0.8 * style.size)));
+		double half = fmax(
+			radius, fmin(ceil((card->colors.mono ? 1 : 0.85) * style.size), sheet->cell.x / 2));
+		card_fill(card,
+		          (struct rect){round(center.x - half), center.y - radius, 2 * half, 2 * radius},
+		          radius, card_own_paint(card, card->colors.accent));
 		style.weight = CARD_BOLD;
 		color = card->colors.mono                   ? card->colors.tile | 0xff000000
 		        : theme_is_light(card->colors.text) ? 0xff0d1016
