@@ -169,3 +169,16 @@ def test_every_phrase_is_translated_with_the_same_conversions():
             for phrase in re.findall(r'translate\([^,;]*,\s*"([^"]*)"', path.read_text())}
     untranslated = used - {row[0] for row in rows}
     assert used and not untranslated
+
+
+@pytest.mark.parametrize("theme", ["dark", "paper"])
+def test_both_stay_within_a_box_of_any_size(at, theme):
+    daemon, rng = at("2026-12-30T14:05:00+01:00"), random.Random(4)
+    daemon.ok("theme", name=theme)
+    empty = daemon.pixels()
+    for _ in range(40):
+        w, h = (round(2 ** rng.uniform(0, 8.7)) for _ in range(2))
+        daemon.ok(rng.choice(["agenda", "calendar"]), id="a", x=20, y=20, w=w, h=h, rows=FAMILY)
+        changed = (daemon.pixels() != empty).any(axis=2)
+        changed[20:20 + h, 20:20 + w] = False
+        assert not changed.any(), (w, h)

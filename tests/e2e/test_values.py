@@ -145,3 +145,24 @@ def test_a_ticker_moves_at_its_speed(timed):
     before = timed.pixels()
     timed.advance(2.05)
     assert before[:, 20:].any() and (timed.pixels()[:, :-20] == before[:, 20:]).all()
+
+
+@pytest.mark.parametrize("words, severity", [
+    ([], "unknown"), (["2.si=true"], "ok"), (["/^cpu/i.si=true", "2.crit=0.2"], "crit")])
+def test_millicores_are_judged_only_when_m_is_known_to_be_milli(daemon, words, severity):
+    top = b"NAME    CPU(cores)   MEMORY(bytes)\nweb-1   38m          410Mi\nweb-2   250m         1Gi\n"
+    daemon.cli("table", "t", "file=-", "format=words", "2.crit=2", stdin=top)
+    daemon.cli("set", "t", "3.crit=2e9", *words)
+    assert daemon.ok("get", id="t")["severity"] == severity
+
+
+def test_a_limit_on_the_time_left_is_reached_with_no_new_value(timed):
+    timed.cli("stat", "c", "value=2026-02-15T12:00Z", "as=until", "warn=30d", "crit=7d")
+    for days, severity in ((0, "ok"), (2, "warn"), (23, "crit"), (30, "crit")):
+        timed.advance(days * 86400)
+        assert timed.ok("get", id="c")["severity"] == severity
+
+
+def test_keys_cannot_pile_up_past_their_limits(daemon):
+    daemon.ok("table", id="t", column={"/a{200}/": {"warn": 1}})
+    assert daemon.refused("table", id="t", column={"/b{200}/": {"warn": 1}})["code"] == "limit"
