@@ -11,14 +11,35 @@ static bool check_fits_batch(const struct command *command, struct fault *fault)
 	                   command->op->name, command->query);
 }
 
-static void add_line(struct pipeline *pipeline, struct script_line line, const char *name) {
-	/* So that lines can be pasted from a script. */
+/* A line may start with the program's name, so that it can be pasted from a script. */
+static bool parse_line(struct command *command, struct script_line line, struct fault *fault) {
 	int first = line.count > 1 && strcmp(line.words[0], "scanout") == 0;
+	return command_parse(command, line.words + first, line.count - first, fault);
+}
+
+static bool needs_runner(const struct buffer *text) {
+	if (!text->length || !memmem(text->data, text->length, "file=", strlen("file="))) {
+		return false;
+	}
+	struct script script;
+	struct script_line line;
+	struct fault ignored;
+	bool valid = script_init(&script, text->data, text->length, &ignored), needs = false;
+	while (valid && !needs && script_next(&script, &line, &ignored) && line.count) {
+		struct command command;
+		needs = parse_line(&command, line, &ignored) && payload_needs_runner(&command);
+		command_finish(&command);
+	}
+	script_finish(&script);
+	return needs;
+}
+
+static void add_line(struct pipeline *pipeline, struct script_line line, const char *name) {
 	struct location location = {name, line.number};
 	struct command command;
 	struct fault fault;
 	struct buffer json = {0};
-	bool parsed = command_parse(&command, line.words + first, line.count - first, &fault);
+	bool parsed = parse_line(&command, line, &fault);
 	command.link = pipeline->cli->flags[FLAG_PRINT] ? NULL : &pipeline->cli->link;
 	if (!parsed || !check_fits_batch(&command, &fault) || !payload_attach(&command, &fault) ||
 	    !command_write(&command, &json, &fault)) {
@@ -57,8 +78,11 @@ enum status run_batch(struct cli *cli) {
 	struct buffer data = {0};
 	struct fault fault;
 	pipeline_open_batch(&pipeline);
-	if (!input_read_all(path, &data, &fault) ||
-	    !add_lines(&pipeline, &data, input_name(path), &fault)) {
+	bool is_read = input_read_all(path, &data, &fault);
+	if (is_read && needs_runner(&data)) {
+		pipeline.status = require_runner(cli, path, &data);
+	}
+	if (!is_read || (!pipeline.status && !add_lines(&pipeline, &data, input_name(path), &fault))) {
 		pipeline_fail(&pipeline, &fault);
 	}
 	pipeline_close_batch(&pipeline);

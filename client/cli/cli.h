@@ -26,6 +26,13 @@ enum status run_health(struct cli *cli);
 enum status run_video(struct cli *cli);
 enum status run_help(struct cli *cli);
 
+/*
+ * For a format that only the runner reads. In the runner this does nothing. The plain CLI becomes
+ * the runner, and returns only if it cannot. If the input `path` has been read already, and may not
+ * be readable twice, the runner gets `text` in its place. Both may be NULL.
+ */
+enum status require_runner(struct cli *cli, const char *path, const struct buffer *text);
+
 /* Explains an op or a tool, or with NULL the whole program. */
 enum status help_print(const char *name);
 

@@ -139,6 +139,11 @@ static enum status run_command(struct cli *cli, struct command *command) {
 	if (command->op == &ops[OP_QUIET] && !cli->flags[FLAG_PRINT]) {
 		return link_open(&cli->link);
 	}
+	enum status status =
+		payload_needs_runner(command) ? require_runner(cli, NULL, NULL) : STATUS_DONE;
+	if (status) {
+		return status;
+	}
 	command->link = cli->flags[FLAG_PRINT] ? NULL : &cli->link;
 	struct fault fault;
 	return payload_attach(command, &fault) ? deliver(cli, command) : report_fault(&fault);

@@ -76,7 +76,7 @@ const struct flag flags[FLAG_COUNT] = {
 };
 
 const struct read_option read_option_list[READ_OPTION_COUNT] = {
-	{"format", "tsv|csv|words|json|prometheus|text",
+	{"format", "tsv|csv|words|json|prometheus|ics|feed|text",
      "How the data is laid out; words is for ps and df"},
 	{"separator", "character", "Takes the place of CSV's comma (default: the one that fits)"},
 	{"skip", "integer", "How many lines stand above the header (default: any title)"},

@@ -4,6 +4,7 @@
 
 #include "client/command/json_text.h"
 #include "client/data/bind.h"
+#include "client/data/columns.h"
 #include "client/data/times.h"
 
 static bool check_row_count(const struct table *table, struct fault *fault) {
@@ -15,20 +16,20 @@ static bool check_row_count(const struct table *table, struct fault *fault) {
 }
 
 /* Rows are filled out to the same width, so that a short one's cells are plainly blank. */
-static cJSON *make_row(const struct table *table, size_t row, size_t width) {
+static cJSON *make_row(const struct table *table, size_t row, const struct column_list *columns) {
 	cJSON *cells = cJSON_CreateArray();
 	bool complete = true;
-	for (size_t i = 0; complete && i < width; i++) {
-		complete = json_append(cells, table_cell_json(table, row, table->picked.items[i]));
+	for (size_t i = 0; complete && i < columns->count; i++) {
+		complete = json_append(cells, table_cell_json(table, row, columns->items[i]));
 	}
 	return json_finish(cells, complete);
 }
 
-static cJSON *make_rows(const struct table *table, size_t width) {
+static cJSON *make_rows(const struct table *table, const struct column_list *columns) {
 	cJSON *rows = cJSON_CreateArray();
 	bool complete = true;
 	for (size_t row = 0; complete && row < table_row_count(table); row++) {
-		complete = json_append(rows, make_row(table, row, width));
+		complete = json_append(rows, make_row(table, row, columns));
 	}
 	return json_finish(rows, complete);
 }
@@ -50,7 +51,7 @@ bool bind_rows(struct command *command, const struct table *table, struct fault 
 	                      (table_row_count(table) || !table->has_keys);
 	return check_row_count(table, fault) &&
 	       (!gives_headings || command_put(command, name, make_headings(table), fault)) &&
-	       bind_put_payload(command, make_rows(table, table->picked.count), fault);
+	       bind_put_payload(command, make_rows(table, &table->picked), fault);
 }
 
 void bind_row_name(struct buffer *out, const struct table *table, size_t row) {
@@ -127,49 +128,61 @@ bool bind_pairs(struct command *command, const struct table *table, struct fault
 			return fault_at(fault, table_line(table, row), "this row has no name");
 		}
 	}
-	return check_row_count(table, fault) && bind_put_payload(command, make_rows(table, 2), fault);
+	return check_row_count(table, fault) &&
+	       command_put(command, fields[F_STATES].name, make_rows(table, &table->picked), fault);
 }
 
 void bind_record_names(const struct op *op, struct names *names) {
-	const struct field *payload = &fields[op->payload];
-	enum field_id list[OP_MAX_FIELDS];
-	int count = payload->keywords ? 0 : op_list_fields(&ops[payload->part], list);
-	for (int i = 0; i < count; i++) {
-		names->items[names->count++] = fields[list[i]].name;
-	}
-	for (const char *const *name = payload->keywords; name && *name; name++) {
+	for (const char *const *name = fields[op->payload].keywords; *name; name++) {
 		names->items[names->count++] = *name;
 	}
 }
 
-static cJSON *make_record(const struct table *table, size_t row, const struct names *names) {
-	cJSON *record = cJSON_CreateObject();
-	bool complete = record;
-	for (size_t i = 0; complete && i < MIN(names->count, table->picked.count); i++) {
-		size_t column = table->picked.items[i];
-		complete = !*table_cell(table, row, column) ||
-		           json_replace(record, names->items[i], table_cell_json(table, row, column));
+/* For each of the names, the picked column that has it as its heading. False if one has none. */
+static bool place_by_heading(const struct table *table, const struct names *names,
+                             struct column_list *places) {
+	size_t unplaced = 0;
+	for (size_t i = 0; i < table->picked.count; i++) {
+		unplaced += table->picked.items[i] != NO_COLUMN;
 	}
-	return json_finish(record, complete);
+	for (size_t i = 0; i < names->count; i++) {
+		size_t column = table_find_heading(table, names->items[i]);
+		bool is_picked = column != NO_COLUMN && column_list_has(&table->picked, column);
+		column_list_add(places, is_picked ? column : NO_COLUMN);
+		unplaced -= is_picked;
+	}
+	return !unplaced;
 }
 
-/* The picked columns are the record's fields in order. They go by place where the op takes rows. */
+/* For an op that is told its columns, leaves out those that the data lacks, and names the rest. */
+static bool put_present_names(struct command *command, const struct names *names,
+                              struct column_list *places, struct fault *fault) {
+	const char *present[NAMES_MOST] = {0};
+	size_t count = 0;
+	for (size_t i = 0; i < places->count; i++) {
+		if (places->items[i] != NO_COLUMN) {
+			present[count] = names->items[i];
+			places->items[count++] = places->items[i];
+		}
+	}
+	places->count = count;
+	return !count || command_put(command, fields[F_HEADINGS].name,
+	                             cJSON_CreateStringArray(present, (int)count), fault);
+}
+
+/* Columns that have other headings than a record's fields stand for those fields in order. */
 bool bind_records(struct command *command, const struct table *table, struct fault *fault) {
 	struct names names = {0};
+	struct column_list places = {0};
 	bind_record_names(command->op, &names);
-	if (!check_row_count(table, fault)) {
-		return false;
+	if (!place_by_heading(table, &names, &places)) {
+		places = table->picked;
+		places.count = MIN(places.count, names.count);
 	}
-	if (fields[command->op->payload].type == TYPE_ROW) {
-		return bind_put_payload(command, make_rows(table, MIN(names.count, table->picked.count)),
-		                        fault);
-	}
-	cJSON *records = cJSON_CreateArray();
-	bool complete = true;
-	for (size_t row = 0; complete && row < table_row_count(table); row++) {
-		complete = json_append(records, make_record(table, row, &names));
-	}
-	return bind_put_payload(command, json_finish(records, complete), fault);
+	return check_row_count(table, fault) &&
+	       (!op_has_field(command->op, F_HEADINGS) ||
+	        put_present_names(command, &names, &places, fault)) &&
+	       bind_put_payload(command, make_rows(table, &places), fault);
 }
 
 static void append_line(struct buffer *out, const struct table *table, size_t row) {
@@ -211,6 +224,11 @@ bool bind_next_lines(struct command *command, const struct table *table, struct 
 
 bool bind_value(struct command *command, const struct table *table, struct fault *fault) {
 	size_t rows = table_row_count(table), width = table->picked.count;
+	bool is_pairs = table->keys.count ||
+	                (rows > 1 && width == 2 && column_is_words(table, table->picked.items[0]));
+	if (is_pairs && command_field(command->op, fields[F_STATES].name)) {
+		return bind_pairs(command, table, fault);
+	}
 	if (rows > 1) {
 		fault_at(fault, 0, "it has %zu rows, and this shows one value: keep only that row", rows);
 		return fault_brief(fault, "several values, not one");

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/command/json_text.h"
 #include "client/data/bind.h"
 #include "client/data/header.h"
 #include "client/data/prometheus.h"
@@ -22,6 +23,13 @@ static const struct binder {
 	[SHAPE_RECORDS] = {bind_records, bind_records},
 	[SHAPE_LINES] = {bind_lines, bind_next_lines, bind_text_lines},
 };
+
+/* With its own `columns`, a list of records is rows like any other. */
+static enum shape shape_for(const struct command *command) {
+	enum shape shape = shape_of(command->op);
+	return shape == SHAPE_RECORDS && command_has(command, fields[F_HEADINGS].name) ? SHAPE_ROWS
+	                                                                               : shape;
+}
 
 static void find_own_names(struct table_request *request, const struct command *command) {
 	if (request->shape == SHAPE_RECORDS) {
@@ -47,7 +55,7 @@ static void find_own_names(struct table_request *request, const struct command *
 static bool request_init(struct table_request *request, const struct command *command,
                          enum shape shape, struct fault *fault) {
 	*request = (struct table_request){shape, .knows_start = command->reading.skip,
-	                                  .takes_words = shape != shape_of(command->op)};
+	                                  .takes_words = shape != shape_for(command)};
 	find_own_names(request, command);
 	return names_parse(&request->picks, command->reading.pick, fault) &&
 	       names_parse(&request->by, command->reading.by, fault);
@@ -61,8 +69,9 @@ static void request_finish(struct table_request *request) {
 
 void binding_prepare(const struct command *command, struct data_request *request) {
 	struct table_request wanted;
-	request_init(&wanted, command, shape_of(command->op), &(struct fault){0});
+	request_init(&wanted, command, shape_for(command), &(struct fault){0});
 	bool is_picked = wanted.picks.count || wanted.by.count;
+	request->implied_format = command->op->payload == F_EVENT_ROWS ? "ics" : NULL;
 	request->header = header_expect(&wanted);
 	if (wanted.shape == SHAPE_PAIRS && !is_picked) {
 		/* The value takes the rest of its line, and the first row is judged like any other. */
@@ -99,9 +108,10 @@ static bool read_history(struct table *table, const struct command *command, con
 
 static bool bind_table(struct command *command, const cJSON *data, bool appends,
                        struct fault *fault) {
-	enum shape shape = shape_of(command->op);
-	if (command->reading.by && shape != SHAPE_SERIES && shape != SHAPE_PAIRS &&
-	    cJSON_GetArraySize(data)) {
+	enum shape shape = shape_for(command);
+	bool takes_names = shape == SHAPE_SERIES || shape == SHAPE_PAIRS ||
+	                   (shape == SHAPE_VALUE && command_field(command->op, fields[F_STATES].name));
+	if (command->reading.by && !takes_names && cJSON_GetArraySize(data)) {
 		return fault_usage(fault, "by names series, which %s does not show; pick= chooses columns",
 		                   command->op->name);
 	}
@@ -117,6 +127,18 @@ static bool bind_table(struct command *command, const cJSON *data, bool appends,
 	return valid;
 }
 
+/* A text with no tabs is a list with a record on each line, whatever commas the lines have. */
+static cJSON *list_lines(const char *text, struct fault *fault) {
+	cJSON *lines = cJSON_CreateArray();
+	bool complete = true;
+	for (size_t length; complete && *(text = words_skip_space(text)); text += length) {
+		char *line = strndup(text, length = strcspn(text, "\r\n"));
+		complete = line && json_append(lines, cJSON_CreateString(line));
+		free(line);
+	}
+	return data_complete(lines, complete, fault);
+}
+
 /* Text for an op that takes only tables is read as file= would read it. */
 static bool bind_text_as_table(struct command *command, const char *text, struct fault *fault) {
 	if (!*words_skip_space(text)) {
@@ -125,7 +147,10 @@ static bool bind_text_as_table(struct command *command, const char *text, struct
 	struct data_request request = {.options.timezone = command->reading.timezone,
 	                               .fallback = binding_table_fallback(command->op)};
 	binding_prepare(command, &request);
-	cJSON *data = data_parse(&request, text, strlen(text), fault);
+	bool is_list =
+		shape_for(command) == SHAPE_RECORDS && !request.implied_format && !strchr(text, '\t');
+	cJSON *data =
+		is_list ? list_lines(text, fault) : data_parse(&request, text, strlen(text), fault);
 	bool valid = data && bind_table(command, data, false, fault);
 	cJSON_Delete(data);
 	return valid;

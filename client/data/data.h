@@ -38,6 +38,7 @@ struct data_request {
 	char *warning;            /* Gets a doubt that the text raised, if there is one. May be NULL. */
 	size_t warning_bytes;
 	/* The rest may be zero. binding_prepare sets it for data that goes straight to one op. */
+	const char *implied_format; /* It goes before the fallback. */
 	enum fallback fallback;
 	enum header header;
 	size_t column_count; /* Of a table that has no header. 0 if it is not known. */

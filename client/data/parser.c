@@ -18,6 +18,10 @@ const struct parser parsers[] = {
 	{"json", json_data_parse, FRAMING_JSON, "json jsonl ndjson geojson",
      "application/json text/json application/x-ndjson application/jsonl +json"},
 	{"prometheus", parse_prometheus, FRAMING_JSON},
+	{"ics", ics_parse, FRAMING_NONE, "ics ical ifb", "text/calendar", .needs_runner = true},
+	{"feed", NULL, FRAMING_NONE, "rss atom rdf xml",
+     "application/rss+xml application/atom+xml application/rdf+xml application/xml text/xml",
+     feed_parse, .needs_runner = true},
 	{"text", text_parse, FRAMING_LINES},
 	{0},
 };
@@ -63,7 +67,7 @@ const struct parser *parser_for_request(const struct data_request *request) {
 			return parser;
 		}
 	}
-	return NULL;
+	return request->implied_format ? parser_find(request->implied_format) : NULL;
 }
 
 void parser_list_names(char *text, size_t bytes) {

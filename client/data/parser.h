@@ -41,5 +41,10 @@ void parser_list_names(char *text, size_t bytes);
 
 parse_function csv_parse, tsv_parse, words_parse, json_data_parse, text_parse;
 
+/* These are in client/runner/formats/. */
+parse_function ics_parse;
+cJSON *feed_parse(const struct data_request *request, const char *bytes, size_t length,
+                  struct fault *fault);
+
 /* Reads a table whose format nobody named, as the request's fallback says. */
 parse_function unnamed_table_parse;

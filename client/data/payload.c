@@ -63,16 +63,35 @@ static bool put_note(struct command *command, const cJSON *data, struct fault *f
 	                   fault);
 }
 
-static bool put_data(struct command *command, const char *bytes, size_t length,
-                     struct fault *fault) {
-	struct data_request request = {
-		command->reading, .now = (double)time(NULL), .warning = command->warning,
-		.warning_bytes = sizeof command->warning, .fallback = FALLBACK_TEXT};
+static struct data_request request_for(const struct command *command, const char *bytes,
+                                       size_t length) {
+	struct data_request request = {command->reading, .fallback = FALLBACK_TEXT};
 	if (is_table(command, bytes, length)) {
 		request.path = command->file;
-		request.fallback = binding_table_fallback(command->op);
+		bool may_be_list = shape_of(command->op) == SHAPE_RECORDS && !command->reading.pick;
+		request.fallback =
+			may_be_list ? FALLBACK_JSON_OR_TEXT : binding_table_fallback(command->op);
 		binding_prepare(command, &request);
 	}
+	return request;
+}
+
+/* A calendar and a feed have letters, so any letter stands in for the file. */
+bool payload_needs_runner(const struct command *command) {
+	if (!command->file || shape_of(command->op) == SHAPE_NONE) {
+		return false;
+	}
+	struct data_request request = request_for(command, "a", 1);
+	const struct parser *parser = parser_for_request(&request);
+	return parser && parser->needs_runner;
+}
+
+static bool put_data(struct command *command, const char *bytes, size_t length,
+                     struct fault *fault) {
+	struct data_request request = request_for(command, bytes, length);
+	request.now = (double)time(NULL);
+	request.warning = command->warning;
+	request.warning_bytes = sizeof command->warning;
 	cJSON *data = data_parse(&request, bytes, length, fault);
 	bool is_blank = cJSON_IsString(data) && !*words_skip_space(data->valuestring);
 	bool valid = data && (!is_blank || data_refuse_empty(fault)) &&

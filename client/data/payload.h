@@ -8,6 +8,9 @@
 /* Refuses an op that takes no file, and a command that has its payload already. */
 bool payload_check(const struct command *command, struct fault *fault);
 
+/* Whether reading its file takes a parser that only the runner has. It opens no file. */
+bool payload_needs_runner(const struct command *command);
+
 /* Reads the file that file= names, if there is one, into the op's payload field. */
 bool payload_attach(struct command *command, struct fault *fault);
 

@@ -8,7 +8,7 @@ enum shape shape_of(const struct op *op) {
 	if (!field->max_items) {
 		return SHAPE_VALUE;
 	}
-	if (field->part || field->keywords) {
+	if (field->keywords) {
 		return SHAPE_RECORDS;
 	}
 	if (field->type == TYPE_ROW) {

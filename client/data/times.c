@@ -88,7 +88,7 @@ void zone_leave(struct zone_scope *scope) {
 	*scope = (struct zone_scope){0};
 }
 
-/* Only a time of day with no offset is still a time with a Z after it. */
+/* Only a time of day with no offset is still a time with an offset after it. */
 static bool add_offset(cJSON *string) {
 	const char *text = string->valuestring;
 	char changed[64];
@@ -96,7 +96,7 @@ static bool add_offset(cJSON *string) {
 	if (!isdigit((unsigned char)*text) || strlen(text) > 40) {
 		return true;
 	}
-	snprintf(changed, sizeof changed, "%sZ", text);
+	snprintf(changed, sizeof changed, "%s+00:00", text);
 	if (!quantity_parse_time(changed, &as_utc) || !quantity_parse_time(text, &local)) {
 		return true;
 	}
