@@ -10,6 +10,7 @@
 
 #define LINE_BYTES (1 << 20)
 #define QUEUE_BYTES (2 << 20)
+#define KEPT_TITLE_BYTES 4096
 /*
  * In a log, a carriage return redraws the line. But some devices end each line with one, so it does
  * that in a stream that goes on for this long after its first without any newline.
@@ -30,6 +31,7 @@ static void start(struct stream *stream) {
 	stream->returns = stream->may_overwrite ? RETURN_UNDECIDED : RETURN_ENDS_LINE;
 	stream->first_return_at = INFINITY;
 	buffer_truncate(&stream->header, 0);
+	buffer_truncate(&stream->titles, 0);
 	buffer_finish(&stream->values.input);
 	stream->values = (struct json_stream){.line = 1};
 }
@@ -54,6 +56,7 @@ void stream_finish(struct stream *stream) {
 	buffer_finish(&stream->partial);
 	buffer_finish(&stream->values.input);
 	buffer_finish(&stream->header);
+	buffer_finish(&stream->titles);
 	buffer_finish(&stream->queue);
 }
 
@@ -88,33 +91,53 @@ static char *partial_text(struct stream *stream) {
 	return partial->data;
 }
 
-/* Keeps a first line that is a header. Tools such as vmstat print their header again now and then.
- */
+/* Whether the lines, each of which ends with a newline, include the text. */
+static bool has_line(const struct buffer *lines, const char *text, size_t length) {
+	for (size_t at = 0, own; at < lines->length; at += own + 1) {
+		own = (const char *)memchr(lines->data + at, '\n', lines->length - at) - (lines->data + at);
+		if (own == length && memcmp(lines->data + at, text, length) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static void keep_line(struct buffer *lines, const char *text, size_t length) {
+	if (lines->length < KEPT_TITLE_BYTES && buffer_reserve(lines, length + 1)) {
+		buffer_append(lines, text, length);
+		buffer_append_text(lines, "\n");
+	}
+}
+
+/* Keeps a first line that is a header. Tools such as vmstat repeat it, and what stands above it. */
 static bool is_row(struct stream *stream, const char *text, size_t length) {
-	struct buffer *header = &stream->header;
 	if (!*words_skip_space(text)) {
 		return false;
 	}
-	if (!stream->has_rows && !header->length &&
-	    (stream->expects_header || !strpbrk(text, "0123456789"))) {
-		buffer_append(header, text, length);
-		buffer_append_text(header, "\n");
-		return false;
-	}
+	bool is_first = !stream->has_rows;
 	stream->has_rows = true;
-	return header->length != length + 1 || memcmp(header->data, text, length) != 0;
+	if (is_first && (stream->expects_header || !strpbrk(text, "0123456789"))) {
+		keep_line(&stream->header, text, length);
+	}
+	return !has_line(&stream->header, text, length) && !has_line(&stream->titles, text, length);
+}
+
+static void take_line(struct stream *stream, double now) {
+	struct buffer *partial = &stream->partial;
+	buffer_consume(partial, utf8_bom_bytes(partial->data, partial->length));
+	const char *text = partial_text(stream);
+	if (text && stream->line <= stream->skipped_lines) {
+		keep_line(&stream->titles, text, partial->length);
+	} else if (!text || stream->framing != FRAMING_ROWS || is_row(stream, text, partial->length)) {
+		enqueue(stream, text, partial->length, stream->line, now);
+	}
 }
 
 static void end_line(struct stream *stream, double now) {
-	struct buffer *partial = &stream->partial;
-	if (!stream->too_long && stream->line > stream->skipped_lines) {
-		buffer_consume(partial, utf8_bom_bytes(partial->data, partial->length));
-		const char *text = partial_text(stream);
-		if (!text || stream->framing != FRAMING_ROWS || is_row(stream, text, partial->length)) {
-			enqueue(stream, text, partial->length, stream->line, now);
-		}
+	if (!stream->too_long) {
+		take_line(stream, now);
 	}
-	buffer_truncate(partial, 0);
+	buffer_truncate(&stream->partial, 0);
 	stream->too_long = false;
 	stream->line++;
 }

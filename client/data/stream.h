@@ -16,6 +16,7 @@ struct stream {
 	struct buffer partial;     /* The line that has not ended yet. */
 	struct json_stream values; /* With FRAMING_JSON, it takes that place. */
 	struct buffer header;      /* With FRAMING_ROWS, the first line if it is a header. */
+	struct buffer titles;      /* The lines that skip= left out. */
 	struct buffer queue;       /* Whole messages, each after a struct entry. */
 	size_t queue_start;
 	unsigned long line; /* The number of the partial line. */

@@ -89,7 +89,8 @@ def test_a_path_is_followed_in_each_row_and_a_slip_gets_the_nearest_name(cli):
     "pick=temp,rain"])
 def test_parallel_arrays_make_a_chart(cli, options):
     assert read(cli, "chart", FORECAST, options) == {
-        "series": ["temp", "rain"], "times": [NOON, NOON + 3600], "values": [[1.5, 0], [-0.5, None]]}
+        "series": ["temp", "rain"], "times": [NOON, NOON + 3600],
+        "values": [[1.5, 0], [-0.5, None]]}
 
 
 @pytest.mark.parametrize("options", ["", "by=entity_id", "by=1 pick=2", "pick=last_changed,state"])
