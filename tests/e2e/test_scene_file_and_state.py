@@ -1,4 +1,4 @@
-"""--scene owns what it says, and saved state what clients did since."""
+"""At start, what was edited in the --scene file wins. The rest comes from the saved state."""
 
 import json
 
