@@ -46,7 +46,7 @@ struct control_reaction {
 /* The field that holds the one value of a control, or FIELD_NONE if it has no such value. */
 static inline enum field_id control_value_field(const struct record *record) {
 	enum field_id payload = ops[record_op(record)].payload;
-	return record_is(record, OP_SENDS_CHANGE) && payload != F_ROWS ? payload : FIELD_NONE;
+	return record_is(record, OP_SENDS_CHANGE) && !fields[payload].max_items ? payload : FIELD_NONE;
 }
 
 /*

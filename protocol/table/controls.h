@@ -17,6 +17,10 @@ FIELD(F_PAGES, "pages", "The pages, in order (default: all, by name)", TYPE_NAME
 FIELD(F_ICONS, "icons", "An icon for each, as for icon", TYPE_NAME, LIST(0, LIMIT_OPTIONS),
       .flags = FIELD_NAMES_IMAGE)
 FIELD(F_SHOW, "show", "The page that a tap turns to", TYPE_NAME)
+FIELD(F_ITEM_ROWS, "rows", "Each is a list of cells; with no columns, a title and a detail",
+      TYPE_ROW, LIST(0, LIMIT_HISTORY), .flags = FIELD_RENEWS | FIELD_JUMPS,
+      .keywords = (const char *const[]){"title", "detail", "time", "icon", "done", "key", "feed",
+                                        "id", NULL})
 FIELD(F_CHECKLIST, "check", "Each row has a box, which a tap ticks", BOOLEAN(false))
 FIELD(F_ROTATION, "rotate", "Shows one row at a time, each for this long", TYPE_DURATION,
       RANGE(0.5, 86400))
@@ -63,8 +67,9 @@ NODE(OP_TABS, tabs, "A bar that shows the pages, and turns to them",
 NODE(OP_ITEMS, items, "A list, with columns named title, detail, time, icon, done and key",
      "items shop rows:='[[\"Oat milk\"],[\"Tomatoes\"]]' check=true", CONTROL,
      .required = FIELDS(F_ID),
-     .optional = FIELDS(F_ROWS, F_HEADINGS, F_CHECKLIST, F_ROTATION, F_TICKED, F_ROW_KEY, F_TICK),
-     .payload = F_ROWS)
+     .optional = FIELDS(F_ITEM_ROWS, F_HEADINGS, F_CHECKLIST, F_ROTATION, F_TICKED, F_ROW_KEY,
+                        F_TICK),
+     .payload = F_ITEM_ROWS)
 NODE(OP_ASK, ask, "A dialog over everything, whose answer goes to this client alone",
      "ask text='Open the gate?' timeout=30s", OP_IS_OVERLAY, .required = FIELDS(F_TEXT),
      .optional = FIELDS(F_OPTIONS, F_INPUT, F_DIGITS, F_TIMEOUT))

@@ -82,6 +82,8 @@ def test_a_display_that_comes_late_is_refused_too(rig):
     assert rig.reap("late") == 1
     assert_refused(rig.guest.read("late"))
     rig.open_console()
+    # What is written while the kernel is still handing the card to the console can be lost.
+    eventually(lambda: rig.run(r"printf '\e[2J' >/dev/tty1") or rig.monitor().any())
     rig.assert_console_works()
 
 

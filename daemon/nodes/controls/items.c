@@ -58,7 +58,8 @@ static bool check_items(const struct node_change *change) {
 
 static void judge_items(struct verdict *verdict, struct draw_context *context) {
 	if (!items_rows(context)) {
-		verdict->content = record_find(context->target, F_ROWS) ? CONTENT_EMPTY : CONTENT_ABSENT;
+		verdict->content =
+			record_find(context->target, F_ITEM_ROWS) ? CONTENT_EMPTY : CONTENT_ABSENT;
 	}
 }
 

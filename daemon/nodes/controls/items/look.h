@@ -8,7 +8,7 @@
 
 /* The record's rows, or NULL if it has none. */
 static inline const struct value *items_rows(const struct draw_context *context) {
-	const struct value *rows = record_find(context->target, F_ROWS);
+	const struct value *rows = record_find(context->target, F_ITEM_ROWS);
 	return rows && rows->count ? rows : NULL;
 }
 

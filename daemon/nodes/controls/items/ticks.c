@@ -76,7 +76,7 @@ static struct ticks *create_ticks(struct budget *budget, const struct item_colum
 
 static struct ticks *read_rows(const struct ticks *old, const struct node_change *change) {
 	static const struct value no_rows = {sizeof no_rows, VALUE_LIST};
-	const struct value *rows = record_find(change->record, F_ROWS);
+	const struct value *rows = record_find(change->record, F_ITEM_ROWS);
 	struct item_columns columns = item_columns_find(change->record);
 	struct ticks *ticks = create_ticks(change->budget, &columns, rows ? rows : &no_rows);
 	const struct value *headings = record_find(change->record, F_HEADINGS);
@@ -103,7 +103,7 @@ static void tick_only(struct ticks *ticks, const struct value *keys) {
 bool ticks_update(void **state, const struct node_change *change) {
 	const struct record *update = change->update;
 	bool new_rows =
-		!*state || record_mentions(update, F_ROWS) || record_mentions(update, F_HEADINGS);
+		!*state || record_mentions(update, F_ITEM_ROWS) || record_mentions(update, F_HEADINGS);
 	struct ticks *ticks = new_rows ? read_rows(*state, change) : *state;
 	if (!ticks) {
 		return error_no_memory(change->error);
