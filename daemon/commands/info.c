@@ -51,7 +51,7 @@ static void put_save(struct buffer *out, const struct host *host) {
 /* Why the object may mislead whoever looks at it, or NULL. A critical value is no such fault. */
 static const char *find_fault(const struct view_node *view_node, const char **text) {
 	const struct node *node = view_node->node;
-	const struct verdict *verdict = &view_node->verdict;
+	const struct verdict *verdict = view_node->verdict;
 	*text = record_text(node->record, F_NOTE);
 	if (node_is_problem(node)) {
 		*text = record_text(node->record, F_PROBLEM);
@@ -131,6 +131,7 @@ static void put_screen(struct buffer *out, const struct call *call, const struct
 	json_put_number(out, "idle", view->settings.idle_seconds);
 	put_age(out, "frame_age", call->scene, call->host->framed_at[view->index]);
 	put_name(out, "page", pages_current(&view->pages, &call->scene->tree));
+	put_name(out, "next_page", pages_next(&view->pages, &call->scene->tree, &(double){0}));
 }
 
 static void put_screens(struct buffer *out, const struct call *call) {

@@ -49,7 +49,7 @@ static bool dump_some(struct call *call, const struct node *node) {
 static void put_description(struct call *call, const struct node *node) {
 	view_judge(call->view, scene_now(call->scene));
 	struct view_node *view_node = view_find(call->view, node);
-	const struct verdict *verdict = &view_node->verdict;
+	const struct verdict *verdict = view_node->verdict;
 	if (*verdict->reason) {
 		json_put_string(call->results, "reason", verdict->reason);
 	}

@@ -49,7 +49,7 @@ bool strip_is_needed(const struct view *view) {
 }
 
 static bool is_critical(const struct view_node *view_node) {
-	return view_node && view_node->verdict.named == SEVERITY_CRIT;
+	return view_node && view_node->verdict->named == SEVERITY_CRIT;
 }
 
 static struct summary summarize(const struct view *view) {
@@ -175,7 +175,7 @@ static void write_trouble(struct line *line, const struct summary *summary) {
 	const struct locale *locale = &context->resources->locale;
 	const struct node *node = summary->worst->node;
 	const char *page = summary->worst->place.on_page ? NULL : node_page_name(node);
-	const char *title = node_title(node), *value = summary->worst->verdict.text;
+	const char *title = node_title(node), *value = summary->worst->verdict->text;
 	const char *stale = node->stale ? translate(locale, "(stale)") : "";
 	char where[MAX_TEXT_BYTES] = "", rest[64];
 	if (page) {
@@ -183,7 +183,7 @@ static void write_trouble(struct line *line, const struct summary *summary) {
 	}
 	write_mark(line, is_critical(summary->worst) ? SEVERITY_CRIT : SEVERITY_UNKNOWN);
 	describe_rest(line, rest, summary->count - 1, false);
-	double room = line->dry ? INFINITY : line->end - line->x;
+	double room = line->end - line->x;
 	double core = width_of(line, &line->bold, title) + width_of(line, &line->bold, value) +
 	              width_of(line, &line->plain, stale);
 	const char *heading = find_heading(node, page);
@@ -264,8 +264,9 @@ static struct line open_line(struct draw_context *context, struct rect box, bool
 	line.end = box.x + box.w - round(0.4 * box.h);
 	uint32_t alarm = critical ? theme->crit : theme->warn, tile = theme->tile | OPAQUE_BLACK;
 	if (theme->mono) {
-		line.plate = theme->text;
-		line.text = tile;
+		/* As on a tile, only what is critical is inverted. */
+		line.plate = critical ? theme_ink(theme, theme->crit, theme->text) : tile;
+		line.text = critical ? tile : theme->text;
 	} else {
 		line.plate = theme_is_light(theme->text)
 		                 ? theme_mix(tile, theme_mix(alarm, 0xff200800, 0.6), critical ? 0.6 : 0.45)
@@ -275,26 +276,36 @@ static struct line open_line(struct draw_context *context, struct rect box, bool
 	return line;
 }
 
+static void draw_plate(const struct line *line, struct rect box) {
+	struct draw_context *context = line->context;
+	double radius = fmin(context->sizes->radius, 0.28 * box.h);
+	struct pen pen = pen_of(context, line->text);
+	if (context->theme->mono && line->text == context->theme->text) {
+		drawing_add_rect(context->drawing, &pen, box, radius, 0, FALLOFF_LINEAR);
+		box = rect_inflate(box, -1);
+		radius = fmax(radius - 1, 0);
+	}
+	pen.paint = paint_solid(line->plate);
+	drawing_add_rect(context->drawing, &pen, box, radius, 0, FALLOFF_LINEAR);
+}
+
 static void draw_line(struct draw_context *context, const struct summary *summary,
                       struct rect box) {
 	struct line line = open_line(context, box, is_critical(summary->worst));
-	struct pen pen = pen_of(context, line.plate);
-	drawing_add_rect(context->drawing, &pen, box, fmin(context->sizes->radius, 0.28 * box.h), 0,
-	                 FALLOFF_LINEAR);
-	struct line problems = line, trial = line;
-	double room = line.end - line.x, gap = 1.5 * line.plain.size;
+	draw_plate(&line, box);
+	struct line problems = line;
 	if (summary->worst && summary->problem_count) {
 		/* Each side is sure of about half of the line, and may have what the other leaves. */
-		struct line wanted = line;
-		trial.dry = wanted.dry = true;
-		write_trouble(&trial, summary);
-		write_problems(&wanted, next_problem(context->view, &context->tree->root),
+		struct line trial = line;
+		trial.dry = true;
+		trial.end = INFINITY;
+		write_problems(&trial, next_problem(context->view, &context->tree->root),
 		               summary->problem_count);
-		line.end =
-			fmin(trial.x + gap / 2, line.x + fmax(0.6 * room, room - (wanted.x - line.x) - gap));
-		problems.x = fmax(line.end + gap / 2, problems.end - (wanted.x - line.x) - 2);
-	}
-	if (summary->worst) {
+		double room = line.end - line.x, wanted = trial.x - line.x + 2, gap = line.plain.size;
+		line.end = line.x + fmax(0.6 * room, room - wanted - gap);
+		write_trouble(&line, summary);
+		problems.x = fmax(line.x + gap, problems.end - wanted);
+	} else if (summary->worst) {
 		write_trouble(&line, summary);
 	}
 	if (summary->problem_count) {

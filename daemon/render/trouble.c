@@ -36,17 +36,24 @@ static bool can_change_with_time(const struct record *record) {
 	       record_judges_values(record);
 }
 
+static void ask_type(struct view_node *view_node, double now) {
+	const struct place nowhere = {0};
+	struct error ignored;
+	struct verdict verdict;
+	struct draw_context context = view_node_context(view_node, &nowhere, now, &ignored);
+	context.redraw_in = NEVER;
+	verdict_find(&verdict, &context);
+	*view_node->own_verdict = verdict;
+	view_node->judge_at = can_change_with_time(context.record) ? now + context.redraw_in : NEVER;
+}
+
 static void judge(struct view *view, struct view_node *view_node, double now) {
 	const struct node *node = view_node->node;
 	enum severity old_severity = view_node->judged_severity;
 	bool had_trouble = view_node->had_trouble;
-	struct verdict verdict;
-	struct draw_context context =
-		view_node_context(view_node, &(struct place){0}, now, &(struct error){0});
-	context.redraw_in = NEVER;
-	verdict_find(&verdict, &context);
-	view_node->verdict = verdict;
-	view_node->judge_at = can_change_with_time(node->record) ? now + context.redraw_in : NEVER;
+	if (view_node->own_verdict) {
+		ask_type(view_node, now);
+	}
 	view_node->judged_severity = trouble_severity(view_node);
 	view_node->had_trouble = trouble_count(view_node) > 0;
 	view->next_judging = fmin(view->next_judging, view_node->judge_at);
@@ -54,7 +61,7 @@ static void judge(struct view *view, struct view_node *view_node, double now) {
 
 	view->needs_layout |= view_node->judged_severity != old_severity ||
 	                      view_node->had_trouble != had_trouble ||
-	                      (verdict.count && node->type->hides_parts);
+	                      (view_node->verdict->count && node->type->hides_parts);
 	if (view_node->had_trouble && !view_node->place.steady) {
 		strip_invalidate(view);
 	}

@@ -9,13 +9,13 @@ void view_judge(struct view *view, double now);
 
 /* Its worst state, where being stale counts as unknown. */
 static inline enum severity trouble_severity(const struct view_node *view_node) {
-	return MAX(view_node->verdict.severity,
+	return MAX(view_node->verdict->severity,
 	           view_node->node->stale ? SEVERITY_UNKNOWN : SEVERITY_OK);
 }
 
 /* How many things about it are critical, stale or unknown. */
 static inline size_t trouble_count(const struct view_node *view_node) {
-	return MAX(view_node->verdict.count, view_node->node->stale);
+	return MAX(view_node->verdict->count, view_node->node->stale);
 }
 
 /* Whether neither it nor a group around it has visible=false. */

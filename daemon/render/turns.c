@@ -70,7 +70,7 @@ void turns_draw(struct draw_context *context, const struct turns *turns, struct 
 	}
 	if (turns->alarms) {
 		struct pen loud = pen_of(context, alarm_color(context, turns));
-		snprintf(text, sizeof text, "%zu", turns->alarms);
+		snprintf(text, sizeof text, "%u", turns->alarms);
 		double width = ceil(label_width(fonts, &label.style, text)) + space / 2 + mark_size(cap);
 		if (at.x - width < box.x) {
 			return;
@@ -82,7 +82,7 @@ void turns_draw(struct draw_context *context, const struct turns *turns, struct 
 	}
 
 	snprintf(text, sizeof text, translate(&context->resources->locale, "%zu more"),
-	         turns->left_out);
+	         (size_t)turns->left_out);
 	if (at.x - label_width(fonts, &label.style, text) >= box.x) {
 		label_draw(context->drawing, &pen, fonts, &label, at);
 	}

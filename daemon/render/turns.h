@@ -15,9 +15,9 @@ struct view;
 /* What is in sight of a container or a table, and what is left out. */
 struct turns {
 	unsigned turn, count; /* The turn counts from 0. With a count below 2, all shows at once. */
-	size_t left_out;
+	unsigned left_out;
 	enum severity worst; /* Of those that are left out, if any needs a look... */
-	size_t alarms;       /* ...and how many of them are that bad. */
+	unsigned alarms;     /* ...and how many of them are that bad. */
 };
 
 static inline void turns_leave_out(struct turns *turns, enum severity severity) {

@@ -10,6 +10,8 @@
 #include "protocol/words.h"
 #include "render/draw.h"
 
+const struct verdict verdict_healthy;
+
 void verdict_copy_text(char *out, size_t bytes, const char *text) {
 	size_t length = utf8_valid_length(text, strnlen(text, bytes - sizeof "…"));
 	snprintf(out, bytes, "%.*s%s", (int)length, text, text[length] ? "…" : "");
@@ -111,9 +113,7 @@ static void apply_empty(struct verdict *verdict, const struct draw_context *cont
 
 void verdict_find(struct verdict *verdict, struct draw_context *context) {
 	*verdict = (struct verdict){0};
-	if (context->type->judge) {
-		context->type->judge(verdict, context);
-	}
+	context->type->judge(verdict, context);
 	if (verdict->content != CONTENT_PRESENT) {
 		apply_empty(verdict, context);
 	}

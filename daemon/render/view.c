@@ -64,10 +64,9 @@ struct draw_context view_context(const struct view *view, struct drawing *drawin
                                  const struct node_type *type, const struct record *record,
                                  struct error *error) {
 	view_reuse_drawing(view, drawing);
-	static const struct verdict healthy;
 	return (struct draw_context){
 		.view = view,
-		.verdict = &healthy,
+		.verdict = &verdict_healthy,
 		.resources = view->resources,
 		.screen = view->screen,
 		.mono = view->mono,

@@ -8,8 +8,12 @@
 #define STALE_OPACITY 0.35
 
 void view_node_init(struct view_node *view_node, struct view *view, struct node *node) {
-	*view_node = (struct view_node){
-		.view = view, .node = node, .redraw_at = NEVER, .judge_at = NEVER, .in_sight_since = NAN};
+	*view_node = (struct view_node){.view = view,
+	                                .node = node,
+	                                .verdict = &verdict_healthy,
+	                                .redraw_at = NEVER,
+	                                .judge_at = NEVER,
+	                                .in_sight_since = NAN};
 	list_append(&node->attachments, &view_node->node_link);
 	list_init(&view_node->work_link);
 	list_init(&view_node->judge_link);
@@ -27,9 +31,14 @@ void view_node_finish(struct view_node *view_node) {
 }
 
 struct view_node *view_node_create(struct view *view, struct node *node) {
-	struct view_node *view_node = budget_alloc(view->resources->budget, sizeof *view_node);
-	if (view_node) {
-		view_node_init(view_node, view, node);
+	size_t bytes = sizeof(struct view_node) + (node->type->judge ? sizeof(struct verdict) : 0);
+	struct view_node *view_node = budget_calloc(view->resources->budget, 1, bytes);
+	if (!view_node) {
+		return NULL;
+	}
+	view_node_init(view_node, view, node);
+	if (node->type->judge) {
+		view_node->verdict = view_node->own_verdict = (struct verdict *)(view_node + 1);
 	}
 	return view_node;
 }
@@ -93,7 +102,7 @@ struct draw_context view_node_context(struct view_node *view_node, const struct 
 	context.age = node_age(node, now);
 	context.seconds_in_sight = view_node_seconds_in_sight(view_node, now);
 	context.stale = node->stale;
-	context.verdict = &view_node->verdict;
+	context.verdict = view_node->verdict;
 	context.place = place;
 	context.sizes = place->sizes.font_size > 0 ? &place->sizes : &view->sizes;
 	view_describe_control(view_node, &context);

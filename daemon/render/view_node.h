@@ -38,7 +38,9 @@ struct view_node {
 	struct box moved_from; /* ...and the pixels that it had until then. */
 
 	/* How it was last judged. */
-	struct verdict verdict;
+	const struct verdict *verdict;
+	struct verdict
+		*own_verdict; /* NULL unless its type has `judge`, which spares shapes the memory. */
 	enum severity judged_severity; /* These two count its staleness too. */
 	bool had_trouble;
 	double judge_at;        /* When time alone may change the verdict. */

@@ -59,6 +59,13 @@ def widget(rng):
         {"op": rng.choice(["slider", "stepper"]), "value": level},
         {"op": "choice", "options": WORDS[:3], "value": rng.choice(WORDS)},
         {"op": "tabs"},
+        {"op": "stat", "rows": [[word, rng.randint(0, 99)] for word in rng.sample(WORDS, 3)],
+         "crit": 80, "empty": rng.choice([None, "None:ok"])},
+        {"op": "table", "rows": [[rng.choice("ab"), word, rng.randint(0, 99)] for word in WORDS],
+         "column": {"1": {"role": "section"}, "3": {"crit": 90}}},
+        {"op": "items", "rows": [[word] for word in rng.sample(WORDS, 4)], "check": True},
+        {"op": rng.choice(["agenda", "calendar"]),
+         "rows": [[f"2026-01-{rng.randint(14, 20)}T13:00", "", word] for word in WORDS[:3]]},
     ]) | box
 
 
@@ -66,6 +73,10 @@ def group(rng):
     box = dict(zip("xywh", rng.choice([[None] * 4] * 3 + [[*point(rng), 200, 150]])))
     return {"op": "group", "layout": rng.choice(["grid", "row", "column"]),
             "label": rng.choice([None, ""]), "plate": rng.choice([None, True]), **box}
+
+
+def problem(rng):
+    return {"op": "problem", "text": rng.choice(WORDS)}
 
 
 def move(rng):
@@ -80,6 +91,7 @@ def change(rng):
         ("transform", [None, [0.9, 0.3, -0.3, 0.9, 9, 0]]), ("origin", [None, "bottom-left"]),
         ("grow", [None, 0, 2]), ("order", [None, -1, 1]), ("plate", [None, False, True]),
         ("tile", [None, True]), ("span", [None, [2, 1]]), ("w", [60, "40%"]),
+        ("cell", [None, [rng.randint(1, 3), rng.randint(1, 3)]]), ("crit", [None, 5]),
     ])
     return {"op": "set", name: rng.choice(values)}
 
@@ -95,11 +107,11 @@ def setting(rng):
 
 
 def random_command(rng):
-    kinds = {shape: 6, widget: 6, group: 2, move: 5, change: 8, setting: 2, None: 1}
+    kinds = {shape: 6, widget: 6, group: 2, move: 5, change: 8, setting: 2, problem: 0.4, None: 1}
     kind = rng.choices(list(kinds), kinds.values())[0]
     if kind is setting:
         return setting(rng)
-    names = {shape: IDS, widget: IDS, group: GROUPS}.get(kind, IDS + GROUPS)
+    names = {shape: IDS, widget: IDS, problem: IDS, group: GROUPS}.get(kind, IDS + GROUPS)
     command = {**(kind(rng) if kind else {"op": "remove"}), "id": rng.choice(names)}
     if kind in (shape, widget, group) and rng.random() < 0.5:
         command["group"] = rng.choice(GROUPS)
