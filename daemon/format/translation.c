@@ -18,6 +18,7 @@ static const char *const phrases[][ARRAY_LENGTH(languages)] = {
 	{"All day", "Ganztags", "Journée", "Todo el día"},
 	{"until %s", "bis %s", "jusqu’à %s", "hasta %s"},
 	{"day %d of %d", "Tag %d von %d", "jour %d sur %d", "día %d de %d"},
+	{"Busy", "Belegt", "Occupé", "Ocupado"},
 	{"No events", "Keine Termine", "Aucun événement", "Sin eventos"},
 	{"%s ago", "vor %s", "il y a %s", "hace %s"},
 	{"in %s", "in %s", "dans %s", "en %s"},

@@ -150,7 +150,7 @@ def test_a_ticker_moves_at_its_speed(timed):
 @pytest.mark.parametrize("words, severity", [
     ([], "unknown"), (["2.si=true"], "ok"), (["/^cpu/i.si=true", "2.crit=0.2"], "crit")])
 def test_millicores_are_judged_only_when_m_is_known_to_be_milli(daemon, words, severity):
-    top = b"NAME    CPU(cores)   MEMORY(bytes)\nweb-1   38m          410Mi\nweb-2   250m         1Gi\n"
+    top = b"NAME   CPU(cores)  MEMORY\nweb-1  38m         410Mi\nweb-2  250m        1Gi\n"
     daemon.cli("table", "t", "file=-", "format=words", "2.crit=2", stdin=top)
     daemon.cli("set", "t", "3.crit=2e9", *words)
     assert daemon.ok("get", id="t")["severity"] == severity

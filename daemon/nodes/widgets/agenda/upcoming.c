@@ -101,6 +101,10 @@ void upcoming_write(const struct upcoming *upcoming, size_t index, struct entry_
 	         length && *place ? " · " : "", place);
 	text->detail[utf8_valid_length(text->detail, strlen(text->detail))] = '\0';
 	text->title = event_text(context, entry->event, EVENT_TITLE, text->digits);
+	/* format=ics gives a private event this title. */
+	if (strcmp(text->title, "Busy") == 0) {
+		text->title = translate(locale, "Busy");
+	}
 }
 
 static void wake_at(const struct upcoming *upcoming, double moment) {
