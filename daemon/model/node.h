@@ -35,7 +35,7 @@ struct node {
 	bool in_sight;        /* A lit screen shows it. This is kept only if node_can_play. */
 	bool told_stale;      /* A command said `stale`, and it has not been renewed since. */
 	bool abandoned;       /* The client that held its declaration is gone. */
-	bool unfed;           /* It is abandoned, has a `source`, and has not been renewed since. */
+	bool unfed;           /* It has a `source`, and has not been fed since it was abandoned. */
 	bool restored;        /* It came from saved state, and has not been renewed since. */
 	double restored_wall; /* When it was renewed before that, on the wall clock; or NAN. */
 };

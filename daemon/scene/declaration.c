@@ -106,7 +106,7 @@ void scene_set_abandoned(struct scene *scene, struct declaration *declaration, b
 		}
 		bool has_source = record_find(node->record, F_SOURCE);
 		node->abandoned = abandoned;
-		node->unfed = abandoned && has_source;
+		node->unfed |= abandoned && has_source;
 		if (has_source || record_boolean(node->record, F_HANDLED)) {
 			is_missed = true;
 			scene_review_age(scene, node);

@@ -42,7 +42,10 @@ void scene_forget_declaration(struct scene *scene, struct declaration *declarati
 /* After `clear`: frees what the declarations that nobody holds said of objects. */
 void scene_forget_declared_objects(struct scene *scene);
 
-/* Marks a declaration's objects as abandoned or not, and raises the problem if they are. */
+/*
+ * Marks a declaration's objects as abandoned or not. If they are, it raises the problem, and those
+ * with a `source` turn stale until they are renewed or declared again.
+ */
 void scene_set_abandoned(struct scene *scene, struct declaration *declaration, bool abandoned);
 
 bool scene_has_holder(const struct scene *scene, const void *holder);

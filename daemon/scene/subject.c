@@ -16,15 +16,32 @@ struct subject *subject_create(struct budget *budget, const char *key) {
 	size_t bytes = strlen(key) + 1;
 	struct subject *subject = budget_alloc(budget, sizeof *subject + bytes);
 	if (subject) {
-		subject->checksums = budget_buffer(budget);
+		subject->checksums = subject->sorted = budget_buffer(budget);
 		memcpy(subject->key, key, bytes);
 	}
 	return subject;
 }
 
+void subject_clear(struct subject *subject) {
+	buffer_finish(&subject->checksums);
+	buffer_finish(&subject->sorted);
+}
+
+bool subject_copy(struct subject *to, const struct subject *from) {
+	if (from->checksums.length) {
+		buffer_append(&to->checksums, from->checksums.data, from->checksums.length);
+		buffer_append(&to->sorted, from->sorted.data, from->sorted.length);
+	}
+	bool failed = to->checksums.failed || to->sorted.failed;
+	if (failed) {
+		subject_clear(to);
+	}
+	return !failed;
+}
+
 void subject_destroy(struct subject *subject) {
 	if (subject) {
-		buffer_finish(&subject->checksums);
+		subject_clear(subject);
 		budget_free(subject);
 	}
 }
@@ -41,23 +58,49 @@ const char *subject_next(const struct subject *subject, const char *name) {
 	return offset < checksums->length ? checksums->data + offset : NULL;
 }
 
-/* Where the field's checksum is, or NULL. */
-static char *find_sum(const struct subject *subject, const char *wanted) {
-	for (const char *name = NULL; subject && (name = subject_next(subject, name));) {
-		if (strcmp(name, wanted) == 0) {
-			return (char *)name + strlen(name) + 1;
+static char *sorted_name(const struct subject *subject, size_t position) {
+	return subject->checksums.data + ((const uint32_t *)subject->sorted.data)[position];
+}
+
+/* Where the name is among the sorted ones, or would go. */
+static size_t locate(const struct subject *subject, const char *name) {
+	size_t low = 0, high = subject->sorted.length / sizeof(uint32_t);
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		if (strcmp(sorted_name(subject, middle), name) < 0) {
+			low = middle + 1;
+		} else {
+			high = middle;
 		}
 	}
-	return NULL;
+	return low;
+}
+
+/* Where the field's checksum is, or NULL. */
+static char *find_sum(const struct subject *subject, const char *name) {
+	size_t position = subject ? locate(subject, name) : 0;
+	if (!subject || position * sizeof(uint32_t) == subject->sorted.length) {
+		return NULL;
+	}
+	char *found = sorted_name(subject, position);
+	return strcmp(found, name) == 0 ? found + strlen(name) + 1 : NULL;
 }
 
 static bool append_sum(struct subject *subject, const char *name, uint32_t sum) {
 	size_t bytes = strlen(name) + 1;
-	if (buffer_reserve(&subject->checksums, bytes + sizeof sum)) {
-		buffer_append(&subject->checksums, name, bytes);
-		buffer_append(&subject->checksums, &sum, sizeof sum);
+	uint32_t offset = (uint32_t)subject->checksums.length;
+	if (!buffer_reserve(&subject->checksums, bytes + sizeof sum) ||
+	    !buffer_reserve(&subject->sorted, sizeof offset)) {
+		return false;
 	}
-	return !subject->checksums.failed;
+	size_t before = locate(subject, name) * sizeof offset;
+	char *place = subject->sorted.data + before;
+	memmove(place + sizeof offset, place, subject->sorted.length - before);
+	memcpy(place, &offset, sizeof offset);
+	subject->sorted.length += sizeof offset;
+	buffer_append(&subject->checksums, name, bytes);
+	buffer_append(&subject->checksums, &sum, sizeof sum);
+	return true;
 }
 
 /* A variant of FNV-1a, which saved state depends on. */

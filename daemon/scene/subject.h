@@ -20,6 +20,7 @@
 
 struct subject {
 	struct buffer checksums; /* Names, each followed by its NUL and a uint32_t. */
+	struct buffer sorted;    /* The offsets of those names, as uint32_t, in their order. */
 	char key[];              /* Its kind, and after a space any name, as in "object cpu". */
 };
 
@@ -31,6 +32,12 @@ struct subject *subject_create(struct budget *budget, const char *key);
 
 /* Takes NULL. */
 void subject_destroy(struct subject *subject);
+
+/* Makes it say nothing. */
+void subject_clear(struct subject *subject);
+
+/* `to` must say nothing yet. False when out of memory. */
+bool subject_copy(struct subject *to, const struct subject *from);
 
 /* What follows the kind in its key, which may be empty. NULL if it is of another kind. */
 const char *subject_name(const struct subject *subject, const char *kind);

@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 
 import pytest
 from PIL import Image
@@ -319,6 +320,15 @@ def test_a_holder_that_goes_is_missed(boot, restarts):
     assert stored(daemon, "fed")["value"] == 5 and not problems(boot())
 
 
+def test_what_is_only_spared_stays_stale_until_it_is_declared(boot):
+    declare(boot(), stat("host/a", source="x", value=1), stay=True)
+    daemon = boot()
+    declare(daemon, spare=["host/"], stay=True)
+    assert daemon.ok("get", id="host/a")["stale"] and not problems(daemon)
+    declare(daemon, stat("host/a", source="x", value=1), stay=True)
+    assert not daemon.ok("get", id="host/a")["stale"]
+
+
 def test_a_holder_of_nothing_live_is_not_missed(daemon):
     holder = daemon.connect()
     declare(holder, stat("typed", value=1), stay=True)
@@ -345,6 +355,36 @@ def test_an_unchanged_declaration_draws_and_saves_nothing(boot):
     declare(daemon, *screen, stay=True)
     daemon.advance(3600)
     assert daemon.stats()["frames"] == frames and daemon.ok("info")["save"]["age"] == 3600
+
+
+def random_screen(rng):
+    """Groups that nest, named or declared, and objects of two ops with changing fields."""
+    groups = rng.sample("pqrs", 4)
+
+    def some(**choices):
+        return {name: rng.choice(values) for name, values in choices.items() if rng.random() < 0.6}
+    commands = [group(name, **some(label=["x", "y"], group=groups[:place] or [None]))
+                for place, name in enumerate(groups) if rng.random() < 0.5]
+    for name in rng.sample("abcde", rng.randint(0, 5)):
+        parts = {key: {"warn": 1, **some(crit=[2, 3], unit=["W"])}
+                 for key in sorted(rng.sample(["k", "k.bar", "m"], 2))}
+        own = rng.choice([{"op": "table", **some(column=[parts], rows=[[["a"]], [["b"]]])},
+                          {"op": "log", **some(values=[["a"], ["b", "c"]], history=[5, 9])}])
+        commands.append({"id": name, **own, **some(group=groups, page="12", label="xy")})
+    rng.shuffle(commands)
+    return commands
+
+
+def test_any_edit_gives_what_a_first_declaration_would(start):
+    def state(daemon):
+        return sorted(json.dumps(command, sort_keys=True) for command in daemon.scene())
+    rng, edited, fresh = random.Random(22), start(), start()
+    for _ in range(150):
+        commands = random_screen(rng)
+        fresh.batch([{"op": "remove", "owner": A}, {"op": "clear"}])
+        for daemon in edited, fresh:
+            declare(daemon, *commands)
+        assert state(edited) == state(fresh), commands
 
 
 def test_objects_that_only_have_the_owner_are_adopted(daemon):

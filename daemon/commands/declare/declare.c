@@ -18,6 +18,7 @@ static enum progress read_commands(struct plan *plan) {
 			return PROGRESS_MORE;
 		}
 	}
+	plan_find_spared(plan);
 	plan_find_earlier(plan);
 	return PROGRESS_DONE;
 }
@@ -33,7 +34,7 @@ static enum progress each_entry(struct plan *plan, size_t rounds, visit_function
 		enum progress progress = entry->refused || !commands
 		                             ? PROGRESS_DONE
 		                             : visit(plan, entry, plan->position / count);
-		if (progress == PROGRESS_WAIT) {
+		if (progress == PROGRESS_WAIT || progress == PROGRESS_MORE) {
 			return progress;
 		}
 		if (progress == PROGRESS_FAILED) {
@@ -113,7 +114,7 @@ static enum progress finish(struct plan *plan) {
 	/* What could not be applied, as for want of memory, counts as a change the next time. */
 	plan_for_each(entry, plan) {
 		if (entry->refused) {
-			buffer_truncate(&entry->subject->checksums, 0);
+			subject_clear(entry->subject);
 		}
 	}
 	structure_order_groups(plan);

@@ -1,5 +1,6 @@
 #include "commands/declare/difference.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "model/node.h"
@@ -64,38 +65,47 @@ static bool put_field_reset(struct buffer *out, const struct difference *differe
 	return field && has_left;
 }
 
+/* Whether a name is that of a field of the part whose FIELD.KEY. are the first bytes of `other`. */
+static bool is_of_part(const char *name, const char *other, size_t bytes) {
+	return name && strncmp(name, other, bytes) == 0 && !strchr(name + bytes, '.');
+}
+
 /* A key may hold dots, and the names of fields have none. */
 static bool put_part_reset(struct buffer *out, const struct difference *difference,
-                           const char *name) {
-	const char *first_dot = strchr(name, '.'), *last_dot = strrchr(name, '.');
-	char outer_name[32] = "";
-	memcpy(outer_name, name, MIN((size_t)(first_dot - name), sizeof outer_name - 1));
+                           const char **name) {
+	const char *first = *name, *key = strchr(first, '.') + 1, *key_end = strrchr(first, '.');
+	char outer_name[32];
+	snprintf(outer_name, sizeof outer_name, "%.*s", (int)(key - 1 - first), first);
 	enum field_id outer = find_field(difference->op, outer_name);
-	if (fields[outer].type != TYPE_PARTS || first_dot == last_dot) {
+	if (fields[outer].type != TYPE_PARTS || key_end < key) {
 		return false;
 	}
-	enum field_id inner = find_field(fields[outer].part, last_dot + 1);
-	if (inner) {
-		size_t command = value_open_record(out, difference->op, FIELD_NONE);
-		size_t parts = value_open(out, VALUE_LIST, outer);
-		value_put_data(out, VALUE_TEXT, outer, first_dot + 1, last_dot - first_dot - 1);
-		size_t part = value_open_record(out, fields[outer].part, outer);
-		value_put_empty(out, VALUE_DEFAULT, inner);
-		value_close(out, part);
-		value_close(out, parts);
-		value_close(out, command);
+	size_t command = value_open_record(out, difference->op, FIELD_NONE);
+	size_t parts = value_open(out, VALUE_LIST, outer);
+	value_put_data(out, VALUE_TEXT, outer, key, key_end - key);
+	size_t part = value_open_record(out, fields[outer].part, outer), bytes = key_end + 1 - first;
+	for (const char *next = first; is_of_part(next, first, bytes);
+	     next = subject_next(difference->old, next)) {
+		enum field_id inner = find_field(fields[outer].part, next + bytes);
+		if (inner && !subject_has(difference->new, next)) {
+			value_put_empty(out, VALUE_DEFAULT, inner);
+		}
+		*name = next;
 	}
-	return inner;
+	value_close(out, part);
+	value_close(out, parts);
+	value_close(out, command);
+	return true;
 }
 
 bool difference_put_reset(struct buffer *out, const struct difference *difference,
-                          const char *name) {
-	if (!has_changed(difference, name)) {
+                          const char **name) {
+	if (!has_changed(difference, *name)) {
 		return false;
 	}
-	return strchr(name, '.')
-	           ? !subject_has(difference->new, name) && put_part_reset(out, difference, name)
-	           : put_field_reset(out, difference, name);
+	return strchr(*name, '.')
+	           ? !subject_has(difference->new, *name) && put_part_reset(out, difference, name)
+	           : put_field_reset(out, difference, *name);
 }
 
 static void put_changed_parts(struct buffer *out, const struct difference *difference,

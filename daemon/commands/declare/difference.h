@@ -20,10 +20,11 @@ bool difference_has_history(const struct difference *difference);
 
 /*
  * Appends a command that resets the field of this name, if it has left. False, with nothing
- * appended, if it has not. `name` is one of the old subject's.
+ * appended, if it has not. `*name` is one of the old subject's. The fields of one keyed part are
+ * reset together, and then `*name` moves on to the last of them.
  */
 bool difference_put_reset(struct buffer *out, const struct difference *difference,
-                          const char *name);
+                          const char **name);
 
 /*
  * Appends one of the declared commands, with only the fields that have changed and those that say

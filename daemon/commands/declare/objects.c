@@ -2,15 +2,9 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "commands/declare/plan.h"
 #include "scene/update.h"
-
-/* The changes to one object. They are worked out anew for each use, as they may be large. */
-struct edit {
-	struct difference difference;
-	struct buffer base; /* The record that the object will have. */
-	bool drops_data;
-};
 
 static void merge_into_base(struct edit *edit, struct buffer *command) {
 	struct buffer merged = budget_buffer(edit->difference.budget);
@@ -28,9 +22,19 @@ static void merge_resets(struct edit *edit) {
 	const struct subject *old = edit->difference.old;
 	for (const char *name = NULL; old && (name = subject_next(old, name));) {
 		buffer_truncate(&reset, 0);
-		if (difference_put_reset(&reset, &edit->difference, name)) {
+		if (difference_put_reset(&reset, &edit->difference, &name)) {
 			merge_into_base(edit, &reset);
 		}
+	}
+	enum field_id parts = op_parts_field(&ops[edit->difference.op]);
+	const struct value *keys =
+		parts && edit->base.length ? record_find(record_in(&edit->base), parts) : NULL;
+	if (keys && !keys->count) {
+		buffer_truncate(&reset, 0);
+		size_t offset = value_open_record(&reset, edit->difference.op, FIELD_NONE);
+		value_put_empty(&reset, VALUE_DEFAULT, parts);
+		value_close(&reset, offset);
+		merge_into_base(edit, &reset);
 	}
 	buffer_finish(&reset);
 }
@@ -146,11 +150,13 @@ static enum progress run_command(struct plan *plan, struct entry *entry, const s
 }
 
 static enum progress run_commands(struct plan *plan, struct entry *entry, bool trying) {
-	struct edit edit;
-	edit_init(&edit, plan, entry);
+	struct edit *edit = &plan->edit;
+	if (!edit->base.length) {
+		edit_init(edit, plan, entry);
+	}
 	enum progress progress = PROGRESS_DONE;
 	while (progress == PROGRESS_DONE && plan->command < entry_command_count(entry)) {
-		progress = run_command(plan, entry, &edit, trying);
+		progress = run_command(plan, entry, edit, trying);
 		if (progress == PROGRESS_DONE) {
 			plan_note_warning(plan, entry_command(entry, plan->command++).index);
 		}
@@ -158,12 +164,18 @@ static enum progress run_commands(struct plan *plan, struct entry *entry, bool t
 			image_unref(entry->image);
 			entry->image = NULL;
 		}
+		if (progress == PROGRESS_DONE && plan->command < entry_command_count(entry) &&
+		    clock_now() > plan->call->deadline) {
+			progress = PROGRESS_MORE;
+		}
 	}
 	if (progress == PROGRESS_DONE && trying && !tree_find(&plan->scene->tree, entry->name)) {
-		plan->more_bytes += edit.base.capacity + sizeof(struct node) +
+		plan->more_bytes += edit->base.capacity + sizeof(struct node) +
 		                    plan->scene->view_count * sizeof(struct view_node);
 	}
-	buffer_finish(&edit.base);
+	if (progress == PROGRESS_DONE || progress == PROGRESS_FAILED) {
+		buffer_finish(&edit->base);
+	}
 	return progress;
 }
 

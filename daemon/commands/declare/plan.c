@@ -37,6 +37,8 @@ void plan_destroy(struct plan *plan) {
 	index_finish(&plan->by_key);
 	buffer_finish(&plan->entries);
 	index_finish(&plan->earlier);
+	index_finish(&plan->spared);
+	buffer_finish(&plan->edit.base);
 	named_images_finish(&plan->images);
 	declaration_destroy(plan->declaration);
 	budget_free(plan);
@@ -242,14 +244,26 @@ void plan_find_earlier(struct plan *plan) {
 	}
 }
 
+void plan_find_spared(struct plan *plan) {
+	value_for_each(item, record_get(plan->declare, F_SPARE)) {
+		const char *id = value_text(item);
+		if (!index_find(&plan->spared, id) && !index_add(&plan->spared, plan->budget, id, plan)) {
+			error_no_memory(&plan->call->error);
+			plan_refuse(plan, NULL, NO_INDEX);
+			return;
+		}
+	}
+}
+
 bool plan_spares(const struct plan *plan, const char *id) {
-	value_for_each(spared, record_get(plan->declare, F_SPARE)) {
-		bool is_prefix = value_text(spared)[spared->length - 1] == '/';
-		if (strncmp(id, value_text(spared), spared->length + !is_prefix) == 0) {
+	for (const char *slash = id; plan->spared.count && (slash = strchr(slash, '/')); slash++) {
+		char prefix[SUBJECT_KEY_BYTES];
+		snprintf(prefix, sizeof prefix, "%.*s", (int)(slash + 1 - id), id);
+		if (index_find(&plan->spared, prefix)) {
 			return true;
 		}
 	}
-	return false;
+	return index_find(&plan->spared, id);
 }
 
 bool plan_others_declare(const struct plan *plan, const char *key, const char *field) {
@@ -279,8 +293,8 @@ static void carry_over(struct plan *plan, const struct declaration *earlier) {
 			continue;
 		}
 		struct subject *copy = declaration_subject(plan->declaration, plan->budget, old->key);
-		if (copy && old->checksums.length) {
-			buffer_append(&copy->checksums, old->checksums.data, old->checksums.length);
+		if (copy) {
+			subject_copy(copy, old);
 		}
 	}
 }
@@ -293,6 +307,17 @@ static bool saves_alike(const struct declaration *a, const struct declaration *b
 		        subjects_equal(a->subjects.entries[i].item, b->subjects.entries[i].item);
 	}
 	return alike;
+}
+
+/* What is only spared has no data yet, and so stays stale. */
+static void end_neglect(struct plan *plan) {
+	plan_for_each(entry, plan) {
+		struct node *node = entry->is_object ? tree_find(&plan->scene->tree, entry->name) : NULL;
+		if (node && node->unfed) {
+			node->unfed = false;
+			scene_review_age(plan->scene, node);
+		}
+	}
 }
 
 void plan_commit(struct plan *plan) {
@@ -312,6 +337,7 @@ void plan_commit(struct plan *plan) {
 		declaration_destroy(earlier);
 	}
 	index_finish(&plan->earlier);
+	end_neglect(plan);
 	if (is_kept && index_add(&scene->declarations, plan->budget, new->owner, new)) {
 		plan->declaration = NULL;
 	} else if (!scene->declarations.count) {

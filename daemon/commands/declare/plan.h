@@ -38,6 +38,14 @@ struct entry {
 	struct image *image;
 };
 
+/* The changes to one object. They may be large, so they are worked out once to try, once to apply.
+ */
+struct edit {
+	struct difference difference;
+	struct buffer base; /* The record that the object will have. */
+	bool drops_data;
+};
+
 struct plan {
 	struct call *call;
 	struct scene *scene;
@@ -48,6 +56,7 @@ struct plan {
 	struct index by_key;             /* Of struct entry. */
 	struct buffer entries;           /* Pointers to the same, in the order of the commands. */
 	struct index earlier; /* The declarations that it replaces: its owner's, and any taken over. */
+	struct index spared;  /* The items of `spare`. */
 	struct named_images images; /* What its `load` commands bring, while objects are tried out. */
 	uint64_t last_serial;       /* The tree's, before anything is applied. */
 	double more_screenfuls;
@@ -59,6 +68,7 @@ struct plan {
 	int step;
 	size_t position, command;
 	const struct value *unread;
+	struct edit edit; /* Of the object in hand, or with an empty base, of none. */
 };
 
 #define plan_for_each(item, plan)                                                          \
@@ -99,6 +109,8 @@ void plan_note_warning(struct plan *plan, size_t index);
 
 /* Sorts a command in. A fault is reported. */
 void plan_add(struct plan *plan, struct declared_command command);
+
+void plan_find_spared(struct plan *plan);
 
 /* Finds the earlier declarations, and what they said of each entry. Conflicts are reported. */
 void plan_find_earlier(struct plan *plan);

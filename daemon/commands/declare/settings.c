@@ -84,7 +84,7 @@ static bool run_resets(struct plan *plan, const struct difference *difference, c
 	for (const char *field = NULL; done && old && (field = subject_next(old, field));) {
 		done = strcmp(field, fields[F_SCREEN].name) == 0 ||
 		       plan_others_declare(plan, old->key, field) ||
-		       !difference_put_reset(&command, difference, field) || run(plan, &command, name);
+		       !difference_put_reset(&command, difference, &field) || run(plan, &command, name);
 	}
 	plan->call->warning.code = ERROR_NONE;
 	buffer_finish(&command);

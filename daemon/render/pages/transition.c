@@ -9,6 +9,8 @@
 #define TRANSITION_SECONDS 0.6
 /* The old page stays for this long at most, while the images of the new one are decoded. */
 #define LONGEST_WAIT_SECONDS 2
+/* The old page is composed in one go, so with more work than this, clients would have to wait. */
+#define MOST_SCREENFULS 100
 
 static void free_pictures(struct page_transition *transition) {
 	budget_free(transition->before.pixels);
@@ -72,14 +74,19 @@ static void begin(struct page_transition *transition, struct view *view, double 
 	transition->progress = 0;
 }
 
+/* A page whose objects were removed is no longer there to be pictured. A dialog must not move. */
+static bool can_begin(const struct page_transition *transition, const struct view *view) {
+	const struct tree *tree = view->tree;
+	bool has_old =
+		*transition->page ? tree_has_page(tree, transition->page) : view->stack_count > 0;
+	return transition->kind && transition->has_shown && !transition->too_slow && has_old &&
+	       tree->screenfuls <= MOST_SCREENFULS && list_empty(&tree->overlays.children);
+}
+
 void page_transition_prepare(struct view *view, double now) {
 	struct page_transition *transition = &view->pages.transition;
 	const char *page = pages_current(&view->pages, view->tree) ?: "";
-	/* A page whose objects were removed is no longer there to be pictured. */
-	bool has_old =
-		*transition->page ? tree_has_page(view->tree, transition->page) : view->stack_count > 0;
-	if (strcmp(page, transition->page) != 0 && transition->kind && transition->has_shown &&
-	    has_old && !transition->too_slow && list_empty(&view->tree->overlays.children)) {
+	if (strcmp(page, transition->page) != 0 && can_begin(transition, view)) {
 		begin(transition, view, now);
 	}
 	snprintf(transition->page, sizeof transition->page, "%s", page);
