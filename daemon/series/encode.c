@@ -74,12 +74,8 @@ static void encode_value(struct buffer *out, const struct series *series, const 
 
 static void encode_sample(struct buffer *out, const struct series *series, size_t index,
                           const struct notation *notation) {
-	const struct sample *sample = samples_at(&series->samples, index);
-	encode_value(out, series,
-	             &(struct span){.mean = sample->value,
-	                            .is_percent = sample->is_percent,
-	                            .is_text = sample->is_text},
-	             notation);
+	struct span span = series_sample(series, index);
+	encode_value(out, series, &span, notation);
 }
 
 static void encode_times(struct buffer *out, const struct samples *samples) {

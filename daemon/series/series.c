@@ -166,6 +166,14 @@ void series_collect_texts(struct series *series) {
 	series->texts_used_bytes = copies.length;
 }
 
+struct span series_sample(const struct series *series, size_t index) {
+	const struct sample *sample = samples_at(&series->samples, index);
+	struct span span = span_of_value(samples_time(&series->samples, index), sample->value, 0);
+	span.is_percent = sample->is_percent;
+	span.is_text = sample->is_text;
+	return span;
+}
+
 const struct value *series_value(const struct series *series, const struct span *span,
                                  struct value *scratch) {
 	if (span->is_text) {

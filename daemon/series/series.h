@@ -64,6 +64,9 @@ double series_keep_text(struct series *series, const struct value *text);
 /* Frees the texts that no sample refers to, if they may have grown many. */
 void series_collect_texts(struct series *series);
 
+/* One sample as a span of no weight. */
+struct span series_sample(const struct series *series, size_t index);
+
 /* A span's value as a client gave it. A number is written into `scratch`. */
 const struct value *series_value(const struct series *series, const struct span *span,
                                  struct value *scratch);

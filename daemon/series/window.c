@@ -134,11 +134,6 @@ struct span window_present(struct window *window, const struct series *series) {
 		return span_of_value(window->wall, NAN, 0);
 	}
 	window->changes_in = fmin(window->changes_in, expiry - window->wall);
-	const struct sample *sample = samples_at(samples, count - 1);
-	struct span span =
-		span_of_value(samples_time(samples, count - 1),
-	                  store->counters ? samples_rate(samples, count - 1) : sample->value, 0);
-	span.is_percent = sample->is_percent;
-	span.is_text = sample->is_text;
-	return span;
+	struct span span = series_sample(series, count - 1);
+	return store->counters ? span_of_value(span.time, samples_rate(samples, count - 1), 0) : span;
 }

@@ -90,22 +90,38 @@ FIELD(F_CELL_UNIT, "cell_unit", "The unit of the cells; unit is that of the rows
 FIELD(F_SORT, "sort", "The largest first, by name, or as given", ONE_OF("value", "name", "none"),
       KEYWORD(SORT_VALUE))
 
-#define NAMED_SERIES F_STATES, F_STATE_NAME, F_DATASETS, F_MORE_DATASETS, F_SET, F_OVERRIDE
+#define SEVERAL_VALUES F_STATES, F_DATASETS, F_MORE_DATASETS, F_SET, F_OVERRIDE
+#define NAMED_SERIES F_STATE_NAME, SEVERAL_VALUES
 #define HISTORIES \
 	F_SAMPLES, F_SERIES, F_TIMES, F_TIMED, NAMED_SERIES, F_KEEP_BEFORE, F_WINDOW, F_INTERVAL
 
 NODE(OP_BAR, bar, "A level, as a bar", "bar disk 93% warn=80 crit=90", WIDGET,
-     .required = FIELDS(F_ID), .optional = FIELDS(F_LEVEL, VALUES, F_RATE, F_RECENT),
-     .payload = F_LEVEL)
+     .required = FIELDS(F_ID),
+     .optional = FIELDS(F_LEVEL, VALUES, F_RATE, F_RECENT, SEVERAL_VALUES), .payload = F_LEVEL)
 NODE(OP_GAUGE, gauge, "A level, as a dial", "gauge cpu 42 label=CPU unit=% warn=70 crit=90", WIDGET,
-     .required = FIELDS(F_ID), .optional = FIELDS(F_LEVEL, VALUES, F_RATE, F_RECENT),
-     .payload = F_LEVEL)
+     .required = FIELDS(F_ID),
+     .optional = FIELDS(F_LEVEL, VALUES, F_RATE, F_RECENT, SEVERAL_VALUES), .payload = F_LEVEL)
 NODE(OP_CHART, chart, "The history of one or more series",
      "chart net value='61 17' series=in,out span=2,1", WIDGET, .required = FIELDS(F_ID),
      .optional = FIELDS(F_SAMPLE, HISTORIES, F_HISTORY, F_AHEAD, F_LABELS, F_STYLE, F_STACK,
                         F_AREA_FILL, F_LINE_DASH, F_CHART_SCALE, F_LEGEND, F_SERIES_COLORS, VALUES,
                         F_RATE),
      .payload = F_SAMPLES)
+NODE(OP_TIMELINE, timeline, "The states of some names over time",
+     "timeline services name=web value=up window=24h", WIDGET, .required = FIELDS(F_ID),
+     .optional = FIELDS(F_STATE, HISTORIES, VALUES_WITHOUT_SCALE), .payload = F_STATES)
+NODE(OP_HEATMAP, heatmap, "Series as rows of shaded cells",
+     "heatmap latency value='3 8 9' series=0.1,0.5,+Inf unit=s", WIDGET, .required = FIELDS(F_ID),
+     .optional = FIELDS(F_SAMPLE, HISTORIES, F_HISTORY, F_LABELS, F_CUMULATIVE, F_CELL_UNIT, F_AS,
+                        NUMBERS, F_RATE),
+     .payload = F_SAMPLES)
+NODE(OP_BARS, bars, "A bar for each of several names",
+     "bars disks name=/srv value=93% warn=80 crit=90", WIDGET, .required = FIELDS(F_ID),
+     .optional = FIELDS(F_STATE, NAMED_SERIES, F_SORT, VALUES), .payload = F_STATES)
+NODE(OP_PIE, pie, "The shares of a whole", "pie power name=Kitchen value=620 unit=W", WIDGET,
+     .required = FIELDS(F_ID),
+     .optional = FIELDS(F_STATE, NAMED_SERIES, F_SORT, F_SERIES_COLORS, VALUES_WITHOUT_SCALE),
+     .payload = F_STATES)
 
 PART(PART_SERIES, "series", "How one series shows",
      .optional = FIELDS(F_SERIES_LABEL, F_SERIES_COLOR, F_SERIES_VISIBLE, F_STYLE, F_AREA_FILL,

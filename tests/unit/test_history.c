@@ -141,5 +141,7 @@ int main(void) {
 	test_missed_samples_leave_gaps(&budget);
 	test_failure_changes_nothing(&budget);
 	test_series_survive_each_failure(&budget, "chart");
+	test_series_survive_each_failure(&budget, "timeline");
+	test_series_survive_each_failure(&budget, "bars");
 	CHECK(budget.used_bytes == 0);
 }

@@ -1,7 +1,7 @@
 #include "nodes/widgets/bar.h"
 
+#include "nodes/widgets/levels.h"
 #include "nodes/widgets/readout.h"
-#include "nodes/widgets/recent.h"
 
 void bar_draw_level(const struct card *card, struct rect track, double share, struct paint paint) {
 	double radius = track.h < 6 ? 0 : track.h / 2;
@@ -52,37 +52,51 @@ void bar_draw_body(const struct card *card, struct reading reading) {
 	readout_draw(card, &readout);
 }
 
-static bool draw_bar(struct draw_context *context) {
+static void draw_one(struct draw_context *context, struct reading reading) {
 	struct card card;
-	struct reading reading = recent_reading(context);
 	card_init(&card, context, reading.shown.severity);
 	/* With no room for words, or a strip that has none, it is a plain progress bar. */
 	if (!context->tile && card.strip && (context->rect.h < 11 || !*card_label(&card))) {
 		draw_level(&card, context->rect, &reading);
-		return true;
+		return;
 	}
 	card_open(&card, context, reading.shown.severity);
 	bar_draw_body(&card, reading);
-	return true;
+}
+
+static const struct levels_painter painter = {draw_one};
+
+static bool draw_bar(struct draw_context *context) {
+	return levels_draw(context, &painter);
+}
+
+static bool bar_hides_parts(struct draw_context *context) {
+	return levels_hide_parts(context, &painter);
 }
 
 static struct point measure_bar(struct draw_context *context) {
+	struct point size;
+	if (levels_measure_several(context, &size)) {
+		return size;
+	}
 	struct card card;
-	struct reading reading = recent_reading(context);
+	struct reading reading = levels_reading(context);
 	card_open(&card, context, reading.shown.severity);
 	struct readout readout = readout_in_body(&card, reading);
-	struct point size = readout_measure(&card, &readout);
+	size = readout_measure(&card, &readout);
 	return card_size_around(&card, (struct point){fmax(size.x, card.unit),
 	                                              size.y + card.padding + track_height(&card)});
 }
 
 const struct node_type bar_type = {
-	.check = reading_check_level,
-	.update = recent_update,
-	.encode = recent_encode,
-	.destroy = recent_destroy,
-	.describe = recent_describe,
-	.judge = recent_judge,
+	.check = levels_check,
+	.update = levels_update,
+	.encode = levels_encode,
+	.encode_next = levels_encode_next,
+	.destroy = levels_destroy,
+	.describe = levels_describe,
+	.judge = levels_judge,
+	.hides_parts = bar_hides_parts,
 	.measure = measure_bar,
 	.draw = draw_bar,
 };

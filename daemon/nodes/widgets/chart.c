@@ -174,14 +174,9 @@ static void describe_chart(struct buffer *out, struct draw_context *context) {
 	series_views_finish(&views, context);
 }
 
-static bool update_chart(void **state, const struct node_change *change) {
-	static const struct store_kind kind = {LIMIT_SERIES, .keeps_history = true};
-	return store_update(state, change, &kind);
-}
-
 const struct node_type chart_type = {
 	.check = series_views_check,
-	.update = update_chart,
+	.update = series_views_update,
 	.encode = store_encode,
 	.encode_next = store_encode_next,
 	.destroy = store_destroy,

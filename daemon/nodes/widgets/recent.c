@@ -3,17 +3,17 @@
 #include <string.h>
 
 #include "protocol/json_writer.h"
+#include "protocol/limits.h"
 #include "render/verdict.h"
 
 static enum field_id value_field(const struct record *record) {
 	return ops[record_op(record)].payload;
 }
 
+/* There is room for it. */
 static void push(struct recent *recent, double number) {
-	if (recent->count == LIMIT_TREND) {
-		memmove(recent->numbers, recent->numbers + 1, --recent->count * sizeof(double));
-	}
-	recent->numbers[recent->count++] = isfinite(number) ? number : NAN;
+	samples_keep_last(&recent->samples, LIMIT_TREND - 1);
+	samples_append(&recent->samples, 0, false)->value = isfinite(number) ? number : NAN;
 }
 
 /* Returns whether the numbers so far were dropped. */
@@ -24,7 +24,9 @@ static bool set_meaning(struct recent *recent, const struct format *format) {
 	    recent->bare_size == format->bare_size && strcmp(recent->unit, unit) == 0) {
 		return false;
 	}
-	*recent = (struct recent){are_rates, format->as, .bare_size = format->bare_size};
+	*recent = (struct recent){are_rates, format->as, .bare_size = format->bare_size,
+	                          .samples = recent->samples};
+	recent->samples.count = 0;
 	memcpy(recent->unit, unit, strlen(unit) + 1);
 	return true;
 }
@@ -35,7 +37,7 @@ static bool set_meaning(struct recent *recent, const struct format *format) {
  */
 static void replace(struct recent *recent, const struct format *format, const struct value *list) {
 	recent->counter = (struct counter){0};
-	recent->count = 0;
+	recent->samples.count = 0;
 	value_for_each(item, list) {
 		push(recent, item->kind == VALUE_NUMBER ? item->number : format_read(format, item));
 	}
@@ -44,14 +46,16 @@ static void replace(struct recent *recent, const struct format *format, const st
 bool recent_update(void **state, const struct node_change *change) {
 	const struct record *record = change->record, *update = change->update;
 	if (!record_boolean(record, F_RATE) && !record_boolean(record, F_TREND)) {
-		budget_free(*state);
+		recent_destroy(*state);
 		*state = NULL;
 		return true;
 	}
-	if (!*state && !(*state = budget_calloc(change->budget, 1, sizeof(struct recent)))) {
+	struct recent *recent = *state ? *state : budget_calloc(change->budget, 1, sizeof *recent);
+	if (!recent || !samples_reserve(&recent->samples, change->budget, LIMIT_TREND)) {
+		recent_destroy(*state ? NULL : recent);
 		return error_no_memory(change->error);
 	}
-	struct recent *recent = *state;
+	*state = recent;
 	struct format format;
 	format_init(&format, record, NULL, change->wall);
 	bool emptied = set_meaning(recent, &format);
@@ -71,14 +75,18 @@ bool recent_update(void **state, const struct node_change *change) {
 void recent_encode(struct buffer *out, const void *state, double now, double wall) {
 	const struct recent *recent = state;
 	json_open(out, "recent", '[');
-	for (size_t i = 0; i < recent->count; i++) {
-		json_put_number(out, NULL, recent->numbers[i]);
+	for (size_t i = 0; i < recent->samples.count; i++) {
+		json_put_number(out, NULL, samples_at(&recent->samples, i)->value);
 	}
 	json_close(out, ']');
 }
 
 void recent_destroy(void *state) {
-	budget_free(state);
+	struct recent *recent = state;
+	if (recent) {
+		samples_finish(&recent->samples);
+		budget_free(recent);
+	}
 }
 
 struct reading recent_reading(struct draw_context *context) {
@@ -87,7 +95,8 @@ struct reading recent_reading(struct draw_context *context) {
 		return reading_of_field(context, value_field(context->record));
 	}
 	struct format format = reading_format(context);
-	return reading_of_number(&format, recent->count ? recent->numbers[recent->count - 1] : NAN);
+	size_t count = recent->samples.count;
+	return reading_of_number(&format, count ? samples_at(&recent->samples, count - 1)->value : NAN);
 }
 
 void recent_judge(struct verdict *verdict, struct draw_context *context) {

@@ -4,7 +4,7 @@
 
 #include "format/rate.h"
 #include "nodes/widgets/reading.h"
-#include "protocol/limits.h"
+#include "series/samples.h"
 
 struct recent {
 	/* What the numbers mean. When an update changes one of these, they are dropped. */
@@ -14,8 +14,8 @@ struct recent {
 	double bare_size;
 
 	struct counter counter;
-	size_t count;
-	double numbers[LIMIT_TREND]; /* The oldest is first, and a missing one is NAN. */
+	struct samples
+		samples; /* The last LIMIT_TREND. Only their order counts, so they have no times. */
 };
 
 /* A node type's hooks. The state is a struct recent, or NULL if it needs none. */

@@ -5,7 +5,7 @@
 
 struct trend {
 	const struct card *card;
-	const struct recent *recent;
+	const struct samples *samples;
 	struct rect area;  /* Its lower corners are the plate's. */
 	double radius;     /* Of those corners. */
 	double line_depth; /* How far the lowest value is below the area's top. */
@@ -14,18 +14,18 @@ struct trend {
 
 static void find_range(struct trend *trend, const struct format *format) {
 	double low = NAN, high = NAN;
-	for (size_t i = 0; i < trend->recent->count; i++) {
-		low = fmin(low, trend->recent->numbers[i]);
-		high = fmax(high, trend->recent->numbers[i]);
+	for (size_t i = 0; i < trend->samples->count; i++) {
+		low = fmin(low, samples_at(trend->samples, i)->value);
+		high = fmax(high, samples_at(trend->samples, i)->value);
 	}
 	trend->low = isnan(format->min) ? low : format->min;
 	trend->high = isnan(format->max) ? high : format->max;
 }
 
 static struct point point_at(const struct trend *trend, size_t index) {
-	double number = trend->recent->numbers[index];
+	double number = samples_at(trend->samples, index)->value;
 	double share = trend->low < trend->high ? format_share(number, trend->low, trend->high) : 0.5;
-	double along = (double)index / (double)(trend->recent->count - 1);
+	double along = (double)index / (double)(trend->samples->count - 1);
 	return (struct point){trend->area.x + along * trend->area.w,
 	                      trend->area.y + (1 - share) * trend->line_depth};
 }
@@ -53,9 +53,9 @@ static void close_area(struct path *path, const struct trend *trend, double left
 
 /* A missing value breaks the line. */
 static void add_runs(struct path *path, const struct trend *trend, bool closed) {
-	const struct recent *recent = trend->recent;
-	for (size_t first = 0, end = 0; first < recent->count; first = ++end) {
-		for (; end < recent->count && !isnan(recent->numbers[end]); end++) {
+	const struct samples *samples = trend->samples;
+	for (size_t first = 0, end = 0; first < samples->count; first = ++end) {
+		for (; end < samples->count && !isnan(samples_at(samples, end)->value); end++) {
 			(end == first ? path_move_to : path_line_to)(path, point_at(trend, end));
 		}
 		if (closed && end > first + 1) {
@@ -71,10 +71,10 @@ void trend_draw(const struct card *card, const struct recent *recent, const stru
 	double thickness = filled ? fmax(1, card->font_size / 12) : ceil(card->font_size / 16);
 	area.h -= top + thickness - area.y;
 	area.y = top + thickness;
-	if (recent->count < 2 || area.h < MIN_HEIGHT) {
+	if (recent->samples.count < 2 || area.h < MIN_HEIGHT) {
 		return;
 	}
-	struct trend trend = {card, recent, area};
+	struct trend trend = {card, &recent->samples, area};
 	trend.radius = card->plated && filled ? fmin(card->radius, fmin(area.w, area.h) / 2) : 0;
 	trend.line_depth = filled ? fmin(0.68 * area.h, area.h - trend.radius) : area.h - thickness;
 	find_range(&trend, &reading->format);

@@ -43,7 +43,8 @@ static struct rect part_between(const struct bar *bar, double from, double to) {
 static void draw_solid(const struct bar *bar, struct rect rect, double radius) {
 	const struct card *card = bar->plot->card;
 	if (card->colors.mono) {
-		hatch_fill(card, rect, radius, bar->series->view->is_named ? bar->series->view->color : 1);
+		hatch_fill(card, rect, radius,
+		           bar->series->view->is_named ? bar->series->view->color : HATCH_EMPTY);
 	} else {
 		card_fill(card, rect, radius, bar->paint);
 	}

@@ -1,10 +1,18 @@
 #pragma once
 
-/* Patterns that tell areas apart on a screen that has no colours. Pattern 0 is solid. */
+/* Patterns that tell areas apart on a screen that has no colours. */
 
 #include "nodes/card.h"
 
 #define HATCH_STOPS 4
+
+/* Any other number is a pattern too. */
+enum {
+	HATCH_SOLID,
+	HATCH_EMPTY,
+	HATCH_SLANTED,
+	HATCH_UPRIGHT = 5,
+};
 
 /* The result points into `stops`. */
 struct paint hatch_paint(const struct card *card, int pattern,

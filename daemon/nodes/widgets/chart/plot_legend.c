@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "format/translation.h"
+#include "nodes/widgets/chart/hatch.h"
 #include "nodes/widgets/chart/legend.h"
 #include "nodes/widgets/chart/lines.h"
 #include "nodes/widgets/readout.h"
@@ -73,7 +74,7 @@ static void write_figure(const struct placing *placing, const struct plot_series
 static void set_key(struct legend_row *row, const struct plot *plot,
                     const struct plot_series *series) {
 	row->paint = plot_paint(plot, series);
-	row->hatch = series->view->is_named ? series->view->color : 1;
+	row->hatch = series->view->is_named ? series->view->color : HATCH_EMPTY;
 	if (series->style != CHART_BARS) {
 		row->stroke = lines_stroke(plot, series, row->dashes);
 	}

@@ -87,6 +87,14 @@ void series_view_show(const struct series_views *views, const struct series_view
 	}
 }
 
+struct reading series_view_reading(const struct series_views *views,
+                                   const struct series_view *view) {
+	const struct value *value = series_value(view->series, &view->present, &(struct value){0});
+	struct reading reading = {format_for_value(&view->format, value)};
+	series_view_show(views, view, &reading.shown);
+	return reading;
+}
+
 void series_view_show_figure(const struct series_view *view, double number, struct shown *shown) {
 	const struct format *format = &view->format;
 	if (format->decimals < 0 && format->as == AS_NUMBER && !format->si && isnormal(number)) {
@@ -187,7 +195,17 @@ void series_views_judge_content(struct verdict *verdict, const struct series_vie
 			return;
 		}
 	}
-	verdict->content = store->has_data ? CONTENT_EMPTY : CONTENT_ABSENT;
+	verdict->content = !store->has_data                              ? CONTENT_ABSENT
+	                   : store->count && store->series[0]->is_column ? CONTENT_MISSING
+	                                                                 : CONTENT_EMPTY;
+}
+
+void series_views_judge(struct verdict *verdict, const struct series_views *views) {
+	for (size_t i = 0; i < views->count; i++) {
+		series_view_judge(verdict, views, &views->items[i]);
+	}
+	verdict->severity = MAX(verdict->severity, series_views_worst(views));
+	series_views_judge_content(verdict, views);
 }
 
 void series_views_describe(struct buffer *out, const struct series_views *views) {
@@ -206,6 +224,11 @@ void series_views_describe(struct buffer *out, const struct series_views *views)
 		json_close(out, '}');
 	}
 	json_close(out, ']');
+}
+
+bool series_views_update(void **state, const struct node_change *change) {
+	static const struct store_kind kind = {LIMIT_SERIES, .keeps_history = true};
+	return store_update(state, change, &kind);
 }
 
 bool series_views_check(const struct node_change *change) {

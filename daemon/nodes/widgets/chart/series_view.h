@@ -3,6 +3,7 @@
 /* What the widgets that have series share: each series as it shows, and their hooks. */
 
 #include "nodes/widgets/reading.h"
+#include "render/verdict.h"
 #include "series/settings.h"
 #include "series/walk.h"
 
@@ -50,6 +51,9 @@ void series_view_show_span(const struct series_views *views, const struct series
 void series_view_show(const struct series_views *views, const struct series_view *view,
                       struct shown *shown);
 
+struct reading series_view_reading(const struct series_views *views,
+                                   const struct series_view *view);
+
 /* A number that was worked out, such as a mean, with no more digits than a reader wants. */
 void series_view_show_figure(const struct series_view *view, double number, struct shown *shown);
 
@@ -75,8 +79,14 @@ void series_view_judge(struct verdict *verdict, const struct series_views *views
 /* For a `judge`: says so if there is no value at all, and whether data came. */
 void series_views_judge_content(struct verdict *verdict, const struct series_views *views);
 
+/* Both of those, for all its series. */
+void series_views_judge(struct verdict *verdict, const struct series_views *views);
+
 /* For a `describe`: writes `figures`, which has the numbers of each series. */
 void series_views_describe(struct buffer *out, const struct series_views *views);
+
+/* An `update` that keeps a history of numbers. */
+bool series_views_update(void **state, const struct node_change *change);
 
 /* A `check` for them all. */
 bool series_views_check(const struct node_change *change);
