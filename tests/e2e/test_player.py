@@ -134,7 +134,7 @@ def test_a_stream_that_drops_turns_stale_and_returns(daemon):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_camera_behind_nat_shows_and_is_hung_up_on(daemon, ending):
-    with Camera([GREEN] * 10, b"admin:it's") as camera, player(
+    with Camera([GREEN] * 10, login=b"admin:it's") as camera, player(
             daemon, f"RTSP://admin:it's@{camera.host}/door") as playing:
         wait_for(lambda: shows(daemon, GREEN))
         playing.send_signal(ending)
@@ -159,7 +159,7 @@ def test_a_hidden_camera_is_not_decoded_and_needs_no_new_key_frame(daemon):
 
 @pytest.mark.parametrize("login", ["admin:secret", "admin:se@cret"])
 def test_a_refused_login_is_told_once_and_its_secrets_nowhere(daemon, login):
-    with Camera([RED], b"admin:other") as camera, player(
+    with Camera([RED], login=b"admin:other") as camera, player(
             daemon, f"rtsp://{login}@{camera.host}/hidden?token=private") as playing:
         seen = []
         wait_for(lambda: stored(daemon, "v"))

@@ -166,9 +166,10 @@ class Camera(Server):
     the first alone is a key frame. While `allowed` is a number, it stops after that many frames.
     """
 
-    def __init__(self, colors: Sequence[Color], login: bytes = b"", period: float = 0.02) -> None:
+    def __init__(self, colors: Sequence[Color], *words: Any, login: bytes = b"",
+                 period: float = 0.02) -> None:
         super().__init__(CameraHandler)
-        stream = clip("-", colors, "-g", len(colors), "-threads", 1, "-f", "h264")
+        stream = clip("-", colors, "-g", len(colors), "-threads", 1, *words, "-f", "h264")
         units = [unit for unit in re.split(b"\0?\0\0\1", stream) if unit]
         self.parameters = [unit for unit in units if unit[0] & 31 in (7, 8)]
         self.units = [unit for unit in units if unit[0] & 31 in (1, 5)]

@@ -75,6 +75,38 @@ def test_paper_is_mono_and_its_one_slow_modeset_stalls_nobody(rig):
     assert len(rig.traced("modeset")) == 1
 
 
+def test_paper_on_two_buffers_gets_only_what_changed(rig):
+    rig.load("cirrus")
+    rig.start("--format xrgb8888 --palette spectra6", faults="trace")
+    rig.draw()
+    rig.run("for x in 0 600; do scanout rect x=$x y=20 w=10 h=10 color=red; scanout sync; done")
+    flips = rig.traced("flip")
+    rig.run("scanout rect x=0 y=20 w=10 h=10 color=red; scanout sync")
+    assert rig.traced("flip") == flips and flips[-1] == ["600,20,610,30"]
+    rig.run("scanout screenshot panel=true /out/panel.png")
+    rig.await_picture(rig.guest.picture("panel.png"))
+
+
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_a_tap_follows_the_shifted_picture(rig, degrees):
+    """A dot is drawn on the screen, and tapped wherever the monitor shows it."""
+    rig.load("bochs")
+    rig.start(f"--rotate {degrees} --clock 2026-01-15T12:00:00Z")
+    rig.run("scanout display shift=16; scanout rect x=200 y=150 w=1 h=1 color=lime")
+    rig.listen()
+    places = set()
+    for count in 1, 2:
+        rig.run("scanout advance by=5m; scanout sync; scanout screenshot panel=true /out/panel.png")
+        picture = rig.guest.picture("panel.png")
+        eventually(lambda: np.array_equal(rig.monitor(), picture))
+        (row, column), = np.argwhere(picture.any(axis=2)).tolist()
+        places.add((row, column))
+        rig.guest.tap(column, row)
+        tap = rig.await_events(count, "tap")[-1]
+        assert (tap["x"], tap["y"]) == (200, 150)
+    assert len(places) == 2
+
+
 @pytest.fixture
 def lamps(rig):
     rig.run("""mount -t tmpfs backlight /sys/class/backlight; cd /sys/class/backlight
