@@ -8,6 +8,7 @@ import threading
 import uuid
 from pathlib import Path
 
+from support.cli import read_line
 from support.daemon import TIMEOUT, wait_for
 
 
@@ -31,7 +32,17 @@ class Run:
                **(env or {})}
         with self.log_path.open("wb") as log:
             self.process = subprocess.Popen([daemon.build / "scanout", "run", path, *options],
-                                            env=env, stdin=subprocess.DEVNULL, stderr=log)
+                                            env=env, stdin=subprocess.PIPE, stderr=log,
+                                            stdout=subprocess.PIPE, bufsize=0)
+
+    def advance(self, step):
+        """With --clock, moves run's clock on by a duration, or sets it to a time."""
+        self.process.stdin.write(f"{step}\n".encode())
+        assert read_line(self.process.stdout) == f"{step}\n", self.log()
+
+    def advance_until(self, step, condition):
+        """Moves the clock on in steps, for what waits an unknown time, such as a retry."""
+        return self.until(lambda: condition() or self.advance(step))
 
     def log(self):
         return self.log_path.read_text()
@@ -67,7 +78,31 @@ class Run:
         if self.process.returncode is None:
             self.process.terminate()
             assert self.process.wait(TIMEOUT) == 0, self.log()
+        self.process.stdin.close()
+        self.process.stdout.close()
         wait_for(lambda: not self.descendants())
+
+
+def problems(daemon):
+    return sorted(command["text"] for command in daemon.ok("dump")["commands"]
+                  if command["op"] == "problem")
+
+
+def state(daemon, name):
+    """What `get` answers for an object, or {} while there is none."""
+    return daemon.ask({"op": "get", "id": name})
+
+
+def shown(daemon, name):
+    return state(daemon, name).get("shown")
+
+
+def is_stale(daemon, name):
+    return state(daemon, name).get("stale")
+
+
+def note(daemon, name):
+    return state(daemon, name).get("object", {}).get("note")
 
 
 class Relay:

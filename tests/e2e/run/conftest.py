@@ -1,6 +1,11 @@
+import subprocess
+from pathlib import Path
+
 import pytest
 
+from support.daemon import STOPPED_CLOCK
 from support.screen_file import Run
+from support.servers import Broker, WebServer
 
 
 @pytest.fixture
@@ -22,3 +27,29 @@ def run(wall):
     yield launch
     for each in runs:
         each.stop()
+
+
+@pytest.fixture
+def driven(run):
+    """The same, with run's clock stopped until the test moves it."""
+    return lambda daemon, text, *options, **settings: run(daemon, text, *STOPPED_CLOCK, *options,
+                                                          **settings)
+
+
+@pytest.fixture
+def web():
+    with WebServer() as server:
+        yield server
+
+
+@pytest.fixture
+def broker(tmp_path_factory):
+    with Broker(tmp_path_factory.mktemp("broker")) as server:
+        yield server
+
+
+@pytest.fixture
+def hanging_lookup(tmp_path):
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", tmp_path / "lookup.so",
+                    Path(__file__).with_name("hanging_lookup.c")], check=True)
+    return tmp_path / "lookup.so"

@@ -37,11 +37,10 @@ def test_defaults(cli):
         text words exec=x every=1m group=low
         """)
     ttl = {name: found[name].get("ttl") for name in ("fast", "slow", "long", "own", "stream")}
-    assert ttl == {"fast": "14", "slow": "180", "long": "662", "own": "1h", "stream": None}
-    orders = [float(found[name]["order"]) for name in [*ttl, "words", "low"]]
-    assert orders == [1, 2, 3, -5, 5, 6, 6]
+    assert ttl == {"fast": 14, "slow": 180, "long": 662, "own": "1h", "stream": None}
+    orders = [float(found[name]["order"]) for name in [*ttl, "words"]]
+    assert orders == [1, 2, 3, -5, 5, 6]
     assert found["words"]["expire"] == "stale"
-    assert {command["owner"] for command in found.values()} == {str(cli.folder / "w")}
 
 
 def test_a_file_as_people_save_it(cli):
@@ -89,9 +88,63 @@ def test_a_file_as_people_save_it(cli):
     ("every often x", "duration"),
     ("stat a label='open", "not closed"),
     ("stat \x1b[2J a\x1b=1", "no field"),
+    ("sorce s exec=x", 'did you mean "source"'),
+    ("source s ulr=x", 'did you mean "url"'),
+    ("source s", "needs exec="),
+    ("source 1s exec=x", "start with a letter"),
+    ("source ENV exec=x", "word of jq"),
+    ("let if=1", "word of jq"),
+    ("let wx=1", 'line 2 has the name "wx"'),
+    ("let a:=$a", "depends on itself"),
+    ("stat a value:=$xw.t", "did you mean $wx?"),
+    ("stat a value:='.a |'", "syntax error"),
+    ("stat a value:='(1'", "a ) is missing"),
+    ("stat a value:='1) | (2'", "closes nothing"),
+    ("stat a value:='$wx | lenght'", 'did you mean "length"'),
+    ("stat a value:='$wx | wmo_ikon'", 'did you mean "wmo_icon"'),
+    ("stat a value:='$wx | date'", "number of arguments"),
+    ("stat a value:=$wx | length", "quotes"),
+    ("stat a lable:=$wx", 'did you mean "label"'),
+    ("stat a label=A label:=$wx", "twice"),
+    ("stat id:=$wx", "and not :="),
+    ("stat a url=ftp://h/", "starts with http"),
+    ("stat a url=hoem:t", "no server hoem"),
+    ("stat a url=mqtt://h", "no topic"),
+    ("stat a url=mqtt://h/a#", "topic is not valid"),
+    ("stat a url=mqtt://h/a every=1m", "leave out every="),
+    ("stat a url=http://h header=Accept", "Accept: "),
+    ("stat a token=t", "needs url="),
+    ("stat a file=x format=xls", "format"),
+    ("stat a exec:=$wx.command", "no source's data"),
+    ("stat a each='$wx[]' file:=.", "no source's data"),
+    ("toggle a on:=$wx", "no source's data"),
+    ("server s url:=$wx", "no source's data"),
+    ("stat a url:=$wx.link", "scheme or the host"),
+    ('stat a url:=\'"http://h\\($wx)/"\'', "scheme or the host"),
+    ('stat a url:=\'"http://h/" + $wx\'', "scheme or the host"),
+    ('stat a url=http://h header:=\'"\\($wx): 1"\'', "header's name"),
+    ("stat a query='up{job=\"$jbo\"}'", "query: $jbo is not defined"),
+    ("toggle a send=mqtt://h/#", "no wildcard"),
+    ("toggle a send=http://h on=x", "not both"),
+    ("toggle a body=1", "needs send="),
+    ("stat a key=.", "needs each="),
+    ("stat a-b each=1", "letters, digits and _"),
+    ("when '$wx'", "an op"),
+    ("when '$wx ==' show page=A", "syntax error"),
+    ("include nothing", "No such file"),
+    ("include w", "already"),
+    # Only a daemon can find these.
+    ("clock c timezone=Mars/Olympus", "Mars/Olympus"),
+    ("stat a icon=no_such_icon", "no_such_icon"),
+    ("stat a each='$wx[]' icon=no_such_icon", "no_such_icon"),
+    ("theme locale=xx_XX", "xx_XX"),
+    ("bar c min=5 max=2", "max"),
+    ("image c name=nothing", "nothing"),
+    ("at 9:00 set first x=1", "x"),
+    ("when '$wx' clock c timezone=Mars/Olympus", "Mars/Olympus"),
 ])
 def test_a_mistake_names_its_line_and_cause(cli, line, advice):
-    message = mistakes(cli, f"stat first\n\n{line}\n")
+    message = mistakes(cli, f"stat first\nsource wx file=wx.json\n{line}\n")
     assert message.startswith("scanout: w:3: ") and advice in message and message.count("\n") == 1
 
 

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from support.cli import stored
+from support.screen_file import problems
 
 STAYS = "the screen stays as it was"
 FIRST = """
@@ -113,23 +114,34 @@ def test_a_changed_link_to_a_folder_moves_the_commands_too(daemon, run, tmp_path
 def test_a_mistake_changes_nothing_and_names_its_line(daemon, run, wall):
     running = run(daemon, "theme accent=red\nstat a 1\nstat b 2 group=g\n")
     running.until(lambda: stored(daemon, "b"))
-    before, frames = daemon.scene(), daemon.stats()["frames"]
+    before = daemon.scene()
+
+    def without_problems():
+        return [command for command in daemon.scene() if command["op"] != "problem"]
+
     # Only the daemon can find all but the first.
     for bad in ["stat c lable=C", "bar c min=5 max=2", "clock c timezone=Mars/Olympus",
                 "stat c x=5", "image c name=nothing", "group c group=c", "at 9:00 set a x=1"]:
         running.save(f"theme name=light\nstat a 9\n{bad}\n", STAYS)
         assert running.log().splitlines()[-2].startswith(f"scanout: {wall}:3: "), bad
-        assert daemon.scene() == before and daemon.stats()["frames"] == frames
+        assert without_problems() == before
+        assert problems(daemon) == ["wall.scanout has a mistake on line 3"]
     running.after(wall.unlink, STAYS)
-    assert daemon.scene() == before
+    assert without_problems() == before and problems(daemon) == ["wall.scanout cannot be used"]
     running.save("stat a 9")
     assert ids(daemon) == {"a"} and "accent" not in str(daemon.ok("dump"))
 
 
-def test_a_mistake_at_the_start_draws_nothing(daemon, wall):
-    wall.write_text("stat a 1\nbar b min=5 max=2\n")
-    assert f"{wall}:2: ".encode() in daemon.cli("run", wall, status=1).stderr
+@pytest.mark.parametrize("mistake", ["bar b min=5 max=2", "bar b mni=5"])
+def test_with_a_mistake_at_the_start_it_waits_for_a_mend(daemon, run, wall, mistake):
+    wall.write_text(f"stat a 1\n{mistake}\n")
+    assert f"{wall}:2: ".encode() in daemon.cli("run", "--once", wall, status=1).stderr
     assert not ids(daemon)
+    running = run(daemon, None)
+    running.until(lambda: problems(daemon) == ["wall.scanout has a mistake on line 2"])
+    assert b"mistake on line 2" in daemon.cli("health", status=1).stdout
+    running.save("stat a 1")
+    assert ids(daemon) == {"a"}
 
 
 def test_a_half_written_file_is_never_shown(daemon, run, wall, tmp_path):
@@ -156,11 +168,11 @@ def test_the_difference_holds_across_restarts(daemon, run, wall, tmp_path):
     (tmp_path / "other").write_text("stat anothers 1")
     daemon.cli("run", "--once", tmp_path / "other")
     daemon.cli("run", "--once", wall)
-    wall.write_text("chart c exec='echo 2' every=1h\nstat s\n")
+    wall.write_text("chart c exec='echo 1' every=2h\nstat s\n")
     daemon.cli("run", "--once", f"{tmp_path}/./../{tmp_path.name}//{wall.name}")
     assert ids(daemon) == {"anothers", "c", "s"} and "accent" not in str(daemon.ok("dump"))
-    assert stored(daemon, "c")["values"] == [[1], [2]] and "warn" not in stored(daemon, "c")
-    assert stored(daemon, "s")["value"] is None, "nothing keeps it fresh any more"
+    assert stored(daemon, "c")["values"] == [[1], [1]] and "warn" not in stored(daemon, "c")
+    assert stored(daemon, "s").get("value") is None, "nothing keeps it fresh any more"
 
 
 def test_an_edit_sends_only_what_it_changed(daemon, run, tmp_path):
