@@ -3,6 +3,7 @@
 #include <event2/buffer.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "client/runner/base/memory.h"
@@ -47,7 +48,12 @@ struct clock_driver *clock_driver_create(struct screen *screen) {
 	                          memory_check(event_new(screen->loop->base, STDIN_FILENO,
 	                                                 EV_READ | EV_PERSIST, handle_input, driver)),
 	                          memory_check(evbuffer_new())};
-	event_add(driver->event, NULL);
+	/* A file or /dev/null cannot be waited for, and then the clock only stands still. */
+	struct stat input;
+	if (isatty(STDIN_FILENO) || (fstat(STDIN_FILENO, &input) == 0 &&
+	                             (S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode)))) {
+		event_add(driver->event, NULL);
+	}
 	return driver;
 }
 

@@ -4,6 +4,8 @@
 # and fetches the result from that of `input`.
 def _call($name; $argument):
   [$name, ., $argument] | debug | input | if has("error") then error(.error) else .result end;
+def input: error("there is no more input");
+def inputs: empty;
 def now: null | _call("now"; null);
 def date($format): _call("date"; $format);
 def wmo_icon: _call("wmo_icon"; null);

@@ -11,7 +11,6 @@
 
 /* Drawings with no id stand in for the canvas, which is below every object. */
 #define DRAWING_Z (-1000000)
-#define VIDEO_TTL_SECONDS 5
 
 /* Gives the line a field, unless it has that one or its op does not. Takes over `value`. */
 static void add_default(struct line *line, const char *name, cJSON *value) {
@@ -37,8 +36,8 @@ static void name_drawing(struct line *line, const char *owner, int number) {
 }
 
 static char *setting_key(const struct line *line) {
-	const cJSON *which = json_member(line->fields, line->op == &ops[OP_THEME] ? "" : "name");
-	which = which ? which : json_member(line->fields, "screen");
+	const char *name = line_identity_field(line);
+	const cJSON *which = name ? json_member(line->fields, name) : NULL;
 	char *text = which ? cJSON_PrintUnformatted(which) : NULL;
 	char *key = text_format("%s %s", line->op->name, text ? text : "");
 	free(text);
@@ -61,7 +60,7 @@ bool line_identify(struct line *line, const char *owner, int *drawings, struct f
 		}
 		name_drawing(line, owner, ++*drawings);
 	}
-	const char *id = json_string(line->fields, "id");
+	const char *id = op == &ops[OP_PAGE] ? NULL : json_string(line->fields, "id");
 	line->key = id ? text_format("=%s", id) : setting_key(line);
 	line->name = id ? line->key + 1 : NULL;
 	return true;
@@ -195,14 +194,13 @@ static void add_expiry(struct line *line, const double *patience) {
 		longest = MAX(longest, patience[origin->index]);
 		all_repeat &= !line_has_source(origin) || patience[origin->index];
 	}
-	bool is_video = line->op == &ops[OP_VIDEO] && line_has_source(line);
+
 	line->has_own_ttl = line_has_field(line, "ttl");
 	line->has_default_ttl = !line->has_own_ttl && longest && all_repeat && line_is_fed(line);
-	if (line->has_default_ttl || is_video) {
-		add_default(line, "ttl", cJSON_CreateNumber(is_video ? VIDEO_TTL_SECONDS : longest));
+	if (line->has_default_ttl) {
+		add_default(line, "ttl", cJSON_CreateNumber(longest));
 	}
-	if (line_is_fed(line) && !(line->op->flags & OP_IS_WIDGET) &&
-	    (!line->has_own_ttl || longest || is_video)) {
+	if (line_is_fed(line) && !(line->op->flags & OP_IS_WIDGET) && (!line->has_own_ttl || longest)) {
 		add_default(line, "expire", cJSON_CreateString("stale"));
 	}
 }
@@ -221,7 +219,8 @@ static void add_ranks(struct screen_file *file) {
 	}
 	int rank = 0;
 	file_for_each_line(line, file) {
-		if (line->kind == LINE_OBJECT) {
+		if (line->kind == LINE_OBJECT ||
+		    (line->kind == LINE_SETTING && line->op == &ops[OP_PAGE])) {
 			add_default(line, "order", cJSON_CreateNumber(++rank));
 		}
 		if (line->kind == LINE_OBJECT && overlaps) {

@@ -69,6 +69,13 @@ struct read_options line_read_options(const struct line *line) {
 	return options;
 }
 
+const char *line_identity_field(const struct line *line) {
+	return line->op == &ops[OP_LOAD]           ? "name"
+	       : command_field(line->op, "id")     ? "id"
+	       : command_field(line->op, "screen") ? "screen"
+	                                           : NULL;
+}
+
 bool line_has_query(const struct line *line) {
 	return json_member(line->settings, "queries");
 }

@@ -101,6 +101,9 @@ bool line_has_setting(const struct line *line, const char *name);
 
 struct read_options line_read_options(const struct line *line);
 
+/* The field that says which object, page, image or screen its op is about. NULL for `theme`. */
+const char *line_identity_field(const struct line *line);
+
 bool line_has_query(const struct line *line);
 bool line_has_source(const struct line *line);
 bool line_has_action(const struct line *line);

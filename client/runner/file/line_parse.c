@@ -199,6 +199,7 @@ static bool check_op(struct line *line, struct fault *fault) {
 	case OP_THEME:
 	case OP_SHOW:
 	case OP_DISPLAY:
+	case OP_PAGE:
 	case OP_LOAD:
 		line->kind = runs_once ? line->kind : LINE_SETTING;
 		return true;
@@ -217,15 +218,13 @@ static bool check_op(struct line *line, struct fault *fault) {
 	}
 }
 
-/* These fields say what the line is about, which the rest of the file must know before it runs. */
+/* The rest of the file must know what a line is about before it runs. */
 static bool check_identity(const struct line *line, struct fault *fault) {
-	static const char *const names[] = {"id", "screen", "name"};
-	for (size_t i = 0; i < ARRAY_LENGTH(names) - (line->kind != LINE_SETTING); i++) {
-		const cJSON *member = json_member(line->fields, names[i]);
-		if (line_formula(line, ROLE_FIELD, names[i]) ||
-		    (member && i != 1 && !cJSON_IsString(member))) {
-			return fault_at(fault, 0, "write %s= here, and not :=", names[i]);
-		}
+	const char *name = line_identity_field(line);
+	const cJSON *member = name ? json_member(line->fields, name) : NULL;
+	if (name && (line_formula(line, ROLE_FIELD, name) ||
+	             (member && !cJSON_IsString(member) && strcmp(name, "screen") != 0))) {
+		return fault_at(fault, 0, "write %s= here, and not :=", name);
 	}
 	line_for_each_formula(formula, line) {
 		if (formula->role == ROLE_FIELD && json_member(line->fields, formula->name)) {

@@ -125,7 +125,7 @@ void channel_open(struct channel *channel) {
 	bufferevent_setcb(channel->stream, handle_input, NULL, handle_end, channel);
 	bufferevent_set_max_single_write(channel->stream, 1 << 20);
 	bufferevent_enable(channel->stream, EV_READ);
-	cJSON *subscribe = cJSON_Parse("{\"op\":\"subscribe\",\"events\":\"tap,change\"}");
+	cJSON *subscribe = cJSON_Parse("{\"op\":\"subscribe\",\"events\":\"tap,change,page,sight\"}");
 	channel_send(channel, subscribe, NULL);
 	cJSON_Delete(subscribe);
 	channel_for_each_listener(listener, channel) {

@@ -273,18 +273,12 @@ void tile_restore(struct instance *instance) {
 }
 
 cJSON *tile_start_command(const struct instance *instance) {
-	static const char *const identity[] = {"op", "name", "screen"};
+	const char *id = instance_id(instance), *identity = line_identity_field(instance->line);
+	const cJSON *which = identity ? json_member(instance->line->fields, identity) : NULL;
 	cJSON *command = cJSON_CreateObject();
-	if (instance_id(instance)) {
-		json_set_string(command, "op", ops[OP_SET].name);
-		json_set_string(command, "id", instance_id(instance));
-		return command;
-	}
-	for (size_t i = 0; i < ARRAY_LENGTH(identity); i++) {
-		const cJSON *member = json_member(instance->line->fields, identity[i]);
-		if (member) {
-			json_set(command, identity[i], cJSON_Duplicate(member, true));
-		}
+	json_set_string(command, "op", id ? ops[OP_SET].name : instance->line->op->name);
+	if (which) {
+		json_set(command, identity, id ? cJSON_CreateString(id) : cJSON_Duplicate(which, true));
 	}
 	return command;
 }

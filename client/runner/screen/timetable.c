@@ -99,7 +99,8 @@ static cJSON *lasting_fields(const struct line *line, const struct op *op, bool 
 	const cJSON *member;
 	cJSON_ArrayForEach(member, line->fields) {
 		enum field_id field = command_field(op, member->string);
-		if (field && field != F_ID && !(fields[field].flags & FIELD_TRANSIENT) &&
+		if (field && (field != F_ID || op == &ops[OP_PAGE]) &&
+		    !(fields[field].flags & FIELD_TRANSIENT) &&
 		    (owns_value || !(fields[field].flags & FIELD_RENEWS))) {
 			json_set(lasting, member->string, cJSON_Duplicate(member, true));
 		}

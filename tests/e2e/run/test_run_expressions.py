@@ -156,7 +156,7 @@ def test_copies_outlive_a_failure_of_their_source_and_a_restart(daemon, run, dat
     running.until(lambda: is_stale(daemon, "c/a") and note(daemon, "c/a"))
     running.stop()
     running = run(daemon, text)
-    running.until(lambda: any("cannot read" in problem for problem in problems(daemon)))
+    running.until(lambda: "cannot read" in running.log() and len(problems(daemon)) == 1)
     assert ids(daemon) == {"c/a", "c/b"} and is_stale(daemon, "c/a")
     data([{"k": "a", "v": 5}])
     running.until(lambda: ids(daemon) == {"c/a"} and not is_stale(daemon, "c/a"))
@@ -256,7 +256,8 @@ def test_a_followed_command_gives_a_message_for_each_json_value(daemon, run, tmp
 def test_show_prints_one_source_and_runs_no_other(cli):
     (cli.folder / "t.csv").write_text("A;B\n1;\x1b[2J\n")
     (cli.folder / "w").write_text("source t file=t.csv\nsource first from='$t[0]'\n"
-                                  "source other exec='touch ran; false' every=1h\nevery 1 touch ran")
+                                  "source other exec='touch ran; false' every=1h\n"
+                                  "every 1 touch ran")
     done = cli.run("run", "--show", "first", "w")
     assert json.loads(done.stdout)["A"] == "1"
     assert b"\x1b" not in done.stdout and not (cli.folder / "ran").exists()

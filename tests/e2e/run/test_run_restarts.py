@@ -7,7 +7,7 @@ import time
 import pytest
 
 from support.cli import stored
-from support.daemon import Daemon
+from support.daemon import Daemon, wait_for
 from support.screen_file import is_stale, note, problems, shown
 
 PANEL = """
@@ -132,13 +132,13 @@ def test_an_action_that_is_edited_while_it_runs_goes_on(start, run, tmp_path):
     daemon.ok("tap", id="t")
     running.until((tmp_path / "began").exists)
     running.stop()
-    assert stored(daemon, "t")["value"] is True, "an action that is cut short is taken back"
+    wait_for(lambda: stored(daemon, "t")["value"] is True)  # It was cut short, so it goes back.
 
 
 def test_touching_a_file_after_saving_it_does_not_hold_up_the_reload(daemon, run, wall):
     running = run(daemon, "stat a 1")
     running.until(lambda: stored(daemon, "a"))
-    running.after(lambda: [wall.write_text("stat a 2"), subprocess.run(["touch", "-c", "-m", wall])])
+    running.after(lambda: subprocess.run(["sh", "-c", 'echo stat a 2 >"$0"; touch -cm "$0"', wall]))
     assert shown(daemon, "a") == "2"
 
 
@@ -167,7 +167,8 @@ def test_a_file_is_as_old_as_its_last_change(daemon, run, tmp_path):
     running = run(daemon, """stat watched file=old ttl=1h
                              stat polled file=old every=1m
                              stat kernel file=/proc/sys/kernel/pid_max every=1m ttl=5s""")
-    running.until(lambda: all(stored(daemon, name).get("value") for name in ids(daemon) | {"kernel"}))
+    running.until(lambda: all(stored(daemon, name).get("value")
+                              for name in ["watched", "polled", "kernel"]))
     assert is_stale(daemon, "watched") and not is_stale(daemon, "polled")
     assert daemon.ok("get", id="watched")["age"] == pytest.approx(30 * 86400, abs=100)
     assert daemon.ok("get", id="kernel")["age"] < 60
