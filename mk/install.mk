@@ -41,7 +41,8 @@ python-ops: $(BUILD)/manual/ops.py
 
 EXAMPLE_PROGRAMS = $(wildcard client/examples/*.sh client/examples/*.py)
 EXAMPLE_DATA = $(filter-out $(EXAMPLE_PROGRAMS),$(wildcard client/examples/*.*))
-EXAMPLE_PHOTOS = $(wildcard client/examples/photos/*)
+EXAMPLE_FOLDERS = $(patsubst client/examples/%/.,%,$(wildcard client/examples/*/.))
+example_files = $(wildcard client/examples/$1/*.*)
 
 installed_page = "$(DESTDIR)$(mandir)/man$(subst .,,$(suffix $1))/$1"
 
@@ -60,7 +61,8 @@ install: all
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(pkgdatadir)" $(BUILD)/manual/schema.json
 	$(INSTALL) -D -t "$(DESTDIR)$(examplesdir)" $(EXAMPLE_PROGRAMS)
 	$(INSTALL_DATA) -t "$(DESTDIR)$(examplesdir)" $(EXAMPLE_DATA)
-	$(INSTALL_DATA) -D -t "$(DESTDIR)$(examplesdir)/photos" $(EXAMPLE_PHOTOS)
+	$(foreach folder,$(EXAMPLE_FOLDERS),\
+		$(INSTALL_DATA) -D -t "$(DESTDIR)$(examplesdir)/$(folder)" $(call example_files,$(folder)) &&) :
 	$(INSTALL_DATA) -D client/completion/scanout.bash "$(DESTDIR)$(bashcompletiondir)/scanout"
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(zshcompletiondir)" client/completion/_scanout
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(fishcompletiondir)" client/completion/scanout.fish
@@ -76,8 +78,10 @@ uninstall:
 		"$(DESTDIR)$(pkgdatadir)/schema.json" "$(DESTDIR)$(bashcompletiondir)/scanout" \
 		"$(DESTDIR)$(zshcompletiondir)/_scanout" "$(DESTDIR)$(fishcompletiondir)/scanout.fish" \
 		$(patsubst client/examples/%,"$(DESTDIR)$(examplesdir)/%",\
-			$(EXAMPLE_PROGRAMS) $(EXAMPLE_DATA) $(EXAMPLE_PHOTOS))
-	for folder in "$(DESTDIR)$(examplesdir)/photos" "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)" \
+			$(EXAMPLE_PROGRAMS) $(EXAMPLE_DATA) \
+			$(foreach folder,$(EXAMPLE_FOLDERS),$(call example_files,$(folder))))
+	for folder in $(EXAMPLE_FOLDERS:%="$(DESTDIR)$(examplesdir)/%") \
+			"$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(pkgdatadir)" \
 			"$(DESTDIR)$(runnerdir)"; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; \
 	done

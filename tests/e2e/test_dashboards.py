@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import socket
 import subprocess
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from PIL import Image
 
 from support.cli import Background, read_line, stored
 from support.daemon import TIMEOUT, wait_for
-from support.screen_file import Run
+from support.servers import Broker
 
 GUIDE = (Path(__file__).parents[2] / "docs/dashboards.md").read_text()
 
@@ -54,14 +53,8 @@ def test_a_scene_travels_through_a_remote_shell(start, tmp_path):
 @pytest.fixture
 def broker(tmp_path):
     """The options that reach a Mosquitto of the test's own, on loopback."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    (tmp_path / "conf").write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\n")
-    program = shutil.which("mosquitto", path=os.environ["PATH"] + ":/usr/sbin")
-    with Background(program, "-c", tmp_path / "conf") as process:
-        while "running" not in (line := read_line(process.stderr)):
-            assert line, "mosquitto did not start"
-        yield f"-h 127.0.0.1 -p {port}"
+    with Broker(tmp_path) as server:
+        yield " ".join(server.options)
 
 
 @pytest.mark.slow
@@ -91,28 +84,3 @@ def test_mqtt(daemon, broker):
     source, feed = pipeline("mosquitto_sub -h broker -t sensors")
     with source, feed:
         wait_for(lambda: stored(daemon, "boiler").get("value") == 61.5)
-
-
-@pytest.mark.slow
-def test_the_home_example_publishes_taps_and_does_not_echo(start, broker, pytestconfig):
-    daemon = start(size="640x360")
-
-    def publish(message):
-        subprocess.run(["mosquitto_pub", *broker.split(), "-q", "1", "-t", "home/lamp", "-r", "-m",
-                        message], check=True, timeout=TIMEOUT)
-
-    publish("OFF")
-    running = Run(daemon, pytestconfig.rootpath / "client/examples/home.scanout",
-                  env={"MQTT": broker})
-    try:
-        with Background("mosquitto_sub", *broker.split(), "-t", "home/lamp") as seen:
-            assert read_line(seen.stdout) == "OFF\n"
-            running.until(lambda: stored(daemon, "lamp").get("value") is False)
-            daemon.ok("tap", id="lamp")
-            assert read_line(seen.stdout) == "on\n"
-            publish("OFF")
-            running.until(lambda: stored(daemon, "lamp").get("value") is False)
-            daemon.ok("tap", id="lamp")
-            assert [read_line(seen.stdout) for _ in range(2)] == ["OFF\n", "on\n"]
-    finally:
-        running.stop()

@@ -4,8 +4,14 @@
 # and fetches the result from that of `input`.
 def _call($name; $argument):
   [$name, ., $argument] | debug | input | if has("error") then error(.error) else .result end;
+
+# These would meddle with that, or stop the program that all expressions share for good.
 def input: error("there is no more input");
 def inputs: empty;
+def halt: empty;
+def halt_error: error;
+def halt_error($status): error;
+
 def now: null | _call("now"; null);
 def date($format): _call("date"; $format);
 def wmo_icon: _call("wmo_icon"; null);

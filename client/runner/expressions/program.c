@@ -32,7 +32,7 @@ static void write_formula(struct buffer *text, const struct formula *formula) {
 		append_text(text, text_format(".[%d][\"%s\"] as $%s|", line->kind == LINE_OBJECT ? 3 : 2,
 		                              line->name, line->name));
 	}
-	if (formula->role == ROLE_BODY) {
+	if (formula->uses_change) {
 		buffer_append_text(text, ".[3].value as $value|.[3].key as $key|");
 	}
 	/* The line break ends a comment. */

@@ -45,6 +45,7 @@ struct formula {
 	int index;            /* Among all of the file's. */
 	struct line_set uses; /* The lines that define the names in it. */
 	bool uses_input, uses_environment, uses_now;
+	bool uses_change; /* It is about what a control sends, and names $value or $key. */
 	struct list link;
 };
 

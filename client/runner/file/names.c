@@ -69,9 +69,7 @@ static const struct line *find_scope(const struct formula *formula) {
 
 static const struct line *find_name(const struct screen_file *file, const struct formula *formula,
                                     const char *name) {
-	if (formula->role == ROLE_BODY && (!strcmp(name, "value") || !strcmp(name, "key"))) {
-		return NULL;
-	}
+	
 	for (const struct line *scope = find_scope(formula); scope; scope = scope->repeater) {
 		if (strcmp(scope->name, name) == 0) {
 			return scope;
@@ -94,11 +92,13 @@ char *names_suggest(const struct screen_file *file, const struct formula *formul
 
 /* A name that no line defines may be the expression's own. jq refuses it later if it is not. */
 static void find_uses(const struct screen_file *file, struct formula *formula) {
-	struct scan scan;
-	expression_scan(&scan, formula->text, &(struct fault){0});
+	bool is_sent = formula->role == ROLE_BODY || strcmp(formula->name, "send") == 0;
+struct scan scan; expression_scan(&scan, formula->text, &(struct fault){0});
 	scan_for_each(name, &scan.variables) {
 		const struct line *line = find_name(file, formula, name);
-		if (line) {
+		if (is_sent && (!strcmp(name, "value") || !strcmp(name, "key"))) {
+			formula->uses_change = true;
+		} else if (line) {
 			line_set_add(&formula->uses, line);
 		}
 	}
@@ -137,8 +137,8 @@ static void add_origins(struct line_set *origins, const struct formula *formula)
 static bool is_from_source(const struct formula *formula) {
 	struct line_set origins = {0};
 	add_origins(&origins, formula);
-	bool found = false;
-	for (size_t i = 0; i < origins.count; i++) {
+	bool found = formula->uses_change;
+ for (size_t i = 0; i < origins.count; i++) {
 		found |= line_has_source(origins.lines[i]);
 	}
 	free(origins.lines);

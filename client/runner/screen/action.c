@@ -25,7 +25,7 @@ struct change {
 struct action {
 	struct instance *instance;
 	cJSON *settings; /* NULL while they cannot be worked out. */
-	char *fault;     /* Why not, or NULL. */
+	
 	struct change *running;
 	struct list waiting;
 	int waiting_count;
@@ -136,7 +136,7 @@ static void run_command(struct action *action) {
 }
 
 /* NULL on a fault. */
-static cJSON *make_body(struct action *action, struct fault *fault) {
+static cJSON *make_body(struct action *action, const cJSON *variables, struct fault *fault) {
 	struct instance *instance = action->instance;
 	const struct formula *formula = line_formula(instance->line, ROLE_BODY, NULL);
 	if (!formula) {
@@ -146,15 +146,8 @@ static cJSON *make_body(struct action *action, struct fault *fault) {
 		fault_at(fault, 0, "no data yet");
 		return NULL;
 	}
-	struct context context = instance_context(instance, ROLE_BODY);
-	cJSON *variables =
-		instance->variables ? cJSON_Duplicate(instance->variables, true) : cJSON_CreateObject();
-	json_set(variables, "value", cJSON_Duplicate(action->running->value, true));
-	json_set_string(variables, "key", find_key(action));
-	context.variables = variables;
-	cJSON *body = evaluator_run(instance->screen->evaluator, formula, &context, fault);
-	cJSON_Delete(variables);
-	return body;
+	struct context context = {instance_data(instance), variables};
+	return evaluator_run(instance->screen->evaluator, formula, &context, fault);
 }
 
 static const char *publish(struct action *action, const char *body, struct fault *fault) {
@@ -170,9 +163,9 @@ static const char *publish(struct action *action, const char *body, struct fault
 }
 
 /* A string is sent as it is, null as nothing, and anything else as JSON. */
-static void send_change(struct action *action) {
+static void send_change(struct action *action, const cJSON *variables) {
 	struct fault fault;
-	cJSON *body = make_body(action, &fault);
+	cJSON *body = make_body(action, variables, &fault);
 	if (!body) {
 		instance_log(action->instance, fault.message);
 		conclude(action, fault.brief);
@@ -199,21 +192,45 @@ static void send_change(struct action *action) {
 	}
 }
 
+/* Works out the settings, and joins the broker that they name. */
+static bool resolve(struct action *action, const cJSON *variables, struct fault *fault) {
+	cJSON *settings = instance_settings(action->instance, "send", variables, fault);
+	bool is_same = cJSON_Compare(settings, action->settings, true);
+	cJSON_Delete(action->settings);
+	action->settings = settings;
+	if (!is_same) {
+		struct url url = {0};
+		const char *address = json_string(settings, "send");
+		broker_leave(&action->client);
+		if (address && url_parse(&url, address, fault) && url_is_mqtt(&url)) {
+			broker_join(&action->instance->screen->sources->brokers, &action->client, &url, settings);
+		}
+		url_finish(&url);
+	}
+	return settings;
+}
+
 static void start_next(void *owner) {
 	struct action *action = owner;
+	const struct instance *instance = action->instance;
 	if (action->running || list_empty(&action->waiting)) {
 		return;
 	}
 	action->running = CONTAINER_OF(action->waiting.next, struct change, link);
 	list_remove(&action->running->link);
 	action->waiting_count--;
-	if (!action->settings || !line_has_action(action->instance->line)) {
-		conclude(action, action->fault ? action->fault : "no data yet");
+	cJSON *variables = instance->variables ? cJSON_Duplicate(instance->variables, true) : cJSON_CreateObject();
+	json_set(variables, "value", cJSON_Duplicate(action->running->value, true));
+	json_set_string(variables, "key", find_key(action));
+	struct fault fault = {0};
+	if (!line_has_action(instance->line) || !resolve(action, variables, &fault)) {
+		conclude(action, *fault.brief ? fault.brief : "no data yet");
 	} else if (json_member(action->settings, "on")) {
 		run_command(action);
 	} else {
-		send_change(action);
+		send_change(action, variables);
 	}
+	cJSON_Delete(variables);
 }
 
 /* `previous` is NULL for a tap, which changes nothing. */
@@ -340,28 +357,17 @@ static struct action *create(struct instance *instance) {
 }
 
 void action_prepare(struct instance *instance) {
-	if (instance->screen->sources->once) {
-		return;
+	/* One that runs keeps its connection, and the next works out its own. */
+	if (!instance->screen->sources->once && !(instance->action && instance->action->running)) {
+instance->action = instance->action ? instance->action : create(instance);
+		/* An address that depends on $value may well fail without one. */
+		const struct formula *address = line_formula(instance->line, ROLE_SETTING, "send");
+		struct fault fault;
+		bool is_wrong = !resolve(instance->action, instance->variables, &fault) && *fault.brief && !(address && address->uses_change);
+		if (is_wrong) {
+			instance_set_trouble(instance, TROUBLE_ACTION, fault.brief, fault.message);
+		}
 	}
-	struct action *action = instance->action =
-		instance->action ? instance->action : create(instance);
-	struct fault fault;
-	cJSON *settings = instance_settings(instance, "send", &fault);
-	if (cJSON_Compare(settings, action->settings, true)) {
-		cJSON_Delete(settings);
-		return;
-	}
-	cJSON_Delete(action->settings);
-	action->settings = settings;
-	text_replace(&action->fault, settings || !*fault.brief ? NULL : fault.brief);
-	instance_set_trouble(instance, TROUBLE_ACTION, action->fault, fault.message);
-	broker_leave(&action->client);
-	struct url url = {0};
-	const char *address = json_string(settings, "send");
-	if (address && url_parse(&url, address, &fault) && url_is_mqtt(&url)) {
-		broker_join(&instance->screen->sources->brokers, &action->client, &url, settings);
-	}
-	url_finish(&url);
 }
 
 void action_destroy(struct instance *instance) {
@@ -385,6 +391,6 @@ void action_destroy(struct instance *instance) {
 	timer_finish(&action->deadline);
 	cJSON_Delete(action->settings);
 	cJSON_Delete(action->asked);
-	free(action->fault);
+	
 	free(action);
 }

@@ -189,9 +189,9 @@ static bool is_for(const struct formula *formula, const char *address) {
 	       (is_shared || is_action == (strcmp(address, "send") == 0));
 }
 
-cJSON *instance_settings(struct instance *instance, const char *address, struct fault *fault) {
+cJSON *instance_settings(struct instance *instance, const char *address, const cJSON *variables, struct fault *fault) {
 	cJSON *settings = cJSON_Duplicate(instance->line->settings, true);
-	struct context context = instance_context(instance, ROLE_SETTING);
+	struct context context = {instance_context(instance, ROLE_SETTING).input, variables};
 	bool valid = true;
 	*fault->brief = '\0';
 	line_for_each_formula(formula, instance->line) {
@@ -270,7 +270,7 @@ static void store(struct instance *instance, char **slot, char *text) {
 static void subscribe(struct instance *instance) {
 	const struct line *line = instance->line;
 	struct fault fault;
-	cJSON *settings = instance_settings(instance, "url", &fault);
+	cJSON *settings = instance_settings(instance, "url", instance->variables, &fault);
 	if (settings && line->op && line->op->payload == F_DATA && !line_reads_data(line)) {
 		cJSON_AddTrueToObject(settings, "picture");
 	}
@@ -300,7 +300,7 @@ static void subscribe(struct instance *instance) {
 static void resolve_server(struct instance *instance) {
 	struct fault fault;
 	cJSON_Delete(instance->server);
-	instance->server = instance_settings(instance, "url", &fault);
+	instance->server = instance_settings(instance, "url", instance->variables, &fault);
 	instance_set_trouble(instance, TROUBLE_VALUE, instance->server ? NULL : fault.brief,
 	                     fault.message);
 	instance->server = instance->server ? instance->server : cJSON_CreateObject();

@@ -106,7 +106,7 @@ def test_an_expression_that_fails_or_never_ends_harms_its_own_tile_alone(daemon,
     assert note(daemon, "loops") == "an expression takes too long"
     assert note(daemon, "grows") in ("an expression takes too much memory",
                                      "an expression takes too long")
-    assert {note(daemon, name) for name in ["fails", "several", "reads"]} == {
+    assert {note(daemon, name) for name in ["fails", "several", "halts", "reads"]} == {
         "an expression failed"}
     assert shown(daemon, "colour") == "1" and "copies: an expression failed" in problems(daemon)
     assert "hunter2" not in str(daemon.ok("dump")) and ":5: value: " in running.log()

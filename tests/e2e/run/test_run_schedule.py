@@ -80,7 +80,8 @@ def test_an_object_that_a_line_removes_stays_away_until_another_brings_it(daemon
 
 def test_a_line_that_sets_a_control_runs_its_action(daemon, driven, tmp_path):
     seen = tmp_path / "seen"
-    running = driven(daemon, """toggle t off on='echo "$SCANOUT_VALUE" >>seen; test ! -e broken'
+    running = driven(daemon, """toggle t off on='echo "$SCANOUT_VALUE" >>seen; test ! -e broken' \\
+                                       timeout=1h
                                 at 06:00 toggle t value=off
                                 at 12:01 toggle t value=on
                                 at 12:02 set t value=no""", env={"TZ": "UTC"})
