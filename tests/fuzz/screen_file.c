@@ -22,7 +22,8 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
 }
 
 static void check_command(const struct line *line) {
-	static const char *const settings[] = {"exec", "on", "file", "url", "send", "token", "password"};
+	static const char *const settings[] = {"exec", "on",    "file",    "url",
+	                                       "send", "token", "password"};
 	cJSON *command = declaration_of_line(line, true);
 	require(strcmp(json_string(command, "op"), line->op->name) == 0);
 	for (size_t i = 0; i < ARRAY_LENGTH(settings); i++) {

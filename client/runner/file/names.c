@@ -69,7 +69,7 @@ static const struct line *find_scope(const struct formula *formula) {
 
 static const struct line *find_name(const struct screen_file *file, const struct formula *formula,
                                     const char *name) {
-	
+
 	for (const struct line *scope = find_scope(formula); scope; scope = scope->repeater) {
 		if (strcmp(scope->name, name) == 0) {
 			return scope;
@@ -93,7 +93,8 @@ char *names_suggest(const struct screen_file *file, const struct formula *formul
 /* A name that no line defines may be the expression's own. jq refuses it later if it is not. */
 static void find_uses(const struct screen_file *file, struct formula *formula) {
 	bool is_sent = formula->role == ROLE_BODY || strcmp(formula->name, "send") == 0;
-struct scan scan; expression_scan(&scan, formula->text, &(struct fault){0});
+	struct scan scan;
+	expression_scan(&scan, formula->text, &(struct fault){0});
 	scan_for_each(name, &scan.variables) {
 		const struct line *line = find_name(file, formula, name);
 		if (is_sent && (!strcmp(name, "value") || !strcmp(name, "key"))) {
@@ -138,7 +139,7 @@ static bool is_from_source(const struct formula *formula) {
 	struct line_set origins = {0};
 	add_origins(&origins, formula);
 	bool found = formula->uses_change;
- for (size_t i = 0; i < origins.count; i++) {
+	for (size_t i = 0; i < origins.count; i++) {
 		found |= line_has_source(origins.lines[i]);
 	}
 	free(origins.lines);

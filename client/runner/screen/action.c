@@ -25,7 +25,7 @@ struct change {
 struct action {
 	struct instance *instance;
 	cJSON *settings; /* NULL while they cannot be worked out. */
-	
+
 	struct change *running;
 	struct list waiting;
 	int waiting_count;
@@ -203,7 +203,8 @@ static bool resolve(struct action *action, const cJSON *variables, struct fault 
 		const char *address = json_string(settings, "send");
 		broker_leave(&action->client);
 		if (address && url_parse(&url, address, fault) && url_is_mqtt(&url)) {
-			broker_join(&action->instance->screen->sources->brokers, &action->client, &url, settings);
+			broker_join(&action->instance->screen->sources->brokers, &action->client, &url,
+			            settings);
 		}
 		url_finish(&url);
 	}
@@ -219,7 +220,8 @@ static void start_next(void *owner) {
 	action->running = CONTAINER_OF(action->waiting.next, struct change, link);
 	list_remove(&action->running->link);
 	action->waiting_count--;
-	cJSON *variables = instance->variables ? cJSON_Duplicate(instance->variables, true) : cJSON_CreateObject();
+	cJSON *variables =
+		instance->variables ? cJSON_Duplicate(instance->variables, true) : cJSON_CreateObject();
 	json_set(variables, "value", cJSON_Duplicate(action->running->value, true));
 	json_set_string(variables, "key", find_key(action));
 	struct fault fault = {0};
@@ -359,11 +361,12 @@ static struct action *create(struct instance *instance) {
 void action_prepare(struct instance *instance) {
 	/* One that runs keeps its connection, and the next works out its own. */
 	if (!instance->screen->sources->once && !(instance->action && instance->action->running)) {
-instance->action = instance->action ? instance->action : create(instance);
+		instance->action = instance->action ? instance->action : create(instance);
 		/* An address that depends on $value may well fail without one. */
 		const struct formula *address = line_formula(instance->line, ROLE_SETTING, "send");
 		struct fault fault;
-		bool is_wrong = !resolve(instance->action, instance->variables, &fault) && *fault.brief && !(address && address->uses_change);
+		bool is_wrong = !resolve(instance->action, instance->variables, &fault) && *fault.brief &&
+		                !(address && address->uses_change);
 		if (is_wrong) {
 			instance_set_trouble(instance, TROUBLE_ACTION, fault.brief, fault.message);
 		}
@@ -391,6 +394,6 @@ void action_destroy(struct instance *instance) {
 	timer_finish(&action->deadline);
 	cJSON_Delete(action->settings);
 	cJSON_Delete(action->asked);
-	
+
 	free(action);
 }

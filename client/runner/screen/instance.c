@@ -189,7 +189,8 @@ static bool is_for(const struct formula *formula, const char *address) {
 	       (is_shared || is_action == (strcmp(address, "send") == 0));
 }
 
-cJSON *instance_settings(struct instance *instance, const char *address, const cJSON *variables, struct fault *fault) {
+cJSON *instance_settings(struct instance *instance, const char *address, const cJSON *variables,
+                         struct fault *fault) {
 	cJSON *settings = cJSON_Duplicate(instance->line->settings, true);
 	struct context context = {instance_context(instance, ROLE_SETTING).input, variables};
 	bool valid = true;

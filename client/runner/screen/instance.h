@@ -120,7 +120,8 @@ cJSON *instance_evaluate(struct instance *instance, const struct formula *formul
  * Its settings for "url" or "send", with every expression evaluated. NULL while one waits for data,
  * and then the fault's brief is empty, or on a fault. `variables` take the place of its own.
  */
-cJSON *instance_settings(struct instance *instance, const char *address, const cJSON *variables, struct fault *fault);
+cJSON *instance_settings(struct instance *instance, const char *address, const cJSON *variables,
+                         struct fault *fault);
 
 /* `brief` is fit for the screen, or NULL once the trouble is over. `detail` goes to the log. */
 void instance_set_trouble(struct instance *instance, enum trouble trouble, const char *brief,

@@ -15,10 +15,10 @@
 #define SPACING_SECONDS 0.025
 
 /* The first that claims a line's settings is its type. */
-#define SOURCE_TYPES(X)                                                                   \
-	X(video_source)                                                                       \
-	X(folder_source) X(prometheus_source) X(command_source) X(file_source) X(mqtt_source) \
-		X(http_source)
+#define SOURCE_TYPES(X) \
+	X(video_source)     \
+	X(folder_source)    \
+	X(prometheus_source) X(command_source) X(file_source) X(mqtt_source) X(http_source)
 
 #define DECLARE(type) extern const struct source_type type;
 #define LIST(type) &(type),

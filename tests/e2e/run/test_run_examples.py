@@ -36,7 +36,8 @@ def test_every_example_passes_the_check(cli, german, path):
 def test_the_wall_reads_its_samples(start):
     daemon = start(size="1920x1080")
     assert not daemon.cli("run", "--once", EXAMPLES / "wall.scanout").stderr
-    assert shown(daemon, "hosts") == "2 down, 1 slow, 27 up" and shown(daemon, "uptime") == "45 d 0 h"
+    assert shown(daemon, "hosts") == "2 down, 1 slow, 27 up"
+    assert shown(daemon, "uptime") == "45 d 0 h"
     assert stored(daemon, "latency")["series"] == ["p50", "p95", "p99"]
 
 
