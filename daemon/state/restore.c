@@ -187,6 +187,9 @@ static bool add_subject(struct restore *restore, struct declaration *declaration
                         const cJSON *line) {
 	struct subject *subject =
 		declaration_subject(declaration, restore->scene->resources.budget, key);
+	if (subject) {
+		subject_clear(subject);
+	}
 	return (subject && subject_decode(subject, json_member(line, "fields"))) ||
 	       error_no_memory(&restore->error);
 }
