@@ -61,6 +61,10 @@ FORMS = {
     "list of colour": [["red", None], "red,blue"],
     "list of mapping": ["1=up:ok,*=down:crit", [{"value": "1", "text": "up", "look": "off"}]],
 }
+# The reference listed these among the shared fields, but they did nothing, and are refused.
+OUTLINE = ["stroke", "thickness", "cap", "join", "dash"]
+IDLE_FIELDS = {"fill": OUTLINE, "flood": [*OUTLINE, "spin"], "mesh": ["cap", "join", "dash"],
+               "image": ["color"], "video": ["color"]}
 SHELL_FUNCTIONS = """
 is() { got=$(cat); [ "$got" = "$1" ] || { echo "got: $got" >&2; return 99; }; }
 holds() { got=$(cat); echo "$got" | jq -se "$1" >/dev/null || { echo "$got" >&2; return 99; }; }
@@ -89,8 +93,7 @@ def commands_of(op):
     for table in entry.get("shares", []):
         fields |= REFERENCE[f"{table} fields"]["fields"]
     fields |= entry.get("fields", {})
-    if op == "flood":
-        del fields["spin"]  # It needs an id, which a flood never had.
+    fields = {name: kind for name, kind in fields.items() if name not in IDLE_FIELDS.get(op, [])}
     needed = [*entry.get("required", []), *({"id"} & fields.keys())]
     base = {"op": op, **{name: forms_of(fields[name])[0] for name in needed}}
     return [{**base, name: form} for name, kind in fields.items() for form in forms_of(kind)]

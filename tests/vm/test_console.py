@@ -74,16 +74,16 @@ def test_a_user_over_ssh_is_refused_and_the_command_never_runs(rig):
     rig.assert_console_works()
 
 
-def test_a_display_that_comes_late_is_refused_too(rig):
-    rig.spawn("late", "setsid setpriv --reuid nobody --ambient-caps +dac_override "
-              "--inh-caps +dac_override scanoutd --socket /tmp/late --output drm")
-    rig.run("SCANOUT_SOCKET=/tmp/late scanout --wait 60 fill color=blue")
+def test_a_monitor_that_comes_late_is_refused_too(rig):
     rig.load("bochs")
+    rig.open_console()
+    rig.plug("off")
+    rig.run("chmod 666 /dev/dri/card0")
+    rig.spawn("late", "setsid setpriv --reuid nobody scanoutd --socket /tmp/s --output drm")
+    rig.run("scanout --socket /tmp/s --wait 60 fill color=blue")
+    rig.plug("on")
     assert rig.reap("late") == 1
     assert_refused(rig.guest.read("late"))
-    rig.open_console()
-    # What is written while the kernel is still handing the card to the console can be lost.
-    eventually(lambda: rig.run(r"printf '\e[2J' >/dev/tty1") or rig.monitor().any())
     rig.assert_console_works()
 
 

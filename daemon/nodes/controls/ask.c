@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "format/translation.h"
 #include "nodes/controls/keypad.h"
 #include "nodes/controls/options.h"
 #include "nodes/controls/panel.h"
@@ -72,6 +73,8 @@ static void draw_with_options(const struct dialog *dialog) {
 	if (record_find(card->record, F_OPTIONS)) {
 		options_set_names(&options, record_find(card->record, F_OPTIONS));
 		options.current = -1;
+	} else {
+		options.captions[0] = translate(&card->context->resources->locale, "Cancel");
 	}
 	int columns = options_columns(card, &options, dialog->width),
 		rows = (options.count + columns - 1) / columns;

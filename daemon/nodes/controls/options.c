@@ -28,6 +28,9 @@ int options_find(const struct option_list *options, const char *name) {
 }
 
 static const char *caption_of(const struct option_list *options, int index) {
+	if (options->captions[index]) {
+		return options->captions[index];
+	}
 	struct {
 		struct value head;
 		char text[LIMIT_NAME_BYTES + 1];

@@ -7,10 +7,11 @@
 
 struct option_list {
 	int count;
-	const char *names[LIMIT_OPTIONS];   /* The part of each is its index plus 1. */
-	const struct value *icons, *map;    /* Either may be NULL. */
-	enum severity marks[LIMIT_OPTIONS]; /* An alarm shows beside its option. */
-	int current;                        /* An index, or -1. */
+	const char *names[LIMIT_OPTIONS];    /* The part of each is its index plus 1. */
+	const char *captions[LIMIT_OPTIONS]; /* Unless NULL, it shows in place of the name. */
+	const struct value *icons, *map;     /* Either may be NULL. */
+	enum severity marks[LIMIT_OPTIONS];  /* An alarm shows beside its option. */
+	int current;                         /* An index, or -1. */
 	enum part_face face, current_face;
 	struct text_style style;
 	double gap;

@@ -1,4 +1,5 @@
 #include "nodes/controls/panel.h"
+#include "render/view.h"
 
 static bool draw_toast(struct draw_context *context) {
 	struct card card;
@@ -16,6 +17,10 @@ static bool draw_toast(struct draw_context *context) {
 	struct rect plate = {.w = ceil(size.x + indent + 2 * margin.x), .h = size.y + 2 * margin.y};
 	plate.x = body.x + floor((body.w - plate.w) / 2);
 	plate.y = body.y + body.h - plate.h - floor(body.y);
+	struct box strip = context->view->strip.box;
+	if (!box_empty(strip)) {
+		plate.y = fmax(fmin(plate.y, strip.y0 - plate.h - floor(card.padding / 2)), 0);
+	}
 	/* It is inverted, so that it stands out from whatever it covers. */
 	uint32_t dark = card.colors.tile | OPAQUE_BLACK;
 	card.colors.tile = card.colors.text;

@@ -1,5 +1,7 @@
+#include <stdio.h>
 #include <string.h>
 
+#include "format/translation.h"
 #include "nodes/controls/parts.h"
 #include "nodes/widgets/reading.h"
 
@@ -26,6 +28,11 @@ static struct shown show_position(const struct draw_context *context) {
 	struct format format = reading_format(context);
 	struct shown shown;
 	format_show(&format, has_position(context->value) ? &word.head : context->value, &shown);
+	if (has_position(context->value) && strcmp(shown.text, word.text) == 0) {
+		const struct locale *locale = &context->resources->locale;
+		snprintf(shown.text, sizeof shown.text, "%s",
+		         is_on(context->value) ? translate(locale, "On") : translate(locale, "Off"));
+	}
 	return shown;
 }
 
