@@ -54,10 +54,6 @@ static bool put_json(struct command *command, const char *name, const char *text
 		return fault_usage(fault, "%s:= needs JSON (%s= takes plain text): %.320s", name, name,
 		                   *words_skip_space(text) ? inner.message : "it is empty");
 	}
-	if (!json_annotate(json, &(struct text_line){text, 1})) {
-		cJSON_Delete(json);
-		return fault_no_memory(fault);
-	}
 	return command_put(command, name, json, fault);
 }
 

@@ -5,12 +5,6 @@
 #include "client/command/report.h"
 #include "protocol/buffer.h"
 
-/* A place in a text that has LF line ends. */
-struct text_line {
-	const char *at;
-	unsigned long line;
-};
-
 /* A file that is being read. The path "-" is standard input. */
 struct input {
 	const char *name; /* For messages. */

@@ -1,7 +1,7 @@
 #include "client/command/json_text.h"
 
+#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/decode.h"
@@ -56,57 +56,6 @@ cJSON *json_read(const char *json, size_t bytes, struct fault *fault) {
 	return NULL;
 }
 
-/* Moves to the next value or key. */
-static void skip_punctuation(struct text_line *text) {
-	for (; *text->at && (strchr(",:]}", *text->at) || (unsigned char)*text->at <= ' ');
-	     text->at++) {
-		text->line += *text->at == '\n';
-	}
-}
-
-static void skip_string(struct text_line *text) {
-	const char *at = text->at + 1;
-	for (; *at && *at != '"'; at++) {
-		at += *at == '\\' && at[1];
-		text->line += *at == '\n';
-	}
-	text->at = at + (*at != '\0');
-}
-
-/* The text has been parsed already, so the tree tells what comes next. */
-bool json_annotate(cJSON *value, struct text_line *text) {
-	text->at += strncmp(text->at, UTF8_BOM, 3) == 0 ? 3 : 0;
-	skip_punctuation(text);
-	if (value->string) {
-		skip_string(text);
-		skip_punctuation(text);
-	}
-	if (cJSON_IsNumber(value)) {
-		value->valueint = (int)text->line;
-		size_t length = strspn(text->at, "+-.0123456789eE");
-		free(value->valuestring);
-		value->valuestring = strndup(text->at, length);
-		text->at += length;
-		return value->valuestring;
-	}
-	if (cJSON_IsBool(value) || cJSON_IsNull(value)) {
-		text->at += strnlen(text->at, cJSON_IsFalse(value) ? strlen("false") : strlen("true"));
-		return true;
-	}
-	value->valueint = (int)text->line;
-	if (cJSON_IsString(value)) {
-		skip_string(text);
-		return true;
-	}
-	text->at += *text->at != '\0';
-	for (cJSON *item = value->child; item; item = item->next) {
-		if (!json_annotate(item, text)) {
-			return false;
-		}
-	}
-	return true;
-}
-
 void json_write(struct buffer *out, const char *key, const cJSON *value) {
 	bool is_object = cJSON_IsObject(value);
 	if (is_object || cJSON_IsArray(value)) {
@@ -119,6 +68,9 @@ void json_write(struct buffer *out, const char *key, const cJSON *value) {
 		json_put_string(out, key, value->valuestring);
 	} else if (value->valuestring) {
 		json_put_raw(out, key, value->valuestring, strlen(value->valuestring));
+	} else if (cJSON_IsNumber(value) && isinf(value->valuedouble)) {
+		/* As null it would restore a default, where it should be refused. */
+		json_put_raw(out, key, "1e999", strlen("1e999"));
 	} else if (cJSON_IsNumber(value)) {
 		json_put_number(out, key, value->valuedouble);
 	} else if (cJSON_IsBool(value)) {

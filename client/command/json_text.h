@@ -11,13 +11,6 @@ void json_compact(struct buffer *out, const char *json, size_t bytes);
 /* Parses one value as the daemon would. The fault's line counts from 1 at `json`. */
 cJSON *json_read(const char *json, size_t bytes, struct fault *fault);
 
-/*
- * Adds what cJSON drops, from the text that the value was parsed from: a number's digits go to
- * `valuestring`, and the line of a number, string, array or object to `valueint`. A double would
- * change a 64-bit id, or the version 1.10. Moves `text` past the value. False when out of memory.
- */
-bool json_annotate(cJSON *value, struct text_line *text);
-
 /* Appends a value as json_put_string and its like do. A number that has digits keeps them. */
 void json_write(struct buffer *out, const char *key, const cJSON *value);
 

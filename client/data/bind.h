@@ -9,6 +9,9 @@ typedef bool bind_function(struct command *command, const struct table *table, s
 
 bind_function bind_value, bind_pairs, bind_rows, bind_records, bind_lines, bind_series;
 
+/* For a table with keys: each name, with the value of its latest row. */
+bind_function bind_latest_pairs;
+
 /* Appends the one row of a table to a chart's samples, or all of its rows to a log's lines. */
 bind_function bind_next_sample, bind_next_lines;
 
@@ -20,9 +23,6 @@ bool bind_next_text(struct command *command, char *text, struct fault *fault);
 
 /* The names of the fields that a record has, in their order. */
 void bind_record_names(const struct op *op, struct names *names);
-
-/* Appends the name that a row's key columns give, as a C string. */
-void bind_row_name(struct buffer *out, const struct table *table, size_t row);
 
 void bind_warn_of_limit(struct command *command, size_t sample_count);
 

@@ -1,11 +1,8 @@
 /* A table as one value, as pairs, as rows, as records or as lines. */
 
-#include <string.h>
-
 #include "client/command/json_text.h"
 #include "client/data/bind.h"
 #include "client/data/columns.h"
-#include "client/data/times.h"
 
 static bool check_row_count(const struct table *table, struct fault *fault) {
 	if (table_row_count(table) <= LIMIT_HISTORY) {
@@ -54,69 +51,10 @@ bool bind_rows(struct command *command, const struct table *table, struct fault 
 	       bind_put_payload(command, make_rows(table, &table->picked), fault);
 }
 
-void bind_row_name(struct buffer *out, const struct table *table, size_t row) {
-	size_t start = out->length;
-	for (size_t i = 0; i < table->keys.count; i++) {
-		const char *cell = table_cell(table, row, table->keys.items[i]);
-		buffer_append_text(out, out->length > start && *cell ? " " : "");
-		buffer_append_text(out, cell);
-	}
-	buffer_append(out, "", 1);
-}
-
-/* The pair that has this name, or NULL. */
-static cJSON *find_pair(const cJSON *pairs, const char *name) {
-	cJSON *pair = pairs->child;
-	while (pair && strcmp(pair->child->valuestring, name) != 0) {
-		pair = pair->next;
-	}
-	return pair;
-}
-
-/* A pair's time is kept in its unused number. Of rows with one name, the latest counts. */
-static bool put_latest(cJSON *pairs, const char *name, const struct table *table, size_t row) {
-	double time = 0;
-	time_parse(table_cell(table, row, table->time_column), &time);
-	cJSON *pair = find_pair(pairs, name);
-	if (pair && time < pair->valuedouble) {
-		return true;
-	}
-	if (pair) {
-		cJSON_DeleteItemFromArray(pair, 1);
-	} else if (!json_append(pairs, pair = cJSON_CreateArray()) ||
-	           !json_append(pair, cJSON_CreateString(name))) {
-		return false;
-	}
-	pair->valuedouble = time;
-	return json_append(pair, table_cell_json(table, row, table->picked.items[0]));
-}
-
-static bool bind_keyed_pairs(struct command *command, const struct table *table,
-                             struct fault *fault) {
-	if (table->picked.count != 1 && table_row_count(table)) {
-		return fault_at(fault, 0, "with by=, one column has the values: choose it with pick=");
-	}
-	cJSON *pairs = cJSON_CreateArray();
-	struct buffer name = {0};
-	bool complete = pairs, fits = true;
-	for (size_t row = 0; complete && fits && row < table_row_count(table); row++) {
-		buffer_truncate(&name, 0);
-		bind_row_name(&name, table, row);
-		complete = !name.failed && put_latest(pairs, name.data, table, row);
-		fits = row % LIMIT_HISTORY || cJSON_GetArraySize(pairs) <= LIMIT_HISTORY;
-	}
-	buffer_finish(&name);
-	if (!fits) {
-		cJSON_Delete(pairs);
-		return check_row_count(table, fault);
-	}
-	return command_put(command, fields[F_STATES].name, json_finish(pairs, complete), fault);
-}
-
 bool bind_pairs(struct command *command, const struct table *table, struct fault *fault) {
 	size_t width = table->picked.count;
 	if (table->keys.count) {
-		return bind_keyed_pairs(command, table, fault);
+		return bind_latest_pairs(command, table, fault);
 	}
 	if (width != 2 && table_row_count(table)) {
 		fault_at(fault, 0, "a %s needs two columns, a name and a value, and this has %zu%s",

@@ -66,10 +66,21 @@ static bool read_time(const struct chart *chart, struct sample *sample) {
 	return fault_brief(chart->fault, "not a time");
 }
 
+/* Appends the name that a row's key columns give, as a C string. */
+static void append_row_name(struct buffer *out, const struct table *table, size_t row) {
+	size_t start = out->length;
+	for (size_t i = 0; i < table->keys.count; i++) {
+		const char *cell = table_cell(table, row, table->keys.items[i]);
+		buffer_append_text(out, out->length > start && *cell ? " " : "");
+		buffer_append_text(out, cell);
+	}
+	buffer_append(out, "", 1);
+}
+
 /* Sorts by series and then by time, since exports often have the newest row first. */
 static bool read_samples(struct chart *chart) {
 	for (size_t row = 0; row < chart->count; row++) {
-		bind_row_name(&chart->names, chart->table, row);
+		append_row_name(&chart->names, chart->table, row);
 	}
 	if (chart->names.failed ||
 	    !(chart->samples = calloc(chart->count + 1, sizeof *chart->samples))) {
@@ -280,11 +291,28 @@ static bool put_datasets(const struct chart *chart) {
 	return valid;
 }
 
+static bool check_one_column(const struct chart *chart) {
+	return chart->width == 1 || !chart->count ||
+	       fault_at(chart->fault, 0, "with by=, one column has the values: choose it with pick=");
+}
+
+static bool put_latest(struct chart *chart) {
+	cJSON *pairs = check_one_column(chart) ? put_list(chart, fields[F_STATES].name) : NULL;
+	bool valid = pairs;
+	for (const struct sample *first = chart->samples, *end; valid && first < chart->samples + chart->count; first = end) {
+		end = end_of_series(chart, first);
+		cJSON *pair = cJSON_CreateArray();
+		valid = (json_append(pairs, pair) && json_append(pair, cJSON_CreateString(first->name)) &&
+		         json_append(pair, table_cell_json(chart->table, end[-1].row, *chart->columns))) ||
+		        fault_no_memory(chart->fault);
+	}
+	return valid;
+}
+
 /* With no times, the first rows of all series are the first sample, and so on. */
 static bool put_untimed_series(const struct chart *chart) {
-	if (chart->width != 1) {
-		return fault_at(chart->fault, 0,
-		                "with by=, one column has the values: choose it with pick=");
+	if (!check_one_column(chart)) {
+		return false;
 	}
 	cJSON *names = put_list(chart, fields[F_SERIES].name);
 	cJSON *values = names ? put_list(chart, fields[F_SAMPLES].name) : NULL;
@@ -376,9 +404,13 @@ bool bind_series(struct command *command, const struct table *table, struct faul
 	return bind_with(put_all, command, table, fault);
 }
 
+bool bind_latest_pairs(struct command *command, const struct table *table, struct fault *fault) {
+	return bind_with(put_latest, command, table, fault);
+}
+
 bool bind_next_sample(struct command *command, const struct table *table, struct fault *fault) {
 	if (table->keys.count) {
-		return bind_pairs(command, table, fault);
+		return bind_latest_pairs(command, table, fault);
 	}
 	return bind_with(table_row_count(table) > 1 ? put_all : put_next, command, table, fault);
 }

@@ -13,6 +13,12 @@
 /* A text with more values or cells is refused, since each takes about 100 bytes. */
 #define DATA_MAX_VALUES 2000000
 
+/* A place in a text that has LF line ends. */
+struct text_line {
+	const char *at;
+	unsigned long line;
+};
+
 /* What the caller knows of the first row of a table. */
 enum header {
 	HEADER_GIVES_KEYS, /* It is the header, and the table becomes an array of objects. */

@@ -103,7 +103,7 @@ def test_a_series_for_each_sensor(cli, options):
 @pytest.mark.parametrize("op", ["status", "stat"])
 def test_the_latest_value_of_each_sensor(cli, op):
     assert read(cli, op, SENSORS, "format=csv by=entity_id") == {
-        "rows": [["sensor.hall", "unavailable"], ["sensor.freezer", "-18.9"]]}
+        "rows": [["sensor.freezer", "-18.9"], ["sensor.hall", "unavailable"]]}
 
 
 def test_series_with_no_times_or_with_several_columns(cli):

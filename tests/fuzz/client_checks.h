@@ -30,3 +30,8 @@ static inline cJSON *require_json(const struct buffer *json) {
 	require(parsed);
 	return parsed;
 }
+
+/* The seeds have this word where a server would have a token, and no screen may show it. */
+static inline void require_unquoted(const struct fault *fault) {
+	require(*fault->brief && !strstr(fault->brief, "s3cret"));
+}

@@ -30,7 +30,7 @@ static void check_command(const struct command *command, const struct buffer *li
 	if (command->op->payload == F_ROWS) {
 		check_rectangular(cJSON_IsArray(header) ? header : NULL, payload);
 	}
-	if (times) {
+	if (times && payload) {
 		check_times(times, payload);
 	}
 	cJSON_Delete(json);
@@ -52,13 +52,14 @@ static void read_as(const char *widget, const char *const *options, const uint8_
 		check_command(&command, &line);
 	} else {
 		require(*fault.message);
+		require_unquoted(&fault);
 	}
 	buffer_finish(&line);
 	command_finish(&command);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
-	static const char *const widgets[] = {"table", "status", "chart", "stat", "log"};
+	static const char *const widgets[] = {"table", "status", "chart", "stat", "log", "items"};
 	static const char *const options[][3] = {
 		{NULL},
 		{"format=csv"},
@@ -71,6 +72,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
 		{"format=json", "series=a,b"},
 		{"format=prometheus"},
 		{"by=job,instance"},
+		{"format=csv", "by=1"},
+		{"format=json", "pick=a.0.b,a.c"},
+		{"format=json", "pick=a", "timezone=UTC"},
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(widgets); i++) {
 		for (size_t j = 0; j < ARRAY_LENGTH(options); j++) {

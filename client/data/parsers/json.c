@@ -6,6 +6,7 @@
 #include "client/command/json_text.h"
 #include "client/data/encoding.h"
 #include "client/data/parser.h"
+#include "protocol/utf8.h"
 #include "protocol/words.h"
 
 /* From 2 to the power of 53 on, a double no longer holds every integer. */
@@ -18,6 +19,59 @@ static bool has_too_many_values(const char *text) {
 		count += *text != '\n' || !strchr(" \t\n]}", text[1]);
 	}
 	return count > DATA_MAX_VALUES;
+}
+
+/* Moves to the next value or key. */
+static void skip_punctuation(struct text_line *text) {
+	for (; *text->at && (strchr(",:]}", *text->at) || (unsigned char)*text->at <= ' ');
+	     text->at++) {
+		text->line += *text->at == '\n';
+	}
+}
+
+static void skip_string(struct text_line *text) {
+	const char *at = text->at + 1;
+	for (; *at && *at != '"'; at++) {
+		at += *at == '\\' && at[1];
+		text->line += *at == '\n';
+	}
+	text->at = at + (*at != '\0');
+}
+
+/*
+ * Adds what cJSON drops, as data.h describes it: lines, and digits, since a double would change the
+ * version 1.10. The text has been parsed already, so the tree tells what comes next.
+ */
+static bool annotate(cJSON *value, struct text_line *text) {
+	text->at += strncmp(text->at, UTF8_BOM, 3) == 0 ? 3 : 0;
+	skip_punctuation(text);
+	if (value->string) {
+		skip_string(text);
+		skip_punctuation(text);
+	}
+	if (cJSON_IsNumber(value)) {
+		value->valueint = (int)text->line;
+		size_t length = strspn(text->at, "+-.0123456789eE");
+		value->valuestring = strndup(text->at, length);
+		text->at += length;
+		return value->valuestring;
+	}
+	if (cJSON_IsBool(value) || cJSON_IsNull(value)) {
+		text->at += strnlen(text->at, cJSON_IsFalse(value) ? strlen("false") : strlen("true"));
+		return true;
+	}
+	value->valueint = (int)text->line;
+	if (cJSON_IsString(value)) {
+		skip_string(text);
+		return true;
+	}
+	text->at += *text->at != '\0';
+	for (cJSON *item = value->child; item; item = item->next) {
+		if (!annotate(item, text)) {
+			return false;
+		}
+	}
+	return true;
 }
 
 /* An expression would round them, so such numbers are text. */
@@ -48,7 +102,7 @@ static bool take_value(cJSON *values, struct text_line *text, const char *end,
 		return refuse_syntax(*text, stop, fault);
 	}
 	struct text_line start = *text;
-	if (!json_append(values, value) || !json_annotate(value, &start)) {
+	if (!json_append(values, value) || !annotate(value, &start)) {
 		return fault_no_memory(fault);
 	}
 	quote_long_integers(value);
