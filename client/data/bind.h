@@ -21,6 +21,9 @@ bool bind_text_lines(struct command *command, char *text, struct fault *fault);
 bool bind_text_samples(struct command *command, char *text, struct fault *fault);
 bool bind_next_text(struct command *command, char *text, struct fault *fault);
 
+/* Whether an op of pairs takes one value alone: for the name that it has, or as a timeline does. */
+bool bind_takes_lone_state(const struct command *command);
+
 /* The names of the fields that a record has, in their order. */
 void bind_record_names(const struct op *op, struct names *names);
 

@@ -51,10 +51,19 @@ bool bind_rows(struct command *command, const struct table *table, struct fault 
 	       bind_put_payload(command, make_rows(table, &table->picked), fault);
 }
 
+bool bind_takes_lone_state(const struct command *command) {
+	return op_has_field(command->op, F_STATE_NAME) &&
+	       (command_has(command, fields[F_STATE_NAME].name) || op_has_field(command->op, F_WINDOW));
+}
+
 bool bind_pairs(struct command *command, const struct table *table, struct fault *fault) {
 	size_t width = table->picked.count;
 	if (table->keys.count) {
 		return bind_latest_pairs(command, table, fault);
+	}
+	if (width == 1 && table_row_count(table) == 1 && bind_takes_lone_state(command)) {
+		return command_put(command, "value", table_cell_json(table, 0, table->picked.items[0]),
+		                   fault);
 	}
 	if (width != 2 && table_row_count(table)) {
 		fault_at(fault, 0, "a %s needs two columns, a name and a value, and this has %zu%s",
@@ -76,20 +85,23 @@ void bind_record_names(const struct op *op, struct names *names) {
 	}
 }
 
-/* For each of the names, the picked column that has it as its heading. False if one has none. */
-static bool place_by_heading(const struct table *table, const struct names *names,
-                             struct column_list *places) {
-	size_t unplaced = 0;
-	for (size_t i = 0; i < table->picked.count; i++) {
-		unplaced += table->picked.items[i] != NO_COLUMN;
-	}
+/* A picked column goes to the field that its heading names, or else to the first free one. */
+static struct column_list place_columns(const struct table *table, const struct names *names) {
+	struct column_list places = {0};
 	for (size_t i = 0; i < names->count; i++) {
 		size_t column = table_find_heading(table, names->items[i]);
-		bool is_picked = column != NO_COLUMN && column_list_has(&table->picked, column);
-		column_list_add(places, is_picked ? column : NO_COLUMN);
-		unplaced -= is_picked;
+		column_list_add(&places, column_list_has(&table->picked, column) ? column : NO_COLUMN);
 	}
-	return !unplaced;
+	for (size_t i = 0, place = 0; i < table->picked.count; i++) {
+		size_t column = table->picked.items[i];
+		while (place < places.count && places.items[place] != NO_COLUMN) {
+			place++;
+		}
+		if (place < places.count && !column_list_has(&places, column)) {
+			places.items[place] = column;
+		}
+	}
+	return places;
 }
 
 /* For an op that is told its columns, leaves out those that the data lacks, and names the rest. */
@@ -108,15 +120,10 @@ static bool put_present_names(struct command *command, const struct names *names
 	                             cJSON_CreateStringArray(present, (int)count), fault);
 }
 
-/* Columns that have other headings than a record's fields stand for those fields in order. */
 bool bind_records(struct command *command, const struct table *table, struct fault *fault) {
 	struct names names = {0};
-	struct column_list places = {0};
 	bind_record_names(command->op, &names);
-	if (!place_by_heading(table, &names, &places)) {
-		places = table->picked;
-		places.count = MIN(places.count, names.count);
-	}
+	struct column_list places = place_columns(table, &names);
 	return check_row_count(table, fault) &&
 	       (!op_has_field(command->op, F_HEADINGS) ||
 	        put_present_names(command, &names, &places, fault)) &&

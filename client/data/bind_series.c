@@ -299,7 +299,8 @@ static bool check_one_column(const struct chart *chart) {
 static bool put_latest(struct chart *chart) {
 	cJSON *pairs = check_one_column(chart) ? put_list(chart, fields[F_STATES].name) : NULL;
 	bool valid = pairs;
-	for (const struct sample *first = chart->samples, *end; valid && first < chart->samples + chart->count; first = end) {
+	for (const struct sample *first = chart->samples, *end;
+	     valid && first < chart->samples + chart->count; first = end) {
 		end = end_of_series(chart, first);
 		cJSON *pair = cJSON_CreateArray();
 		valid = (json_append(pairs, pair) && json_append(pair, cJSON_CreateString(first->name)) &&

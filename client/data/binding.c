@@ -159,8 +159,7 @@ static bool bind_text_as_table(struct command *command, const char *text, struct
 static bool bind_text(struct command *command, const char *text, bool appends,
                       struct fault *fault) {
 	const struct binder *binder = &binders[shape_of(command->op)];
-	if (!binder->text &&
-	    !(appends && command_fed_field(command->op) && command_has(command, "name"))) {
+	if (!binder->text && !(appends && bind_takes_lone_state(command))) {
 		return bind_text_as_table(command, text, fault);
 	}
 	/* A text has no columns and no paths, so whatever is picked from it is missing. */

@@ -95,10 +95,16 @@ static void match_names(struct table *table, const struct table_request *request
 		is_in_order &=
 			column == NO_COLUMN || (i < table->picked.count && column == table->picked.items[i]);
 	}
-	/* A record's fields are optional, and never take a column that has another heading. */
+	/* A record's fields are optional, so one that is missing is no cause for a warning. */
 	bool is_record = request->shape == SHAPE_RECORDS;
 	if (!any_matches || (is_in_order && names->count == table->picked.count && !is_record)) {
 		return;
+	}
+	/* A record is nothing without its first field, so the first column that is left over gives it.
+	 */
+	for (size_t column = 0;
+	     is_record && matches.items[0] == NO_COLUMN && column < table->grid_width; column++) {
+		matches.items[0] = column_list_has(&matches, column) ? NO_COLUMN : column;
 	}
 	table->picked = matches;
 	if (unmatched && !is_record) {

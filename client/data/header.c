@@ -15,7 +15,7 @@ enum header header_expect(const struct table_request *request) {
 
 bool cell_is_word(const char *text) {
 	struct quantity quantity;
-	return quantity_parse(text, &quantity) == QUANTITY_WORD && !time_is_iso(text);
+	return quantity_parse(text, &quantity) == QUANTITY_WORD && !time_is_written(text);
 }
 
 static bool has_unit(const char *text) {

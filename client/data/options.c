@@ -63,7 +63,7 @@ bool read_options_skip(const struct read_options *options, unsigned long *lines,
 static bool parse_bound(const char *name, const char *text, double now, int direction, double *time,
                         struct fault *fault) {
 	double seconds;
-	if (!text || (time_parse(text, time) && *time >= TIME_LEAST_EPOCH) || time_is_iso(text)) {
+	if (!text || (time_parse(text, time) && *time >= TIME_LEAST_EPOCH) || time_is_written(text)) {
 		return true;
 	}
 	if (words_equal(text, "now")) {

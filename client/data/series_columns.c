@@ -76,10 +76,10 @@ static enum evidence weigh_times(const struct table *table, size_t column) {
 	const char *heading = table_heading(table, column), *cell = table_cell(table, 0, column);
 	bool is_plain = name_is_any_of(heading, plain_headings);
 	bool is_numbered = time_is_compact_date(cell) || parse_likely_epoch(cell, &(double){0});
-	if (is_plain && (column == 0 || is_numbered || time_is_iso(cell))) {
+	if (is_plain && (column == 0 || is_numbered || time_is_written(cell))) {
 		return HEADED_TIMES;
 	}
-	if (time_is_iso(cell) || (is_numbered && ends_in_time_word(heading)) ||
+	if (time_is_written(cell) || (is_numbered && ends_in_time_word(heading)) ||
 	    (is_numbered && column == 0 && are_bare_times(table))) {
 		return is_constant(table, column) ? CONSTANT_TIME : TIMES;
 	}
@@ -184,7 +184,7 @@ static bool is_time_or_key(const struct table *table, size_t column) {
 }
 
 static bool is_description(const struct table *table, size_t column) {
-	return time_is_iso(table_cell(table, 0, column)) ||
+	return time_is_written(table_cell(table, 0, column)) ||
 	       (column_is_words(table, column) && (table->keys.count || is_constant(table, column)));
 }
 

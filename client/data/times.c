@@ -12,18 +12,32 @@
 #include "protocol/number.h"
 #include "protocol/quantity.h"
 
-bool time_is_iso(const char *text) {
-	double epoch;
-	return quantity_parse_time(text, &epoch);
+/* With the year first, slashes leave no doubt which is the month. */
+static bool parse_written(const char *text, double *epoch) {
+	char dashed[64];
+	if (strspn(text, "0123456789") != 4 || text[4] != '/' || strlen(text) >= sizeof dashed) {
+		return quantity_parse_time(text, epoch);
+	}
+	for (size_t i = 0; i <= strlen(text); i++) {
+		dashed[i] = text[i] == '/' ? '-' : text[i];
+	}
+	return quantity_parse_time(dashed, epoch);
+}
+
+bool time_is_written(const char *text) {
+	return parse_written(text, &(double){0});
 }
 
 /* Only years from 1900 to 2099 count, so that few other numbers pass for a date. */
 static bool parse_compact_date(const char *text, double *epoch) {
-	if (strlen(text) != 8 || (strncmp(text, "19", 2) != 0 && strncmp(text, "20", 2) != 0)) {
+	double number;
+	if (!number_parse(text, NULL, &number, NULL) || number < 19e6 || number >= 21e6 ||
+	    number != (int)number) {
 		return false;
 	}
-	char date[16];
-	snprintf(date, sizeof date, "%.4s-%.2s-%.2s", text, text + 4, text + 6);
+	char date[40];
+	int digits = (int)number;
+	snprintf(date, sizeof date, "%d-%02d-%02d", digits / 10000, digits / 100 % 100, digits % 100);
 	return quantity_parse_time(date, epoch);
 }
 
@@ -36,7 +50,7 @@ bool time_parse(const char *text, double *epoch) {
 		return true;
 	}
 	if (!number_parse(text, NULL, epoch, NULL)) {
-		return quantity_parse_time(text, epoch);
+		return parse_written(text, epoch);
 	}
 	while (*epoch > LIMIT_EPOCH) {
 		*epoch /= 1000;
@@ -97,7 +111,7 @@ static bool add_offset(cJSON *string) {
 		return true;
 	}
 	snprintf(changed, sizeof changed, "%s+00:00", text);
-	if (!quantity_parse_time(changed, &as_utc) || !quantity_parse_time(text, &local)) {
+	if (!parse_written(changed, &as_utc) || !parse_written(text, &local)) {
 		return true;
 	}
 	long minutes = lround((as_utc - local) / 60);

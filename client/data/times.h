@@ -8,8 +8,8 @@
 /* September 2001. A smaller number is more likely a measurement than seconds since 1970. */
 #define TIME_LEAST_EPOCH 1e9
 
-/* Whether it is an ISO 8601 date, or date and time. */
-bool time_is_iso(const char *text);
+/* Whether it is a date, or a date and time, as in ISO 8601 or in an email. */
+bool time_is_written(const char *text);
 
 /* Whether it is a date in eight digits, such as 20260115. */
 bool time_is_compact_date(const char *text);

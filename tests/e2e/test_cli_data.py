@@ -8,6 +8,9 @@ import zipfile
 
 import pytest
 
+from support.cli import stored
+from support.screen_file import Run
+
 NOON = 1768478400  # 2026-01-15T12:00Z
 WRAPPED = {"count": 2, "results": [{"name": "a", "state": "up"}, {"name": "b", "state": "down"}]}
 FORECAST = {"latitude": 52.5, "hourly": {"time": ["2026-01-15T12:00", "2026-01-15T13:00"],
@@ -120,7 +123,7 @@ def test_remarks_do_not_cut_a_series(cli):
     assert read(cli, "chart", text, "format=csv pick=value")["values"] == [[1], [2]]
 
 
-@pytest.mark.parametrize("notes", ["", NOTES])
+@pytest.mark.parametrize("notes", ["", NOTES, NOTES.upper()], ids=range(3))
 def test_influx(cli, notes):
     hall = notes + INFLUX_HEADER + INFLUX_HALL
     times = {"times": [NOON, NOON + 3600], "values": [20.1, 20.2]}
@@ -131,7 +134,7 @@ def test_influx(cli, notes):
 
 @pytest.mark.parametrize("header", ["date,n\n", "day,n\n", "Tag,n\n", ""])
 def test_dates_of_eight_digits(cli, header):
-    assert read(cli, "chart", header + "20260116,2\n20260115,1\n", "format=csv")["times"] == [
+    assert read(cli, "chart", header + "20260116,2\n20260115.0,1\n", "format=csv")["times"] == [
         NOON - 43200, NOON + 43200]
 
 
@@ -141,6 +144,10 @@ def test_epochs(cli, heading, scale):
     times = [NOON, NOON + 60, NOON + 120]
     chart = read(cli, "chart", [{heading: time * scale, "n": 1} for time in times])
     assert (chart["series"], chart["times"]) == (["n"], times)
+
+
+def test_dates_with_slashes_and_the_year_first(cli):
+    assert read(cli, "chart", "2026/01/15 12:00,1\n", "format=csv")["times"] == [NOON]
 
 
 def test_a_counter_is_no_time(cli):
@@ -180,6 +187,23 @@ def test_packed_files_name_the_program_that_unpacks_them(cli):
         for op in "table", "chart", "text":
             message = cli.fault(op, "x", "file=-", stdin=data)
             assert program in message and "iconv" not in message
+
+
+@pytest.mark.parametrize("output, fields", [
+    ('{"token": s3cret}', "stat x format=json"), ("s3cret,b\n1,2", "stat x format=csv pick=c"),
+    ("s3cret,b\n1,2", "stat x format=csv"), ('"s3cret,b\n1', "table x format=csv"),
+    ("a\n1\ns3cret", "chart x format=csv"), ("time,a\ns3cret,1", "chart x format=csv"),
+    ("s3cret", "gauge x"), ("s3cret", "chart x"), ("s3cret", "stat x format=prometheus"),
+    ("<s3cret>", "items x format=feed"), ("s3cret", "agenda x")], ids=range(11))
+def test_bad_output_is_never_quoted_on_the_screen(daemon, tmp_path, output, fields):
+    (tmp_path / "output").write_text(output)
+    (tmp_path / "a.scanout").write_text(f"{fields} exec='cat output' every=1h\n")
+    run = Run(daemon, tmp_path / "a.scanout")
+    try:
+        run.until(lambda: stored(daemon, "x").get("note"))
+        assert "s3cret" not in json.dumps(daemon.ok("dump"))
+    finally:
+        run.stop()
 
 
 def test_long_numbers_keep_their_digits(cli):
@@ -234,11 +258,13 @@ def test_records_go_by_their_headings_or_else_in_order(cli):
     assert read(cli, "agenda", [{"Title": "Tea", "id": 4, "start": day}])["rows"] == [
         [day, "", "Tea", "", ""]]
     assert read(cli, "agenda", f"When,To,What\n{day},,Tea\n", "format=csv pick=When,To,What")[
-        "rows"] == [[day, "", "Tea"]]
+        "rows"] == [[day, "", "Tea", "", ""]]
     assert read(cli, "items", "Milk, 2 l\r\n\r\nEggs, 6\r\n") == {
         "columns": ["title"], "rows": [["Milk, 2 l"], ["Eggs, 6"]]}
     assert read(cli, "items", [{"done": True, "x": 1, "title": "Tea"}], "pick=done,title") == {
         "columns": ["title", "done"], "rows": [["Tea", "true"]]}
+    assert read(cli, "items", [{"id": 7, "name": "Tea", "aisle": 2}]) == {
+        "columns": ["title", "id"], "rows": [["Tea", "7"]]}
 
 
 def test_a_timeline_takes_states_with_or_without_times(cli):
@@ -248,3 +274,10 @@ def test_a_timeline_takes_states_with_or_without_times(cli):
     for text in (f"time,db,web\n{NOON},up,down\n",
                  f"time,host,state\n{NOON},web,down\n{NOON},db,up\n"):
         assert read(cli, "timeline", text, "format=csv") == expected
+
+
+def test_one_state_alone(cli):
+    assert fed(cli, "timeline", "not ready\n", "")[0][0]["value"] == "not ready"
+    assert fed(cli, "timeline", '{"up": 1, "n": 2}', "pick=up")[0][0]["value"] == "1"
+    assert read(cli, "status", {"state": "up"}, "name=web pick=state") == {"name": "web",
+                                                                           "value": "up"}

@@ -1,7 +1,7 @@
 /* A stream in each framing. How its bytes are cut into pieces must not change its messages. */
 
-#include "client/data/binding.h"
 #include "client/data/stream.h"
+#include "client/data/binding.h"
 #include "tests/fuzz/client_checks.h"
 
 static void append_command(struct buffer *out, const struct read_options *options,
@@ -41,7 +41,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
 	for (size_t i = 0; i < ARRAY_LENGTH(options); i++) {
 		struct buffer whole = read_in_pieces(&options[i], (const char *)data, bytes, bytes);
 		struct buffer cut = read_in_pieces(&options[i], (const char *)data, bytes, 1);
-		require(whole.length == cut.length && (!cut.length || memcmp(whole.data, cut.data, cut.length) == 0));
+		require(whole.length == cut.length &&
+		        (!cut.length || memcmp(whole.data, cut.data, cut.length) == 0));
 		buffer_finish(&whole);
 		buffer_finish(&cut);
 	}

@@ -26,7 +26,8 @@ static void check_command(const struct command *command, const struct buffer *li
 	cJSON *json = require_json(line);
 	const cJSON *payload = json_member(json, fields[command->op->payload].name);
 	const cJSON *header = json_member(json, "columns"), *times = json_member(json, "times");
-	require(payload || json_member(json, "datasets") || json_member(json, "rows"));
+	require(payload || json_member(json, "datasets") || json_member(json, "rows") ||
+	        json_member(json, "value"));
 	if (command->op->payload == F_ROWS) {
 		check_rectangular(cJSON_IsArray(header) ? header : NULL, payload);
 	}
@@ -59,8 +60,9 @@ static void read_as(const char *widget, const char *const *options, const uint8_
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
-	static const char *const widgets[] = {"table", "status", "chart", "stat", "log", "items"};
-	static const char *const options[][3] = {
+	static const char *const widgets[] = {"table", "status", "chart",   "stat",
+	                                      "log",   "items",  "timeline"};
+	static const char *const options[][4] = {
 		{NULL},
 		{"format=csv"},
 		{"separator=;", "skip=1"},

@@ -6,6 +6,7 @@
 
 #include "client/command/json_text.h"
 #include "client/data/encoding.h"
+#include "client/data/names.h"
 #include "client/data/parser.h"
 #include "client/data/parsers/lines.h"
 #include "protocol/ansi.h"
@@ -119,9 +120,8 @@ static bool read_grid(struct reader *reader) {
 
 /* InfluxDB puts such rows above the header of each of its tables. */
 static bool is_annotation(const struct grid *grid, size_t row) {
-	const char *cell = grid_cell(grid, row, 0);
-	return strcmp(cell, "#group") == 0 || strcmp(cell, "#datatype") == 0 ||
-	       strcmp(cell, "#default") == 0;
+	return name_is_any_of(grid_cell(grid, row, 0),
+	                      (const char *[]){"#group", "#datatype", "#default", NULL});
 }
 
 /* Without annotations, InfluxDB repeats this row for each of its tables. */
@@ -208,7 +208,7 @@ static cJSON *make_objects(const struct reader *reader) {
 		return NULL;
 	}
 	cJSON *rows = cJSON_CreateArray();
-	bool complete = rows, is_annotated = is_annotation(grid, 0);
+	bool complete = rows, is_annotated = is_annotation(grid, grid_count_titles(grid));
 	size_t first =
 		reader->request->options.skip || reader->marks_header ? 0 : grid_count_titles(grid);
 	for (size_t end; complete && first < count; first = end) {
@@ -231,8 +231,9 @@ static cJSON *make_data(const struct reader *reader) {
 		fault_at(reader->fault, 0, "it has no rows: did the command before this one fail?");
 		return NULL;
 	}
-	if (header == HEADER_GIVES_KEYS || is_annotation(grid, 0) || is_influx_header(grid, 0) ||
-	    (reader->marks_header && header != HEADER_PRESENT)) {
+	size_t first = grid_count_titles(grid);
+	if (header == HEADER_GIVES_KEYS || is_annotation(grid, first) ||
+	    is_influx_header(grid, first) || (reader->marks_header && header != HEADER_PRESENT)) {
 		return make_objects(reader);
 	}
 	if (grid->cells.length / sizeof(struct grid_cell) + grid_row_count(grid) > DATA_MAX_VALUES) {

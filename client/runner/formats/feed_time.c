@@ -48,7 +48,7 @@ static void take_clock(struct written_time *time, char *word) {
 static bool take_word(struct written_time *time, char *word) {
 	static const char months[] = "janfebmaraprmayjunjulaugsepoctnovdec";
 	size_t digits = strspn(word, "0123456789");
-	if (digits > 4) {
+	if (digits > 4 || (digits && word[digits] != ':' && time->year && time->day)) {
 		return false;
 	}
 	if (digits && word[digits] == ':') {

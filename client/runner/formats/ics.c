@@ -6,14 +6,13 @@
 #include "client/data/parser.h"
 #include "client/data/parsers/lines.h"
 #include "client/runner/base/memory.h"
+#include "client/runner/formats/component.h"
 #include "client/runner/formats/occurrences.h"
 #include "protocol/utf8.h"
 
 #define DAYS_BACK 40
 #define DAYS_AHEAD 400
 #define MAX_CALENDARS 64
-#define VALUES_IN_LIST 100
-#define MOST_PARAMETER_BYTES 500
 
 /* The year 2200. Finding a zone's changes takes longer, the later they are wanted. */
 #define LAST_INSTANT 7258118400
@@ -67,44 +66,13 @@ static struct text_line skip_event(struct text_line text, bool *is_closed) {
 	return text;
 }
 
-/* libical silently drops the values of a list past the 500th, so a long list becomes several. */
-static void copy_in_short_lists(struct buffer *out, const char *line, const char *end) {
-	bool is_list = strncasecmp(line, "EXDATE", 6) == 0 || strncasecmp(line, "RDATE", 5) == 0;
-	const char *colon = is_list ? memrchr(line, ':', MIN(end - line, MOST_PARAMETER_BYTES)) : NULL;
-	const char *copied = line;
-	for (size_t count = 1, at = colon ? colon - line : end - line; line + at < end; at++) {
-		if (line[at] == ',' && count++ % VALUES_IN_LIST == 0) {
-			buffer_push(out, copied, line + at - copied);
-			buffer_push(out, "\n", 1);
-			buffer_push(out, line, colon + 1 - line);
-			copied = line + at + 1;
-		}
-	}
-	buffer_push(out, copied, end - copied);
-}
-
-static icalcomponent *parse_event(const char *at, const char *end) {
-	struct buffer text = {0};
-	for (const char *next = at; at < end; at = next) {
-		do {
-			next = line_next((struct text_line){next}).at;
-		} while (next < end && (*next == ' ' || *next == '\t'));
-		copy_in_short_lists(&text, at, next);
-	}
-	buffer_push(&text, "", 1);
-	icalcomponent *component = icalparser_parse_string(text.data);
-	buffer_finish(&text);
-	return component;
-}
-
 /* libical parses each event apart, so that memory stays small and a bad one harms no other. */
 static void read_event(struct reader *reader, const struct calendar *calendar,
                        struct text_line start, const char *end) {
-	icalcomponent *component = parse_event(start.at, end);
+	icalcomponent *component = component_parse("VEVENT", line_next(start).at, end);
 	struct event event = {start.line, .calendar = calendar->name};
-	const char *mistake = component && icalcomponent_isa(component) == ICAL_VEVENT_COMPONENT
-	                          ? event_read(&event, component, &calendar->event_zones)
-	                          : "its BEGIN and END lines do not match";
+	const char *mistake =
+		component ? event_read(&event, component, &calendar->event_zones) : "it cannot be read";
 	if (mistake) {
 		complain(reader, start.line, mistake);
 		event_finish(&event);
@@ -119,7 +87,7 @@ static void read_event(struct reader *reader, const struct calendar *calendar,
 /* The calendar's own properties and its zones. Sets `end` to its last line. */
 static icalcomponent *parse_without_events(struct text_line text, struct text_line *end) {
 	struct buffer rest = {0};
-	buffer_append_text(&rest, is_line(text.at, "BEGIN:VCALENDAR") ? "" : "BEGIN:VCALENDAR\n");
+	text = is_line(text.at, "BEGIN:VCALENDAR") ? line_next(text) : text;
 	while (*text.at && !is_line(text.at, "END:VCALENDAR")) {
 		if (is_line(text.at, "BEGIN:VEVENT")) {
 			text = skip_event(text, &(bool){0});
@@ -130,8 +98,8 @@ static icalcomponent *parse_without_events(struct text_line text, struct text_li
 		text = next;
 	}
 	*end = text;
-	buffer_push(&rest, "\nEND:VCALENDAR\n", sizeof "\nEND:VCALENDAR\n");
-	icalcomponent *calendar = icalparser_parse_string(rest.data);
+	buffer_push(&rest, "", 1);
+	icalcomponent *calendar = component_parse("VCALENDAR", rest.data, rest.data + rest.length - 1);
 	buffer_finish(&rest);
 	return calendar;
 }
