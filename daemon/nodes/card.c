@@ -1,18 +1,10 @@
 #include "nodes/card.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "format/format.h"
 #include "nodes/weather.h"
-#include "protocol/utf8.h"
 #include "render/glass.h"
 #include "render/icon.h"
 #include "render/view.h"
 
-/* More than fits on any line. The rest of a longer text is never shaped. */
-#define MAX_TEXT_BYTES 1024
-#define MAX_BYTES_PER_EM 24
 #define STRIP_HEIGHT 28
 
 /* A tile's label fills more of a strip than that of a widget which was placed by hand. */
@@ -287,92 +279,6 @@ const struct value *card_shape_paint(const struct draw_context *context, struct 
 	return themed;
 }
 
-double card_cap_height(const struct card *card, const struct text_style *style) {
-	return round(label_metrics(card->context->resources->fonts, style).cap_height);
-}
-
-struct text_effects card_text_effects(const struct card *card, double size, struct paint paint,
-                                      struct paint *halo) {
-	const struct theme *theme = &card->colors;
-	bool is_light = theme_is_light(theme->text);
-	/* Text of the opposite tone stands on a fill of the widget's own, such as a red chip. */
-	if (!card->on_picture ||
-	    (paint.type == PAINT_SOLID && theme_is_light(paint.color) != is_light)) {
-		return (struct text_effects){0};
-	}
-	uint32_t color = theme->mono ? theme->tile | OPAQUE_BLACK
-	                 : !is_light ? 0xb0ffffff
-	                 : size < 40 ? 0x90000000
-	                             : 0x48000000;
-	*halo = paint_solid(color);
-	return (struct text_effects){
-		.outline = halo,
-		.stroke = {.thickness = theme->mono ? 2.5 + size / 8 : 2 + size / 40, .join = JOIN_ROUND},
-		.shadow = !theme->mono && is_light,
-	};
-}
-
-/* The text itself, or a copy that ends with an ellipsis after so many bytes. */
-static const char *shorten(char copy[MAX_TEXT_BYTES], const char *text, double most_bytes) {
-	size_t bytes = (size_t)CLAMP(most_bytes, 0, MAX_TEXT_BYTES - sizeof "…");
-	if (strnlen(text, bytes + 1) <= bytes) {
-		return text;
-	}
-	snprintf(copy, MAX_TEXT_BYTES, "%.*s…", (int)utf8_valid_length(text, bytes), text);
-	return copy;
-}
-
-double card_text_width(const struct card *card, const struct text_style *style, const char *text) {
-	char copy[MAX_TEXT_BYTES];
-	return *text ? ceil(label_width(card->context->resources->fonts, style,
-	                                shorten(copy, text, INFINITY)))
-	             : 0;
-}
-
-double card_text(const struct card *card, struct label label, struct point at, struct paint paint) {
-	char copy[MAX_TEXT_BYTES];
-	if (!*label.text || (label.max_width < label.style.size &&
-	                     label.max_width < card_text_width(card, &label.style, label.text))) {
-		return 0;
-	}
-	label.text =
-		shorten(copy, label.text, MAX_BYTES_PER_EM * (label.max_width / label.style.size + 2));
-	struct pen pen = card_pen(card, paint);
-	struct paint halo;
-	struct text_effects effects = card_text_effects(card, label.style.size, paint, &halo);
-	label.effects = &effects;
-	return ceil(label_draw(card->context->drawing, &pen, card->context->resources->fonts, &label,
-	                       (struct point){round(at.x), round(at.y)}));
-}
-
-/* Digits that were cut would read as another number, so a text with any may get very small. */
-void card_paragraph(const struct card *card, struct label label, struct rect room,
-                    struct paint paint) {
-	char copy[MAX_TEXT_BYTES];
-	const char *text = shorten(copy, label.text, INFINITY);
-	struct fonts *fonts = card->context->resources->fonts;
-	struct text_box box = {room.w, room.h, label.align, TEXT_MIDDLE, TEXT_SHRINK};
-	struct error error;
-	const struct text_layout *layout = text_layout_get(fonts, &label.style, &box, text, &error);
-	double least = strpbrk(text, "0123456789") ? CARD_LEAST_DIGIT_SIZE : card->font_size;
-	if (layout && layout->size < fmin(least, label.style.size)) {
-		text_layout_unref(layout);
-		label.style.size = fmin(card->font_size, label.style.size);
-		box.overflow = TEXT_ELLIPSIS;
-		layout = text_layout_get(fonts, &label.style, &box, text, &error);
-	}
-	if (layout) {
-		struct pen pen = card_pen(card, paint);
-		struct paint halo;
-		struct text_effects effects = card_text_effects(card, layout->size, paint, &halo);
-		text_layout_draw(card->context->drawing, &pen, layout, (struct point){room.x, room.y},
-		                 &effects);
-		text_layout_unref(layout);
-	} else if (error_is_no_memory(&error)) {
-		card->context->drawing->fault = DRAWING_NO_MEMORY;
-	}
-}
-
 void card_icon(const struct card *card, const char *name, struct rect box, uint32_t plain) {
 	const struct value *own = record_find(card->record, F_ICON_COLOR);
 	struct pen pen = card_pen(card, paint_solid(own ? card_tint(card, own->color)
@@ -385,60 +291,4 @@ struct rect card_icon_box(const struct card *card, const struct text_style *styl
 	double side = round(1.1 * style->size);
 	return (struct rect){round(at.x), round(at.y - (card_cap_height(card, style) + side) / 2), side,
 	                     side};
-}
-
-static uint32_t placeholder_color(const struct card *card) {
-	const struct placeholder *placeholder = &card->context->verdict->placeholder;
-	if (placeholder->color) {
-		return card_tint(card, placeholder->color);
-	}
-	return card_severity_color(
-		card, placeholder->look == LOOK_OFF ? SEVERITY_MISSING : card->context->verdict->severity);
-}
-
-static struct text_style placeholder_style(const struct card *card, double most) {
-	double size = (card->context->verdict->placeholder.is_default ? 1.15 : 1.45) * card->font_size;
-	struct text_style style = card_style(card, fmax(fmin(size, most), MIN_FONT_SIZE), CARD_MEDIUM);
-	style.tabular = false;
-	return style;
-}
-
-double card_placeholder_width(const struct card *card) {
-	struct text_style style = placeholder_style(card, INFINITY);
-	return card_text_width(card, &style, card->context->verdict->placeholder.text);
-}
-
-void card_draw_placeholder(const struct card *card, struct rect room, enum text_align align) {
-	struct text_style style = placeholder_style(card, 0.8 * room.h);
-	struct label label = {style, card->context->verdict->placeholder.text, align, room.w};
-	struct paint paint = paint_solid(placeholder_color(card));
-	if (card_text_width(card, &label.style, label.text) > room.w && room.h >= 2.4 * MIN_FONT_SIZE) {
-		card_paragraph(card, label, room, paint);
-		return;
-	}
-	card_text(card, label,
-	          (struct point){room.x + room.w * align / 2,
-	                         room.y + (room.h + card_cap_height(card, &style)) / 2},
-	          paint);
-}
-
-void card_draw_nothing(const struct card *card) {
-	struct rect body = card->body;
-	if (card->context->verdict->placeholder.shows) {
-		card_draw_placeholder(card, body, card->strip ? TEXT_RIGHT : TEXT_CENTER);
-		return;
-	}
-	struct text_style style = card_style(card, fmin(2 * card->font_size, body.h), 0);
-	struct point at = {body.x + body.w / 2, body.y + (body.h + card_cap_height(card, &style)) / 2};
-	card_text(card, (struct label){style, FORMAT_DASH, TEXT_CENTER, body.w}, at,
-	          paint_solid(card->colors.muted));
-}
-
-bool card_draw_blank(struct draw_context *context) {
-	if (context->tile && !context->checking) {
-		struct card card;
-		card_open(&card, context, SEVERITY_OK);
-		card_draw_nothing(&card);
-	}
-	return true;
 }

@@ -187,7 +187,7 @@ static void arrange_members(struct pass *pass, struct node *group, struct place 
                             struct container container, unsigned turn);
 
 static bool hides_trouble(const struct pass *pass, struct view_node *view_node) {
-	if (!view_node->verdict->count || !view_node->node->type->hides_parts) {
+	if (!view_node->verdict->has_parts || !view_node->node->type->hides_parts) {
 		return node_is_problem(view_node->node);
 	}
 	struct error ignored;

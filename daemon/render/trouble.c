@@ -61,7 +61,7 @@ static void judge(struct view *view, struct view_node *view_node, double now) {
 
 	view->needs_layout |= view_node->judged_severity != old_severity ||
 	                      view_node->had_trouble != had_trouble ||
-	                      (view_node->verdict->count && node->type->hides_parts);
+	                      (view_node->verdict->has_parts && node->type->hides_parts);
 	if (view_node->had_trouble && !view_node->place.steady) {
 		strip_invalidate(view);
 	}

@@ -18,6 +18,11 @@ static inline size_t trouble_count(const struct view_node *view_node) {
 	return MAX(view_node->verdict->count, view_node->node->stale);
 }
 
+/* Takes NULL. */
+static inline bool trouble_is_critical(const struct view_node *view_node) {
+	return view_node && view_node->verdict->named == SEVERITY_CRIT;
+}
+
 /* Whether neither it nor a group around it has visible=false. */
 bool node_is_visible(const struct node *node);
 

@@ -35,6 +35,7 @@ void verdict_add(struct verdict *verdict, enum severity severity, const char *na
 		return;
 	}
 	verdict->count++;
+	verdict->has_parts |= name != NULL;
 	if (severity > verdict->named) {
 		verdict->named = severity;
 		write_pair(verdict->text, name ? name : "", value ? value : "");

@@ -26,6 +26,7 @@ struct verdict {
 	/* Its parts that are critical or unknown: how many, and the first of the worst of them. */
 	size_t count;
 	size_t stale_count; /* Those of them that are past the ttl by themselves. */
+	bool has_parts;     /* One of them has a name, so it is not the widget's only value. */
 	enum severity named;
 	char text[VERDICT_TEXT_BYTES];   /* Such as "db-1 94 %". The label is not part of it. */
 	char reason[VERDICT_TEXT_BYTES]; /* Why a part cannot be judged, or empty. */

@@ -291,6 +291,15 @@ def test_empty_data_says_so(wall, op, nothing):
     assert judged(wall, "t") == ("Gone", "crit") and where(foot(wall), CRIT).any()
 
 
+def test_a_log_is_empty_once_it_is_given_no_lines(wall):
+    wall.ok("log", id="t", source="s", empty="No errors:ok")
+    assert not where(wall.pixels(), GREEN).any()
+    wall.ok("log", id="t", values=[])
+    assert where(wall.pixels(), GREEN).any()
+    wall.ok("log", id="t", value="disk failed")
+    assert not where(wall.pixels(), GREEN).any()
+
+
 def test_a_limit_on_a_column_that_the_table_lacks(wall):
     wall.ok("table", id="t", columns=["Host", "Use"], rows=[["db", 99]],
             column={"Used": {"crit": 90}})

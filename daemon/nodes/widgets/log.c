@@ -58,6 +58,7 @@ static bool update_log(void **state, const struct node_change *change) {
 		lines_clear(lines);
 	}
 	lines_move(lines, &added);
+	lines->was_given = replaces ? record_find(change->update, F_LINES) != NULL : lines->was_given;
 	*state = lines;
 	return true;
 }
@@ -83,7 +84,7 @@ static bool encode_next_line(struct buffer *out, const void *state, size_t *posi
 
 static void encode_log(struct buffer *out, const void *state, double now, double wall) {
 	const struct lines *lines = state;
-	if (lines->count) {
+	if (lines->count || lines->was_given) {
 		json_open(out, fields[F_LINES].name, '[');
 		for (size_t i = 0, count = count_listed(lines); i < count; i++) {
 			json_put_string(out, NULL, lines_at(lines, i)->text);
@@ -141,10 +142,11 @@ static bool draw_log(struct draw_context *context) {
 	return true;
 }
 
-/* A log that has no lines yet is quiet, and has not lost its data. */
 static void judge_log(struct verdict *verdict, struct draw_context *context) {
 	const struct lines *lines = context->state;
-	verdict->content = lines && lines->count ? CONTENT_PRESENT : CONTENT_ABSENT;
+	if (!lines || !lines->count) {
+		verdict->content = lines && lines->was_given ? CONTENT_MISSING : CONTENT_ABSENT;
+	}
 }
 
 const struct node_type log_type = {

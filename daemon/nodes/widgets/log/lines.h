@@ -21,6 +21,7 @@ struct lines {
 	struct line **ring;
 	size_t start, count, capacity;
 	struct ansi_style style; /* What the last line left in force. */
+	bool was_given;          /* An update has replaced its lines, if only by none. */
 };
 
 /* Frees the memory, and leaves it empty. */

@@ -4,30 +4,17 @@
 #include <string.h>
 
 #include "nodes/mark.h"
+#include "nodes/widgets/table/widths.h"
 #include "protocol/utf8.h"
 
-/* No more rows than this are measured, or show at once. */
-#define MAX_ROWS 200
-#define MEASURED_BYTES 96
 #define MAX_CELL_LINES 4
 #define TURN_SECONDS 8
 /* A table that was scrolled takes turns again after this long. */
 #define STAY_SECONDS 30
 /* In ems. */
 #define WRAP_PITCH 1.25
-#define MIN_GAP 0.7
-#define MAX_GAP 4.5
-#define MAX_SPARE_WIDTH 14
 #define PANE_GAP 2.5
 #define MIN_PANE_WIDTH 9
-#define MIN_CUT_WIDTH 3.5
-#define MIN_WRAP_WIDTH 12
-#define MIN_BAR_WIDTH 3
-#define MAX_BAR_WIDTH 12
-
-static size_t count_rows(const struct table *table) {
-	return table->rows ? table->rows->count : 0;
-}
 
 const struct value *table_row(const struct table *table, size_t index) {
 	const struct value *row = table->rows ? value_first(table->rows) : NULL;
@@ -86,152 +73,6 @@ int table_row_lines(const struct table *table, const struct value *row) {
 	return lines;
 }
 
-/* A long cell is judged by its start, since shaping whole tables of them would take seconds. */
-static double text_width(const struct table *table, const struct text_style *style,
-                         const char *text) {
-	size_t length = strlen(text);
-	/* Much of a cell's markup takes no room. */
-	if (length <= (style->markup ? 4 : 1) * MEASURED_BYTES) {
-		return card_text_width(table->card, style, text);
-	}
-	char start[MEASURED_BYTES + 1];
-	snprintf(start, sizeof start, "%.*s", (int)utf8_valid_length(text, MEASURED_BYTES), text);
-	return ceil(1.1 * card_text_width(table->card, style, start) * (double)length / MEASURED_BYTES);
-}
-
-static void measure_cell(struct table *table, size_t index, const struct value *value) {
-	const struct column *column = &table->columns.all[index];
-	struct column_box *box = &table->boxes[index];
-	struct cell cell;
-	cell_read(&cell, column, value);
-	struct text_style style = table_cell_style(table, column, &cell);
-	double width = table_mark_width(table, &cell) + text_width(table, &style, cell.text);
-	double bar = column->has_bar ? ceil((MIN_BAR_WIDTH + MIN_GAP) * style.size) : 0;
-	box->text_width = fmax(box->text_width, width);
-	box->width = fmax(box->width, width + bar);
-	box->votes += column->has_bar || (!column->formatted && value->kind == VALUE_NUMBER)
-	                  ? 1
-	                  : cell_vote(&cell);
-}
-
-/* Stops at the first cell that has no room even when those before it are cut. */
-static void measure_row(struct table *table, const struct value *row, bool heading) {
-	size_t i = 0;
-	double room = table->pane_width, em = table->style.size;
-	value_for_each(value, row) {
-		struct column_box *box = &table->boxes[i];
-		if (heading) {
-			box->width = text_width(table, &table->heading_style,
-			                        format_verbatim(value, (char[NUMBER_TEXT_BYTES]){0}));
-		} else {
-			measure_cell(table, i, value);
-		}
-		i++;
-		room -= fmin(box->width, MIN_CUT_WIDTH * em);
-		if (room < 0) {
-			break;
-		}
-		room -= MIN_GAP * em;
-	}
-	table->column_count = MAX(table->column_count, i);
-}
-
-/* Measuring the rows of every turn keeps the columns still, but is slow in a long table. */
-static void measure_columns(struct table *table) {
-	bool all = count_rows(table) <= MAX_ROWS / 4;
-	table->column_count = 0;
-	memset(table->boxes, 0, sizeof table->boxes);
-	if (table->headings) {
-		measure_row(table, table->headings, true);
-	}
-	const struct value *row = table_row(table, all ? 0 : table->first);
-	for (size_t left = all ? count_rows(table) : table->count; left > 0; left--) {
-		measure_row(table, row, false);
-		row = value_next(row);
-	}
-}
-
-/* With the least gaps, and columns of words cut to `limit`. Numbers are never cut. */
-static double total_width(const struct table *table, double limit) {
-	double total = ceil(MIN_GAP * table->style.size) * ((double)table->column_count - 1);
-	for (size_t i = 0; i < table->column_count; i++) {
-		const struct column_box *box = &table->boxes[i];
-		total += column_is_numeric(box) ? box->width : fmin(box->width, limit);
-	}
-	return total;
-}
-
-/* The width at which nothing is cut, though some cells may wrap. */
-static double uncut_width(const struct table *table) {
-	double total = total_width(table, INFINITY);
-	for (size_t i = 0; i < table->column_count; i++) {
-		if (table->columns.all[i].wraps) {
-			total -= fmax(table->boxes[i].width - MIN_WRAP_WIDTH * table->style.size, 0);
-		}
-	}
-	return total;
-}
-
-/* Columns that wrap give way first. Then words are cut, and last the final columns are left out. */
-static void narrow(struct table *table, double width) {
-	double em = table->style.size, low = ceil(MIN_CUT_WIDTH * em), high = width;
-	double excess = total_width(table, INFINITY) - width;
-	double yielding = total_width(table, INFINITY) - uncut_width(table);
-	for (size_t i = 0; excess > 0 && yielding > 0 && i < table->column_count; i++) {
-		double *own = &table->boxes[i].width;
-		if (table->columns.all[i].wraps) {
-			*own -= ceil(fmax(*own - MIN_WRAP_WIDTH * em, 0) * fmin(excess / yielding, 1));
-		}
-	}
-	while (table->column_count > 1 && total_width(table, low) > width) {
-		table->column_count--;
-	}
-	while (low < high) {
-		double middle = ceil((low + high) / 2);
-		if (total_width(table, middle) <= width) {
-			low = middle;
-		} else {
-			high = middle - 1;
-		}
-	}
-	for (size_t i = 0; i < table->column_count; i++) {
-		struct column_box *box = &table->boxes[i];
-		box->width = fmin(box->width, column_is_numeric(box) ? width : fmin(low, width));
-	}
-}
-
-/* Spare width goes to the bars and the gaps, and then to the widest column of words. */
-static void place_columns(struct table *table) {
-	struct rect body = table->card->body;
-	body.w = table->pane_width;
-	narrow(table, body.w);
-	double em = table->style.size, gaps = fmax((double)table->column_count - 1, 1);
-	double spare = body.w - total_width(table, INFINITY);
-	struct column_box *widest = NULL;
-	for (size_t i = 0; i < table->column_count; i++) {
-		struct column_box *box = &table->boxes[i];
-		if (table->columns.all[i].has_bar) {
-			double more = floor(CLAMP(0.55 * spare, 0, (MAX_BAR_WIDTH - MIN_BAR_WIDTH) * em));
-			box->width += more;
-			spare -= more;
-		} else if (!column_is_numeric(box) && (!widest || box->width > widest->width)) {
-			widest = box;
-		}
-	}
-	double widening = floor(fmin(spare / gaps, (widest ? 1 : 2) * (MAX_GAP - MIN_GAP) * em));
-	spare -= widening * ((double)table->column_count - 1);
-	/* An eye loses its row across a wide gap, so what is far too much stays empty at the right. */
-	double unused = spare > MAX_SPARE_WIDTH * em ? spare - floor(0.15 * MAX_SPARE_WIDTH * em) : 0;
-	widest = widest ? widest : table->boxes;
-	widest->width += spare - unused;
-	table->width = body.w - unused;
-	double x = body.x;
-	for (size_t i = 0; i < table->column_count; i++) {
-		table->boxes[i].x = x;
-		x += table->boxes[i].width + ceil(MIN_GAP * em) + widening;
-	}
-}
-
 /* Type that is larger than the labels is worth having only with room around it. */
 static bool is_large(const struct table *table) {
 	return table->style.size > table->card->font_size &&
@@ -271,8 +112,8 @@ double table_height_of_lines(const struct table *table, int lines) {
 /* A pane starts with a section if one is near, and never ends with only a section's title. */
 size_t table_pane_start(const struct table *table, size_t pane) {
 	size_t even = pane * table->pane_rows, slack = (table->pane_capacity - table->pane_rows) / 2;
-	if (pane == 0 || even >= count_rows(table)) {
-		return MIN(even, count_rows(table));
+	if (pane == 0 || even >= table_count_rows(table)) {
+		return MIN(even, table_count_rows(table));
 	}
 	for (size_t distance = 0; distance <= MIN(slack, table->pane_rows / 2); distance++) {
 		if (roles_origin(&table->roles, even + distance).section) {
@@ -293,8 +134,9 @@ static unsigned count_turns_gone(const struct table *table, double *remaining) {
 
 /* Shares the rows evenly among panes and turns in which none is higher than `height`. */
 static void choose_rows(struct table *table, double height) {
-	size_t total = count_rows(table), panes = table->pane_count;
-	size_t most = (size_t)CLAMP(floor(room_for_rows(table) / height), 1, MAX_ROWS / (double)panes);
+	size_t total = table_count_rows(table), panes = table->pane_count;
+	size_t most =
+		(size_t)CLAMP(floor(room_for_rows(table) / height), 1, TABLE_MAX_ROWS / (double)panes);
 	table->pane_capacity = most;
 	/* A row is kept free for a section's title that moves on to the next pane. */
 	most -= table->roles.origins.length && total > most && most > 2;
@@ -333,9 +175,10 @@ static bool has_wrapping(const struct table *table) {
 
 /* Rows that wrap may need more turns. In a long table, any row is taken to be as high as can be. */
 static void allow_for_wrapping(struct table *table) {
-	size_t total = count_rows(table);
-	double tallest = total > MAX_ROWS ? table_height_of_lines(table, MAX_CELL_LINES) : 0;
-	if (total > MAX_ROWS || height_of_rows(table, 0, total, &tallest) > room_for_rows(table)) {
+	size_t total = table_count_rows(table);
+	double tallest = total > TABLE_MAX_ROWS ? table_height_of_lines(table, MAX_CELL_LINES) : 0;
+	if (total > TABLE_MAX_ROWS ||
+	    height_of_rows(table, 0, total, &tallest) > room_for_rows(table)) {
 		choose_rows(table, tallest);
 	}
 }
@@ -344,10 +187,10 @@ static void allow_for_wrapping(struct table *table) {
 static void choose_panes(struct table *table) {
 	size_t wanted = table->turns.count;
 	table->first = 0;
-	table->count = MIN(count_rows(table), MAX_ROWS / 4);
-	measure_columns(table);
+	table->count = MIN(table_count_rows(table), TABLE_MAX_ROWS / 4);
+	table_measure_columns(table);
 	double em = table->style.size, gap = round(PANE_GAP * em);
-	double width = total_width(table, INFINITY) + (double)table->column_count * em / 2;
+	double width = table_total_width(table, INFINITY) + (double)table->column_count * em / 2;
 	double fitting = floor((table->card->body.w + gap) / (fmax(width, MIN_PANE_WIDTH * em) + gap));
 	set_panes(table, has_wrapping(table) ? 1 : (size_t)CLAMP(fitting, 1, (double)wanted));
 	choose_rows(table, table->row_height);
@@ -366,10 +209,10 @@ static void set_rows(struct table *table, double size) {
 /* Returns whether nothing is cut. */
 static bool set_table(struct table *table, double size) {
 	set_rows(table, size);
-	measure_columns(table);
+	table_measure_columns(table);
 	double air = is_large(table) ? (double)table->column_count * table->style.size : 0;
-	bool whole = uncut_width(table) + air <= table->pane_width;
-	place_columns(table);
+	bool whole = table_uncut_width(table) + air <= table->pane_width;
+	table_place_columns(table);
 	if (has_wrapping(table)) {
 		allow_for_wrapping(table);
 	}
@@ -386,7 +229,7 @@ static void choose_size(struct table *table) {
 	double font_size = table->card->font_size;
 	set_rows(table, scales[ARRAY_LENGTH(scales) - 1] * font_size);
 	bool takes_turns = table->turns.count > 1;
-	bool keeps_one_pane = table->pane_count == 1 && !takes_turns && count_rows(table) < 12;
+	bool keeps_one_pane = table->pane_count == 1 && !takes_turns && table_count_rows(table) < 12;
 	for (size_t i = 0; i < ARRAY_LENGTH(scales); i++) {
 		bool last = i + 1 == ARRAY_LENGTH(scales);
 		set_rows(table, scales[i] * font_size);
@@ -466,14 +309,15 @@ struct scroll_window table_open_window(struct table *table) {
 	scroll_window_open(&window);
 	if (window.in_use) {
 		/* Measuring more rows than show keeps the columns still for most of the way. */
-		size_t block = MAX_ROWS / 4;
-		size_t shown = MIN(window.count, MAX_ROWS) + (table->pane_count - 1) * table->pane_rows;
+		size_t block = TABLE_MAX_ROWS / 4;
+		size_t shown =
+			MIN(window.count, TABLE_MAX_ROWS) + (table->pane_count - 1) * table->pane_rows;
 		table->first = window.first / block * block;
-		table->count = MIN((shown / block + 2) * block, count_rows(table) - table->first);
-		measure_columns(table);
-		place_columns(table);
+		table->count = MIN((shown / block + 2) * block, table_count_rows(table) - table->first);
+		table_measure_columns(table);
+		table_place_columns(table);
 		table->first = window.first;
-		table->count = MIN(shown, count_rows(table) - table->first);
+		table->count = MIN(shown, table_count_rows(table) - table->first);
 		table->turns = (struct turns){.count = 1};
 	}
 	return window;
@@ -482,10 +326,11 @@ struct scroll_window table_open_window(struct table *table) {
 struct point table_measure(struct table *table) {
 	set_size(table, card_value_size(table->card, 0.95 * table->card->font_size));
 	table->first = 0;
-	table->count = MIN(count_rows(table), MAX_ROWS);
-	measure_columns(table);
-	double width = total_width(table, INFINITY) + (double)table->column_count * table->style.size;
-	place_columns(table);
+	table->count = MIN(table_count_rows(table), TABLE_MAX_ROWS);
+	table_measure_columns(table);
+	double width =
+		table_total_width(table, INFINITY) + (double)table->column_count * table->style.size;
+	table_place_columns(table);
 	double rows = fmax(height_of_rows(table, 0, table->count, NULL), table->row_height);
 	return (struct point){width, table->heading_height + rows};
 }

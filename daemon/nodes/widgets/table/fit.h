@@ -3,6 +3,9 @@
 #include "nodes/controls/scroll_window.h"
 #include "nodes/widgets/table/roles.h"
 
+/* No more rows than this are measured, or show at once. */
+#define TABLE_MAX_ROWS 200
+
 /* A table on its card: the size of its type, the rows that show, and where each column is. */
 struct table {
 	struct card *card;
@@ -46,6 +49,10 @@ struct point table_measure(struct table *table);
 
 /* The first row of a pane. Panes count from 0, through all the turns. */
 size_t table_pane_start(const struct table *table, size_t pane);
+
+static inline size_t table_count_rows(const struct table *table) {
+	return table->rows ? table->rows->count : 0;
+}
 
 const struct value *table_row(const struct table *table, size_t index);
 
