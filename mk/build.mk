@@ -19,13 +19,14 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 PROTOCOL_SOURCES = $(wildcard protocol/*.c)
 CLIENT_SOURCES = $(filter-out client/cli/main.c client/cli/handover.c client/manual/% client/runner/%,\
 	$(wildcard client/*/*.c client/*/*/*.c))
-RUNNER_SOURCES = $(wildcard client/runner/*.c client/runner/*/*.c client/runner/*/*/*.c)
+RUNNER_SOURCES = $(filter-out client/runner/without/% $(LEFT_OUT),\
+	$(wildcard client/runner/*.c client/runner/*/*.c client/runner/*/*/*.c)) $(call stand_ins,client/runner)
 DAEMON_SOURCES = $(filter-out daemon/main.c daemon/without/% $(LEFT_OUT),\
-	$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c daemon/*/*/*/*.c)) $(STAND_INS)
+	$(wildcard daemon/*.c daemon/*/*.c daemon/*/*/*.c daemon/*/*/*/*.c)) $(call stand_ins,daemon)
 
 lower = $(shell echo $1 | tr A-Z a-z)
 LEFT_OUT = $(foreach name,$(SWITCHES_OFF),$($(name).sources))
-STAND_INS = $(patsubst %,daemon/without/%.c,$(call lower,$(SWITCHES_OFF)))
+stand_ins = $(wildcard $(patsubst %,$1/without/%.c,$(call lower,$(SWITCHES_OFF))))
 
 $(call objects,daemon/version.c): $(BUILD)/switches-off Makefile
 $(call objects,daemon/version.c) $(BUILD)/tidy/daemon/version.ok: private PROJECT_CFLAGS += \
@@ -52,11 +53,11 @@ $(BUILD)/obj/%.o: %.c | libraries
 # Archives, so that tests link the very objects that the programs do.
 $(BUILD)/protocol.a: $(call objects,$(PROTOCOL_SOURCES))
 $(BUILD)/client.a: $(call objects,$(CLIENT_SOURCES))
-$(BUILD)/runner.a: $(call objects,$(RUNNER_SOURCES))
+$(BUILD)/runner.a: $(call objects,$(RUNNER_SOURCES)) $(BUILD)/switches-off
 $(BUILD)/daemon.a: $(call objects,$(DAEMON_SOURCES))
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
-	$(call step,AR,$@) $(AR) qcs $@ $^
+	$(call step,AR,$@) $(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/scanoutd: $(call objects,daemon/main.c) $(BUILD)/daemon.a $(BUILD)/protocol.a
 	$(LINK) $(DAEMON_LIBS) $(LDLIBS)

@@ -3,9 +3,9 @@
 # The libraries that every build needs. mk/switches.mk has the others, and explains the notation.
 CLIENT_LIBRARIES = libcjson:libcjson-dev
 DAEMON_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev libdrm:libdrm-dev
-DAEMON_LIBRARIES += $(foreach name,$(SWITCHES_ON),$($(name).libraries))
-RUNNER_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev jq:jq.h:libjq-dev \
-	libcurl:libcurl4-openssl-dev libmosquitto:libmosquitto-dev libical:libical-dev expat:libexpat1-dev
+DAEMON_LIBRARIES += $(call switched_libraries,daemon/%)
+RUNNER_LIBRARIES = $(CLIENT_LIBRARIES) libevent_core:libevent-dev $(call switched_libraries,client/%)
+switched_libraries = $(foreach name,$(SWITCHES_ON),$(if $(filter $1,$($(name).sources)),$($(name).libraries)))
 
 part = $(foreach entry,$2,$(word $1,$(subst :, ,$(entry))))
 plain = $(foreach entry,$1,$(if $(call part,3,$(entry)),$(entry)))
@@ -17,7 +17,7 @@ LIBRARY_PACKAGES = $(sort $(call part,2,$(MODULE_LIBRARIES)) $(call part,3,$(PLA
 OWN_ARCH = $(shell dpkg --print-architecture)
 IS_DEBIAN_13 = $(filter 13.%,$(file </etc/debian_version))
 
-BUILD_PACKAGES = gcc libc6-dev pkgconf $(LIBRARY_PACKAGES)
+BUILD_PACKAGES = gcc libc6-dev pkgconf ca-certificates $(LIBRARY_PACKAGES)
 BUILD_PACKAGES += $(if $(filter TEXT,$(SWITCHES_ON)),$(TEXT_PACKAGES))
 TEXT_PACKAGES = fonts-inter fonts-dejavu-core fonts-noto-color-emoji tzdata
 TEXT_PACKAGES += fonts-material-design-icons-iconfont fonts-materialdesignicons-webfont

@@ -12,7 +12,7 @@ MUSL_FLAGS = -fsyntax-only -Werror -idirafter /usr/include \
 	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
 MUSL_SOURCES = $(PROTOCOL_SOURCES) $(CLIENT_SOURCES) $(RUNNER_SOURCES) $(DAEMON_SOURCES) \
 	client/cli/main.c client/cli/handover.c daemon/main.c \
-	$(wildcard client/manual/*.c daemon/without/*.c)
+	$(wildcard client/manual/*.c daemon/without/*.c client/runner/without/*.c)
 
 musl: $(patsubst %.c,$(BUILD)/musl/%.ok,$(MUSL_SOURCES))
 $(BUILD)/musl/daemon/version.ok: private PROJECT_CFLAGS += $(VERSION_FLAGS)

@@ -1,8 +1,9 @@
-# The parts of the daemon that a build can leave out, as in make WITH_JPEG=no.
+# The parts of the daemon and of the runner that a build can leave out, as in make WITH_JPEG=no.
 #
 # For each switch NAME, NAME.sources are the files that use NAME.libraries. With the switch off,
-# daemon/without/name.c is built in their place. A library is MODULE:PACKAGE, its pkg-config name and
-# its Debian package, or LIBRARY:HEADER:PACKAGE if Debian 12 ships no pkg-config file for it.
+# without/name.c in daemon/ or client/runner/ is built in their place. A library is MODULE:PACKAGE, its
+# pkg-config name and its Debian package, or LIBRARY:HEADER:PACKAGE if Debian 12 ships no pkg-config
+# file for it.
 # NAME.needs is a switch, earlier in this file, that must be on too.
 
 SWITCHES += TEXT
@@ -64,6 +65,27 @@ UDEV.libraries = libudev:libudev-dev
 SWITCHES += INPUT
 INPUT.sources = daemon/input/%
 INPUT.libraries = libevdev:libevdev-dev
+
+SWITCHES += JQ
+JQ.sources = $(addprefix client/runner/expressions/,child.c functions.c program.c)
+JQ.libraries = jq:jq.h:libjq-dev
+
+SWITCHES += HTTP
+HTTP.sources = client/runner/net/http.c client/runner/net/url_parse.c
+HTTP.libraries = libcurl:libcurl4-openssl-dev
+
+SWITCHES += MQTT
+MQTT.sources = client/runner/net/broker%
+MQTT.libraries = libmosquitto:libmosquitto-dev
+MQTT.needs = HTTP
+
+SWITCHES += ICAL
+ICAL.sources = $(addprefix client/runner/formats/,event.c ics.c occurrences.c recurrence.c zones.c)
+ICAL.libraries = libical:libical-dev
+
+SWITCHES += FEED
+FEED.sources = client/runner/formats/feed.c
+FEED.libraries = expat:libexpat1-dev
 
 # is_yes VARIABLE, DEFAULT: not empty if the variable says yes, or is unset and DEFAULT is not empty.
 is_yes = $(if $($1),$(if $(filter $($1),no n 0 off OFF false NO),,$(or \

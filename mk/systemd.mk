@@ -48,7 +48,7 @@ deb: export maintainer = $(MAINTAINER)
 deb:
 	@command -v dh >/dev/null || { echo "debhelper is missing: run 'make deps deb'" >&2; exit 1; }
 	@rm -rf $(DEB_TREE)/debian $(DEB_FOLDER)/scanout_*.deb && mkdir -p $(DEB_TREE)
-	@ln -sfr Makefile README.md client daemon docs mk protocol systemd $(DEB_TREE)
+	@ln -sfr Makefile README.md CHANGELOG.md client daemon docs mk protocol systemd $(DEB_TREE)
 	@cp -R systemd/debian $(DEB_TREE)
 	@for file in control changelog; do \
 		version=$(VERSION) date=$$(date -R -d "@$${SOURCE_DATE_EPOCH:-$$(date +%s)}") \

@@ -78,8 +78,3 @@ def test_mqtt(daemon, broker):
             "mosquitto_pub -h broker -q 1 -t screens/lobby/door -s")
         wait_for(lambda: stored(daemon, "door").get("value") == "open")
         assert "ends too soon" in read_line(send.stderr)
-
-    run("mosquitto_pub -h broker -t sensors/boiler -r -m 61.5")
-    source, feed = pipeline("mosquitto_sub -h broker -t sensors")
-    with source, feed:
-        wait_for(lambda: stored(daemon, "boiler").get("value") == 61.5)

@@ -64,6 +64,22 @@ def test_the_smallest_links_three_libraries(smallest):
     assert linked_libraries(smallest / "scanoutd") == {"cjson", "drm", "event_core"}
 
 
+def test_the_cli_links_one_library_in_any_build(plain_build):
+    assert linked_libraries(plain_build / "scanout") == {"cjson"}
+
+
+@pytest.mark.parametrize("line, switch", [
+    ("rect r w:=.a h=1", "JQ"), ("image i url=http://127.0.0.1/", "HTTP"),
+    ("path p file=w format=ics", "ICAL"), ("path p file=w format=feed", "FEED")])
+def test_the_smallest_runner_runs_commands_and_names_what_it_lacks(small, tmp_path, line, switch):
+    assert linked_libraries(small.build / "scanout-runner") == {"cjson", "event_core"}
+    (tmp_path / "w").write_text("path p exec='echo M0 0H9V9H0z' every=1h color=red")
+    small.cli("run", "--once", tmp_path / "w")
+    assert small.ok("read", x=4, y=4)["color"] == "#ff0000"
+    (tmp_path / "w").write_text(line)
+    assert f"WITH_{switch}=yes" in small.cli("run", "--once", tmp_path / "w", status=1).stderr.decode()
+
+
 def test_the_smallest_draws_the_right_pixels(small):
     small.ok("fill", color="linear-gradient(to right, black, #ff0000)")
     small.ok("rect", id="r", x=10, y=20, w=30, h=40, color="#00ff80")
@@ -125,11 +141,13 @@ def test_an_option_that_is_left_out_names_its_switch(smallest, tmp_path, option,
 @pytest.mark.xdist_group("switches")
 @pytest.mark.parametrize("switch", SWITCHES)
 def test_each_switch_can_be_off_alone(plain_build, scratch, switch):
-    make(scratch, f"WITH_{switch}=no", "LDFLAGS=-s", scratch / "scanoutd")
     text = (ROOT / "mk/switches.mk").read_text()
+    in_runner = re.search(rf"^{switch}\.sources = .*client/runner", text, re.M)
+    program = "scanout-runner" if in_runner else "scanoutd"
+    make(scratch, f"WITH_{switch}=no", "LDFLAGS=-s", scratch / "scanoutd", scratch / program)
     dependents = re.findall(rf"^(\w+)\.needs = {switch}$", text, re.M)
     assert configuration(scratch / "scanoutd")[1] == {switch, *dependents}
-    assert linked_libraries(scratch / "scanoutd") < linked_libraries(plain_build / "scanoutd")
+    assert linked_libraries(scratch / program) < linked_libraries(plain_build / program)
 
 
 @pytest.mark.xdist_group("switches")

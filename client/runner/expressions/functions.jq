@@ -12,6 +12,9 @@ def halt: empty;
 def halt_error: error;
 def halt_error($status): error;
 
+# -0.2 rounds to -0, which jq would print with its sign.
+def _round: round;
+def round: _round + 0;
 def now: null | _call("now"; null);
 def date($format): _call("date"; $format);
 def wmo_icon: _call("wmo_icon"; null);

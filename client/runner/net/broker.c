@@ -217,6 +217,13 @@ static struct broker *find_or_create(struct brokers *brokers, const struct url *
 	return broker;
 }
 
+bool broker_check_filter(const char *filter, struct fault *fault) {
+	return (!mosquitto_sub_topic_check(filter) &&
+	        !mosquitto_validate_utf8(filter, (int)strlen(filter))) ||
+	       fault_at(fault, 0,
+	                "the topic is not valid: + stands for a whole level, and # only for the last");
+}
+
 void broker_join(struct brokers *brokers, struct broker_client *client, const struct url *url,
                  const cJSON *access) {
 	const char *user = json_string(access, "user"), *password = json_string(access, "password");

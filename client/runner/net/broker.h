@@ -30,6 +30,9 @@ struct broker_client {
 void brokers_init(struct brokers *brokers, struct loop *loop);
 void brokers_finish(struct brokers *brokers);
 
+/* Whether it is a topic, perhaps with wildcards. */
+bool broker_check_filter(const char *filter, struct fault *fault);
+
 /* `access` may have `user`, `password` and `ca`. The connection is kept up, and made again. */
 void broker_join(struct brokers *brokers, struct broker_client *client, const struct url *url,
                  const cJSON *access);

@@ -26,6 +26,7 @@ struct action {
 	struct instance *instance;
 	cJSON *settings; /* NULL while they cannot be worked out. */
 
+	bool publishes; /* Its address is a topic. */
 	struct change *running;
 	struct list waiting;
 	int waiting_count;
@@ -174,8 +175,8 @@ static void send_change(struct action *action, const cJSON *variables) {
 	bool is_text = cJSON_IsString(body) || cJSON_IsNull(body);
 	char *text = is_text ? text_copy(cJSON_IsNull(body) ? "" : body->valuestring)
 	                     : cJSON_PrintUnformatted(body);
-	const char *failure = action->client.broker ? publish(action, text, &fault) : NULL;
-	if (!action->client.broker) {
+	const char *failure = action->publishes ? publish(action, text, &fault) : NULL;
+	if (!action->publishes) {
 		struct http_options options = {json_string(action->settings, "send"),
 		                               action->settings,
 		                               text,
@@ -202,7 +203,8 @@ static bool resolve(struct action *action, const cJSON *variables, struct fault 
 		struct url url = {0};
 		const char *address = json_string(settings, "send");
 		broker_leave(&action->client);
-		if (address && url_parse(&url, address, fault) && url_is_mqtt(&url)) {
+		action->publishes = address && url_parse(&url, address, fault) && url_is_mqtt(&url);
+		if (action->publishes) {
 			broker_join(&action->instance->screen->sources->brokers, &action->client, &url,
 			            settings);
 		}

@@ -1,7 +1,6 @@
 /* url=mqtt(s)://: a subscription to one topic, or with a wildcard to many. */
 
 #include <math.h>
-#include <mosquitto.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,10 +44,7 @@ static bool claims(const cJSON *settings, const char *op) {
 static char *read_filter(struct url *url, const cJSON *settings, struct fault *fault) {
 	char *filter =
 		url_parse(url, json_string(settings, "url"), fault) ? url_topic(url, fault) : NULL;
-	if (filter && (mosquitto_sub_topic_check(filter) ||
-	               mosquitto_validate_utf8(filter, (int)strlen(filter)))) {
-		fault_at(fault, 0,
-		         "the topic is not valid: + stands for a whole level, and # only for the last");
+	if (filter && !broker_check_filter(filter, fault)) {
 		text_replace(&filter, NULL);
 	}
 	return filter;
