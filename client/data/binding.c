@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "client/command/json_text.h"
-#include "client/data/bind.h"
-#include "client/data/header.h"
+#include "client/data/binders/binder.h"
 #include "client/data/prometheus.h"
+#include "client/data/table/header.h"
 #include "client/data/times.h"
 #include "protocol/words.h"
 

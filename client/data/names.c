@@ -37,7 +37,7 @@ bool names_have_heading(const struct names *names) {
 }
 
 bool name_is_any_of(const char *text, const char *const *words) {
-	while (*words && !words_equal(text, *words)) {
+	while (*words && strcasecmp(text, *words) != 0) {
 		words++;
 	}
 	return *words;

@@ -1,8 +1,8 @@
 /* A table as one value, as pairs, as rows, as records or as lines. */
 
 #include "client/command/json_text.h"
-#include "client/data/bind.h"
-#include "client/data/columns.h"
+#include "client/data/binders/binder.h"
+#include "client/data/table/columns.h"
 
 static bool check_row_count(const struct table *table, struct fault *fault) {
 	if (table_row_count(table) <= LIMIT_HISTORY) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/data/table.h"
+#include "client/data/table/table.h"
 
 /* Finds the header of a table whose grid has been read, and then its times and the columns to use.
  */

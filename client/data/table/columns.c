@@ -1,11 +1,11 @@
-#include "client/data/columns.h"
+#include "client/data/table/columns.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/data/header.h"
-#include "client/data/series_columns.h"
+#include "client/data/table/header.h"
+#include "client/data/table/series_columns.h"
 #include "protocol/quantity.h"
 
 bool column_list_has(const struct column_list *list, size_t column) {

@@ -1,4 +1,4 @@
-#include "client/data/header.h"
+#include "client/data/table/header.h"
 
 #include <stdlib.h>
 

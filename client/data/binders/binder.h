@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/command/command.h"
-#include "client/data/table.h"
+#include "client/data/table/table.h"
 
 /* The binding's parts: each puts a table, or a text, into a command of one shape. */
 

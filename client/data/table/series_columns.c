@@ -1,11 +1,11 @@
-#include "client/data/series_columns.h"
+#include "client/data/table/series_columns.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/data/columns.h"
+#include "client/data/table/columns.h"
 #include "client/data/times.h"
 #include "protocol/number.h"
 

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "client/command/json_text.h"
-#include "client/data/bind.h"
-#include "client/data/columns.h"
+#include "client/data/binders/binder.h"
+#include "client/data/table/columns.h"
 #include "client/data/times.h"
 #include "protocol/number.h"
 #include "protocol/quantity.h"

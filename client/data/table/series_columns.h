@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/data/table.h"
+#include "client/data/table/table.h"
 
 /*
  * Finds the column of times, and in a table with a row for each sample of each series, the columns

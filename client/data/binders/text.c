@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "client/command/json_text.h"
-#include "client/data/bind.h"
+#include "client/data/binders/binder.h"
 #include "client/data/progress.h"
 #include "protocol/words.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/data/table.h"
+#include "client/data/table/table.h"
 
 /* Telling a table's header from its rows. */
 

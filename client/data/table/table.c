@@ -1,11 +1,11 @@
-#include "client/data/table.h"
+#include "client/data/table/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/data/columns.h"
-#include "client/data/path.h"
+#include "client/data/table/columns.h"
+#include "client/data/table/path.h"
 #include "protocol/json.h"
 #include "protocol/number.h"
 #include "protocol/words.h"

@@ -1,4 +1,4 @@
-#include "client/data/path.h"
+#include "client/data/table/path.h"
 
 #include <stdlib.h>
 #include <string.h>
