@@ -84,7 +84,7 @@ def test_a_picture_s_clear_parts_stay_clear(start):
 def test_text_and_lines_take_one_ink_and_never_vanish(start, option, behind, color, ink):
     daemon = start(option, size="400x400")
     shapes = [("text", {"text": "Hello", "size": 14}), ("text", {"text": "g", "size": 300}),
-              ("icon", {"icon": "home", "w": 40}),
+              ("icon", {"name": "home", "w": 40}),
               ("line", {"points": [[3, 9], [150, 70]], "thickness": 0.4}),
               ("rect", {"y": 10.5, "w": 100, "h": 1})]
     for op, fields in shapes:

@@ -62,12 +62,15 @@ static const char *object_field(const struct source *source, const char *name) {
 	return json_string(json_member(source->settings, "object"), name);
 }
 
+static bool is_image(const struct source *source) {
+	return strcmp(object_field(source, "op") ?: "", "image") == 0;
+}
+
 static bool is_video(const struct source *source, const char *path) {
 	static const char *const endings[] = {".mp4",  ".m4v", ".mov",  ".mkv", ".webm",
 	                                      ".avi",  ".mpg", ".mpeg", ".ts",  ".mts",
 	                                      ".m2ts", ".wmv", ".flv",  ".ogv", ".3gp"};
-	bool is_image = strcmp(object_field(source, "op") ?: "", "image") == 0;
-	for (size_t i = 0; is_image && i < ARRAY_LENGTH(endings); i++) {
+	for (size_t i = 0; is_image(source) && i < ARRAY_LENGTH(endings); i++) {
 		if (strcasecmp(strrchr(path, '.') ?: "", endings[i]) == 0) {
 			return true;
 		}
@@ -75,7 +78,7 @@ static bool is_video(const struct source *source, const char *path) {
 	return false;
 }
 
-/* Call it before source_done, or after. */
+/* The next slide gets its whole time, whatever was left of this one's. */
 static void go_on_at_once(struct source *source) {
 	source->due = INFINITY;
 	source_start_after(source, 0);
@@ -88,9 +91,21 @@ static void skip(struct folder_source *folder, const char *cause) {
 	go_on_at_once(&folder->source);
 }
 
+/* Events tell only of changes, and the object may have been made out of sight. */
+static void ask_sight(struct folder_source *folder) {
+	if (is_image(&folder->source)) {
+		cJSON *query = cJSON_CreateObject();
+		json_set_string(query, "op", "get");
+		json_set_string(query, "id", object_field(&folder->source, "id"));
+		channel_send(folder->source.all->channel, query, &folder->sight_query);
+		cJSON_Delete(query);
+	}
+}
+
 static void end_slide(struct folder_source *folder) {
 	struct source *source = &folder->source;
 	bool pauses = folder->hidden && !source->again && !source->failure;
+	ask_sight(folder);
 	source_done(source, 0);
 	if (pauses) {
 		folder->left_seconds = source->every_seconds;
@@ -118,7 +133,7 @@ static void judged(struct source *source, bool accepted) {
 
 /* Tells a page with for=video that all the slides have been shown. */
 static void tell_end(struct source *source) {
-	if (strcmp(object_field(source, "op") ?: "", "image") == 0) {
+	if (is_image(source)) {
 		cJSON *command = cJSON_CreateObject();
 		json_set_string(command, "op", "set");
 		json_set_string(command, "id", object_field(source, "id"));
@@ -224,16 +239,6 @@ static void take_sight(void *owner, const cJSON *reply) {
 	set_hidden(owner, cJSON_IsFalse(json_member(reply, "in_sight")));
 }
 
-static void ask_sight(struct folder_source *folder) {
-	if (strcmp(object_field(&folder->source, "op") ?: "", "image") == 0) {
-		cJSON *query = cJSON_CreateObject();
-		json_set_string(query, "op", "get");
-		json_set_string(query, "id", object_field(&folder->source, "id"));
-		channel_send(folder->source.all->channel, query, &folder->sight_query);
-		cJSON_Delete(query);
-	}
-}
-
 static void init(struct source *source) {
 	struct folder_source *folder = folder_of(source);
 	folder->order.folder = json_string(source->settings, "file");
@@ -242,13 +247,11 @@ static void init(struct source *source) {
 	folder->sight_query = (struct channel_sender){take_sight, folder};
 	folder->listener = (struct channel_listener){.event = take_event, .owner = folder};
 	channel_listen(source->all->channel, &folder->listener);
-	ask_sight(folder);
 }
 
 /* A video that is playing finds a new daemon by itself. */
 static void repeat(struct source *source) {
 	struct folder_source *folder = folder_of(source);
-	ask_sight(folder);
 	if (!source->running) {
 		folder->repeats = true;
 		go_on_at_once(source);
