@@ -21,7 +21,7 @@ struct bars {
 static void open_card(struct bars *bars, struct draw_context *context) {
 	struct card *card = &bars->card;
 	card_init(card, context, SEVERITY_OK);
-	card_open(card, context, card->strip ? series_views_worst(&bars->views) : SEVERITY_OK);
+	series_card_open(card, context, card->strip ? series_views_worst(&bars->views) : SEVERITY_OK);
 	row_layout_init(&bars->layout, card, bars->views.count, 0);
 }
 

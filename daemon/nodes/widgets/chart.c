@@ -123,7 +123,7 @@ static bool draw_chart(struct draw_context *context) {
 	bool drawn = plot_init(&plot, context);
 	if (drawn) {
 		plot.card = &card;
-		card_open(&card, context, judge_views(&plot.views).worst);
+		series_card_open(&card, context, judge_views(&plot.views).worst);
 		if (plot_has_values(&plot) || (plot.views.count && *plot.views.items->name)) {
 			plot_legend_draw(&plot, &card);
 		}

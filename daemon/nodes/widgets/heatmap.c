@@ -105,6 +105,16 @@ static bool fill_cells(struct heatmap *map) {
 	return true;
 }
 
+/* A purer shade of a colour, which does not turn grey when it is mixed with a dark plate. */
+static uint32_t deepen(uint32_t color) {
+	uint32_t deep = color & 0xff000000;
+	for (int shift = 0; shift < 24; shift += 8) {
+		uint32_t channel = color >> shift & 0xff;
+		deep |= channel * channel / 0xff << shift;
+	}
+	return deep;
+}
+
 /* The shades go from near the plate, through the accent, to what stands out most from the plate. */
 static void choose_shades(const struct card *card, struct gradient_stop stops[3]) {
 	struct paint own = card_own_paint(card, card->colors.accent);
@@ -113,8 +123,9 @@ static void choose_shades(const struct card *card, struct gradient_stop stops[3]
 	uint32_t bright = color == card->context->theme->accent && is_dark
 	                      ? theme_mix(theme_series_color(&card->colors, 4), 0xffe0ffff, 0.3)
 	                      : theme_mix(color, card->colors.text, 0.6);
-	stops[0] = (struct gradient_stop){0, theme_mix(card->colors.tile | 0xff000000, color, 0.16)};
-	stops[1] = (struct gradient_stop){0.55, color};
+	uint32_t plate = card->colors.tile | 0xff000000, deep = is_dark ? deepen(color) : color;
+	stops[0] = (struct gradient_stop){0, theme_mix(plate, deep, 0.16)};
+	stops[1] = (struct gradient_stop){0.55, theme_mix(theme_mix(color, deep, 0.4), plate, 0.12)};
 	stops[2] = (struct gradient_stop){1, bright};
 }
 
@@ -268,7 +279,7 @@ static bool draw_map(struct heatmap *map) {
 static bool draw_heatmap(struct draw_context *context) {
 	struct heatmap map = {0};
 	bool enough = heat_rows_init(&map.rows, context);
-	card_open(&map.card, context, series_views_worst(&map.rows.views));
+	series_card_open(&map.card, context, series_views_worst(&map.rows.views));
 	if (context->verdict->content != CONTENT_PRESENT || map.rows.views.count == 0) {
 		card_draw_nothing(&map.card);
 	} else {

@@ -178,7 +178,7 @@ static void draw_disc(const struct pie *pie, struct rect room) {
 		.size = card_value_size(card, 0.44 * outer),
 		.align = TEXT_CENTER,
 		.paint = paint_solid(card->colors.text),
-		.unit_below = true,
+		.unit_below = inner >= 2.3 * card->font_size,
 	};
 	series_view_show_figure(&pie->unit_view, pie->total, &readout.reading.shown);
 	readout.reading.shown.severity = SEVERITY_OK;
@@ -194,54 +194,57 @@ static void draw_disc(const struct pie *pie, struct rect room) {
 	}
 }
 
-/* Draws the legend in the middle of the room, if it fits there, and returns the size that it took.
- */
-static struct point draw_legend(struct pie *pie, struct rect room, bool is_beside) {
-	static const double sizes[] = {0.92, 0.8, 0.66};
+/* Cuts the slices that a legend of this size can name. Returns the size that it takes, or none. */
+static struct point fit_legend(struct pie *pie, struct point room, double *pitch) {
+	static const struct {
+		double size, name_width;
+		size_t cells;
+		bool names_all;
+	} attempts[] = {
+		{0.92, 10, 2, true}, {0.8, 10, 2, true}, {0.66, 7, 2}, {0.66, 5, 1}, {0.66, 3, 0}};
 	struct legend *legend = &pie->legend;
-	for (size_t attempt = 0; attempt < ARRAY_LENGTH(sizes) + 2; attempt++) {
-		size_t step = MIN(attempt, ARRAY_LENGTH(sizes) - 1);
-		legend_set_size(legend, sizes[step] * pie->card.font_size);
-		legend->cell_count = 2 - (attempt - step);
+	for (size_t i = 0; i < ARRAY_LENGTH(attempts); i++) {
+		legend_set_size(legend, attempts[i].size * pie->card.font_size);
+		legend->cell_count = attempts[i].cells;
 		double size = legend->style.size;
-		size_t rows = (size_t)fmax(floor(room.h / ceil(1.25 * size)), 0);
-		cut_slices(pie, MAX_SLICES);
-		bool is_last_size = step + 1 == ARRAY_LENGTH(sizes);
-		if (rows < (is_last_size ? MIN(2, legend->row_count) : legend->row_count)) {
-			continue;
-		}
-		cut_slices(pie, rows);
-		if (legend_table_width(legend, (is_last_size ? 4 : 10) * size) <= room.w) {
-			double pitch = floor(fmin(room.h / (double)legend->row_count, 2 * size));
-			struct point taken = {fmin(legend_table_width(legend, INFINITY) + size, room.w),
-			                      legend_table_height(legend, legend->row_count, pitch)};
-			double spare_x = room.w - taken.x, spare_y = room.h - taken.y;
-			legend_draw_table(legend,
-			                  (struct rect){room.x + round(is_beside ? 0 : spare_x / 2),
-			                                room.y + round(is_beside ? spare_y / 2 : spare_y),
-			                                taken.x, taken.y},
-			                  pitch);
-			return taken;
+		size_t rows = (size_t)fmax(floor(room.y / ceil(1.25 * size)), 0);
+		cut_slices(pie, attempts[i].names_all ? MAX_SLICES : rows);
+		if (rows >= legend->row_count &&
+		    legend_table_width(legend, attempts[i].name_width * size) <= room.x) {
+			*pitch = floor(fmin(room.y / (double)legend->row_count, 2.1 * size));
+			return (struct point){fmin(legend_table_width(legend, INFINITY) + size, room.x),
+			                      legend_table_height(legend, legend->row_count, *pitch)};
 		}
 	}
 	cut_slices(pie, MAX_SLICES);
 	return (struct point){0};
 }
 
-/* The legend stands beside the ring, or in a tall card under it. */
+/* The legend stands beside the ring, or in a tall card under it, and the two are centred together.
+ */
 static void draw_slices(struct pie *pie) {
-	struct rect disc = pie->card.body, rest = disc;
-	double space = round(0.7 * pie->card.font_size);
-	if (disc.w > 1.15 * disc.h) {
-		disc.w = floor(fmin(disc.h, 0.44 * disc.w));
-		rest.x += disc.w + space;
-		rest.w -= disc.w + space;
-		disc.w = draw_legend(pie, rest, true).x > 0 ? disc.w : pie->card.body.w;
-	} else {
-		rest.h = floor(0.45 * rest.h);
-		rest.y += disc.h - rest.h;
-		double height = draw_legend(pie, rest, false).y;
-		disc.h -= height > 0 ? height + space : 0;
+	struct rect body = pie->card.body, disc = body;
+	double space = round(0.7 * pie->card.font_size), pitch = 0;
+	bool is_beside = body.w > 1.15 * body.h;
+	double side = floor(fmin(body.h, 0.44 * body.w));
+	struct point size = fit_legend(pie,
+	                               is_beside ? (struct point){body.w - side - space, body.h}
+	                                         : (struct point){body.w, floor(0.45 * body.h)},
+	                               &pitch);
+	struct rect legend = {body.x + round((body.w - size.x) / 2), body.y + body.h - size.y, size.x,
+	                      size.y};
+	if (size.x > 0 && is_beside) {
+		double spare = body.w - side - space - size.x;
+		space += fmin(round(spare / 2), 2 * space);
+		disc = (struct rect){body.x + round((body.w - side - space - size.x) / 2), body.y, side,
+		                     body.h};
+		legend.x = disc.x + side + space;
+		legend.y = body.y + round((body.h - size.y) / 2);
+	} else if (size.x > 0) {
+		disc.h -= size.y + space;
+	}
+	if (size.x > 0) {
+		legend_draw_table(&pie->legend, legend, pitch);
 	}
 	draw_disc(pie, disc);
 }
@@ -249,7 +252,7 @@ static void draw_slices(struct pie *pie) {
 static bool draw_pie(struct draw_context *context) {
 	struct pie pie = {.legend = {&pie.card, .has_keys = true, .has_names = true}};
 	bool enough = named_values_init(&pie.views, context);
-	card_open(&pie.card, context, series_views_worst(&pie.views));
+	series_card_open(&pie.card, context, series_views_worst(&pie.views));
 	if (context->verdict->content != CONTENT_PRESENT || pie.views.count == 0) {
 		card_draw_nothing(&pie.card);
 	} else {

@@ -36,7 +36,7 @@ static void open_card(struct timeline *timeline, struct draw_context *context) {
 	struct card *card = &timeline->card;
 	card_init(card, context, SEVERITY_OK);
 	bool is_low = card->strip || card->body.h < 2 * card->font_size;
-	card_open(card, context, is_low ? series_views_worst(&timeline->views) : SEVERITY_OK);
+	series_card_open(card, context, is_low ? series_views_worst(&timeline->views) : SEVERITY_OK);
 	struct rect room = card->body;
 	time_axis_take_room(card, &timeline->views.window, &room);
 	double least_pitch = 1.2 * fmax(0.6 * card->font_size, MIN_FONT_SIZE);

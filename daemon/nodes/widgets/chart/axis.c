@@ -47,6 +47,18 @@ static double choose_step(double low, double high, int steps) {
 	return step;
 }
 
+/* A fixed end such as 32 is a tick too, if the scale divides evenly into steps of two digits. */
+static double divide_evenly(double low, double high, int steps, double step) {
+	for (; fabs(remainder(high, step)) > SLACK * step && steps >= 2; steps--) {
+		double even = (high - low) / steps, digit = pow(10, floor(log10(even)) - 1);
+		if (fabs(remainder(even, digit)) < SLACK * digit &&
+		    fabs(remainder(low, even)) < SLACK * even) {
+			return even;
+		}
+	}
+	return step;
+}
+
 static void round_ends(struct axis_scale *axis, const struct axis_request *request, double step) {
 	if (isnan(request->format->min)) {
 		axis->min = floor(axis->min / step + SLACK) * step;
@@ -158,6 +170,10 @@ void axis_choose(struct axis_scale *axis, struct axis_request request) {
 	struct format_scale scale = choose_prefix(axis, request.format);
 	double step =
 		scale.size * choose_step(axis->min / scale.size, axis->max / scale.size, request.steps);
+	if (!isnan(request.format->max) && (axis->min == 0 || !isnan(request.format->min))) {
+		step = scale.size * divide_evenly(axis->min / scale.size, axis->max / scale.size,
+		                                  request.steps, step / scale.size);
+	}
 	choose_ends(axis, &request, step);
 	double first = ceil(axis->min / step - SLACK), last = floor(axis->max / step + SLACK);
 	axis->tick_count = 0;

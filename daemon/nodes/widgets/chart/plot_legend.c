@@ -129,7 +129,7 @@ static size_t count_to_name(const struct placing *placing, size_t rows) {
 	if (count <= MIN(rows, SERIES_COLORS)) {
 		return count;
 	}
-	size_t usual = count > 2 * rows ? MAX(NAMED_IN_CROWD, rows / 2) : SERIES_COLORS;
+	size_t usual = count > 2 * rows ? MAX(NAMED_IN_CROWD, rows / 3) : SERIES_COLORS;
 	size_t wanted = CLAMP(placing->alarm_count, MIN(usual, SERIES_COLORS), LEGEND_MAX_ROWS);
 	return wanted >= count && count <= rows ? count : MIN(MIN(wanted, count - 1), MAX(rows, 1) - 1);
 }
@@ -230,7 +230,7 @@ static bool draw_below(struct placing *placing, bool needs_all) {
 	double width = fmin(body->w, legend_table_width(legend, INFINITY) + ems(placing, 20));
 	legend_draw_table(legend, (struct rect){body->x, body->y + body->h - height, width, height},
 	                  pitch);
-	body->h -= height + ems(placing, 0.9);
+	body->h -= height + ems(placing, body->h > 10 * pitch ? 1.1 : 0.7);
 	return true;
 }
 

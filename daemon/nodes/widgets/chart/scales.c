@@ -16,13 +16,18 @@ static double choose_scale(struct plot *plot, enum side side) {
 	if (!scale->first) {
 		return 0;
 	}
-	double spacing = (card->padding > 5 ? 2.6 : 1.5) * axis_style(card).size;
+	double size = axis_style(card).size;
+	double spacing = (card->padding <= 5 ? 1.5 : plot->rect.h > 12 * size ? 3.2 : 2.4) * size;
 	struct axis_request request = scale->request;
 	request.with_unit = true;
 	request.has_twin = other->first;
 	request.follows = side == SIDE_RIGHT && other->first && other->axis.tick_count > 2;
 	request.steps = request.follows ? MIN(other->axis.tick_count - 1, AXIS_MAX_TICKS - 2)
 	                                : (int)CLAMP(plot->rect.h / spacing, 2, 6);
+	/* With one step on each side of zero, most of the scale may be empty. */
+	if (!request.follows && request.low < 0 && request.high > 0 && plot->rect.h >= 6 * size) {
+		request.steps = MAX(request.steps, 4);
+	}
 	axis_choose(&scale->axis, request);
 	if (widest_tick(card, &scale->axis) > 0.14 * plot->rect.w) {
 		request.with_unit = false;
@@ -65,7 +70,8 @@ void scales_draw(struct plot *plot) {
 	if (rect->h < 4 * cap || fmax(left, right) > 0.3 * rect->w || left + right > 0.4 * rect->w) {
 		return;
 	}
-	double top = ceil(cap / 2) + floor(card->padding / 6), bottom = floor(cap / 2);
+	double top = ceil(cap / 2) + floor(card->padding / (rect->h > 12 * cap ? 2.5 : 6)),
+		   bottom = floor(cap / 2);
 	*rect = (struct rect){rect->x + left, rect->y + top, rect->w - left - right,
 	                      rect->h - top - bottom};
 	draw_ticks(plot, SIDE_LEFT, widths[SIDE_LEFT], space);

@@ -9,6 +9,11 @@
 #include "protocol/json_writer.h"
 #include "render/verdict.h"
 
+/* The size of a card that holds a whole chart, in ems of its type. */
+#define CARD_WIDTH 20
+#define CARD_HEIGHT 14
+#define LEAST_TYPE 12
+
 static bool view_init(struct series_view *view, struct window *window, size_t index,
                       const struct draw_context *context) {
 	const struct store *store = window->store;
@@ -56,6 +61,15 @@ bool series_views_init(struct series_views *views, struct draw_context *context)
 void series_views_finish(struct series_views *views, struct draw_context *context) {
 	draw_changes_in(context, views->window.changes_in);
 	budget_free(views->items);
+}
+
+void series_card_open(struct card *card, struct draw_context *context, enum severity severity) {
+	card_open(card, context, severity);
+	double suited = round(fmin(context->rect.h / CARD_HEIGHT, context->rect.w / CARD_WIDTH));
+	if (!context->natural && !card->strip && card->body.h >= 3 * card->font_size) {
+		card->font_size =
+			fmin(card->font_size, fmax(suited, fmax(0.7 * card->font_size, LEAST_TYPE)));
+	}
 }
 
 struct walk series_view_walk(const struct series_views *views, const struct series_view *view) {

@@ -40,6 +40,9 @@ bool series_views_init(struct series_views *views, struct draw_context *context)
 /* Also asks for the widget to be drawn again when time changes a present value. */
 void series_views_finish(struct series_views *views, struct draw_context *context);
 
+/* As card_open. Under its heading, a low card has smaller type, since it has many lines to show. */
+void series_card_open(struct card *card, struct draw_context *context, enum severity severity);
+
 struct walk series_view_walk(const struct series_views *views, const struct series_view *view);
 
 /* One of its values as it shows. */

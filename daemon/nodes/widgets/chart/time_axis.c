@@ -6,7 +6,7 @@
 /* A short window moves several pixels at a time, so that it does not take every frame. */
 #define MIN_STEP_SECONDS 0.25
 /* In ems: the width of the longest time or date, and the space after it. */
-#define TIME_TICK_SPACING 5.2
+#define TIME_TICK_SPACING 4.9
 /* In ems. A longer label is cut before its neighbours are left out. */
 #define LABEL_WIDTH 4.5
 #define MEASURED_LABELS 32
