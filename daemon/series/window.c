@@ -126,7 +126,8 @@ struct span window_present(struct window *window, const struct series *series) {
 	const struct store *store = window->store;
 	size_t count = window->timed ? samples_count_before(samples, window->present) : samples->count;
 	if (count < samples->count) {
-		double wait = samples_time(samples, count) - window->present + 0.001;
+		/* Times are whole milliseconds, so the sample has come by then, however this is rounded. */
+		double wait = samples_time(samples, count) - window->present + 0.0007;
 		window->changes_in = fmin(window->changes_in, fmax(wait, 0.001));
 	}
 	double expiry = count ? expiry_of(window, series, count - 1, store->kind->classify) : 0;

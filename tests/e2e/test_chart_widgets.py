@@ -68,6 +68,7 @@ def test_a_timeline_does_not_count_the_time_when_nothing_came(screen):
 
 
 def test_buckets_are_sorted_by_size_and_taken_apart(screen):
+    screen.ok("theme", text="#ffffff")
     totals = {"+Inf": 15, "1": 1, "10": 15, "2.5": 11}
     pixels = draw(screen, "heatmap", unit="s", datasets=[dataset(le, [n] * 9) for le, n in totals.items()])
     assert [(name, row["last"]) for name, row in figures(screen).items()] == [
@@ -191,14 +192,14 @@ AWKWARD = [
 @pytest.mark.parametrize("op", OPS[:5] + ["gauge"])
 def test_awkward_data_stays_in_any_box(start, theme, op):
     daemon = start(*STOPPED_CLOCK, size="340x260")
-    daemon.ok("theme", name=theme)
+    daemon.ok("theme", name=theme, strip=False)
     for fields in AWKWARD:
         daemon.ok(op, id="w", x=10, y=10, w=1, h=1, **fields)
         for w, h in (1, 1), (3, 200), (320, 4), (30, 30), (128, 64), (320, 26), (100, 240), (320, 240):
             pixels = draw(daemon, op, w=w, h=h).copy()
+            assert theme != "mono" or ((pixels == 0) | (pixels == 255)).all()
             pixels[10:10 + h, 10:10 + w] = pixels[0, 0]
             assert (pixels == pixels[0, 0]).all(), (w, h)
-            assert theme != "mono" or set(np.unique(daemon.pixels())) <= {0, 255}
         daemon.ok("remove", id="w")
 
 

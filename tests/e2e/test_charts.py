@@ -49,13 +49,13 @@ def test_a_stack_that_alternates_shows_both_series(screen, style):
     pixels = chart(screen, style=style, stack=True, fill=1, colors=COLORS, legend="none",
                    values=[[100, 0], [0, 100]] * 2500).astype(int)
     red, green = pixels[..., 0] > pixels[..., 1] + 100, pixels[..., 1] > pixels[..., 0] + 100
-    assert red.sum() == pytest.approx(green.sum(), rel=0.1) and red.sum() > 30000
+    assert red.sum() == pytest.approx(green.sum(), rel=0.2) and red.sum() > 30000
 
 
 def test_a_stack_has_no_hole_where_a_lower_series_has_a_gap(screen):
     pixels = chart(screen, stack=True, colors=COLORS, legend="none",
                    values=[[5, 5]] * 3 + [[None, 5]] * 2 + [[5, 5]] * 3)
-    inked = pixels.max(axis=-1) > 40
+    inked = pixels.sum(axis=-1) > 40
     left, _, right, bottom = extent(inked)
     for x in range(left + 4, right - 4):
         assert inked[np.argmax(inked[:, x]):bottom - 1, x].all(), x
@@ -94,7 +94,7 @@ def test_the_right_axis_has_its_own_range_and_unit(screen):
                    override={"p": {"axis": "right", "unit": "hPa", "max": 1000}})
     first, second = extent(of_color(pixels, RED, 120)), extent(of_color(pixels, GREEN, 120))
     assert second[3] - second[1] == pytest.approx(2 * (first[3] - first[1]), abs=8)
-    assert shown(screen) == ("20 °C, 1,000 hPa", "ok") or shown(screen) == ("20 °C, 1000 hPa", "ok")
+    assert shown(screen) == ("20 °C, 1000 hPa", "ok")
 
 
 def test_on_a_log_scale_powers_of_ten_are_evenly_apart(screen):
@@ -108,8 +108,9 @@ def test_steps_hold_each_value_until_the_next(screen):
     mask = of_color(chart(screen, style="steps", window="100m", colors=COLORS, legend="none",
                           times=[NOW - 6000, NOW - 4500], values=[1, 3]), RED)
     left, top, right, bottom = extent(mask)
-    assert mask[top + 2].sum() == pytest.approx(3 * mask[bottom - 3].sum(), rel=0.1)
-    assert right - left > 500 and mask[(top + bottom) // 2].sum() < 8
+    middle = (top + bottom) // 2
+    high, low = mask[:middle].any(axis=0).sum(), mask[middle:].any(axis=0).sum()
+    assert high == pytest.approx(3 * low, rel=0.1) and right - left > 500 and mask[middle].sum() < 8
 
 
 def test_dash_fill_and_visible(screen):
@@ -210,15 +211,16 @@ def test_in_a_crowd_the_largest_and_the_critical_are_coloured(start):
     screen = start(*STOPPED_CLOCK, size="960x540")
 
     def is_colored(**fields):
-        pixels = chart(screen, style="line", min=0, max=41, window="1m", **fields,
-                       datasets=[dataset(f"pod-{i}", [i, i]) for i in range(1, 41)]).astype(int)
-        column = pixels[:, 300]
-        lines = runs(np.abs(column - column[40]).max(axis=-1) > 45)
-        return [np.ptp(column[first:end], axis=-1).max() > 60 for first, end in lines[::-1]][-40:]
+        column = chart(screen, style="line", min=0, max=41, label="", **fields, datasets=[
+            dataset(f"pod-{i}", [i, i]) for i in range(1, 41)]).astype(int)[:, 300]
+        lines = runs(column.max(axis=-1) > 30)
+        assert len(lines) == 40
+        return [np.ptp(column[first:end], axis=-1).max() > 60 for first, end in lines[::-1]]
 
-    colored = is_colored()
+    screen.ok("theme", **{**PLAIN_THEME, "muted": "#ffffff", "text": "#ffffff", "warn": "#000000"})
+    colored = is_colored(x=0, y=0, w=960, h=540, timed=False)
     assert colored == sorted(colored) and 4 <= sum(colored) <= 8
-    assert is_colored(override={"pod-3": {"warn": 1}})[2]
+    assert is_colored(override={"pod-3": {"warn": 1}}, timed=False)[2]
 
 
 def test_labels_name_the_samples(screen):

@@ -75,9 +75,9 @@ static void choose_ends(struct axis_scale *axis, const struct axis_request *requ
 	round_ends(axis, request, step);
 	if (request->follows) {
 		double spare = request->steps * step - (axis->max - axis->min);
-		bool grows_down = axis->max <= 0 || !isnan(request->format->max);
-		axis->min -= grows_down && isnan(request->format->min) ? fmax(spare, 0) : 0;
-		axis->max += grows_down ? 0 : fmax(spare, 0);
+		bool is_below = axis->max <= 0;
+		axis->min -= is_below && isnan(request->format->min) ? fmax(spare, 0) : 0;
+		axis->max += !is_below && isnan(request->format->max) ? fmax(spare, 0) : 0;
 	}
 	if (!request->has_twin && tight.max - tight.min < 0.7 * (axis->max - axis->min) &&
 	    floor(tight.max / step + SLACK) > ceil(tight.min / step - SLACK)) {
