@@ -4,7 +4,7 @@ SOAK_SECONDS = 900
 
 $(BUILD)/unit/test_allocations: LDLIBS += $(addprefix -Xlinker --wrap=,malloc calloc realloc reallocarray)
 
-.PHONY: fail-allocations soak soak-daemon soak-run bench-run bench-latency bench-scaling bench-motion bench-costs
+.PHONY: fail-allocations soak soak-daemon soak-run
 fail-allocations:
 	@$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' $(BUILD)/asan/unit/test_allocations
 	$(BUILD)/asan/unit/test_allocations --all
@@ -18,8 +18,8 @@ soak-daemon: all
 soak-run: all
 	@$(PYTHON) tests/bench/soak_run.py $(BUILD) $(SOAK_SECONDS)
 
-bench-run: all
-	@$(PYTHON) tests/bench/run_cost.py $(BUILD)
-
-bench-latency bench-scaling bench-motion bench-costs: bench-%: all
+# Each is a Python program of that name in tests/bench.
+SCRIPTED_BENCHMARKS = $(addprefix bench-,camera charts costs declaring latency motion reading run scaling)
+.PHONY: $(SCRIPTED_BENCHMARKS)
+$(SCRIPTED_BENCHMARKS): bench-%: all
 	@$(PYTHON) tests/bench/$*.py $(BUILD) $(BENCH)

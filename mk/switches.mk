@@ -80,11 +80,12 @@ MQTT.libraries = libmosquitto:libmosquitto-dev
 MQTT.needs = HTTP
 
 SWITCHES += ICAL
-ICAL.sources = $(addprefix client/runner/formats/,event.c ics.c occurrences.c recurrence.c zones.c)
+ICAL.sources = $(addprefix client/runner/formats/,component.c event.c ics.c occurrences.c \
+	recurrence.c zone_names.c zones.c)
 ICAL.libraries = libical:libical-dev
 
 SWITCHES += FEED
-FEED.sources = client/runner/formats/feed.c
+FEED.sources = client/runner/formats/feed% client/runner/formats/html.c
 FEED.libraries = expat:libexpat1-dev
 
 # is_yes VARIABLE, DEFAULT: not empty if the variable says yes, or is unset and DEFAULT is not empty.

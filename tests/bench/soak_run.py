@@ -1,8 +1,8 @@
-"""scanout run with 100 commands, ten of them hostile: soak_run.py BUILD SECONDS
+"""scanout run beside hostile commands, servers and expressions: soak_run.py BUILD SECONDS
 
-Meanwhile the file is edited, and the daemon killed. Fails if a good tile stops being updated, if
-anything outlives run, or if run's memory, descriptors or processes have grown from the second
-quarter to the last.
+Meanwhile the file is edited 1,000 times, and the daemon and the broker are killed. Fails if a good
+tile stops being updated, if anything outlives run, or if run's memory, descriptors or processes
+have grown from the second quarter to the last.
 """
 
 import itertools
@@ -14,11 +14,12 @@ import time
 from pathlib import Path
 
 from harness import Daemon, Run, memory_kib
+from support.servers import Broker, WebServer
 
-SAMPLES, ROWS = 600, 12
-SAMPLES_PER_EDIT, SAMPLES_PER_RESTART = 10, 150
+SAMPLES, ROWS = 1000, 10
+SAMPLES_PER_RESTART = 250
 # How many commands are running at a given moment varies by chance.
-ALLOWED_GROWTH = {"KiB": 64, "descriptors": 2, "processes": 6}
+ALLOWED_GROWTH = {"KiB": 256, "descriptors": 2, "processes": 6}
 
 HOSTILE = r"""
 stat hangs exec='trap "" TERM; sleep 9999' every=2s timeout=1s
@@ -31,19 +32,49 @@ stat escapes exec='(setsid sh -c "trap \"\" TERM; sleep 9999" &); exit 1'
 stat fails exec='exit $(($$ % 100 + 1))' every=1s
 table rubbish exec='head -c 50000 /dev/urandom' every=1s
 image noise exec='head -c 50000 /dev/urandom' every=2s tile=true
+stat silent url=web:slow every=2s timeout=1s
+stat endless url=web:endless every=2s
+stat circle url=web:circle every=2s
+table noisy url=web:noise every=1s format=json
+agenda damaged url=web:noise every=2s
+stat refused url=http://127.0.0.1:9/ every=1s
+stat raises value:='$clock.now | error'
+stat recurses value:='if $clock.now % 97 == 0 then def f: [f]; f else 1 end'
+stat loops value:='if $clock.now % 101 == 0 then until(false; .) else 1 end'
+stat churn each='$clock.now as $n | range($n; $n + 20)' value:=.
+stat topic each='$topics[]' key=.topic value:=.payload
+toggle lamp url=broker:lamp send=broker:lamp
+when '$clock.now % 2 == 0' show page=None for=1s
 """
 GOOD = ["stat good-{} exec='date +%s' every=2s",
         "chart good-{} exec='echo $$ 1' every=3s",
         "log good-{} exec=date every=5s history=20",
         "table good-{} exec='echo A,B; echo $$,2' format=csv every=4s",
-        "gauge good-{} exec='while sleep 2; do echo 42; done'"]
+        "gauge good-{} exec='while sleep 2; do echo 42; done'",
+        "stat good-{} value:=$clock.now label:='$clock.now % 7'",
+        "chart good-{} url=web:clock every=2s pick=now"]
 
 
-def screen(version: int) -> str:
-    """Each version has one command, one label and one object that the last did not."""
+def serve() -> WebServer:
+    def endless(handler):
+        handler.send_response(200)
+        handler.end_headers()
+        while True:
+            handler.wfile.write(b"1" * 65536)
+
+    return WebServer({
+        "/clock": lambda page: page.answer({"now": int(time.time())}), "/endless": endless,
+        "/slow": lambda page: time.sleep(2), "/noise": lambda page: page.answer(os.urandom(50000)),
+        "/circle": lambda page: page.answer(status=302, Location="/circle")})
+
+
+def screen(version: int, web: WebServer, broker: Broker) -> str:
+    """Each version has one command, one field and one object that the last did not."""
     lines = [line.format(number) for number, line in zip(range(89), itertools.cycle(GOOD))]
-    lines[version % len(lines)] += f" label={version}"
-    return "\n".join([*lines, f"stat new-{version} exec='echo {version}; sleep 9999'", HOSTILE])
+    lines[version % len(lines)] += f" order={version}"
+    return "\n".join([f"server web url={web.url}", f"server broker url={broker.url}",
+                      "source clock url=web:clock every=1s", "source topics url=broker:t/#", *lines,
+                      f"stat new-{version} exec='echo {version}; sleep 9999'", HOSTILE])
 
 
 def zombies(parent: int) -> int:
@@ -74,9 +105,9 @@ def neglected(daemon: Daemon) -> list[str]:
             if not reply["ok"] or "note" in reply["object"] or reply["age"] > 15]
 
 
-def main(build: Path, seconds: float, folder: Path) -> bool:
+def main(build: Path, seconds: float, folder: Path, web: WebServer, broker: Broker) -> bool:
     path = folder / "soak.scanout"
-    path.write_text(screen(0))
+    path.write_text(screen(0, web, broker))
     daemon = Daemon(build, folder, size="800x480")
     run = Run(daemon, path)
     samples, late, start = [], set(), time.monotonic()
@@ -87,11 +118,14 @@ def main(build: Path, seconds: float, folder: Path) -> bool:
             samples.append(sample(run))
             if number % SAMPLES_PER_RESTART == SAMPLES_PER_RESTART // 2:
                 daemon.kill()
+                broker.stop()
                 daemon = Daemon(build, folder, size="800x480")
+                broker.start()
             elif number % SAMPLES_PER_RESTART == 0:
                 late.update(neglected(daemon))
-            elif number % SAMPLES_PER_EDIT == 0:
-                path.write_text(screen(number))
+            broker.publish(f"t/{number % 20}", str(number))
+            web.requests.clear()
+            run.save(screen(number, web, broker))
             if number % (SAMPLES // ROWS) == 0:
                 print("{:8.0f}{:9}{:7}{:13}{:11}".format(
                     time.monotonic() - start, run.log().count("reloaded"),
@@ -108,5 +142,5 @@ def main(build: Path, seconds: float, folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        sys.exit(not main(Path(sys.argv[1]).resolve(), float(sys.argv[2]), Path(name)))
+    with tempfile.TemporaryDirectory() as name, serve() as web, Broker(Path(name)) as broker:
+        sys.exit(not main(Path(sys.argv[1]).resolve(), float(sys.argv[2]), Path(name), web, broker))

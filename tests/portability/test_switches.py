@@ -77,7 +77,8 @@ def test_the_smallest_runner_runs_commands_and_names_what_it_lacks(small, tmp_pa
     small.cli("run", "--once", tmp_path / "w")
     assert small.ok("read", x=4, y=4)["color"] == "#ff0000"
     (tmp_path / "w").write_text(line)
-    assert f"WITH_{switch}=yes" in small.cli("run", "--once", tmp_path / "w", status=1).stderr.decode()
+    done = small.cli("run", "--once", tmp_path / "w", status=1)
+    assert f"WITH_{switch}=yes" in done.stderr.decode()
 
 
 def test_the_smallest_draws_the_right_pixels(small):

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/command/json_text.h"
 #include "client/runner/base/memory.h"
 #include "protocol/json.h"
 #include "protocol/limits.h"
@@ -96,10 +97,11 @@ void channel_send(struct channel *channel, const cJSON *command, struct channel_
 		bufferevent_trigger_event(channel->stream, BEV_EVENT_ERROR, BEV_TRIG_DEFER_CALLBACKS);
 		return;
 	}
-	char *text = cJSON_PrintUnformatted(command);
-	evbuffer_add(output, text, strlen(text));
-	evbuffer_add(output, "\n", 1);
-	free(text);
+	struct buffer text = {0};
+	json_write(&text, NULL, command);
+	buffer_append(&text, "\n", 1);
+	evbuffer_add(output, memory_check(text.failed ? NULL : text.data), text.length);
+	buffer_finish(&text);
 	struct request *request = memory_allocate(sizeof *request);
 	request->sender = sender;
 	list_append(&channel->requests, &request->link);

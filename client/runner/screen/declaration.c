@@ -36,7 +36,7 @@ cJSON *declaration_of_line(const struct line *line, bool stays) {
 	    (line_has_action(line) || (computes && !takes_touch))) {
 		cJSON_AddTrueToObject(command.fields, "handled");
 	}
-	json_quote_digits(command.fields);
+
 	return command.fields;
 }
 

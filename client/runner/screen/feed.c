@@ -8,6 +8,8 @@
 #include "client/runner/base/memory.h"
 
 #define CONVERSION_SECONDS 120
+/* A calendar is expanded from today, so it is read again even if it does not change. */
+#define REREAD_SECONDS 86400
 /* The most lines that a history takes from one run of a command. */
 #define MAX_LINES 1000
 
@@ -46,6 +48,9 @@ static void conclude(struct feed *feed, struct reading *reading, bool valid,
 	} else {
 		if (*reading->warning) {
 			feed->owner_type->log(feed->owner, reading->warning);
+		}
+		if (*reading->warning && feed->is_document) {
+			text_replace(&feed->warning, "some entries may be missing");
 		}
 		text_replace(&feed->failure, NULL);
 		feed->has_data = true;
@@ -203,6 +208,10 @@ static void take_message(void *owner, const struct message *message) {
 	}
 	struct command command = {0};
 	struct reading_request request = feed->owner_type->request(feed->owner, &command);
+	feed->is_document = reading_is_document(&request, message);
+	if (feed->is_document && !feed->sources->once) {
+		timer_start(&feed->rereading, REREAD_SECONDS);
+	}
 	read_message(feed, &request, message);
 	command_finish(&command);
 }
@@ -236,11 +245,16 @@ static void take_change(void *owner) {
 	}
 }
 
+static void reread(void *owner) {
+	source_refresh(((struct feed *)owner)->subscriber.source);
+}
+
 void feed_init(struct feed *feed, struct sources *sources, const struct feed_owner *owner_type,
                void *owner) {
 	*feed = (struct feed){sources, owner_type, owner, {take_message, take_change, feed}};
 	process_init(&feed->converter, sources->loop, end_conversion, feed);
 	timer_init(&feed->patience, sources->loop, lose_patience, feed);
+	timer_init(&feed->rereading, sources->loop, reread, feed);
 	timer_init(&feed->stream_timer, sources->loop, wake_stream, feed);
 }
 
@@ -253,6 +267,7 @@ bool feed_close(struct feed *feed, const char *failure) {
 	process_finish(&feed->converter);
 	process_init(&feed->converter, feed->sources->loop, end_conversion, feed);
 	timer_stop(&feed->patience);
+	timer_stop(&feed->rereading);
 	text_replace(&feed->failure, failure);
 	text_replace(&feed->warning, NULL);
 	feed->has_data = feed->overdue = false;
@@ -264,6 +279,7 @@ void feed_finish(struct feed *feed) {
 	feed_close(feed, NULL);
 	process_finish(&feed->converter);
 	timer_finish(&feed->patience);
+	timer_finish(&feed->rereading);
 	timer_finish(&feed->stream_timer);
 }
 

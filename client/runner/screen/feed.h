@@ -24,7 +24,8 @@ struct feed {
 	bool has_stream;
 	struct process converter;
 	struct message *next; /* It waits for the converter. */
-	struct timer patience, stream_timer;
+	bool is_document;
+	struct timer patience, stream_timer, rereading;
 };
 
 struct feed_owner {

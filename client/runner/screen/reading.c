@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/command/json_text.h"
 #include "client/data/binding.h"
 #include "client/data/payload.h"
 #include "client/data/stream.h"
@@ -133,17 +134,22 @@ bool reading_from_message(struct reading *reading, const struct reading_request 
 	return valid;
 }
 
+bool reading_is_document(const struct reading_request *request, const struct message *message) {
+	struct data_request made = make_data_request(&(struct reading){0}, request, message);
+	const struct parser *parser = message->bytes ? parser_for_request(&made) : NULL;
+	return parser && parser->needs_runner;
+}
+
 /* A calendar of a few lines can have a great many occurrences. */
 bool reading_is_slow(const struct reading_request *request, const struct message *message) {
 	if (!message->bytes) {
 		return message->path;
 	}
-	const char *start = message->bytes + utf8_bom_bytes(message->bytes, message->length);
-	bool is_json = message->length && start < message->bytes + message->length &&
-	               (*start == '{' || *start == '[');
+	bool is_long = message->length > QUICK_BYTES;
 	return (request->command && request->command->op->payload == F_DATA) ||
-	       (!is_json && message->length > QUICK_BYTES) ||
-	       (!is_json && memmem(message->bytes, message->length, "RRULE", 5));
+	       reading_is_document(request, message) ||
+	       (is_long &&
+	        !strchr("{[", message->bytes[utf8_bom_bytes(message->bytes, message->length)]));
 }
 
 int reading_print(const struct reading_request *request, const struct message *message) {
@@ -158,8 +164,10 @@ int reading_print(const struct reading_request *request, const struct message *m
 		json_set_string(printed, "message", fault.message);
 		json_set_string(printed, "brief", fault.brief);
 	}
-	json_quote_digits(printed);
-	return fputs(cJSON_PrintUnformatted(printed), stdout) >= 0 && fflush(stdout) == 0
+	struct buffer text = {0};
+	json_write(&text, NULL, printed);
+	return !text.failed && fwrite(text.data, 1, text.length, stdout) == text.length &&
+	               fflush(stdout) == 0
 	           ? STATUS_DONE
 	           : STATUS_REFUSED;
 }

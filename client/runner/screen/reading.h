@@ -36,6 +36,9 @@ bool reading_from_stream(struct reading *reading, const struct reading_request *
 bool reading_from_data(struct reading *reading, const struct command *command, const cJSON *data,
                        bool is_event, struct fault *fault);
 
+/* Whether it is a calendar or a feed. Their rows depend on the date, and may be incomplete. */
+bool reading_is_document(const struct reading_request *request, const struct message *message);
+
 /* Whether reading it may take so long that another process should do it. */
 bool reading_is_slow(const struct reading_request *request, const struct message *message);
 

@@ -329,7 +329,7 @@ static void send_members(struct instance *instance, cJSON *members, struct chann
 		cJSON_DeleteItemFromObjectCaseSensitive(command, member->string);
 		cJSON_AddItemToArray(command, member);
 	}
-	json_quote_digits(command);
+
 	if (channel_is_open(instance->screen->channel)) {
 		channel_send(instance->screen->channel, command, sender);
 	} else if (sender == &instance->tile.values_sender && instance->tile.appends) {

@@ -9,14 +9,11 @@
 
 /* A long `every` is no reason to wait as long for a server that hangs. */
 #define DEFAULT_TIMEOUT_SECONDS 30
-/* What the bytes mean can depend on the date, as a calendar's occurrences do. */
-#define REFETCH_SECONDS 86400
 
 struct http_source {
 	struct source source;
 	struct http_request *request;
 	char *validator;
-	double fetched;
 };
 
 static bool claims(const cJSON *settings, const char *op) {
@@ -42,7 +39,7 @@ static void take_response(void *owner, const struct http_response *response) {
 		source_deliver(source, &(struct message){.unchanged = true});
 	} else {
 		text_replace(&http->validator, source->again ? NULL : response->validator);
-		http->fetched = loop_now(source->all->loop);
+
 		source_deliver(source, &(struct message){.bytes = response->body->data,
 		                                         .length = response->body->length,
 		                                         .name = name,
@@ -55,11 +52,11 @@ static void take_response(void *owner, const struct http_response *response) {
 static void start(struct source *source) {
 	struct http_source *http = (struct http_source *)source;
 	const cJSON *settings = source->settings;
-	bool is_recent = loop_now(source->all->loop) - http->fetched < REFETCH_SECONDS;
+
 	struct http_options options = {
 		.url = json_string(settings, "url"),
 		.access = settings,
-		.validator = is_recent ? http->validator : NULL,
+		.validator = http->validator,
 		.timeout_seconds = json_member(settings, "timeout")
 	                           ? source->timeout_seconds
 	                           : MIN(source->timeout_seconds, DEFAULT_TIMEOUT_SECONDS),
