@@ -30,10 +30,10 @@ enum severity draw_page_severity(const struct draw_context *context, const char 
 	return worst;
 }
 
-/* With no limits, ttl or `empty`, a value that ticks, such as an age, stays as healthy as it is. */
+/* Any other widget stays as healthy as it is while its value ticks, as an age does. */
 static bool can_change_with_time(const struct record *record) {
 	return record_find(record, F_TTL) || record_find(record, F_EMPTY) ||
-	       record_judges_values(record);
+	       record_judges_values(record) || op_has_field(&ops[record_op(record)], F_WINDOW);
 }
 
 static void ask_type(struct view_node *view_node, double now) {

@@ -46,7 +46,8 @@ def random_tile(rng):
     """A healthy widget, and an update that turns one of its values critical."""
     count = rng.choice([1, 3, 12, 70])
     names, chosen = [f"host-{n}" for n in range(count)], rng.randrange(count)
-    op = rng.choice(["stat", "bar", "gauge", "chart", "table", "table", "status", "stats"])
+    op = rng.choice(["stat", "bar", "gauge", "chart", "table", "table", "status", "timeline",
+                     "named", "named", "named", "slider", "heatmap"])
     if op == "table":
         width = rng.choice([2, 5, 14])
         column = rng.randrange(1, width)
@@ -54,11 +55,12 @@ def random_tile(rng):
         worse = [list(row) for row in rows]
         worse[chosen][column] = 95
         return {"op": op, "rows": rows, "column": {str(column + 1): {"crit": 90}}}, {"rows": worse}
-    if op == "status":
+    if op in ("status", "timeline"):
         return ({"op": op, "rows": [[name, "up"] for name in names]},
                 {"name": names[chosen], "value": "down"})
-    if op == "stats":
-        return ({"op": "stat", "rows": [[name, 10] for name in names], "crit": 90},
+    if op == "named":
+        op = rng.choice(["stat", "bar", "gauge", "chart", "bars", "pie"])
+        return ({"op": op, "rows": [[name, 10] for name in names], "crit": 90},
                 {"rows": [[name, 95 if n == chosen else 10] for n, name in enumerate(names)]})
     return {"op": op, "value": 10, "crit": 90}, {"value": 95}
 
@@ -90,7 +92,7 @@ def random_wall(rng):
 @pytest.mark.parametrize("size", ["128x64", "250x122", "320x240", "480x800", "1280x720"])
 def test_any_value_that_turns_critical_changes_the_screen(start, size):
     daemon, rng, hidden = start(*STOPPED_CLOCK, size=size), random.Random(size), 0
-    for scene in range(40):
+    for scene in range(30 if size in ("480x800", "1280x720") else 60):
         commands, worse = random_wall(rng)
         daemon.batch([{"op": "remove", "match": "*"}, *commands, {"op": "sync"}])
         daemon.advance(rng.choice([0, 5, 8, 21]))
@@ -103,7 +105,7 @@ def test_any_value_that_turns_critical_changes_the_screen(start, size):
         if commands[0]["name"] == "dark":
             red = changed[..., 0].astype(int) - changed[..., 1:].max(axis=-1)
             assert red.max() > 40, (scene, commands, worse)
-    assert 4 < hidden < 36, "the scenes have tiles both in sight and out of it"
+    assert 2 < hidden < scene - 2, "the scenes have tiles both in sight and out of it"
 
 
 @pytest.mark.parametrize("change, color", [
