@@ -178,8 +178,9 @@ static bool bind_any(struct command *command, const cJSON *data, bool appends,
 	if (prometheus_is_series(data)) {
 		return prometheus_bind(command, data, fault);
 	}
-	return cJSON_IsString(data) ? bind_text(command, data->valuestring, appends, fault)
-	                            : bind_table(command, data, appends, fault);
+	const char *text = cJSON_GetStringValue(data);
+	return text ? bind_text(command, text, appends, fault)
+	            : bind_table(command, data, appends, fault);
 }
 
 static bool bind_in_zone(struct command *command, const cJSON *data, bool appends,

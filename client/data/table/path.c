@@ -47,11 +47,11 @@ static bool is_container(const cJSON *value) {
 }
 
 static bool is_list_of_cells(const cJSON *value) {
-	return cJSON_IsArray(value) && !is_container(value->child);
+	return value && cJSON_IsArray(value) && !is_container(value->child);
 }
 
 static bool is_list_of_rows(const cJSON *value) {
-	return cJSON_IsArray(value) && !(value->child && !is_container(value->child));
+	return value && cJSON_IsArray(value) && !(value->child && !is_container(value->child));
 }
 
 /* Whether it is an object of equally long arrays. */

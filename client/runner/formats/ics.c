@@ -17,7 +17,7 @@
 /* The year 2200. Finding a zone's changes takes longer, the later they are wanted. */
 #define LAST_INSTANT 7258118400
 
-/* For all rules together. It is about a second's work. */
+/* For all rules together, so that no calendar takes more than some seconds. */
 #define MAX_STEPS 30000000
 
 #define PRIVATE_TITLE "Busy"

@@ -274,32 +274,6 @@ static int compare_events(const void *left, const void *right) {
 	return order ? order : compare((int64_t)b->line, (int64_t)a->line);
 }
 
-/* Some programs give different events one UID, so only a higher SEQUENCE makes a master obsolete.
- */
-static void add_uid(struct occurrences *all, const struct event *first, const struct event *end) {
-	const struct event *changes = first;
-	while (changes < end && !changes->replaces.zone) {
-		changes++;
-	}
-	for (const struct event *master = first;
-	     master < changes && master->sequence == first->sequence; master++) {
-		if (!master->is_cancelled) {
-			add_series(all, master, changes, end);
-		}
-	}
-	bool has_master = first < changes;
-	for (const struct event *change = changes; change < end && !(has_master && first->is_cancelled);
-	     change++) {
-		struct occurrence occurrence = occurrence_at(change, change->start, change->length);
-		occurrence.is_private |= has_master && first->is_private;
-		bool is_latest =
-			change == changes || replaced_instant(change) != replaced_instant(change - 1);
-		if (is_latest && !change->is_cancelled && overlaps(occurrence, all->since, all->until)) {
-			buffer_push(&all->list, &occurrence, sizeof occurrence);
-		}
-	}
-}
-
 static int compare_occurrences(const void *left, const void *right) {
 	const struct occurrence *a = left, *b = right;
 	int order = compare(a->start, b->start);
@@ -347,6 +321,35 @@ static void keep_nearest(struct occurrences *all) {
 	sort_and_merge(all);
 }
 
+/* Some programs give different events one UID, so only a higher SEQUENCE makes a master obsolete.
+ */
+static void add_uid(struct occurrences *all, const struct event *first, const struct event *end) {
+	const struct event *changes = first;
+	while (changes < end && !changes->replaces.zone) {
+		changes++;
+	}
+	for (const struct event *master = first;
+	     master < changes && master->sequence == first->sequence; master++) {
+		if (!master->is_cancelled) {
+			add_series(all, master, changes, end);
+		}
+		if (all->list.length > sizeof(struct occurrence) * 3 * MAX_OCCURRENCES) {
+			keep_nearest(all);
+		}
+	}
+	bool has_master = first < changes;
+	for (const struct event *change = changes; change < end && !(has_master && first->is_cancelled);
+	     change++) {
+		struct occurrence occurrence = occurrence_at(change, change->start, change->length);
+		occurrence.is_private |= has_master && first->is_private;
+		bool is_latest =
+			change == changes || replaced_instant(change) != replaced_instant(change - 1);
+		if (is_latest && !change->is_cancelled && overlaps(occurrence, all->since, all->until)) {
+			buffer_push(&all->list, &occurrence, sizeof occurrence);
+		}
+	}
+}
+
 void occurrences_find(struct occurrences *occurrences, struct event *events, size_t count) {
 	occurrences->now = MAX(MIN(occurrences->now, occurrences->until), occurrences->since);
 	if (count) {
@@ -357,9 +360,6 @@ void occurrences_find(struct occurrences *occurrences, struct event *events, siz
 			end++;
 		}
 		add_uid(occurrences, events + first, events + end);
-		if (occurrences->list.length > sizeof(struct occurrence) * 3 * MAX_OCCURRENCES) {
-			keep_nearest(occurrences);
-		}
 	}
 	keep_nearest(occurrences);
 }
