@@ -15,9 +15,15 @@ struct target {
 	char key[LIMIT_NAME_BYTES + 1];
 };
 
+/* op_find_field takes long to fail, since it looks for the nearest name. */
 enum field_id command_field(const struct op *op, const char *name) {
-	struct error ignored;
-	return op_find_field(op, name, &ignored);
+	for (enum field_id field = FIELD_NONE + 1; field < FIELD_COUNT; field++) {
+		if (*fields[field].name == *name && strcmp(fields[field].name, name) == 0 &&
+		    (op == &ops[OP_SET] ? field_is_settable(field) : op_has_field(op, field))) {
+			return field;
+		}
+	}
+	return FIELD_NONE;
 }
 
 enum field_id command_fed_field(const struct op *op) {

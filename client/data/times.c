@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <limits.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,7 +113,7 @@ static bool add_offset(cJSON *string) {
 	if (!parse_written(changed, &as_utc) || !parse_written(text, &local)) {
 		return true;
 	}
-	long minutes = lround((as_utc - local) / 60);
+	long minutes = (long)(as_utc - local + (as_utc < local ? -30 : 30)) / 60;
 	snprintf(changed, sizeof changed, "%s%c%02d:%02d", text, minutes < 0 ? '-' : '+',
 	         (int)(labs(minutes) / 60 % 100), (int)(labs(minutes) % 60));
 	return cJSON_SetValuestring(string, changed);

@@ -7,8 +7,8 @@ import pytest
 from fuzz.run import NAMES, command
 from support.machine import sanitizer_obstacle
 
-# One input of `table` is read in 55 ways.
-RUNS = {name: 500 if name == "table" else 3000 for name in NAMES}
+# One input of `table` is read in 98 ways, one of `stream` in 8, and one of `calendar` is expanded.
+RUNS = {name: {"table": 300, "stream": 1000, "calendar": 1000}.get(name, 3000) for name in NAMES}
 
 
 @pytest.mark.slow
