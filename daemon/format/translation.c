@@ -24,6 +24,8 @@ static const char *const phrases[][ARRAY_LENGTH(languages)] = {
 	{"in %s", "in %s", "dans %s", "en %s"},
 	{"d", "T", "j", "d"},
 	{"No data", "Keine Daten", "Aucune donnée", "Sin datos"},
+	{"no data", "keine Daten", "aucune donnée", "sin datos"},
+	{"more", "weitere", "de plus", "más"},
 	{"%d more", "%d weitere", "%d de plus", "%d más"},
 	{"%d of %d left", "%d von %d offen", "reste %d sur %d", "quedan %d de %d"},
 	{"%zu more", "%zu weitere", "%zu de plus", "%zu más"},

@@ -18,19 +18,18 @@ NOW = "2026-12-30T14:05:00Z"
 @pytest.fixture
 def screen_file(tmp_path):
     """The example as its comments say to change it. The forecast has Open-Meteo's ISO times."""
-    for sample in EXAMPLES.glob("hall-*"):
-        shutil.copy(sample, tmp_path)
-    forecast = json.loads((EXAMPLES / "hall-forecast.json").read_text())
+    shutil.copytree(EXAMPLES / "samples", tmp_path, dirs_exist_ok=True)
+    forecast = json.loads((tmp_path / "forecast.json").read_text())
     midnight = datetime(2026, 12, 30, tzinfo=timezone.utc).timestamp()
     for part, form in (("hourly", "%FT%H:%M"), ("daily", "%F")):
         forecast[part]["time"] = [datetime.fromtimestamp(midnight + second, timezone.utc)
                                   .strftime(form) for second in forecast[part]["time"]]
-    (tmp_path / "hall-forecast.json").write_text(json.dumps(forecast))
+    (tmp_path / "forecast.json").write_text(json.dumps(forecast))
     handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         text = re.sub(r"(forecast\.json) .*", r"\1", (EXAMPLES / "hall.scanout").read_text())
-        text = text.replace("file=hall-", f"url=http://127.0.0.1:{server.server_port}/hall-")
+        text = text.replace("file=samples/", f"url=http://127.0.0.1:{server.server_port}/")
         (tmp_path / "hall.scanout").write_text(text)
         yield tmp_path / "hall.scanout"
         server.shutdown()
@@ -64,7 +63,8 @@ def test_it_shows_all_that_the_server_has(start, screen_file):
 
 
 def test_its_samples_fill_it_on_any_day(start):
-    daemon = show(start, EXAMPLES / "hall.scanout", now="2031-07-09T23:30:00Z", size="800x480")
+    daemon = show(start, EXAMPLES / "hall.scanout", "look=paper", now="2031-07-09T23:30:00Z",
+                  size="800x480")
     assert len(daemon.ok("get", id="coming")["events"]) > 10
     assert daemon.ok("get", id="day/0")["object"]["label"] == "Thu"
     assert daemon.ok("get", id="hours")["severity"] == "ok"

@@ -55,7 +55,8 @@ def test_the_installed_copy_runs_outside_the_checkout(prefix, installed_env, tmp
 
 @pytest.mark.parametrize("name, size, shown", [
     ("wall", "1920x1080", {"served": "99.95 %", "hosts": "crit", "ports": "crit"}),
-    ("hall", "540x960", {"outside": "−2,5 °C", "trains": "crit"}),
+    ("hall", "1280x800", {"outside": "10°", "coming": "ok"}),
+    ("hall-upright", "540x960", {"outside": "10°", "photo": None}),
     ("menu", "1280x720", {"lunch": "ok"}), ("panel", "800x480", {"heat": "21.5°"}),
     ("machine", "1280x720", {"ram": "ok", "up": "ok", "top": "ok", "df": None}),
     ("oled", "128x64", {"memory": "ok"}), ("slideshow", "640x360", {"slide": None})])
