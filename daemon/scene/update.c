@@ -15,7 +15,7 @@ struct change {
 	struct buffer merged;
 	struct image *image;
 	const struct record *base;
-	bool drops_data, restoring;
+	bool drops_data, keeps_age, restoring;
 
 	struct node *old;  /* The node that has its id now. */
 	struct node *node; /* `old` if the update merges into that, and otherwise a new node. */
@@ -327,7 +327,7 @@ static bool renews(const struct change *change) {
 static void update_expiry(const struct change *change) {
 	const struct record *update = change->seen.update;
 	struct node *node = change->node;
-	bool stale = record_boolean(update, F_STALE), renewed = renews(change);
+	bool stale = record_boolean(update, F_STALE), renewed = !change->keeps_age && renews(change);
 	if (renewed || change->drops_data) {
 		bool age_is_unknown = stale && renewed && !record_find(update, F_AGE) &&
 		                      !(node_ttl(node) > 0 && node_expires_by_removal(node));
@@ -398,6 +398,7 @@ static struct change change_begin(struct scene *scene, const struct update *upda
 		.image = update->image,
 		.base = update->base,
 		.drops_data = update->drops_data,
+		.keeps_age = update->keeps_age,
 		.restoring = restoring,
 		.old = tree_find(&scene->tree, record_text(update->record, F_ID)),
 	};
