@@ -184,7 +184,13 @@ bool layer_next(struct layer *layer, struct level *level) {
 		return false;
 	}
 	if (!stack) {
-		const struct span *own = &layer->next;
+		struct span *own = &layer->next;
+		const struct layer_columns *columns = &layer->columns;
+		if (columns->length > 0 && own->time >= columns->start) {
+			double column = floor((own->time - columns->origin) / columns->length);
+			walk_extend(&layer->walk, own,
+			            fmin(columns->origin + (column + 1) * columns->length, columns->end));
+		}
 		*level = (struct level){*own,
 		                        .under_line = !own->after_gap,
 		                        .is_outermost = true,

@@ -32,6 +32,11 @@ struct layer {
 	size_t number, index;
 	struct span before, next; /* Its samples around the time that it has come to. */
 	bool has_before, has_next, had_value;
+
+	/* If it is in no stack, it may join the samples of each column that starts from `start` on. */
+	struct layer_columns {
+		double start, end, origin, length; /* With no length, it joins none. */
+	} columns;
 };
 
 /* The walks are those of its series, from the lowest. False when out of memory. */

@@ -92,8 +92,8 @@ static double keep_history(struct store *store, size_t history) {
 	return isinf(horizon) ? -INFINITY : horizon;
 }
 
-/* A column stays for as long as it has a name, or a row has a place for it. */
-static bool is_gone(const struct series *series, double horizon) {
+/* A column stays for as long as it has a name, or a row has a place for it. Any row has a first. */
+static bool is_gone(const struct series *series, size_t index, double horizon) {
 	const struct samples *samples = &series->samples;
 	if (!series->is_column) {
 		return series_has_ended(series) && samples_newest_time(samples) < horizon;
@@ -102,13 +102,13 @@ static bool is_gone(const struct series *series, double horizon) {
 	while (unused > 0 && samples_at(samples, unused - 1)->omitted) {
 		unused--;
 	}
-	return unused == 0 && series->summary_count == 0 && !*series->name;
+	return index > 0 && unused == 0 && series->summary_count == 0 && !*series->name;
 }
 
 static void drop_gone_series(struct store *store, double horizon) {
 	size_t kept = 0;
 	for (size_t i = 0; i < store->count; i++) {
-		if (is_gone(store->series[i], horizon)) {
+		if (is_gone(store->series[i], i, horizon)) {
 			series_destroy(store->series[i]);
 		} else {
 			store->series[kept++] = store->series[i];

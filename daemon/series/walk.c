@@ -7,6 +7,8 @@
 #define GAP_NEIGHBOURS 4
 /* Samples of one moment weigh this much each, so that they still have a mean. */
 #define LEAST_WEIGHT 1e-6
+/* The sum of larger values, each times its weight, could overflow. */
+#define LARGEST_SUMMED 1e280
 
 static double step_before(const struct samples *samples, size_t index) {
 	const struct sample *sample = samples_at(samples, index);
@@ -148,6 +150,43 @@ bool walk_next(struct walk *walk, struct span *span) {
 	return true;
 }
 
+void walk_extend(struct walk *walk, struct span *span, double until) {
+	const struct samples *samples = &walk->series->samples;
+	const struct window *window = walk->window;
+	if (walk->after_gap || walk->sample == 0 || walk->summary < walk->summary_end ||
+	    window->store->counters || (!window->timed && window->interval > 0)) {
+		return;
+	}
+	size_t first = walk->sample, end = MIN(walk->sample_end, samples->count - 1), i = first;
+	double start = window->timed ? samples_time(samples, MIN(first, end)) : walk->slot;
+	double elapsed = 0, pause = 0, area = 0;
+	struct span later = {start, .low = INFINITY, .high = -INFINITY};
+	for (double before = i < end ? step_before(samples, i) : 0; i < end; i++, before = pause) {
+		double value = samples_at(samples, i)->value,
+			   own = window->timed ? step_before(samples, i + 1) : 1;
+		bool may_be_gap =
+			window->timed && (own > walk->most_pause || own > GAP_RATIO * before || own == 0);
+		if (isnan(value) || may_be_gap || start + elapsed >= until ||
+		    fabs(value) > LARGEST_SUMMED) {
+			break;
+		}
+		later.low = MIN(later.low, value);
+		later.high = MAX(later.high, value);
+		later.sum += value;
+		area += value * own;
+		elapsed += own;
+		pause = own;
+	}
+	if (i > first) {
+		later.weight = elapsed;
+		later.seconds = (float)(elapsed - pause);
+		later.mean = area / elapsed;
+		span_join(span, &later);
+		walk->sample = i;
+		walk->slot += elapsed;
+	}
+}
+
 static int compare_numbers(const void *first, const void *second) {
 	double a = *(const double *)first, b = *(const double *)second;
 	return (a > b) - (a < b);
@@ -185,6 +224,9 @@ struct span walk_total(struct walk walk) {
 	while (walk_next(&walk, &span) && span.time <= end) {
 		if (span.time < window->start && !clip_span(&walk, &span)) {
 			continue;
+		}
+		if (span.time >= window->start) {
+			walk_extend(&walk, &span, end);
 		}
 		if (total.weight == 0) {
 			total = span;

@@ -21,6 +21,13 @@ void walk_init(struct walk *walk, const struct series *series, const struct wind
 /* Gives the next span, whose `time` is its position in the window. False after the last. */
 bool walk_next(struct walk *walk, struct span *span);
 
+/*
+ * Joins to the span that was just given the samples that follow it before `until`, as far as they
+ * are plain: with a value, and with no gap or summary among them. It is much quicker than
+ * walk_next.
+ */
+void walk_extend(struct walk *walk, struct span *span, double until);
+
 /* The most spans that are left. */
 static inline size_t walk_count(const struct walk *walk) {
 	return walk->sample_end - walk->sample + walk->summary_end - walk->summary;

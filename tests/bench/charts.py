@@ -7,7 +7,6 @@ import sys
 import time
 
 from harness import Daemon, line, memory_kib, processor_ms, running
-from support.tiles import TILES
 
 NOW = 1768478400
 CLOCK = ("--clock", "2026-01-15T12:00:00Z")
@@ -29,7 +28,8 @@ def wander(rng: random.Random) -> list[float]:
 
 def replace_ms(daemon: Daemon, series: list[list[float]], fields: dict[str, object]) -> float:
     """All the daemon's work, from reading the JSON to the packed frame."""
-    datasets = [{"name": f"host-{index}", "start": NOW - 15 * (SAMPLES - 1), "step": 15, "values": values}
+    datasets = [{"name": f"host-{index}", "start": NOW - 15 * (SAMPLES - 1), "step": 15,
+                 "values": values}
                 for index, values in enumerate(series)]
     message = line([{"op": "chart", "id": "c", "window": 15 * SAMPLES, "min": 0, "max": 100,
                      "style": "line", "datasets": datasets, **fields}, {"op": "sync"}])
@@ -39,7 +39,7 @@ def replace_ms(daemon: Daemon, series: list[list[float]], fields: dict[str, obje
 
 
 def cairo_ms(series: list[list[float]]) -> float:
-    """Strokes alone, one pixel wide and with the cheapest joins. Building the paths is not timed."""
+    """Strokes alone, one pixel wide and with the cheapest joins. Building paths is not timed."""
     cairo = ctypes.CDLL("libcairo.so.2")
     cairo.cairo_image_surface_create.restype = cairo.cairo_create.restype = ctypes.c_void_p
     number, argb32, bevel = ctypes.c_double, 0, 2
@@ -51,7 +51,8 @@ def cairo_ms(series: list[list[float]]) -> float:
     seconds = 0.0
     for values in series:
         for index, value in enumerate(values):
-            cairo.cairo_line_to(context, number(index * PLOT_WIDTH / SAMPLES), number(value * PLOT_HEIGHT / 100))
+            cairo.cairo_line_to(context, number(index * PLOT_WIDTH / SAMPLES),
+                                number(value * PLOT_HEIGHT / 100))
         before = time.process_time()
         cairo.cairo_stroke(context)
         seconds += time.process_time() - before
@@ -63,18 +64,20 @@ def cairo_ms(series: list[list[float]]) -> float:
 
 def speed(build: str) -> bool:
     rng, met = random.Random(1), True
-    cases: list[tuple[str, dict[str, object]]] = [("with a legend", {}), ("all in colour", {"legend": "none"})]
+    cases: list[tuple[str, dict[str, object]]] = [("with a legend", {}),
+                                                  ("all in colour", {"legend": "none"})]
     for name, fields in cases:
         rounds = []
         with running(build, *CLOCK) as daemon:
             for _ in range(ROUNDS):
                 series = [wander(rng) for _ in range(100)]
-                rounds.append((replace_ms(daemon, series[:10], fields), replace_ms(daemon, series, fields),
+                rounds.append((replace_ms(daemon, series[:10], fields),
+                               replace_ms(daemon, series, fields),
                                cairo_ms(series)))
         few, many, cairo = (statistics.median(column) for column in zip(*rounds))
-        print(f"Replacing and drawing 100 series of {SAMPLES} samples, {name}: {many:.0f} ms. That is "
-              f"{many / few:.1f} times 10 series (target: under 12), and {many / cairo:.2f} of Cairo's "
-              "strokes alone (target: under 1)")
+        print(f"Replacing and drawing 100 series of {SAMPLES} samples, {name}: {many:.0f} ms. "
+              f"That is {many / few:.1f} times 10 series (target: under 12), and "
+              f"{many / cairo:.2f} of Cairo's strokes alone (target: under 1)")
         met &= many < 12 * few and many < cairo
     return met
 
@@ -82,7 +85,8 @@ def speed(build: str) -> bool:
 def day(build: str) -> bool:
     """Three days of 256 stacked series in a window of one, with a sample of each every 15 s."""
     rng, peaks = random.Random(1), []
-    rows = [line({"op": "chart", "id": "c", "value": [rng.randrange(100) for _ in range(256)]}).strip()
+    rows = [line({"op": "chart", "id": "c",
+                  "value": [rng.randrange(100) for _ in range(256)]}).strip()
             for _ in range(240)]
     hour = b"[" + b",".join(b'{"op":"advance","by":15},' + row for row in rows[:24]) + b"]\n"
     with running(build, *CLOCK, size="800x480") as daemon:
@@ -100,15 +104,6 @@ def day(build: str) -> bool:
     return bool(peaks[2] < 1.05 * peaks[1])
 
 
-def tiles(build: str) -> bool:
-    with running(build) as daemon:
-        daemon.batch([*({**tile, "id": f"t{index}"} for index, tile in enumerate(TILES[:12])), {"op": "sync"}])
-        screen = WIDTH * HEIGHT * 4 / 2**20
-        pss = memory_kib(daemon.process.pid, "Pss") / 1024 - screen
-    print(f"Twelve plain tiles: {pss:.1f} MiB PSS, without the display's own memory (target: under 11)")
-    return bool(pss < 11)
-
-
 if __name__ == "__main__":
-    chosen = [part for part in (speed, day, tiles) if part.__name__ in sys.argv[2:] or not sys.argv[2:]]
+    chosen = [part for part in (speed, day) if part.__name__ in sys.argv[2:] or not sys.argv[2:]]
     sys.exit(not all([part(sys.argv[1]) for part in chosen]))

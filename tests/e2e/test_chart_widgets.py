@@ -42,7 +42,8 @@ def test_a_timeline_remembers_what_a_status_takes(screen):
 
 
 def test_a_timeline_judges_its_history_by_its_fields_of_now(screen):
-    reply = screen.ok("timeline", id="w", series="a", values=[1, 0, 1, 1], times=[NOW - 40, NOW - 30, NOW - 20, NOW - 10])
+    reply = screen.ok("timeline", id="w", series="a", values=[1, 0, 1, 1],
+                      times=[NOW - 40, NOW - 30, NOW - 20, NOW - 10])
     assert "map" in str(reply["warning"]) and shown(screen)[1] == "unknown"
     screen.ok("timeline", id="w", map="1=up:ok,0=down:crit")
     assert shown(screen) == ("1 up", "ok") and figures(screen)["a"]["share"] == 0.75
@@ -70,7 +71,8 @@ def test_a_timeline_does_not_count_the_time_when_nothing_came(screen):
 def test_buckets_are_sorted_by_size_and_taken_apart(screen):
     screen.ok("theme", text="#ffffff")
     totals = {"+Inf": 15, "1": 1, "10": 15, "2.5": 11}
-    pixels = draw(screen, "heatmap", unit="s", datasets=[dataset(le, [n] * 9) for le, n in totals.items()])
+    pixels = draw(screen, "heatmap", unit="s",
+                  datasets=[dataset(le, [n] * 9) for le, n in totals.items()])
     assert [(name, row["last"]) for name, row in figures(screen).items()] == [
         ("more", 0), ("10 s", 4), ("2.5 s", 10), ("1 s", 1)]
     light = pixels[60:, 310].astype(int).sum(axis=-1)
@@ -125,7 +127,8 @@ def test_a_pie_s_slices_have_their_shares_and_small_ones_are_joined(screen):
     pixels = draw(screen, "pie", rows=rows, colors=[GREEN, RED, BLUE])
     ring = pixels[:, :extent(of_color(pixels[:, :330], RED))[2]]
     inked = (ring.max(axis=-1) > 150).sum()
-    assert [of_color(ring, color, 150).sum() / inked for color in (RED, GREEN, BLUE)] == pytest.approx(
+    assert [of_color(ring, color, 150).sum() / inked
+            for color in (RED, GREEN, BLUE)] == pytest.approx(
         [0.5, 0.3, 0.14], abs=0.015)
     assert np.array_equal(pixels, draw(screen, "pie", rows=rows[:3] + [["Other", 6]]))
 
@@ -153,7 +156,8 @@ def test_a_gauge_shows_several_values_until_it_is_given_one(screen):
     one = draw(screen, "gauge", value=100)
     assert np.array_equal(draw(screen, "gauge", rows=[["a", 100]]), one)
     dials = of_color(draw(screen, "gauge", rows=[["a", 100], ["b", 100], ["c", 100]]), BLUE)
-    assert np.count_nonzero(np.diff(dials.any(axis=0))) in (2, 4, 6) and shown(screen)[0] == "a 100, b 100, c 100"
+    assert np.count_nonzero(np.diff(dials.any(axis=0))) in (2, 4, 6)
+    assert shown(screen)[0] == "a 100, b 100, c 100"
     assert np.array_equal(draw(screen, "gauge", value=100), one)
 
 
@@ -182,7 +186,8 @@ def test_no_rows_are_no_data(screen, op):
 
 AWKWARD = [
     {"rows": [["x" * 300, 1e308], ["", 5e-324], ["é" * 90, None], ["word", "w" * 500]], "crit": 1},
-    {"datasets": [dataset(str(i), [i % 7, None, 0, i], step=1 + i % 3) for i in range(256)], "warn": 200},
+    {"datasets": [dataset(str(i), [i % 7, None, 0, i], step=1 + i % 3) for i in range(256)],
+     "warn": 200},
     {"datasets": [{"times": [-1e11, NOW, NOW, 1e11], "values": [1, 1e308, 0, 1e-300]}]},
     {"rows": [["a", 0], ["b", 0]]},
 ]
@@ -195,7 +200,8 @@ def test_awkward_data_stays_in_any_box(start, theme, op):
     daemon.ok("theme", name=theme, strip=False)
     for fields in AWKWARD:
         daemon.ok(op, id="w", x=10, y=10, w=1, h=1, **fields)
-        for w, h in (1, 1), (3, 200), (320, 4), (30, 30), (128, 64), (320, 26), (100, 240), (320, 240):
+        for w, h in (1, 1), (3, 200), (320, 4), (30, 30), (128, 64), (320, 26), (100, 240), (320,
+                                                                                             240):
             pixels = draw(daemon, op, w=w, h=h).copy()
             assert theme != "mono" or ((pixels == 0) | (pixels == 255)).all()
             pixels[10:10 + h, 10:10 + w] = pixels[0, 0]

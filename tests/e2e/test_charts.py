@@ -7,7 +7,8 @@ from support.charts import COLORS, NOW, PLAIN_THEME, dataset, extent, figures, o
 from support.daemon import STOPPED_CLOCK
 
 RED, GREEN, BLUE = COLORS[:3]
-PRICES = "time,price\n" + "".join(f"2026-01-15T{hour:02}:00Z,{hour + 100}\n" for hour in range(6, 24))
+PRICES = "time,price\n" + "".join(f"2026-01-15T{hour:02}:00Z,{hour + 100}\n"
+                                  for hour in range(6, 24))
 
 
 @pytest.fixture
@@ -80,9 +81,11 @@ def test_a_total_stays_out_of_the_stack(screen):
 
 
 def test_a_mirrored_series_is_below_zero_and_reads_as_it_is(screen):
-    pixels = chart(screen, style="bars", series="In,Out", values=[[4, 2]], colors=COLORS, legend="none",
+    pixels = chart(screen, style="bars", series="In,Out", values=[[4, 2]], colors=COLORS,
+                   legend="none",
                    crit=3, override={"/^out/i": {"mirror": True, "crit": 1}, "In": {"crit": 9}})
-    up, down = extent(of_color(pixels, "#0000ff") | of_color(pixels, RED)), extent(of_color(pixels, GREEN))
+    up, down = extent(of_color(pixels, "#0000ff") | of_color(pixels, RED)), extent(of_color(pixels,
+                                                                                            GREEN))
     assert shown(screen) == ("4, 2", "crit")
     assert up[0] == down[0] and up[3] == down[1]
     assert up[3] - up[1] == pytest.approx(2 * (down[3] - down[1]), abs=2)
@@ -115,7 +118,8 @@ def test_steps_hold_each_value_until_the_next(screen):
 
 def test_dash_fill_and_visible(screen):
     pixels = chart(screen, values=[[1, 2, 99]] * 2, colors=COLORS, legend="none", min=0, crit=50,
-                   override={"1": {"fill": 1}, "2": {"dash": True, "fill": False}, "3": {"visible": False}})
+                   override={"1": {"fill": 1}, "2": {"dash": True, "fill": False},
+                             "3": {"visible": False}})
     assert of_color(pixels, RED).sum() > 30000 and not of_color(pixels, BLUE).any()
     assert len(runs(of_color(pixels, GREEN).any(axis=0))) > 10
     assert of_color(pixels, GREEN, 10).any(axis=1).sum() < 8
@@ -137,7 +141,8 @@ def test_a_forecast_reads_the_value_now_and_shows_the_future(screen, window):
 def test_a_forecast_that_turns_critical_on_another_page_is_announced(screen):
     screen.ok("theme", text="#ffffff")
     screen.ok("stat", id="s", value=1, page="a")
-    screen.ok("chart", id="w", page="b", crit=5, times=[NOW, NOW + 600, NOW + 1200], values=[1, 9, 1])
+    screen.ok("chart", id="w", page="b", crit=5, times=[NOW, NOW + 600, NOW + 1200],
+              values=[1, 9, 1])
     screen.ok("show", page="a")
     calm = screen.pixels()
     screen.advance(600)
@@ -168,7 +173,8 @@ def test_one_value_for_each_name_gathers_a_history(screen):
 def test_names_that_come_and_go_never_fill_a_chart(screen):
     screen.batch(command for turn in range(8) for command in (
         {"op": "advance", "by": 1},
-        {"op": "chart", "id": "w", "window": "1d", "rows": [[f"{turn}-{i}", 1] for i in range(100)]}))
+        {"op": "chart", "id": "w", "window": "1d",
+         "rows": [[f"{turn}-{i}", 1] for i in range(100)]}))
     assert len(figures(screen)) == 256 and figures(screen)["7-99"]["last"] == 1
 
 
@@ -241,13 +247,15 @@ def test_a_legend_of_figures_shows_them(screen):
                      colors=["#000000"], series="a")
 
     for figure, same, other in [("min", [9, 2], [3, 4, 5]), ("max", [6, 0], [2, 4, 5]),
-                                ("mean", [4], [2, 5, 6]), ("sum", [9, 3], [4]), ("last", [6], [6, 2])]:
+                                ("mean", [4], [2, 5, 6]), ("sum", [9, 3], [4]),
+                                ("last", [6], [6, 2])]:
         assert np.array_equal(legend(figure, [2, 4, 6]), legend(figure, same)), figure
         assert not np.array_equal(legend(figure, [2, 4, 6]), legend(figure, other)), figure
 
 
 def test_the_limits_of_a_stack_judge_its_sum(screen):
-    chart(screen, stack=True, crit=10, series="a,b,all", value=[6, 5, 1], override={"all": {"stack": False}})
+    chart(screen, stack=True, crit=10, series="a,b,all", value=[6, 5, 1],
+          override={"all": {"stack": False}})
     assert shown(screen)[1] == "crit"
     chart(screen, value=[4, 5, 9])
     assert shown(screen)[1] == "ok"

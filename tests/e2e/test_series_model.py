@@ -94,9 +94,10 @@ def plot_box(screen, command):
     (4, 48, "percent", "bars"), (5, 7200, True, "area"), (6, 7200, "percent", "bars"),
     (7, 240, True, "steps")])
 def test_the_layers_of_a_stack_are_as_thick_as_their_values(screen, seed, count, stack, style):
-    """Each series has its own step and phase, and is level, or missing, in each sixth of the time."""
+    """Each series has its own times, and is level, or missing, in each sixth of the window."""
     rng, window = random.Random(seed), 72000
-    levels = [[None if rng.random() < 0.2 else rng.randint(8, 24) for _ in range(6)] for _ in range(4)]
+    levels = [[None if rng.random() < 0.2 else rng.randint(8, 24) for _ in range(6)]
+              for _ in range(4)]
     series = {}
     for name, own in zip("abcd", levels):
         step = window // count * (1 if style == "bars" else rng.choice([1, 1, 2]))
@@ -126,14 +127,16 @@ def test_one_spike_and_one_dip_show_at_any_width(screen, style, stack):
     rng, count = random.Random(f"{style} {stack}"), 6000
     times = range(NOW - STEP * (count - 1), NOW + 1, STEP)
     spike, dip = rng.randrange(600, 2500), rng.randrange(3500, 5400)
-    command = dict(op="chart", id="w", window=STEP * count, style=style, stack=stack, min=0, max=100,
+    command = dict(op="chart", id="w", window=STEP * count, style=style, stack=stack, min=0,
+                   max=100,
                    colors=COLORS, legend="none", label="", x=0, y=0, w=400, h=240)
     level = [30] * count
     spiky = [*level[:spike], 65, *level[spike + 1:dip], 3, *level[dip + 1:]]
     widths = [24, 400] + [rng.randint(25, 399) for _ in range(3)]
     shots = []
     for values in level, spiky:
-        send_in_pieces(screen, command, {"a": (times, values), **({"b": (times, level)} if stack else {})})
+        send_in_pieces(screen, command,
+                       {"a": (times, values), **({"b": (times, level)} if stack else {})})
         assert is_thinned(screen)
         shots.append([screen.ok("chart", id="w", w=width) and screen.pixels() for width in widths])
     for width, calm, changed in zip(widths, *shots):
@@ -147,7 +150,8 @@ def test_one_spike_and_one_dip_show_at_any_width(screen, style, stack):
 @pytest.mark.parametrize("stack", [True, "percent"])
 def test_a_thinned_stack_is_no_higher_than_its_sum_ever_was(screen, stack):
     times = range(NOW - 8000 * STEP, NOW, STEP)
-    command = dict(op="chart", id="w", window=8000 * STEP, stack=stack, colors=COLORS, legend="none")
+    command = dict(op="chart", id="w", window=8000 * STEP, stack=stack, colors=COLORS,
+                   legend="none")
     send_in_pieces(screen, command, {"a": (times, [100, 0] * 4000), "b": (times, [0, 100] * 4000)})
     assert is_thinned(screen)
     line = extent(of_color(screen.pixels(), COLORS[1], 120))

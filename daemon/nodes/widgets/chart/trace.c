@@ -148,7 +148,9 @@ static struct trace_point point_of(const struct tracer *tracer, const struct lev
 static void repeat_until(struct tracer *tracer, struct trace_point point, double x) {
 	double width = tracer->request.column_width;
 	point.x = fmax(point.x, tracer->left - width);
-	while (width > 0 && (point.x += width) < fmin(x, tracer->right) + width / 2) {
+	x = fmin(x, tracer->right);
+	while (width > 0 && point.x < x) {
+		point.x = fmin(point.x + width, x);
 		add_point(tracer, point);
 	}
 }
@@ -159,6 +161,10 @@ struct trace traces_add(struct traces *traces, struct layer *layer,
 	struct tracer tracer = {traces, *request, traces->count, rect.x, rect.x + rect.w, {NAN}};
 	bool holds = layer->walk.holds;
 	double held_until = -INFINITY;
+	const struct time_axis *axis = request->axis;
+	layer->columns = (struct layer_columns){axis->start, axis->start + rect.w * axis->pixel,
+	                                        axis->start + (axis->origin - rect.x) * axis->pixel,
+	                                        request->column_width * axis->pixel};
 	struct level level;
 	while (layer_next(layer, &level)) {
 		struct trace_point point = point_of(&tracer, &level);
