@@ -31,6 +31,7 @@ struct player {
 	struct video_format format;
 	struct camera camera;
 	struct decoder decoder;
+	struct decoder_options options; /* Of the latest decoder. */
 
 	bool probed;
 	bool is_recording; /* It has an end, and can be played from any point. */
@@ -80,8 +81,10 @@ static bool attend(struct player *player, int fd, double deadline) {
 		{has_camera ? camera->receiver.output : -1, POLLIN},
 		{camera_has_unsent(camera) ? player->decoder.ffmpeg.input : -1, POLLOUT},
 	};
-	deadline = fmin(deadline, has_camera ? camera->heard_at + SILENCE_SECONDS : INFINITY);
-	poll(fds, ARRAY_LENGTH(fds), link_milliseconds_until(fmin(deadline, due)));
+	if (has_camera) {
+		deadline = MIN(deadline, camera->heard_at + SILENCE_SECONDS);
+	}
+	poll(fds, ARRAY_LENGTH(fds), link_milliseconds_until(MIN(deadline, due)));
 	if (fds[1].revents) {
 		video_output_receive(output);
 	} else if (link_clock_seconds() >= due) {
@@ -195,13 +198,13 @@ static void play_frames(struct player *player, const struct decoder_options *opt
 		return;
 	}
 	/* The last frame has its time too, and a single picture is not fetched without pause. */
-	double end = format->seconds > 0
-	                 ? fmin(lap_start + format->seconds, pace.time + SILENCE_SECONDS)
-	                 : fmax(pace.time + pace.gap, FIRST_RETRY_SECONDS);
+	double end = format->seconds > 0 ? MIN(lap_start + format->seconds, pace.time + SILENCE_SECONDS)
+	                                 : MAX(pace.time + pace.gap, FIRST_RETRY_SECONDS);
 	if (progress == DECODER_END && hold_until(player, pace.origin + (paced ? end : 1))) {
 		tell_end(player);
 	} else if (player->is_recording && pace.started) {
-		player->position = fmin(link_clock_seconds() - pace.origin, pace.time) - lap_start;
+		double played = link_clock_seconds() - pace.origin;
+		player->position = MIN(played, pace.time) - lap_start;
 	}
 }
 
@@ -246,27 +249,41 @@ static void prepare(struct player *player) {
 }
 
 static void decode(struct player *player) {
+	const struct video_format *format = &player->format;
 	bool resumes = player->output.has_frame && player->position >= REWIND_SECONDS;
 	struct decoder_options options = {
 		&player->address,
-		&player->format,
+		format,
 		.start = resumes ? player->position : 0,
-		.loop = player->address.kind == ADDRESS_FILE && player->format.seconds > 0 && !resumes &&
-	            player->request->length == VIDEO_LOOP,
-		.backlog = player->camera.frame_count,
+		.loop = player->address.kind == ADDRESS_FILE && format->seconds > 0 && format->rewinds &&
+	            !resumes && player->request->length == VIDEO_LOOP,
 	};
 	video_output_measure(&player->output, &options.width, &options.height);
-	if (!(player->cause = decoder_start(&player->decoder, &options))) {
+	if (options.width != player->options.width || options.height != player->options.height) {
+		ffmpeg_stop(&player->decoder.ffmpeg);
+	}
+	player->options = options;
+	if (player->decoder.ffmpeg.pid ||
+	    !(player->cause = decoder_start(&player->decoder, &options))) {
 		camera_set_feeding(&player->camera, player->address.kind == ADDRESS_CAMERA);
 		play_frames(player, &options);
 		camera_set_feeding(&player->camera, false);
 	}
 }
 
-/* A live picture is taken down, so that an old one never passes for the present. */
+/*
+ * A live picture is taken down, so that an old one never passes for the present. ffmpeg takes long
+ * to start, so a camera's next decoder starts now, and waits for its input.
+ */
 static void await_sight(struct player *player) {
-	if (!is_wanted(player) && !player->is_recording && player->output.has_frame) {
+	if (is_wanted(player)) {
+		return;
+	}
+	if (!player->is_recording && player->output.has_frame) {
 		player->refused |= !video_output_clear(&player->output);
+	}
+	if (player->camera.receiver.pid) {
+		player->cause = decoder_start(&player->decoder, &player->options);
 	}
 	player->holding = true;
 	while (can_go_on(player) && !is_wanted(player)) {
@@ -278,6 +295,7 @@ static void await_sight(struct player *player) {
 /* The wait doubles with each failure. Coming into sight ends it, unless the login was refused. */
 static void await_retry(struct player *player) {
 	bool login = player->cause == ffmpeg_login_refused;
+	ffmpeg_stop(&player->decoder.ffmpeg);
 	camera_close(&player->camera);
 	set_trouble(player, player->cause);
 	player->cause = NULL;
@@ -310,6 +328,7 @@ static void play_address(struct player *player) {
 			await_retry(player);
 		}
 	}
+	ffmpeg_stop(&player->decoder.ffmpeg);
 	camera_close(&player->camera);
 	if (player->cause && !player->refused) {
 		player->refused = !fault_at(player->output.fault, 0, "%s", player->cause);

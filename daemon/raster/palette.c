@@ -11,7 +11,7 @@
 /* Colours that are this far apart must not end up as one ink. */
 #define DISTINCT_DISTANCE (48 * 48)
 #define LEAST_CHROMA 28
-#define MAX_HUE_RADIANS 0.62
+#define MAX_HUE_RADIANS 0.7
 
 /* YCbCr, with the weights of BT.601. */
 struct tone tone_of(uint32_t color) {

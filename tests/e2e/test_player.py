@@ -47,8 +47,8 @@ def wait_for_frame(daemon, low, high=50):
     return frame_number(daemon), time.monotonic()
 
 
-def test_a_file_loops_and_comes_back_after_a_clear(daemon, tmp_path):
-    name = "-i concat:a.mp4"
+@pytest.mark.parametrize("name", ["-i concat:a.mp4", "a.ts"])
+def test_a_file_loops_and_comes_back_after_a_clear(daemon, tmp_path, name):
     clip(tmp_path / name, [RED] * 3 + [BLUE] * 3)
     with player(daemon, name, cwd=tmp_path):
         for _ in range(2):

@@ -66,7 +66,14 @@ def descendants(pid: int) -> dict[int, bytes]:
 
 
 def decoders(pid: int) -> list[int]:
-    return [child for child, words in descendants(pid).items() if b"rgb24" in words]
+    """Those that have written a frame. A camera's next decoder waits with no input."""
+    def has_written(child: int) -> bool:
+        with contextlib.suppress(OSError):
+            return "wchar: 0\n" not in Path(f"/proc/{child}/io").read_text()
+        return False
+
+    return [child for child, words in descendants(pid).items()
+            if b"rgb24" in words and has_written(child)]
 
 
 class Server(socketserver.ThreadingTCPServer):

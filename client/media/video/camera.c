@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@
 
 #define ID_SEGMENT 0x18538067
 #define ID_CLUSTER 0x1f43b675
+#define ID_TIMESTAMP 0xe7
 #define ID_SIMPLE_BLOCK 0xa3
 
 struct element {
@@ -124,11 +126,25 @@ void camera_write_file(const struct camera *camera, struct buffer *out) {
 	buffer_append(out, camera->frames.data, camera->frames.length);
 }
 
+/* Gives the time 0 to each cluster but the last. A cluster starts with its time. */
+static void mark_as_past(uint8_t *data, size_t bytes) {
+	struct element cluster, time;
+	while (read_element(data, bytes, &cluster) && cluster.head_bytes + cluster.body_bytes < bytes) {
+		uint8_t *body = data + cluster.head_bytes;
+		if (read_element(body, cluster.body_bytes, &time) && time.id == ID_TIMESTAMP) {
+			memset(body + time.head_bytes, 0, time.body_bytes);
+		}
+		data = body + cluster.body_bytes;
+		bytes -= cluster.head_bytes + cluster.body_bytes;
+	}
+}
+
 void camera_set_feeding(struct camera *camera, bool feeding) {
 	camera->feeding = feeding;
 	camera->unsent_frames = 0;
 	buffer_finish(&camera->unsent);
 	if (feeding) {
+		mark_as_past((uint8_t *)camera->frames.data, camera->frames.length);
 		camera_write_file(camera, &camera->unsent);
 	}
 }

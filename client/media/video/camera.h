@@ -32,7 +32,7 @@ bool camera_receive(struct camera *camera);
 /* Appends a whole file, of the frames that it holds. */
 void camera_write_file(const struct camera *camera, struct buffer *out);
 
-/* Starts a stream for a new decoder, or drops it. */
+/* Starts a stream for a new decoder, or drops it. Frames that are past have the time 0. */
 void camera_set_feeding(struct camera *camera, bool feeding);
 
 static inline bool camera_has_unsent(const struct camera *camera) {

@@ -16,7 +16,8 @@
 	",settb=1/1000,metadata=add:key=t:value=1,metadata=print:key=t:direct=1:file='pipe\\:3'"
 
 struct decoder_words {
-	char threads[16], start[32], directives[96], selection[64];
+	char threads[16], start[32], directives[96];
+	const char *selection;
 };
 
 static void add_file(struct ffmpeg_call *call, const struct decoder_options *options,
@@ -40,7 +41,7 @@ static void add_fetched(struct ffmpeg_call *call, const struct decoder_options *
 		/* It starts at the key frame before that point, with times below 0. */
 		snprintf(words->directives + length, sizeof words->directives - length, "inpoint %s\n",
 		         words->start);
-		snprintf(words->selection, sizeof words->selection, "select='gte(t,0)',");
+		words->selection = "select='gte(t,0)',";
 		ffmpeg_call_add(call, "-copyts");
 	}
 	/* Reading ahead hides the wait for each of HLS's segments. */
@@ -51,14 +52,14 @@ static void add_fetched(struct ffmpeg_call *call, const struct decoder_options *
 static void add_camera(struct ffmpeg_call *call, const struct decoder_options *options,
                        struct decoder_words *words) {
 	call->streamed = true;
-	snprintf(words->selection, sizeof words->selection, "select='eq(n,0)+gte(n,%d)',",
-	         options->backlog - 1);
+	/* The key frame shows at once. The other frames that are past are only decoded. */
+	words->selection = "select='eq(n,0)+gt(t,0)',";
 	ffmpeg_call_add(call, "-probesize", "32", "-analyzeduration", "1", "-fpsprobesize", "0", "-f",
 	                "matroska", "-i", "pipe:0");
 }
 
 const char *decoder_start(struct decoder *decoder, const struct decoder_options *options) {
-	struct decoder_words words = {0};
+	struct decoder_words words = {.selection = ""};
 	snprintf(words.start, sizeof words.start, "%.3f", options->start);
 	snprintf(words.threads, sizeof words.threads, "%ld",
 	         CLAMP(sysconf(_SC_NPROCESSORS_ONLN), 1, MAX_THREADS));

@@ -10,7 +10,6 @@ struct decoder_options {
 	int width, height; /* The box that frames should cover. */
 	double start;      /* Seconds into a recording. */
 	bool loop;         /* A file starts over with no pause. */
-	int backlog;       /* How many frames a camera holds. Only its first and last are wanted. */
 };
 
 /*

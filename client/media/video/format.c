@@ -11,8 +11,8 @@
 
 #define PROBE_MILLISECONDS 30000
 
-static bool says(const cJSON *stream, const char *name, const char *value) {
-	return strcmp(json_string(stream, name) ?: "unknown", value) == 0;
+static bool says(const cJSON *object, const char *name, const char *value) {
+	return strcmp(json_string(object, name) ?: "unknown", value) == 0;
 }
 
 /* ffprobe writes most numbers as strings. 0 if it is missing. */
@@ -33,14 +33,17 @@ static void read_format(struct video_format *format, const cJSON *stream, const 
 	                   (MAX(width, height) >= 1280 || MIN(width, height) > 576),
 		.is_jpeg = says(stream, "codec_name", "mjpeg"),
 		.has_bit_rate = quoted_number(stream, "bit_rate") > 0,
+		.rewinds =
+			!says(container, "format_name", "mpegts") && !says(container, "format_name", "mpeg"),
 		.seconds = quoted_number(stream, "duration") ?: quoted_number(container, "duration"),
 	};
 }
 
 const char *video_format_probe(struct video_format *format, struct ffmpeg_call *call) {
-	ffmpeg_call_add(call, "-select_streams", "V:0", "-of", "json", "-show_entries",
-	                "format=duration:stream=codec_name,width,height,color_space,color_primaries,"
-	                "color_transfer,bit_rate,duration");
+	ffmpeg_call_add(
+		call, "-select_streams", "V:0", "-of", "json", "-show_entries",
+		"format=duration,format_name:stream=codec_name,width,height,color_space,color_primaries,"
+		"color_transfer,bit_rate,duration");
 	struct ffmpeg probe;
 	const char *cause = ffmpeg_start(&probe, call);
 	if (cause) {
@@ -75,7 +78,7 @@ static void write_curve(struct buffer *out, const char *expression) {
 }
 
 /*
- * Goes to linear light, to sRGB's primaries, and back, with the curves of color_space.c. zscale
+ * Goes to linear light, to sRGB's primaries, and back, with the curves of ITU-R BT.2100. zscale
  * would do the same, but many builds of FFmpeg lack it.
  */
 static void write_conversion(struct buffer *out, struct color_space space) {

@@ -9,6 +9,7 @@ struct video_format {
 	bool needs_bt709; /* It names no matrix, and has the size of HD, where BT.709 is the custom. */
 	bool is_jpeg;     /* Each frame is a JPEG file. */
 	bool has_bit_rate;
+	bool rewinds;   /* ffmpeg can go back to its first frame, which in MPEG-TS it may miss. */
 	double seconds; /* Its length, or 0 if that is not known. */
 };
 

@@ -259,7 +259,7 @@ void video_output_measure(struct video_output *output, int *width, int *height) 
 		double screen = json_number(info, i ? "height" : "width");
 		double own = cJSON_GetNumberValue(cJSON_GetArrayItem(json_member(found, "bounds"), 2 + i));
 		screen = screen > 0 ? screen : DEFAULT_SIDE;
-		*sides[i] = (int)ceil(own > 0 ? fmin(HEADROOM * own, screen) : screen);
+		*sides[i] = (int)(own > 0 ? MIN(HEADROOM * own, screen) : screen);
 	}
 	cJSON_Delete(info);
 	cJSON_Delete(found);
