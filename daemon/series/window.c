@@ -8,6 +8,8 @@
 #define LEAST_FUTURE 0.02
 /* With no `ahead`, it shows the samples of up to this many windows from now. */
 #define MOST_FUTURE 16
+/* In seconds. States that have only begun stand at the end of a window this long. */
+#define SHORTEST_FOR_STATES 60
 
 /* The time of the newest sample before `limit`, or -INFINITY. */
 static double newest_before(const struct store *store, double limit) {
@@ -73,6 +75,7 @@ static void include_last_states(struct window *window) {
 		window->end =
 			series_has_ended(series) ? window->end : fmax(window->end, fmin(end, window->wall));
 	}
+	window->start = fmin(window->start, window->end - SHORTEST_FOR_STATES);
 }
 
 void window_init(struct window *window, const struct store *store, const struct record *record,
@@ -94,7 +97,7 @@ void window_init(struct window *window, const struct store *store, const struct 
 	} else {
 		span_samples(window, ahead);
 	}
-	if (store->kind->classify && !window->moves) {
+	if (store->kind->classify && window->timed && !window->moves) {
 		include_last_states(window);
 	}
 	window->newest = newest_before(store, window->present);

@@ -39,7 +39,7 @@ static void draw_limits(const struct card *card, struct point center, double out
 	for (int i = 0; count > 0 && i <= count; i++) {
 		double to = i < count ? CLAMP(thresholds[i].number, from, max) : max;
 		enum severity severity = format_severity(format, from / 2 + to / 2);
-		uint32_t color = card_severity_color(card, severity);
+		uint32_t color = card_tint(card, card_severity_color(card, severity));
 		if (to > from && severity >= SEVERITY_WARN) {
 			bool is_thin = card->colors.mono && severity == SEVERITY_WARN;
 			draw_arc(

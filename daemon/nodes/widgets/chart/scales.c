@@ -92,7 +92,7 @@ static void draw_limits_of(const struct plot *plot, const struct plot_series *se
 	int count = scale->in_percent ? 0 : format_thresholds(&series->view->format, thresholds);
 	for (int i = 0; i < count; i++) {
 		double number = series->mirrored ? -thresholds[i].number : thresholds[i].number;
-		uint32_t color = card_severity_color(card, thresholds[i].severity);
+		uint32_t color = card_tint(card, card_severity_color(card, thresholds[i].severity));
 		if (number > scale->axis.min && number < scale->axis.max) {
 			plot_draw_rule(plot, plot_scale_y(plot, series->side, number),
 			               card->colors.mono ? color : theme_mix(color, color & 0xffffff, 0.4),
