@@ -9,7 +9,7 @@
 /* In ems. */
 #define MIN_GAP 0.7
 #define MAX_GAP 4.5
-#define MAX_SPARE_WIDTH 14
+#define MAX_SPARE_WIDTH 18
 #define MIN_CUT_WIDTH 3.5
 #define MIN_WRAP_WIDTH 12
 #define MIN_BAR_WIDTH 3
@@ -148,7 +148,7 @@ void table_place_columns(struct table *table) {
 	double widening = floor(fmin(spare / gaps, (widest ? 1 : 2) * (MAX_GAP - MIN_GAP) * em));
 	spare -= widening * ((double)table->column_count - 1);
 	/* An eye loses its row across a wide gap, so what is far too much stays empty at the right. */
-	double unused = spare > MAX_SPARE_WIDTH * em ? spare - floor(0.15 * MAX_SPARE_WIDTH * em) : 0;
+	double unused = spare > MAX_SPARE_WIDTH * em ? spare - floor(0.1 * MAX_SPARE_WIDTH * em) : 0;
 	widest = widest ? widest : table->boxes;
 	widest->width += spare - unused;
 	table->width = body.w - unused;
