@@ -228,7 +228,6 @@ void strip_line_draw(struct draw_context *context, const struct strip_summary *s
 		/* Each side is sure of about half of the line, and may have what the other leaves. */
 		struct line trial = line;
 		trial.dry = true;
-		trial.end = INFINITY;
 		write_problems(&trial, next_problem(context->view, &context->tree->root),
 		               summary->problem_count);
 		double room = line.end - line.x, wanted = trial.x - line.x + 2, gap = line.plain.size;
