@@ -51,7 +51,8 @@ static void judge(struct view *view, struct view_node *view_node, double now) {
 	const struct node *node = view_node->node;
 	enum severity old_severity = view_node->judged_severity;
 	bool had_trouble = view_node->had_trouble;
-	if (view_node->own_verdict) {
+	/* A shape's type changes as its payload comes and goes. Neither of its types finds trouble. */
+	if (view_node->own_verdict && node->type->judge) {
 		ask_type(view_node, now);
 	}
 	view_node->judged_severity = trouble_severity(view_node);

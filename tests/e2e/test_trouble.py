@@ -388,3 +388,6 @@ def test_a_shape_with_no_payload_shows_its_label_and_note(wall, op):
         wall.ok(op, id="t", tile=True, source="s", **fields)
         seen.add(wall.pixels().tobytes())
     assert len(seen) == 4 and where(wall.pixels(), WARN).any()
+    wall.ok("load", name="dot", format="rgb", w=1, h=1, data="////")
+    wall.ok("set", id="t", **({"name": "dot"} if op == "image" else {"text": "hello"}))
+    assert wall.pixels().tobytes() not in seen
