@@ -1,20 +1,25 @@
 #pragma once
 
-#include <stdint.h>
+#include <stdbool.h>
 
-#include "protocol/buffer.h"
+/* What standard output can show. */
 
-struct picture {
-	int width, height;
-	const uint8_t *rgb;
+enum terminal_graphics {
+	GRAPHICS_BLOCKS, /* Only coloured characters. */
+	GRAPHICS_SIXEL,
+	GRAPHICS_KITTY,
 };
 
-struct terminal_size {
+struct terminal {
+	enum terminal_graphics graphics;
 	int columns, rows;
+	int cell_width, cell_height;             /* In pixels. 0 if it does not say. */
+	int most_sixel_width, most_sixel_height; /* In pixels. 0 if it does not say. */
 };
 
-/* Standard output's, or else what $COLUMNS and $LINES say, or else 80 by 24. */
-struct terminal_size terminal_size(void);
+/* Asks a terminal which graphics it has. Anything else, such as a pipe, gets blocks. */
+struct terminal terminal_ask(void);
 
-/* Appends lines of coloured half blocks, two pixels a character, averaged down to fit. */
-void terminal_draw(struct buffer *out, const struct picture *picture, struct terminal_size size);
+/* Reads its size again: standard output's, or else what $COLUMNS and $LINES say, or else 80 by 24.
+ */
+void terminal_measure(struct terminal *terminal);
