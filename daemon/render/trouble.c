@@ -51,8 +51,7 @@ static void judge(struct view *view, struct view_node *view_node, double now) {
 	const struct node *node = view_node->node;
 	enum severity old_severity = view_node->judged_severity;
 	bool had_trouble = view_node->had_trouble;
-	/* A shape's type changes as its payload comes and goes. Neither of its types finds trouble. */
-	if (view_node->own_verdict && node->type->judge) {
+	if (view_node->own_verdict) {
 		ask_type(view_node, now);
 	}
 	view_node->judged_severity = trouble_severity(view_node);

@@ -114,7 +114,10 @@ static void apply_empty(struct verdict *verdict, const struct draw_context *cont
 
 void verdict_find(struct verdict *verdict, struct draw_context *context) {
 	*verdict = (struct verdict){0};
-	context->type->judge(verdict, context);
+	/* A node that lacked its payload has changed its type since, to one that may not judge. */
+	if (context->type->judge) {
+		context->type->judge(verdict, context);
+	}
 	if (verdict->content != CONTENT_PRESENT) {
 		apply_empty(verdict, context);
 	}

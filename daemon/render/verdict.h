@@ -57,7 +57,7 @@ void verdict_add_only(struct verdict *verdict, const struct value *value,
 /* Makes it unknown because of a mistake in its fields. The reason shows on its card. */
 void verdict_add_mistake(struct verdict *verdict, const char *reason);
 
-/* Asks the context's type, which must have `judge`, and applies `empty`. */
+/* Asks the context's type, and applies `empty`. */
 void verdict_find(struct verdict *verdict, struct draw_context *context);
 
 /* Copies as much as fits, in whole characters, and then an ellipsis. */

@@ -133,7 +133,7 @@ struct view_node *view_find(const struct view *view, const struct node *node) {
 void view_invalidate(struct view *view, struct view_node *view_node) {
 	list_remove(&view_node->work_link);
 	list_append(&view->dirty, &view_node->work_link);
-	if (view_node->node->type->judge || view_node->node->stale || view_node->had_trouble) {
+	if (view_node->own_verdict || view_node->node->stale || view_node->had_trouble) {
 		list_remove(&view_node->judge_link);
 		list_append(&view->unjudged, &view_node->judge_link);
 	}
