@@ -214,11 +214,10 @@ static bool bind_datasets(struct command *command, const cJSON *data, struct fau
 	return command_put(command, "datasets", datasets, fault);
 }
 
-/* The daemon appends `value` to the recent values, so the last point is left out of them. */
 static bool put_trend(struct command *command, const cJSON *values, struct fault *fault) {
 	cJSON *recent = cJSON_CreateArray();
 	int left = cJSON_GetArraySize(values);
-	for (const cJSON *value = values->child; recent && left > 1; value = value->next, left--) {
+	for (const cJSON *value = values->child; recent && value; value = value->next, left--) {
 		if (left <= LIMIT_TREND && !add_copy(recent, NULL, value)) {
 			cJSON_Delete(recent);
 			recent = NULL;

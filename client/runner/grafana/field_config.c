@@ -6,6 +6,7 @@
 #include "client/runner/grafana/colors.h"
 #include "client/runner/grafana/units.h"
 #include "protocol/limits.h"
+#include "protocol/number.h"
 #include "protocol/pattern.h"
 
 void config_write_format(struct line *line, const char *key, const cJSON *config) {
@@ -75,12 +76,15 @@ static struct band find_band(const cJSON *config, enum meaning level) {
 	return band;
 }
 
+/* A limit cannot be fine in two separate ranges, so such thresholds only give colours. */
+static bool is_scattered(const cJSON *config) {
+	return find_band(config, MEANS_CRIT).count > 1 || find_band(config, MEANS_WARN).count > 1;
+}
+
 /* NULL if no value is as bad as the level, or if all are, which makes the colour a decoration. */
 static const char *limit_text(struct importer *importer, const cJSON *config, enum meaning level) {
 	struct band band = find_band(config, level);
-	if (band.count > 1) {
-		importer_note(importer, "thresholds that are fine in more than one range");
-	} else if (isnan(band.low) || isnan(band.high)) {
+	if (isnan(band.low) || isnan(band.high)) {
 		importer_note(importer, "thresholds in percent of a scale that has no max");
 	} else if (isfinite(band.low) && isfinite(band.high)) {
 		/* A band includes its upper end, at which Grafana's next step has begun. */
@@ -96,6 +100,12 @@ static const char *limit_text(struct importer *importer, const cJSON *config, en
 
 void config_write_limits(struct line *line, const char *key, const cJSON *config) {
 	if (unit_is_time(text_at(config, "unit"))) {
+		return;
+	}
+	if (is_scattered(config)) {
+		if (strcmp(line->op, "chart") == 0) {
+			importer_note(line->importer, "thresholds that are fine in more than one range");
+		}
 		return;
 	}
 	size_t noted = line->importer->notes->length;
@@ -114,6 +124,7 @@ void config_write_limits(struct line *line, const char *key, const cJSON *config
 /* A `map`, in both its forms. The short one serves unless a text has a mark that it uses. */
 struct map {
 	struct line *line;
+	const cJSON *scattered; /* The config, if its thresholds give colours by way of the map. */
 	bool is_colored, needs_json;
 	struct buffer brief, json;
 	size_t count;
@@ -125,10 +136,19 @@ static const char *look_of(const struct map *map, const cJSON *result) {
 	return looks[color_meaning(color)] ?: color_convert(map->line->importer, color);
 }
 
-static void add_mapping(struct map *map, const char *value, const cJSON *result) {
+/* The colour of the last step that has begun at a value, or NULL. */
+static const char *step_color(const struct map *map, const char *value) {
+	const char *color = "";
+	double number;
+	for_each_at(step, number_scan(&value, &number) ? map->scattered : NULL, "thresholds.steps") {
+		color = step_value(map->scattered, step) <= number ? text_at(step, "color") : color;
+	}
+	return color_convert(map->line->importer, color);
+}
+
+static void add_text(struct map *map, const char *value, const char *text, const char *look) {
 	struct importer *importer = map->line->importer;
-	const char *text = one_line(importer, text_at(result, "text"), 200);
-	const char *look = look_of(map, result);
+	look = look ?: step_color(map, value);
 	if ((!*text && !look) || map->count++ >= LIMIT_MAPPINGS) {
 		return;
 	}
@@ -141,6 +161,25 @@ static void add_mapping(struct map *map, const char *value, const cJSON *result)
 		importer_format(importer, "{\"value\": %s%s%s%s%s}", jq_string(importer, value),
 	                    *text ? ", \"text\": " : "", *text ? jq_string(importer, text) : "",
 	                    look ? ", \"look\": " : "", look ? jq_string(importer, look) : ""));
+}
+
+static void add_mapping(struct map *map, const char *value, const cJSON *result) {
+	add_text(map, value, one_line(map->line->importer, text_at(result, "text"), 200),
+	         look_of(map, result));
+}
+
+/* The first range that fits wins, so they go from the highest step down. */
+static void add_steps(struct map *map, const char *text) {
+	struct importer *importer = map->line->importer;
+	const cJSON *first = json_first_at(map->scattered, "thresholds.steps");
+	for (const cJSON *step = first->prev; step != first; step = step->prev) {
+		double from = step_value(map->scattered, step);
+		if (isfinite(from)) {
+			add_text(map, importer_format(importer, "%.12g..", from), text,
+			         color_convert(importer, text_at(step, "color")));
+		}
+	}
+	add_text(map, "*", text, color_convert(importer, text_at(first, "color")));
 }
 
 static void add_range(struct map *map, const cJSON *options) {
@@ -185,18 +224,28 @@ static void add_entry(struct map *map, const char *key, const cJSON *mapping) {
 
 void config_write_mappings(struct line *line, const char *key, const cJSON *config,
                            bool is_colored) {
-	struct map map = {line, is_colored};
+	bool has_steps = is_colored && config_follows_thresholds(config) && is_scattered(config);
+	struct map map = {line, has_steps ? config : NULL, is_colored};
 	if (!key) {
 		write_empty(&map, text_at(config, "noValue"), NULL);
 	}
 	for_each_at(mapping, config, "mappings") {
 		add_entry(&map, key, mapping);
 	}
+	const char *const *words = map.count ? NULL : unit_words(text_at(config, "unit"));
+	if (words) {
+		add_text(&map, "0", words[0], NULL);
+	}
+	if (has_steps) {
+		add_steps(&map, words ? words[1] : "");
+	} else if (words) {
+		add_text(&map, "*", words[1], NULL);
+	}
 	const char *brief = importer_keep(line->importer, &map.brief);
 	const char *json = importer_keep(line->importer, &map.json);
 	if (map.needs_json) {
 		line_put(line, WORD_JSON, key, "map", importer_format(line->importer, "[%s]", json));
-	} else if (*brief || (brief = unit_words(text_at(config, "unit")))) {
+	} else if (*brief) {
 		line_put(line, WORD_PLAIN, key, "map", brief);
 	}
 }

@@ -1,4 +1,4 @@
-# What imported dashboards use. docs/grafana.md describes each.
+# The functions that imported dashboards use. docs/grafana.md lists those that suit other files too.
 
 # Variables. The input is the array of all the values that a variable may have.
 def choose_all: if length > 0 then . else [""] end;
@@ -47,6 +47,7 @@ def keep_columns(condition):
   (column_names | map(select(condition))) as $kept
   | map(. as $row | reduce $kept[] as $name ({}; .[$name] = $row[$name]));
 def without($names): keep_columns([.] - $names != []);
+def with_columns($names): map(reduce $names[] as $name (.; .[$name] = .[$name]));
 def renamed($names):
   map(. as $row | reduce keys_unsorted[] as $name ({}; .[$names[$name] // $name] = $row[$name]));
 def with_metric: map({__metric__: .__name__} + .);

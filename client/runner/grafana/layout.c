@@ -11,6 +11,9 @@
 #include "protocol/words.h"
 
 #define CYCLE "30s"
+/* Dashboards are made for small type, and have legends that the default size would cut short. */
+#define TYPE_SIZE "1.8%"
+#define FEW_PANELS 4 /* So few have room for the default. */
 /* The copies of a row that is no higher than this share a page. */
 #define LOW_ROW 6
 
@@ -259,7 +262,9 @@ static void write_pages(struct layout *layout) {
 	int height;
 	layout->has_pages = fill_page(layout, 0, &height) < grid->block_count ||
 	                    has_page_for_each_copy(layout->importer, grid->blocks);
-	buffer_append_text(layout->importer->text, "\ntheme layout=column\n");
+	buffer_append_text(layout->importer->text, "\ntheme layout=column");
+	buffer_append_text(layout->importer->text,
+	                   grid->place_count > FEW_PANELS ? " size=" TYPE_SIZE "\n" : "\n");
 	if (layout->has_pages) {
 		buffer_append_text(layout->importer->text, "show cycle=" CYCLE "\n");
 	}

@@ -7,6 +7,7 @@
 #include "client/command/command.h"
 #include "client/command/json_text.h"
 #include "protocol/number.h"
+#include "protocol/parts.h"
 #include "protocol/pattern.h"
 #include "protocol/utf8.h"
 
@@ -49,6 +50,41 @@ void line_set(struct line *line, const char *field, const char *value) {
 
 void line_set_number(struct line *line, const char *key, const char *field, double number) {
 	line_put(line, WORD_PLAIN, key, field, importer_format(line->importer, "%.12g", number));
+}
+
+bool line_judges(const struct line *line, const char *key) {
+	for (size_t i = 0; i < word_count(line); i++) {
+		const struct word *word = first_word(line) + i;
+		if (same_key(word->key, key) && is_one_of(word->field, "warn crit map")) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static int key_cost(const char *key) {
+	struct pattern pattern;
+	struct syntax_error error;
+	return pattern_is(key) && pattern_compile(&pattern, key, &error) ? pattern_cost(&pattern) : 0;
+}
+
+bool line_has_room(const struct line *line, const char *key) {
+	int count = 1, cost = key_cost(key);
+	for (const struct word *word = first_word(line); word < first_word(line) + word_count(line);
+	     word++) {
+		const struct word *first = first_word(line);
+		while (!same_key(first->key, word->key)) {
+			first++;
+		}
+		if (same_key(word->key, key)) {
+			return true;
+		}
+		if (word->key && first == word) {
+			count++;
+			cost += key_cost(word->key);
+		}
+	}
+	return count <= LIMIT_CELLS && cost <= PARTS_MAX_COST;
 }
 
 const char *one_line(struct importer *importer, const char *text, size_t bytes) {

@@ -29,6 +29,12 @@ void line_put(struct line *line, enum word_kind kind, const char *key, const cha
 void line_set(struct line *line, const char *field, const char *value);
 void line_set_number(struct line *line, const char *key, const char *field, double number);
 
+/* Whether that key has `warn`, `crit` or `map`. */
+bool line_judges(const struct line *line, const char *key);
+
+/* Whether the daemon would take one more key. It limits their number and what patterns cost. */
+bool line_has_room(const struct line *line, const char *key);
+
 /* Whether the daemon would take its fields. If not, the subject is refused with the reason. */
 bool line_check(const struct line *line);
 

@@ -107,7 +107,7 @@ typedef void write_fn(struct panel *, const char *key, const cJSON *config);
 
 static void write_key(struct panel *panel, const char *key, const cJSON *override,
                       write_fn *write) {
-	if (!key) {
+	if (!key || !line_has_room(&panel->line, key)) {
 		if (override_changes_meaning(override)) {
 			importer_note(panel->importer, "an override of the series %s %.60s",
 			              text_at(override, "matcher.id"), text_at(override, "matcher.options"));

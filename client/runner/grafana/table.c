@@ -223,7 +223,7 @@ static void hide_by_pattern(struct table *table, const char *shown) {
 
 /* What the overrides ask of the from= expression, as items of jq. */
 struct changes {
-	struct buffer shown, hidden, renamed;
+	struct buffer shown, hidden, judged, renamed;
 };
 
 static void finish_column(struct table *table, const struct column *column,
@@ -243,6 +243,11 @@ static void finish_column(struct table *table, const struct column *column,
 	} else if (!is_hidden(config)) {
 		importer_refuse(importer, "a heading as long as %.40s", heading);
 	}
+	/* A table is in doubt if it lacks a column that it judges, as when one query finds nothing. */
+	if (key && line_judges(&table->panel->line, key) &&
+	    (!column->ref_id || table->panel->target_count > 1)) {
+		jq_append_item(&changes->judged, name);
+	}
 	if (key && column->ref_id && unit_is_time(text_at(config, "unit"))) {
 		table_pipe(table, importer_format(importer, "map(.[%s] |= from_milliseconds)", name));
 		line_put(&table->panel->line, WORD_PLAIN, key, "as", "ago");
@@ -261,6 +266,10 @@ static void finish_columns(struct table *table) {
 	if (changes.hidden.length) {
 		table_pipe(table, importer_format(importer, "without([%s])",
 		                                  importer_keep(importer, &changes.hidden)));
+	}
+	if (changes.judged.length) {
+		table_pipe(table, importer_format(importer, "with_columns([%s])",
+		                                  importer_keep(importer, &changes.judged)));
 	}
 	if (changes.renamed.length) {
 		table_pipe(table, importer_format(importer, "renamed({%s})",

@@ -108,6 +108,10 @@ static void rename_columns(struct table *table, const cJSON *names) {
 			jq_append_item(&items,
 			               importer_format(importer, "%s: %s", jq_string(importer, member->string),
 			                               jq_string(importer, member->valuestring)));
+			/* An override may name a label as it was before. */
+			if (strncmp(member->string, "Value", 5) != 0 && table->column_count < LIMIT_CELLS / 2) {
+				table_add_column(table, member->string, NULL);
+			}
 		}
 	}
 	for (struct column *column = table->columns; column < table->columns + table->column_count;
@@ -258,7 +262,7 @@ static void group(struct table *table, const cJSON *options) {
 			jq_append_item(&figures, importer_format(importer, "[%s, \"%s\", %s]", name,
 			                                         aggregation(table, text_at(item, "")),
 			                                         jq_string(importer, heading)));
-			if (column) {
+			if (column && column->ref_id) {
 				table_add_column(table, heading, column->ref_id);
 			}
 		}

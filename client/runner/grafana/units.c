@@ -83,11 +83,15 @@ bool unit_is_time(const char *unit) {
 	return strncmp(unit, "dateTime", strlen("dateTime")) == 0 || strncmp(unit, "time:", 5) == 0;
 }
 
-const char *unit_words(const char *unit) {
-	return strcmp(unit, "bool") == 0          ? "0=False,*=True"
-	       : strcmp(unit, "bool_yes_no") == 0 ? "0=No,*=Yes"
-	       : strcmp(unit, "bool_on_off") == 0 ? "0=Off,*=On"
-	                                          : NULL;
+const char *const *unit_words(const char *unit) {
+	static const char *const units[][3] = {
+		{"bool", "False", "True"}, {"bool_yes_no", "No", "Yes"}, {"bool_on_off", "Off", "On"}};
+	for (size_t i = 0; i < ARRAY_LENGTH(units); i++) {
+		if (strcmp(units[i][0], unit) == 0) {
+			return &units[i][1];
+		}
+	}
+	return NULL;
 }
 
 void unit_write(struct line *line, const char *key, const char *unit) {

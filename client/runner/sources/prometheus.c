@@ -17,7 +17,7 @@
 #define MAX_CLOCK_ERROR 300
 
 struct exchange {
-	struct request request;
+	struct prometheus_request request;
 	struct query *query;
 	struct span span; /* Of a range. */
 };
@@ -36,14 +36,14 @@ struct prometheus_source {
 	unsigned reported; /* A hash of the last message that was logged. */
 };
 
-static struct prometheus_source *owner_of(const struct request *request) {
+static struct prometheus_source *owner_of(const struct prometheus_request *request) {
 	return (struct prometheus_source *)request->source;
 }
 
 static void drop_exchanges(struct prometheus_source *self) {
 	/* From the last, so that cancelling one does not start the next. */
 	while (self->exchange_count) {
-		request_cancel(&self->exchanges[--self->exchange_count].request);
+		prometheus_request_cancel(&self->exchanges[--self->exchange_count].request);
 	}
 	free(self->exchanges);
 	self->exchanges = NULL;
@@ -120,7 +120,7 @@ static bool read_answer(struct prometheus_source *self, struct answer *answer,
 	return true;
 }
 
-static void take_range(struct request *request, const struct http_response *response) {
+static void take_range(struct prometheus_request *request, const struct http_response *response) {
 	struct prometheus_source *self = owner_of(request);
 	struct exchange *exchange = (struct exchange *)request;
 	struct query *query = exchange->query;
@@ -134,7 +134,7 @@ static void take_range(struct request *request, const struct http_response *resp
 	}
 }
 
-static void take_present(struct request *request, const struct http_response *response) {
+static void take_present(struct prometheus_request *request, const struct http_response *response) {
 	struct prometheus_source *self = owner_of(request);
 	struct query *query = ((struct exchange *)request)->query;
 	struct answer *answer = &query->present;
@@ -156,7 +156,8 @@ static void take_present(struct request *request, const struct http_response *re
 	end_exchange(self, answer);
 }
 
-static void take_label_values(struct request *request, const struct http_response *response) {
+static void take_label_values(struct prometheus_request *request,
+                              const struct http_response *response) {
 	struct prometheus_source *self = owner_of(request);
 	struct query *query = ((struct exchange *)request)->query;
 	struct answer answer;
@@ -178,9 +179,10 @@ static void take_label_values(struct request *request, const struct http_respons
 }
 
 static struct exchange *add_exchange(struct prometheus_source *self, struct query *query,
-                                     void (*done)(struct request *, const struct http_response *)) {
+                                     void (*done)(struct prometheus_request *,
+                                                  const struct http_response *)) {
 	struct exchange *exchange = &self->exchanges[self->exchange_count++];
-	request_init(&exchange->request, &self->source, done);
+	prometheus_request_init(&exchange->request, &self->source, done);
 	exchange->query = query;
 	self->unanswered++;
 	return exchange;
@@ -196,7 +198,8 @@ static void ask_label_values(struct prometheus_source *self, struct query *query
 	form_add_number(&form, "start", self->now - ceil(self->plan.window));
 	form_add_number(&form, "end", self->now + 1);
 	char *path = text_format("label/%s/values", lookup->label);
-	request_send(&add_exchange(self, query, take_label_values)->request, path, &form, false);
+	prometheus_request_send(&add_exchange(self, query, take_label_values)->request, path, &form,
+	                        false);
 	free(path);
 }
 
@@ -209,7 +212,8 @@ static void ask_present(struct prometheus_source *self, struct query *query) {
 	if (self->source.all->loop->stopped_clock) {
 		form_add_number(&form, "time", self->now);
 	}
-	request_send(&add_exchange(self, query, take_present)->request, "query", &form, true);
+	prometheus_request_send(&add_exchange(self, query, take_present)->request, "query", &form,
+	                        true);
 }
 
 static void ask_range(struct prometheus_source *self, struct query *query, struct span span) {
@@ -220,7 +224,7 @@ static void ask_range(struct prometheus_source *self, struct query *query, struc
 	form_add_number(&form, "start", span.start);
 	form_add_number(&form, "end", span.end);
 	form_add_number(&form, "step", query->step);
-	request_send(&exchange->request, "query_range", &form, true);
+	prometheus_request_send(&exchange->request, "query_range", &form, true);
 }
 
 /* The last step of a long window can be minutes old, and a tile's reading is the value now. */

@@ -50,10 +50,16 @@ static bool check_reducers(const char *list, struct fault *fault) {
 	return true;
 }
 
+static bool check_variable(void *fault, const char *name) {
+	return strcmp(name, "ENV") != 0 ||
+	       fault_at(fault, 0, "a query cannot use $ENV: write a line such as let host:=$ENV.HOST");
+}
+
 static bool check_words(const cJSON *words, struct fault *fault) {
 	const char *step = json_string(words, "step");
 	double seconds;
-	return check_reducers(json_string(words, "reduce"), fault) &&
+	return promql_each_variable(json_string(words, "query") ?: "", check_variable, fault) &&
+	       check_reducers(json_string(words, "reduce"), fault) &&
 	       ((step && strchr(step, '$')) ||
 	        read_span(json_member(words, "step"), "step", &seconds, fault));
 }

@@ -31,9 +31,10 @@ void form_add_number(struct buffer *form, const char *name, double number) {
 	form_add(form, name, text, strlen(text));
 }
 
-void request_init(struct request *request, struct source *source,
-                  void (*done)(struct request *request, const struct http_response *response)) {
-	*request = (struct request){source, .done = done};
+void prometheus_request_init(struct prometheus_request *request, struct source *source,
+                             void (*done)(struct prometheus_request *request,
+                                          const struct http_response *response)) {
+	*request = (struct prometheus_request){source, .done = done};
 	list_init(&request->link);
 }
 
@@ -42,8 +43,8 @@ static bool share_server(const struct source *a, const struct source *b) {
 }
 
 /* The list starts with the requests that run, and the rest wait in order. */
-static struct request *first_waiting(const struct source *source) {
-	list_for_each(struct request, other, &source->all->waiting_queries, link) {
+static struct prometheus_request *first_waiting(const struct source *source) {
+	list_for_each(struct prometheus_request, other, &source->all->waiting_queries, link) {
 		if (!other->transfer && share_server(source, other->source)) {
 			return other;
 		}
@@ -53,7 +54,7 @@ static struct request *first_waiting(const struct source *source) {
 
 static int count_running(const struct source *source) {
 	int count = 0;
-	list_for_each(struct request, other, &source->all->waiting_queries, link) {
+	list_for_each(struct prometheus_request, other, &source->all->waiting_queries, link) {
 		if (!other->transfer) {
 			break;
 		}
@@ -62,7 +63,7 @@ static int count_running(const struct source *source) {
 	return count;
 }
 
-static void forget(struct request *request) {
+static void forget(struct prometheus_request *request) {
 	list_remove(&request->link);
 	free(request->url);
 	free(request->body);
@@ -73,9 +74,9 @@ static void forget(struct request *request) {
 static void start_waiting(const struct source *source);
 
 static void take_response(void *owner, const struct http_response *response) {
-	struct request *request = owner;
+	struct prometheus_request *request = owner;
 	struct source *source = request->source;
-	list_for_each(struct request, other, &source->all->waiting_queries, link) {
+	list_for_each(struct prometheus_request, other, &source->all->waiting_queries, link) {
 		if (!other->transfer) {
 			break;
 		}
@@ -86,11 +87,11 @@ static void take_response(void *owner, const struct http_response *response) {
 	bool fails_all = response->failure && (!request->server_answers || response->retry_seconds);
 	struct list failed;
 	list_init(&failed);
-	for (struct request *other; fails_all && (other = first_waiting(source));) {
+	for (struct prometheus_request *other; fails_all && (other = first_waiting(source));) {
 		list_remove(&other->link);
 		list_append(&failed, &other->link);
 	}
-	for (;; request = CONTAINER_OF(failed.next, struct request, link)) {
+	for (;; request = CONTAINER_OF(failed.next, struct prometheus_request, link)) {
 		forget(request);
 		request->done(request, response);
 		if (list_empty(&failed)) {
@@ -100,7 +101,7 @@ static void take_response(void *owner, const struct http_response *response) {
 	start_waiting(source);
 }
 
-static void start(struct request *request) {
+static void start(struct prometheus_request *request) {
 	struct source *source = request->source;
 	struct http_options options = {
 		.url = request->url,
@@ -118,13 +119,14 @@ static void start(struct request *request) {
 }
 
 static void start_waiting(const struct source *source) {
-	for (struct request *next;
+	for (struct prometheus_request *next;
 	     count_running(source) < MAX_IN_FLIGHT && (next = first_waiting(source));) {
 		start(next);
 	}
 }
 
-void request_send(struct request *request, const char *path, struct buffer *form, bool is_post) {
+void prometheus_request_send(struct prometheus_request *request, const char *path,
+                             struct buffer *form, bool is_post) {
 	const char *server = json_string(request->source->settings, "url");
 	int length = (int)strlen(server);
 	length -= length && server[length - 1] == '/';
@@ -138,7 +140,7 @@ void request_send(struct request *request, const char *path, struct buffer *form
 	start_waiting(request->source);
 }
 
-void request_cancel(struct request *request) {
+void prometheus_request_cancel(struct prometheus_request *request) {
 	bool was_running = request->transfer;
 	http_cancel(request->transfer);
 	forget(request);

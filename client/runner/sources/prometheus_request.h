@@ -3,10 +3,10 @@
 #include "client/runner/sources/source.h"
 
 /* Requests to Prometheus's API. They take turns, so that a server has few to answer at a time. */
-struct request {
+struct prometheus_request {
 	struct source *source;
 	char *url, *body; /* `body` is NULL for a GET. */
-	void (*done)(struct request *request, const struct http_response *response);
+	void (*done)(struct prometheus_request *request, const struct http_response *response);
 	struct http_request *transfer; /* NULL while it waits. */
 	bool server_answers;           /* It has answered another request since this one started. */
 	struct list link;
@@ -16,11 +16,13 @@ struct request {
 void form_add(struct buffer *form, const char *name, const char *value, size_t length);
 void form_add_number(struct buffer *form, const char *name, double number);
 
-void request_init(struct request *request, struct source *source,
-                  void (*done)(struct request *request, const struct http_response *response));
+void prometheus_request_init(struct prometheus_request *request, struct source *source,
+                             void (*done)(struct prometheus_request *request,
+                                          const struct http_response *response));
 
 /* Asks the source's server for /api/v1/PATH, and finishes the form. `done` comes from the loop. */
-void request_send(struct request *request, const char *path, struct buffer *form, bool is_post);
+void prometheus_request_send(struct prometheus_request *request, const char *path,
+                             struct buffer *form, bool is_post);
 
 /* Harmless if it is not under way. `done` is not called. */
-void request_cancel(struct request *request);
+void prometheus_request_cancel(struct prometheus_request *request);
