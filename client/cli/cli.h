@@ -18,6 +18,7 @@ enum status run_send(struct cli *cli);
 enum status run_batch(struct cli *cli);
 enum status run_screen_file(struct cli *cli);
 enum status run_import(struct cli *cli);
+enum status run_view(struct cli *cli);
 enum status run_feed(struct cli *cli);
 enum status run_preview(struct cli *cli);
 enum status run_events(struct cli *cli);

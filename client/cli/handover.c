@@ -37,6 +37,10 @@ enum status run_import(struct cli *cli) {
 	return hand_over(cli);
 }
 
+enum status run_view(struct cli *cli) {
+	return hand_over(cli);
+}
+
 /* Puts a copy of the text where the runner will look for `path`. */
 static bool replace_input(struct cli *cli, const char *path, const struct buffer *text) {
 	static char copy_path[32];
