@@ -184,7 +184,7 @@ static uint32_t symbol_pixel(const struct palette *palette, const struct bitmap 
 		sum += across + down;
 		count += 2;
 	}
-	return luma + LINE_CONTRAST < sum / count && palette->count < PALETTE_MAX_INKS
+	return (luma + LINE_CONTRAST) * count < sum && palette->count < PALETTE_MAX_INKS
 	           ? palette->inks[0]
 	           : harden(palette, ((const uint32_t *)bitmap_row(from, y))[x]);
 }

@@ -84,7 +84,7 @@ def test_paper_on_two_buffers_gets_only_what_changed(rig):
     rig.run("scanout rect x=0 y=20 w=10 h=10 color=red; scanout sync")
     assert rig.traced("flip") == flips and flips[-1] == ["600,20,610,30"]
     rig.run("scanout screenshot panel=true /out/panel.png")
-    rig.await_picture(rig.guest.picture("panel.png"))
+    eventually(lambda: np.array_equal(rig.monitor(), rig.guest.picture("panel.png")))
 
 
 @pytest.mark.parametrize("degrees", [0, 90])

@@ -126,7 +126,7 @@ static void ended(struct source *source, const char *cause) {
 }
 
 static void judged(struct source *source, bool accepted) {
-	if (!accepted && folder_of(source)->current && !json_member(source->settings, "picture")) {
+	if (!accepted && folder_of(source)->current && !is_image(source)) {
 		skip(folder_of(source), "it cannot be shown");
 	}
 }
@@ -179,10 +179,14 @@ static bool choose_slide(struct folder_source *folder) {
 	return next;
 }
 
+/* For any op but image, a slide is just the line's next data. */
 static void deliver_file(struct folder_source *folder) {
 	struct buffer bytes = {0};
 	struct fault fault;
-	if (input_read_all(folder->current, &bytes, &fault)) {
+	if (json_member(folder->source.settings, "picture")) {
+		source_deliver(&folder->source,
+		               &(struct message){.path = folder->current, .name = folder->current});
+	} else if (input_read_all(folder->current, &bytes, &fault)) {
 		source_deliver(&folder->source, &(struct message){.bytes = bytes.length ? bytes.data : "",
 		                                                  .length = bytes.length,
 		                                                  .name = folder->current});
@@ -203,7 +207,7 @@ static void start(struct source *source) {
 		end_slide(folder);
 	} else if (is_video(source, folder->current)) {
 		video_process_play(&folder->player, folder->current, false);
-	} else if (json_member(source->settings, "picture") && object_field(source, "op")) {
+	} else if (is_image(source)) {
 		video_process_show_picture(&folder->player, folder->current);
 	} else {
 		deliver_file(folder);

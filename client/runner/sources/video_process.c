@@ -51,13 +51,9 @@ static int play(const void *data) {
 
 /* The line's other fields only said at what size to convert. They may have been changed since. */
 static void keep_picture_alone(struct command *command) {
-	static const char *const kept[] = {"data", "name", "animate"};
+	static const char *const kept[] = {"id", "data", "animate"};
 	cJSON *members = cJSON_CreateObject();
-	bool is_load = command->op == &ops[OP_LOAD];
-	json_set_string(members, "op", ops[is_load ? OP_LOAD : OP_SET].name);
-	if (!is_load) {
-		json_set_string(members, "id", json_string(command->fields, "id"));
-	}
+	json_set_string(members, "op", ops[OP_SET].name);
 	for (size_t i = 0; i < ARRAY_LENGTH(kept); i++) {
 		cJSON *member = cJSON_DetachItemFromObjectCaseSensitive(command->fields, kept[i]);
 		if (member) {
@@ -76,8 +72,7 @@ static int show_picture(const void *data) {
 	struct command command;
 	struct buffer line = {0};
 	struct fault fault;
-	command_init(&command, op_find(json_string(object, "op"), &(struct error){0}),
-	             cJSON_Duplicate(object, true));
+	command_init(&command, &ops[OP_IMAGE], cJSON_Duplicate(object, true));
 	command.file = job->address;
 	command.link = &link;
 	bool valid = payload_attach(&command, &fault);

@@ -23,6 +23,8 @@ void video_process_init(struct video_process *player, struct source *source,
 
 /* With --once, it stops at the first frame. */
 void video_process_play(struct video_process *player, const char *address, bool loop);
+
+/* The object must be an image. */
 void video_process_show_picture(struct video_process *player, const char *path);
 
 /* After `ended`: whether it was the file's fault, and not the daemon's or this machine's. */

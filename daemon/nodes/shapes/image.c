@@ -73,7 +73,8 @@ static bool find_picture(struct draw_context *context, struct picture *picture) 
 	} else if (record_op(record) == OP_VIDEO || record_find(record, F_SOURCE)) {
 		*picture = (struct picture){.width = 640, .height = 360};
 	} else {
-		return error_set(context->error, ERROR_MISSING_FIELD, "data", "image needs data or name");
+		error_set(context->error, ERROR_MISSING_FIELD, "data", "image needs data or name");
+		return false;
 	}
 	return true;
 }
