@@ -113,6 +113,7 @@ static bool begin_frame(struct frames *frames) {
 	frames->host->stats.frames++;
 	frames->host->framed_at[view->index] = frames->shown_time;
 	frames->host->stats.pixels_presented += region_area(&view->damage);
+	frames->listener->begun(frames);
 	view->damage = (struct region){0};
 	return true;
 }
@@ -163,7 +164,7 @@ static enum progress advance(struct frames *frames, double deadline) {
 		scene_expire(scene);
 		scene_sweep_images(scene);
 		if (!ready) {
-			frames->refreshed(frames, false);
+			frames->listener->refreshed(frames, false);
 			frames->capped_until = 0;
 			waiters_release(&frames->next_syncs, NULL);
 			return PROGRESS_DONE;
@@ -179,7 +180,7 @@ static enum progress advance(struct frames *frames, double deadline) {
 		if (view_refresh(frames->view, deadline) == PROGRESS_MORE) {
 			return PROGRESS_MORE;
 		}
-		frames->refreshed(frames, true);
+		frames->listener->refreshed(frames, true);
 		if (!begin_frame(frames)) {
 			frames->phase = FRAMES_IDLE;
 			waiters_release(&frames->these_syncs, NULL);

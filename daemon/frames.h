@@ -3,6 +3,15 @@
 #include "commands/host.h"
 #include "painters.h"
 
+struct frames;
+
+struct frames_listener {
+	/* The view is refreshed, or with `lit` false, the display shows nothing. */
+	void (*refreshed)(struct frames *frames, bool lit);
+	/* A frame begins, of the view's damage. */
+	void (*begun)(struct frames *frames);
+};
+
 /*
  * Turns a view's damage into frames: one in flight at most, no faster than the display's
  * refresh unless a client waits, never faster than --max-fps, and with no timer running while
@@ -34,8 +43,7 @@ struct frames {
 	double shown_time;   /* The scene clock's time in the last frame. */
 	double capped_until; /* On the scene clock: --max-fps allows no frame before this. */
 	bool ignores_cap;
-	/* Called with the view refreshed, or with `lit` false while the display shows nothing. */
-	void (*refreshed)(struct frames *frames, bool lit);
+	const struct frames_listener *listener;
 
 	struct list next_syncs,
 		these_syncs; /* Of struct waiter: for the next frame, and for this one. */

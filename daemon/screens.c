@@ -32,6 +32,12 @@ static void handle_refreshed(struct frames *frames, bool lit) {
 	sight_announce(CONTAINER_OF(frames, struct screen, frames)->all, frames->view->index, lit);
 }
 
+static void handle_begun(struct frames *frames) {
+	sight_announce_frame(CONTAINER_OF(frames, struct screen, frames)->all->server, frames->view);
+}
+
+static const struct frames_listener frames_listener = {handle_refreshed, handle_begun};
+
 static void handle_input(void *data, const struct input_action *action) {
 	struct screens *screens = data;
 	interaction_handle_input(&screens->interaction, action);
@@ -87,7 +93,7 @@ static bool add_screen(struct screens *screens, struct view *view, const struct 
 		log_error("no memory or file descriptors for the screen");
 		return false;
 	}
-	screen->frames.refreshed = handle_refreshed;
+	screen->frames.listener = &frames_listener;
 	frames_display_changed(&screen->frames);
 	return !screen->frames.display_changed;
 }

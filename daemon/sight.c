@@ -72,3 +72,37 @@ void sight_announce(struct screens *screens, int index, bool lit) {
 		}
 	}
 }
+
+/* Where the focus ring moves would give a PIN away, so then all of the screen counts as changed. */
+static struct region damage_to_tell(const struct view *view) {
+	node_for_each_child(overlay, &view->tree->overlays) {
+		if (node_asks_for_pin(overlay)) {
+			return (struct region){1, {view->screen}};
+		}
+	}
+	return view->damage;
+}
+
+void sight_announce_frame(struct server *server, const struct view *view) {
+	if (!server_has_subscriber(server, EVENT_FRAME)) {
+		return;
+	}
+	struct region damage = damage_to_tell(view);
+	struct buffer members = budget_buffer_with_reserve(server->host->budget);
+	json_open(&members, "boxes", '[');
+	for (int i = 0; i < damage.count; i++) {
+		struct box box = box_intersect(damage.boxes[i], view->screen);
+		if (!box_empty(box)) {
+			json_open(&members, NULL, '[');
+			json_put_number(&members, NULL, box.x0);
+			json_put_number(&members, NULL, box.y0);
+			json_put_number(&members, NULL, box_width(box));
+			json_put_number(&members, NULL, box_height(box));
+			json_close(&members, ']');
+		}
+	}
+	json_close(&members, ']');
+	scene_put_screen(&members, server->host->scene, view);
+	server_send_event(server, EVENT_FRAME, &members);
+	buffer_finish(&members);
+}

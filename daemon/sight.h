@@ -5,6 +5,7 @@
 #include "render/pages.h"
 
 struct screens;
+struct server;
 
 /* What the last events said of one screen. All zeros has told nothing. */
 struct sight {
@@ -17,3 +18,6 @@ struct sight {
 
 /* Call it under the scene lock, when a screen's view is refreshed or its display is dark. */
 void sight_announce(struct screens *screens, int index, bool lit);
+
+/* Sends the event `frame`, with the view's damage. */
+void sight_announce_frame(struct server *server, const struct view *view);

@@ -23,7 +23,8 @@ static enum progress run_quiet(struct call *call) {
 
 static enum progress run_subscribe(struct call *call) {
 	const struct value *events = record_find(call->record, F_EVENTS);
-	call->preferences->events = events ? 0 : ~(1u << EVENT_PAGE | 1u << EVENT_SIGHT);
+	call->preferences->events =
+		events ? 0 : ~(1u << EVENT_PAGE | 1u << EVENT_SIGHT | 1u << EVENT_FRAME);
 	if (events) {
 		value_for_each(event, events) {
 			call->preferences->events |= 1u << event->keyword;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "layout/layout.h"
 #include "model/timetable.h"
 #include "protocol/encode.h"
 #include "protocol/limits.h"
@@ -115,7 +116,8 @@ static double order_of(const struct tree *tree, const char *name) {
 }
 
 static int compare(double order, const char *name, double other_order, const char *other_name) {
-	return order != other_order ? (order < other_order ? -1 : 1) : strcmp(name, other_name);
+	return order != other_order ? (order < other_order ? -1 : 1)
+	                            : layout_compare_ids(name, other_name);
 }
 
 int tree_compare_pages(const struct tree *tree, const char *a, const char *b) {
@@ -125,10 +127,10 @@ int tree_compare_pages(const struct tree *tree, const char *a, const char *b) {
 const char *tree_page_after(const struct tree *tree, const char *name) {
 	double order = order_of(tree, name);
 	const struct page *next = NULL;
-	/* The index is in the order of names, so of pages with one `order` the first found is next. */
 	index_for_each(struct page, page, &tree->pages) {
-		if (page->visible_count && !page->resting && (!next || page->order < next->order) &&
-		    compare(page->order, page->name, order, name) > 0) {
+		if (page->visible_count && !page->resting &&
+		    compare(page->order, page->name, order, name) > 0 &&
+		    (!next || compare(page->order, page->name, next->order, next->name) < 0)) {
 			next = page;
 		}
 	}

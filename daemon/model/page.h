@@ -33,7 +33,7 @@ bool tree_has_page(const struct tree *tree, const char *name);
 /* True unless its settings keep it out of the cycle now. */
 bool tree_page_is_due(const struct tree *tree, const char *name);
 
-/* Below 0 if `a` comes first, by `order` and then by name. */
+/* Below 0 if `a` comes first, by `order` and then by name, with numbers as numbers. */
 int tree_compare_pages(const struct tree *tree, const char *a, const char *b);
 
 /* The next page that is due and has a visible node, or with "" the first. NULL after the last. */

@@ -2,6 +2,8 @@
 
 #include "model/node_type.h"
 
-/* The type of any object that lacks a required field, for as long as its `source` has not sent it.
+/*
+ * What stands in for a type while an object lacks a required field that its `source` is to send.
+ * It judges only if that type does, since a node gets room for a verdict when it is made.
  */
-extern const struct node_type blank_type;
+const struct node_type *blank_type_for(const struct node_type *type);

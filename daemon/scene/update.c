@@ -69,7 +69,7 @@ static bool merge(struct change *change) {
 	if (record_check_required(record, change->seen.error)) {
 		return record_check_parts(record, change->seen.error);
 	}
-	change->type = &blank_type;
+	change->type = blank_type_for(change->type);
 	return record_find(record, F_SOURCE) && record_is(record, OP_DRAWS | OP_IS_WIDGET);
 }
 

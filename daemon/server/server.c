@@ -156,6 +156,15 @@ static struct buffer event_line(struct server *server, const char *name,
 	return line;
 }
 
+bool server_has_subscriber(const struct server *server, enum event_kind kind) {
+	list_for_each(struct connection, connection, &server->connections, link) {
+		if (connection->session.preferences.events & 1u << kind) {
+			return true;
+		}
+	}
+	return false;
+}
+
 void server_send_event(struct server *server, enum event_kind kind, const struct buffer *members) {
 	struct buffer line = event_line(server, fields[F_EVENTS].keywords[kind], members);
 	list_for_each(struct connection, connection, &server->connections, link) {

@@ -34,6 +34,7 @@ void server_drain(struct server *server, void (*drained)(struct server *server))
 void server_check_drained(struct server *server);
 
 /* Sends subscribers an event with these JSON members, unless the buffer has failed. */
+bool server_has_subscriber(const struct server *server, enum event_kind kind);
 void server_send_event(struct server *server, enum event_kind kind, const struct buffer *members);
 
 /* The same for a dialog's answer, which goes to the connection of that struct call alone. */

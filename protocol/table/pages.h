@@ -14,7 +14,8 @@ FIELD(F_TRANSITION, "transition", "How one page gives way to the next",
       ONE_OF("none", "fade", "slide"), KEYWORD(TRANSITION_NONE))
 FIELD(F_PAGE_TIME, "for", "Its time in the cycle: a duration, or video for as long as that plays",
       TYPE_NAME)
-FIELD(F_PAGE_ORDER, "order", "Pages sort by this, and then by name", TYPE_NUMBER, NUMBER(0))
+FIELD(F_PAGE_ORDER, "order", "Pages sort by this, and then by name, with numbers as numbers",
+      TYPE_NUMBER, NUMBER(0))
 FIELD(F_PAGE_DATES, "dates", "When it is in the cycle: 2026-12-20..2027-01-06, or yearly 12-24",
       TYPE_NAME, LIST(1, 366))
 FIELD(F_PAGE_DAYS, "days", "The same for days of the week, as in mon-fri,sun", TYPE_NAME,

@@ -1,14 +1,14 @@
 /* Queries, and the control of a connection and of the daemon. See table.h. */
 
 KEYWORDS(event_kind, EVENT_TAP, EVENT_DOWN, EVENT_MOVE, EVENT_UP, EVENT_KEY, EVENT_STALE,
-         EVENT_DISPLAY, EVENT_WAKE, EVENT_CHANGE, EVENT_PAGE, EVENT_SIGHT)
+         EVENT_DISPLAY, EVENT_WAKE, EVENT_CHANGE, EVENT_PAGE, EVENT_SIGHT, EVENT_FRAME)
 
 FIELD(F_SEQ, "seq", "Echoed in the reply", TYPE_SEQ, .flags = FIELD_TRANSIENT)
 FIELD(F_SCREEN, "screen",
       "Its number from 1, or its connector (default: the first in a query, else all)", TYPE_NAME)
-FIELD(F_EVENTS, "events", "Which ones (default: all but page and sight)",
+FIELD(F_EVENTS, "events", "Which ones (default: all but page, sight and frame)",
       ONE_OF("tap", "down", "move", "up", "key", "stale", "display", "wake", "change", "page",
-             "sight"),
+             "sight", "frame"),
       LIST(0, 64))
 FIELD(F_KEEP, "keep", "Leaves the picture up, where the driver allows", BOOLEAN(false))
 FIELD(F_WARNINGS, "warnings", "Keeps the replies that have a warning", BOOLEAN(false))

@@ -264,7 +264,7 @@ def test_a_new_source_drops_the_old_ones_data(daemon):
     daemon.batch([{"op": "set", "id": "s", "value": 1, "note": "Slow"},
                   {"op": "set", "id": "l", "values": ["x"]}, {"op": "set", "id": "t", "text": "x"},
                   {"op": "set", "id": "i", "data": png("red")},
-                  {"op": "load", "name": "logo", "data": png("lime")}])
+                  {"op": "load", "name": "logo", "data": png("lime")}, {"op": "sync"}])
     fed = daemon.scene()
     declare(daemon, *screen("one"))
     assert daemon.scene() == fed != empty[0] and daemon.ok("read")["color"] == "#00ff00"
@@ -272,6 +272,7 @@ def test_a_new_source_drops_the_old_ones_data(daemon):
     assert json.dumps(daemon.scene()) == json.dumps(empty[0]).replace('"one"', '"two"')
     assert (daemon.pixels() == empty[1]).all()
     daemon.ok("set", id="c", options=["x", "y"])
+    daemon.ok("sync")
     daemon.ok("tap", id="c", part="y")
     assert stored(daemon, "c")["value"] == "y"
 

@@ -56,6 +56,11 @@ def test_pages_cycle_in_their_order_and_for_their_time(abc):
     assert each_second(abc, 3) == "bbb"
 
 
+def test_numbers_in_names_sort_as_numbers(timed):
+    timed.batch([*map(fill, ("10", "9", "p")), {"op": "show", "cycle": 1}])
+    assert each_second(timed, 4) == "910p9"
+
+
 def test_a_time_of_its_own_starts_a_cycle_unless_show_has_stopped_it(abc):
     abc.batch([page("a", for_=1), page("b", for_=2)])
     assert each_second(abc, 14) == "abbcccccccccca"
@@ -266,4 +271,4 @@ def test_a_slow_screen_or_a_small_budget_turns_at_once(start, options):
     daemon = start(*STOPPED_CLOCK, *options, size="800x480")
     daemon.batch([*map(fill, "ab"), {"op": "show", "transition": "fade"}, {"op": "read"}])
     daemon.ok("show", page="b")
-    assert (daemon.pixels() == COLORS["b"]).all()
+    assert daemon.ok("read")["color"] == "#0000ff"
