@@ -200,3 +200,13 @@ def test_a_control_whose_handler_is_gone_takes_no_touch(screen):
     holder = hold()
     screen.ok("tap", id="b")
     assert len(listener.events()) == 1
+
+
+@pytest.mark.parametrize("control", [CONTROLS[0], CONTROLS[-1]], ids=["toggle", "items"])
+def test_a_touch_does_not_make_a_stale_control_look_fresh(screen, control):
+    screen.batch([{**control, "id": "c"}, {"op": "advance", "by": 60},
+                  {"op": "set", "id": "c", "stale": True}])
+    listener = screen.subscriber("change")
+    screen.ok("tap", id="c")
+    reply = screen.ok("get", id="c")
+    assert listener.events() and (reply["stale"], reply["age"]) == (True, 60)

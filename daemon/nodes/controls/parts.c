@@ -38,7 +38,8 @@ void part_add_target(const struct draw_context *context, const struct target *ta
 
 void part_dim_if_disabled(const struct card *card) {
 	if (card->context->disabled && !card->colors.mono) {
-		card->context->pen.opacity *= DISABLED_OPACITY;
+		/* A stale card is dim already, and must stay legible. */
+		card->context->pen.opacity *= card->context->stale ? 0.75 : DISABLED_OPACITY;
 	}
 }
 
