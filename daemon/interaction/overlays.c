@@ -89,7 +89,8 @@ static void send_answer(struct interaction *interaction, const struct overlay *o
 static void close_overlay(struct interaction *interaction, struct overlay *overlay,
                           const struct value *answer, const char *outcome) {
 	double now = scene_now(interaction->scene);
-	if (overlay->node == overlays_dialog(interaction)) {
+	const struct node *dialog = overlays_dialog(interaction);
+	if (dialog && overlay->node == dialog) {
 		bool cut_short = overlay->touched && overlay->ends_at <= now &&
 		                 record_find(overlay->node->record, F_INPUT);
 		interaction->pause_needed = cut_short ? TYPING_PAUSE_SECONDS : 0;
