@@ -99,7 +99,8 @@ bool gesture_down(struct touch_screen *screen, struct point at, enum touch_sourc
 	                            .at = at,
 	                            .silent = overlays_dialog(screen->interaction),
 	                            .repeat_at = NEVER,
-	                            .lift_at = NEVER};
+	                            .lift_at = NEVER,
+	                            .lost_at = NEVER};
 	if (source != TOUCH_BY_NAME && !overlays_admit_input(screen->interaction)) {
 		return false;
 	}
@@ -236,7 +237,8 @@ static double travel(struct touch_screen *screen, double now) {
 double gesture_advance(struct touch_screen *screen, double now) {
 	struct gesture *gesture = &screen->gesture;
 	double moves_at = gesture->down ? travel(screen, now) : NEVER;
-	if (gesture->down && gesture->repeat_at <= fmin(now, gesture->lift_at)) {
+	if (gesture->down && gesture->repeat_at <= fmin(now, gesture->lift_at) &&
+	    now < gesture->lost_at) {
 		struct target target;
 		bool held = find_held(screen, &target);
 		if (held && screen->view->press.inside) {
@@ -244,8 +246,13 @@ double gesture_advance(struct touch_screen *screen, double now) {
 		}
 		gesture->repeat_at = held ? now + REPEAT_SECONDS : NEVER;
 	}
+	if (gesture->lost_at <= now) {
+		gesture_cancel(screen);
+	}
 	if (gesture->lift_at <= now) {
 		gesture_up(screen, gesture->at);
 	}
-	return gesture->down ? fmin(fmin(gesture->repeat_at, gesture->lift_at), moves_at) : NEVER;
+	return gesture->down
+	           ? fmin(fmin(gesture->repeat_at, gesture->lift_at), fmin(moves_at, gesture->lost_at))
+	           : NEVER;
 }

@@ -11,6 +11,12 @@
 static void handle(struct interaction *interaction, const struct queued_input *input) {
 	struct touch_screen *screen = &interaction->screens[input->action.screen];
 	struct point at = {input->action.x, input->action.y};
+	/* A `tap` that came meanwhile has taken over, and the finger must not move or end it. */
+	const struct gesture *gesture = &screen->gesture;
+	bool taken_over = gesture->source != TOUCH_BY_FINGER || gesture->lost_at != NEVER;
+	if (taken_over && input->action.kind != INPUT_DOWN && input->action.kind != INPUT_KEY) {
+		return;
+	}
 	switch (input->action.kind) {
 	case INPUT_DOWN:
 		gesture_down(screen, at, TOUCH_BY_FINGER);

@@ -53,6 +53,7 @@ struct gesture {
 	/* What is still to come of a `tap`. */
 	struct trace from, to;
 	double lift_at;
+	double lost_at; /* A client that sends each step itself has gone if none comes by then. */
 };
 
 /* What people are doing at one screen. */

@@ -108,6 +108,8 @@ static bool move_in_rows(struct touch_screen *screen, const struct stop *stop, i
 		return false;
 	}
 	view_focus(view, stop->control, stop->target.part, true);
+	/* Drawing the rows notes the key of the chosen one, before any new data can come. */
+	target_of_part(stop->control, SCROLL_PART, &(struct target){0});
 	return true;
 }
 

@@ -74,7 +74,6 @@ bool target_named(struct view_node *control, const char *name, struct target *ta
 	return choose(control, has_other_name, name, target);
 }
 
-/* The control keeps its age, since a touch does not show that its script is alive. */
 static bool store(struct scene *scene, const struct node *node, const char *key,
                   const struct value *value) {
 	struct buffer command = budget_buffer(scene->resources.budget);
@@ -84,12 +83,11 @@ static bool store(struct scene *scene, const struct node *node, const char *key,
 		value_put_data(&command, VALUE_TEXT, F_ROW_KEY, key, strlen(key));
 	}
 	value_put_copy(&command, value);
-	double age = node_age(node, scene_now(scene));
-	value_put_number(&command, VALUE_NUMBER, F_AGE, isnan(age) ? 0 : age);
 	value_close(&command, offset);
 	struct error error, warning;
 	bool stored = !command.failed &&
 	              scene_update(scene, &(struct update){.record = record_in(&command),
+	                                                   .keeps_age = true,
 	                                                   .error = &error,
 	                                                   .warning = &warning}) == PROGRESS_DONE;
 	buffer_finish(&command);

@@ -60,6 +60,12 @@ void view_conceal(struct view *view, bool concealed) {
 	view->focus.concealed = concealed;
 }
 
+bool view_shows_secret(const struct view *view) {
+	const struct view_node *control = view->focus.control;
+	const struct value *input = control ? record_find(control->node->record, F_INPUT) : NULL;
+	return input && input->keyword == DIALOG_PIN;
+}
+
 const struct value *view_control_value(const struct view_node *control) {
 	const struct press *press = &control->view->press;
 	if (control != press->control || !press->value.length) {

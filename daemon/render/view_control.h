@@ -34,6 +34,10 @@ void view_focus(struct view *view, struct view_node *control, int part, bool adj
 /* Say whether the next refresh is for a client's eyes, or for the display. */
 void view_conceal(struct view *view, bool concealed);
 
+/* Whether the ring is on a PIN's keypad, so that the display's own pixels would give the PIN away.
+ */
+bool view_shows_secret(const struct view *view);
+
 /* The value that a control shows, or NULL. */
 const struct value *view_control_value(const struct view_node *control);
 

@@ -1,6 +1,7 @@
 /* Controls, dialogs and touches. See table.h. */
 
 KEYWORDS(dialog_input, DIALOG_PIN, DIALOG_NUMBER)
+KEYWORDS(finger_step, FINGER_DOWN, FINGER_MOVE, FINGER_UP, FINGER_CANCEL)
 
 FIELD(F_SWITCH, "value", "Whether it is on", TYPE_BOOLEAN, .flags = FIELD_RENEWS | FIELD_KEEPS_WORD)
 FIELD(F_SETTING, "value", "The level", TYPE_READING, .flags = FIELD_RENEWS | FIELD_KEEPS_WORD)
@@ -42,6 +43,9 @@ FIELD(F_DRAG_TO, "to", "The finger moves here before it lifts", TYPE_POINT)
 FIELD(F_HOLD, "hold", "The finger stays down this long", TYPE_DURATION, RANGE(0, 3600), NUMBER(0))
 FIELD(F_DRAG_TIME, "over", "The move takes this long, so a list rolls on after it", TYPE_DURATION,
       RANGE(0, 3600), NUMBER(0))
+FIELD(F_FINGER, "finger", "Only this step of a touch, which the client follows itself",
+      ONE_OF("down", "move", "up", "cancel"))
+FIELD(F_PRESSED_KEY, "key", "Presses this key instead, such as left, enter, esc or 7", TYPE_NAME)
 
 SHARED(OP_IS_CONTROL, F_CONTROL_ENABLED)
 
@@ -77,4 +81,5 @@ NODE(OP_TOAST, toast, "A notice that goes by itself", "toast text=Saved icon=che
      .required = FIELDS(F_TEXT), .optional = FIELDS(F_TOAST_TTL, F_ICON, F_ICON_COLOR),
      .payload = F_TEXT)
 OP(OP_TAP, "tap", "Touches an object, or the screen at x y, as a finger would", "tap x=20 y=20",
-   .optional = FIELDS(F_ID, F_PART, F_X, F_Y, F_DRAG_TO, F_DRAG_TIME, F_HOLD, F_SCREEN))
+   .optional = FIELDS(F_ID, F_PART, F_X, F_Y, F_DRAG_TO, F_DRAG_TIME, F_HOLD, F_FINGER,
+                      F_PRESSED_KEY, F_SCREEN))

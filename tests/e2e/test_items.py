@@ -212,3 +212,38 @@ def test_a_table_scrolls_once_touched_and_then_takes_turns_again(start):
     touched.advance(9)
     untouched.advance(36)
     assert np.array_equal(touched.pixels(), untouched.pixels())
+
+
+def press(daemon, keys):
+    daemon.batch({"op": "tap", "key": key} for key in keys.split())
+
+
+def test_a_knob_goes_into_a_list_ticks_and_leaves_it(shop):
+    shop.batch([{"op": "set", "id": "shop", "rows": ROWS[:20]}, {"op": "toggle", "id": "t"}])
+    press(shop, "right enter right enter " + "right " * 18 + "enter right enter")
+    assert [event.get("key") for event in shop.listener.events()] == ["Row 1", "Row 19", None]
+
+
+def test_the_ring_stays_on_its_row_when_new_data_comes(shop):
+    press(shop, "down down down down")
+    shop.ok("set", id="shop", rows=ROWS[::-1])
+    press(shop, "enter")
+    assert ticked(shop) == ["Row 2"]
+
+
+def test_keys_scroll_a_table(screen):
+    screen.ok("table", id="t", rows=ROWS)
+    press(screen, "down down")
+    top = screen.pixels()[:150]
+    press(screen, "down " * 40)
+    assert (screen.pixels()[:150] != top).any()
+    press(screen, "up " * 40)
+    assert (screen.pixels()[:150] == top).all()
+
+
+def test_a_clients_finger_throws_the_rows_too(shop):
+    shop.advance(1)
+    for step, y in ("down", 280), ("move", 180), ("move", 80), ("up", 80):
+        shop.batch([{"op": "advance", "by": 0.05}, {"op": "tap", "x": X, "y": y, "finger": step}])
+    shop.advance(5)
+    assert row_at(shop, 100) > 15

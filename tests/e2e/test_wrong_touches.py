@@ -210,3 +210,60 @@ def test_a_touch_does_not_make_a_stale_control_look_fresh(screen, control):
     screen.ok("tap", id="c")
     reply = screen.ok("get", id="c")
     assert listener.events() and (reply["stale"], reply["age"]) == (True, 60)
+
+
+def finger(daemon, x, y, steps=("down", "up")):
+    daemon.batch({"op": "tap", "x": x, "y": y, "finger": step} for step in steps)
+
+
+@pytest.mark.parametrize("change", [
+    {"op": "show", "page": "b"}, {"op": "remove", "id": "a"},
+    {"op": "set", "id": "a", "rows": [[name] for name in "hgfedcba"]}],
+    ids=["page", "layout", "rows"])
+def test_a_finger_does_not_press_what_has_only_just_come(screen, change):
+    screen.batch([{"op": "theme", "layout": "row"}, {"op": "toggle", "id": "b", "page": "b"},
+                  {"op": "items", "id": "a", "page": "a", "check": True,
+                   "rows": [[name] for name in "abcdefgh"]},
+                  {"op": "set", "id": "lamp", "page": "a"}, {"op": "show", "page": "a"},
+                  {"op": "sync"}])
+    screen.advance(1)
+    listener = screen.subscriber("change")
+    screen.batch([change, {"op": "sync"}])
+    screen.advance(0.3)
+    finger(screen, 100, 160)
+    assert not listener.events()
+    screen.advance(0.3)
+    finger(screen, 100, 160)
+    assert len(listener.events()) == 1
+
+
+def test_a_finger_does_not_answer_a_dialog_that_has_only_just_opened(screen):
+    client = asking(screen)
+    finger(screen, **OK)
+    assert not outcomes(client)
+    screen.advance(1)
+    finger(screen, **OK)
+    assert outcomes(client) == ["answered"]
+
+
+@pytest.mark.parametrize("end", [{"op": "advance", "by": 30}, {"op": "tap", "finger": "cancel"}])
+def test_a_clients_finger_that_is_lost_presses_nothing(screen, end):
+    listener = screen.subscriber("change", "up")
+    finger(screen, 240, 160, ["down"])
+    screen.batch([end, {"op": "sync"}])
+    finger(screen, 240, 160, ["up"])
+    assert [event["event"] for event in listener.events()] == ["up"]
+
+
+def test_keys_renew_a_keypad_and_go_nowhere_once_it_has_gone(screen):
+    listener, client = screen.subscriber(), asking(screen, input="pin", timeout=5)
+    for key in "47":
+        screen.advance(4)
+        screen.ok("tap", key=key)
+    assert not outcomes(client)
+    screen.advance(5)
+    screen.batch({"op": "tap", "key": key} for key in ["1", "1", "enter"])
+    assert outcomes(client) == ["timeout"] and not listener.events()
+    screen.advance(3)
+    screen.ok("tap", key="Enter")
+    assert listener.events() == [{"event": "key", "key": "enter"}]

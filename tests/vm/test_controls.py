@@ -130,36 +130,6 @@ def test_taps_and_drags(rig, degrees):
     rig.await_picture(panel.turned(rig.screenshot(), degrees))
 
 
-def test_a_finger_does_not_press_what_has_only_just_come(rig):
-    def tap():
-        count = len(rig.events("up"))
-        rig.guest.tap(400, 300)
-        rig.await_events(count + 1, "up")
-
-    start(rig, "")
-    rig.run("""scanout clear; scanout show page=a; scanout stat a page=a; scanout toggle b page=b
-        scanout advance by=1; scanout sync; scanout show page=b; scanout sync""")
-    tap()
-    wait(rig, 1)
-    tap()
-    assert changes(rig, 1) == [("b", True)]
-
-    show_list(rig)
-    rig.run("""scanout set shop rows:='[["A"],["B"],["C"],["D"],["E"],["F"],["G"],["H"]]'
-        scanout sync""")
-    tap()
-    assert len(rig.events("change")) == 1
-
-    wait(rig, 1)
-    open_pin_pad(rig)
-    keys = find_keys(rig.screenshot())
-    rig.guest.tap(*keys[0])
-    wait(rig, 1)
-    for index in 1, 1, 1, 1, 11:
-        rig.guest.tap(*keys[index])
-    assert answer(rig) == "2222\n"
-
-
 def test_arrow_keys_and_enter_alone(rig):
     def press(keys):
         rig.guest.press(*keys.split())
@@ -180,12 +150,6 @@ def test_arrow_keys_and_enter_alone(rig):
     assert ticks(rig, 3) == [1, 2, 0]
     press("down " * 20 + "ret")
     assert ticks(rig, 4)[3] == 20
-    rig.run("""scanout clear; seq 200 | scanout table t file=- columns=N; scanout sync""")
-    press("right ret")
-    rig.run("scanout sync")
-    top = rig.screenshot()[:150]
-    press("down " * 30)
-    eventually(lambda: (rig.screenshot()[:150] != top).any())
 
 
 @pytest.mark.parametrize("axis, turns", [("REL_X", [1, 2, -1]), ("ABS_X", [23, 0, 1, 0])])
