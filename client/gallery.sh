@@ -11,15 +11,22 @@ trap 'rm -r "$work"' EXIT
 localedef -i de_DE -f UTF-8 "$work/de_DE.UTF-8"
 export LOCPATH="$work"
 
-# draw NAME SIZE SECONDS WIDTH: runs the screen file for that long, so that histories can fill.
+# draw NAME SIZE SECONDS WIDTH: runs the screen file for that long, so that histories can fill. The
+# picture is taken while it runs, since its values turn stale when it ends.
 draw() {
-	scanoutd --output headless --size "$2" --screenshot "$work/$1.png" -- \
-		timeout --foreground --preserve-status "$3" scanout run "$1.scanout"
+	# shellcheck disable=SC2016 # The inner shell expands these.
+	scanoutd --output headless --size "$2" -- sh -ec '
+		scanout run "$0.scanout" &
+		sleep "$1"
+		scanout screenshot "$2"
+		kill $!
+		wait' "$1" "$3" "$work/$1.png"
 	vipsthumbnail "$work/$1.png" --size "$4x" -o "$pictures/$1.png[palette,strip]"
 }
 
 draw machine 1280x720 65 1280
-draw wall 1920x1080 65 1280
-draw hall 1080x1920 8 405
+draw wall 1920x1080 3 1280
+draw charts 1920x1080 3 1280
+draw hall 1280x800 5 800
 draw menu 1920x1080 3 800
 draw panel 800x480 3 800

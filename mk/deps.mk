@@ -33,7 +33,7 @@ CHECK_PACKAGES += $(DEMO_PACKAGES) python3-jsonschema groff-base locales zsh fis
 
 DEMO_PACKAGES = procps
 
-TEST_PACKAGES = $(CHECK_PACKAGES)
+TEST_PACKAGES = $(CHECK_PACKAGES) chromium chromium-driver python3-selenium
 TEST_PACKAGES += $(DEB_PACKAGES) lintian musl-tools
 
 # The tests that emulate another machine run on amd64 alone, and skip elsewhere.

@@ -88,6 +88,10 @@ SWITCHES += FEED
 FEED.sources = client/runner/formats/feed% client/runner/formats/html.c
 FEED.libraries = expat:libexpat1-dev
 
+SWITCHES += VIEW
+VIEW.sources = client/runner/view/%
+VIEW.libraries = libevent_extra:libevent-dev
+
 # is_yes VARIABLE, DEFAULT: not empty if the variable says yes, or is unset and DEFAULT is not empty.
 is_yes = $(if $($1),$(if $(filter $($1),no n 0 off OFF false NO),,$(or \
 	$(filter $($1),yes y 1 on ON true YES),$(error $1 must be yes or no, got "$($1)"))),$2)

@@ -40,9 +40,16 @@ static void take_done(void *owner, const cJSON *reply) {
 	return_free_memory();
 }
 
+static void tell_follower(const struct reloader *reloader, const char *mistakes) {
+	if (reloader->follow) {
+		reloader->follow(reloader->follower, mistakes ? mistakes : "");
+	}
+}
+
 static void reject(struct reloader *reloader) {
 	struct screen *screen = reloader->screen;
 	screen->failed = true;
+	tell_follower(reloader, reloader->next->messages);
 	if (!screen->sources->once) {
 		problems_set(&screen->problems, &reloader->problem, reloader->next->first_mistake);
 		tell_when_done(reloader,
@@ -66,6 +73,7 @@ static void take_verdict(void *owner, const cJSON *reply) {
 		reloader->next = NULL;
 		reloader->evaluator = NULL;
 		drop_next(reloader);
+		tell_follower(reloader, NULL);
 		tell_when_done(reloader, is_first ? "" : "reloaded");
 	}
 }
@@ -151,7 +159,7 @@ void reloader_init(struct reloader *reloader, struct screen *screen,
 	timer_init(&reloader->timer, screen->loop, load, reloader);
 	channel_listen(screen->channel, &reloader->listener);
 	/* The file is watched from before it is read, so that no change falls in between. */
-	if (!screen->sources->once) {
+	if (options->path && !screen->sources->once) {
 		reloader->watches = memory_allocate(sizeof(struct watch *));
 		reloader->watches[0] = take_or_create_watch(reloader, options->path);
 		reloader->watch_count = 1;

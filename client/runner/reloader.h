@@ -21,7 +21,10 @@ struct reloader {
 	struct channel_listener listener;
 
 	struct problem *problem; /* Set while the file has a mistake. */
-	bool must_end;           /* Its first version has another runner's ids, or its path. */
+	/* May be NULL. It is told of each version's mistakes, a line each, which may be none. */
+	void (*follow)(void *follower, const char *mistakes);
+	void *follower;
+	bool must_end; /* Its first version has another runner's ids, or its path. */
 };
 
 void reloader_init(struct reloader *reloader, struct screen *screen,

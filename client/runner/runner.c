@@ -1,15 +1,17 @@
 #include "client/runner/runner.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "client/runner/base/memory.h"
 #include "client/runner/base/process.h"
 #include "client/runner/clock_driver.h"
+#include "client/runner/file/path.h"
+#include "protocol/socket_path.h"
 
 #define EXIT_WAIT_SECONDS 3
 
@@ -49,7 +51,7 @@ void runner_init(struct runner *runner, const struct runner_options *options, st
 	runner->signals = memory_check(
 		event_new(runner->loop.base, open_signals(), EV_READ | EV_PERSIST, handle_signals, runner));
 	event_add(runner->signals, NULL);
-	channel_init(&runner->channel, &runner->loop, link);
+	channel_init(&runner->channel, &runner->loop, link, "tap,change,page,sight");
 	watcher_init(&runner->watcher, &runner->loop);
 	sources_init(&runner->sources, &runner->loop, &runner->channel, &runner->watcher,
 	             options->once);
@@ -74,6 +76,36 @@ void runner_finish(struct runner *runner) {
 	event_free(runner->signals);
 	close(signals);
 	loop_finish(&runner->loop);
+}
+
+/* Commands call scanout from another folder, and must reach the same daemon. */
+static void export_socket(const struct link *link) {
+	char *path = link->address_count == 1 ? path_make_absolute(link->addresses->sun_path) : NULL;
+	if (path) {
+		setenv(SOCKET_VARIABLE, path, true);
+	}
+	free(path);
+}
+
+enum status runner_start(struct runner *runner) {
+	const struct screen_file_options *options = runner->reloader.options;
+	struct stat file;
+	export_socket(runner->channel.link);
+	reloader_load(&runner->reloader);
+	bool has_mistake = runner->screen.failed;
+	if (has_mistake &&
+	    (runner->sources.once || stat(options->path, &file) < 0 || !S_ISREG(file.st_mode))) {
+		return STATUS_REFUSED;
+	}
+	enum status status = link_open(runner->channel.link);
+	if (status) {
+		return has_mistake ? STATUS_REFUSED : status;
+	}
+	if (has_mistake) {
+		report(STATUS_DONE, "%s: waiting for it to be mended", options->name);
+	}
+	channel_open(&runner->channel);
+	return STATUS_DONE;
 }
 
 enum status runner_run(struct runner *runner) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/runner/reloader.h"
+#include "client/runner/runner_options.h"
 
 /* All that keeps one screen file running, on one loop. */
 struct runner {
@@ -15,17 +16,17 @@ struct runner {
 	bool is_stopped;                   /* By a signal. */
 };
 
-struct runner_options {
-	struct screen_file_options file;
-	bool once;    /* Each source gives its data one time, and then it ends. */
-	double clock; /* The time at which its clock stands, or NAN. */
-};
-
 /* The options and the link must outlive it. Nothing is read or connected yet. */
 void runner_init(struct runner *runner, const struct runner_options *options, struct link *link);
 
 /* Stops every command, and waits a moment for them to end. */
 void runner_finish(struct runner *runner);
+
+/*
+ * Reads the file and connects. A file with a mistake waits for a mend, since on a remote screen
+ * nobody is there to start it again. Reports its own failure.
+ */
+enum status runner_start(struct runner *runner);
 
 /* Runs until a signal, or with `once` until all is done. Returns the exit status. */
 enum status runner_run(struct runner *runner);

@@ -91,7 +91,7 @@ void trial_run_alone(struct screen_file *file) {
 	trial_init(&trial, file);
 	forget_screens(trial.command);
 	char *text = cJSON_PrintUnformatted(trial.command);
-	const char *answer = private_daemon_start(&daemon, (const char *[]){NULL})
+	const char *answer = private_daemon_start(&daemon, "1280x720")
 	                         ? reply_await(&daemon.link, text, strlen(text))
 	                         : NULL;
 	cJSON *reply = answer ? reply_parse(answer) : NULL;
@@ -110,6 +110,6 @@ void trial_run_alone(struct screen_file *file) {
 	}
 	cJSON_Delete(reply);
 	free(text);
-	private_daemon_stop(&daemon);
+	private_daemon_finish(&daemon);
 	trial_finish(&trial);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/runner/base/embed.h"
 #include "client/runner/base/memory.h"
 #include "client/runner/expressions/weather.h"
 #include "protocol/json.h"
@@ -14,12 +15,6 @@
 /* No time in seconds is this large, so one that is counts milliseconds, as JavaScript's do. */
 #define LEAST_MILLISECONDS 1e11
 #define MAX_SECONDS 1e11
-
-/* Makes a file's text a C string. The path is from the top of the source tree. */
-#define EMBED(name, path)                                                       \
-	__asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name \
-	        ":\n.incbin \"" path "\"\n.byte 0\n.popsection");                   \
-	extern const char name[]
 
 EMBED(own_functions, "client/runner/expressions/functions.jq");
 EMBED(grafana_functions, "client/runner/grafana/functions.jq");

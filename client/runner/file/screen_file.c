@@ -54,12 +54,15 @@ static const char *base_name(const struct part *part) {
 	return strrchr(part->path, '/') + 1;
 }
 
+static char *locate(const struct line *line, const char *message) {
+	return line->number ? text_format("%s:%lu: %s", line->part->name, line->number, message)
+	                    : text_format("%s: %s", line->part->name, message);
+}
+
 void line_report(const struct line *line, const char *message) {
-	if (line->number) {
-		report(STATUS_REFUSED, "%s:%lu: %s", line->part->name, line->number, message);
-	} else {
-		report(STATUS_REFUSED, "%s: %s", line->part->name, message);
-	}
+	char *located = locate(line, message);
+	report(STATUS_REFUSED, "%s", located);
+	free(located);
 }
 
 char *line_place(const struct line *line) {
@@ -76,7 +79,12 @@ void screen_file_refuse(struct screen_file *file, const struct line *line, const
 				: text_format("%s cannot be used", base_name(line->part));
 	}
 	if (file->mistakes++ < MAX_MISTAKES) {
-		line_report(line, message);
+		char *located = locate(line, message), *earlier = file->messages;
+		report(STATUS_REFUSED, "%s", located);
+		utf8_make_printable(located);
+		file->messages = text_format("%s%s\n", earlier ? earlier : "", located);
+		free(earlier);
+		free(located);
 	}
 }
 
@@ -310,5 +318,6 @@ void screen_file_destroy(struct screen_file *file) {
 	free(file->definitions.lines);
 	free(file->formulas);
 	free(file->first_mistake);
+	free(file->messages);
 	free(file);
 }

@@ -35,6 +35,7 @@ struct screen_file {
 	int formula_count;
 
 	int mistakes;
+	char *messages;      /* A line for each that was reported, or NULL. */
 	char *first_mistake; /* Says where it is, and not what, so that it is fit for the screen. */
 };
 

@@ -79,8 +79,18 @@ static void handle_input(struct bufferevent *stream, void *data) {
 	for (char *text; (text = evbuffer_readln(bufferevent_get_input(stream), NULL, EVBUFFER_EOL_LF));
 	     free(text)) {
 		cJSON *line = cJSON_Parse(text);
-		take_line(data, line);
+		const char *event = json_string(line, "event");
+		/* Replies are matched by their order, which is lost once the daemon has dropped some. */
+		bool has_gap = event && strcmp(event, "dropped") == 0;
+		if (!has_gap) {
+			take_line(data, line);
+		}
 		cJSON_Delete(line);
+		if (has_gap) {
+			free(text);
+			lose(data);
+			return;
+		}
 	}
 }
 
@@ -121,15 +131,22 @@ void channel_forget(struct channel *channel, struct channel_sender *sender) {
 	}
 }
 
+void channel_subscribe(struct channel *channel, const char *events) {
+	cJSON *command = cJSON_CreateObject();
+	json_set_string(command, "op", "subscribe");
+	json_set_string(command, "events", events);
+	channel->events = events;
+	channel_send(channel, command, NULL);
+	cJSON_Delete(command);
+}
+
 void channel_open(struct channel *channel) {
 	channel->stream =
 		memory_check(bufferevent_socket_new(channel->loop->base, channel->link->fd, 0));
 	bufferevent_setcb(channel->stream, handle_input, NULL, handle_end, channel);
 	bufferevent_set_max_single_write(channel->stream, 1 << 20);
 	bufferevent_enable(channel->stream, EV_READ);
-	cJSON *subscribe = cJSON_Parse("{\"op\":\"subscribe\",\"events\":\"tap,change,page,sight\"}");
-	channel_send(channel, subscribe, NULL);
-	cJSON_Delete(subscribe);
+	channel_subscribe(channel, channel->events);
 	channel_for_each_listener(listener, channel) {
 		if (listener->opened) {
 			listener->opened(listener->owner);
@@ -146,8 +163,9 @@ static void retry(void *owner) {
 	}
 }
 
-void channel_init(struct channel *channel, struct loop *loop, struct link *link) {
-	*channel = (struct channel){loop, link};
+void channel_init(struct channel *channel, struct loop *loop, struct link *link,
+                  const char *events) {
+	*channel = (struct channel){loop, link, events};
 	list_init(&channel->requests);
 	list_init(&channel->listeners);
 	timer_init(&channel->retry, loop, retry, channel);

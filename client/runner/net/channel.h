@@ -9,6 +9,7 @@
 struct channel {
 	struct loop *loop;
 	struct link *link;
+	const char *events;
 	struct bufferevent *stream; /* NULL while the daemon is away. */
 	struct list requests;       /* Those that are not answered yet, oldest first. */
 	size_t unanswered;
@@ -20,7 +21,7 @@ struct channel {
 struct channel_listener {
 	void (*opened)(void *owner); /* The daemon may be a new one, which knows nothing. */
 	void (*closed)(void *owner);
-	void (*event)(void *owner, const cJSON *event); /* A tap, a change, or a turn of the page. */
+	void (*event)(void *owner, const cJSON *event);
 	void *owner;
 	struct list link;
 };
@@ -32,7 +33,10 @@ struct channel_sender {
 	int unanswered;
 };
 
-void channel_init(struct channel *channel, struct loop *loop, struct link *link);
+/* `events` is a list as for `subscribe`, and must outlive the channel. */
+void channel_init(struct channel *channel, struct loop *loop, struct link *link,
+                  const char *events);
+void channel_subscribe(struct channel *channel, const char *events);
 
 /* Gives the daemon a moment to take what is still unsent. */
 void channel_finish(struct channel *channel);
