@@ -177,6 +177,15 @@ static unsigned find_mark(const struct screen_file *file, const struct line *lin
 			mark += hash_formula(HASH_START, formula);
 		}
 	}
+	/* These fields have a say in how the data is read, as a picture's size has in its conversion.
+	 */
+	static const char *const readers[] = {"columns", "w", "h", "fit"};
+	for (size_t i = 0; line->op && i < (line->op->payload == F_DATA ? ARRAY_LENGTH(readers) : 1);
+	     i++) {
+		char *text = cJSON_PrintUnformatted(json_member(line->fields, readers[i]));
+		mark += text ? text_hash(HASH_START + i, text) : 0;
+		free(text);
+	}
 	char *name = settings_server_name(line->settings, "url");
 	const struct line *server =
 		name && line->kind != LINE_SERVER ? screen_file_find(file, '@', name) : NULL;

@@ -6,6 +6,7 @@
 
 #include "client/connection/reply.h"
 #include "client/runner/base/memory.h"
+#include "client/runner/screen/instance_settings.h"
 #include "client/runner/screen/tile.h"
 #include "protocol/decode.h"
 #include "protocol/encode.h"

@@ -64,6 +64,7 @@ static void enter_scope(struct instance *instance, const struct scope *scope) {
 	if (copy) {
 		set_scope(instance, cJSON_Duplicate(copy->variables, true), copy->item, copy->copy_key);
 	}
+	instance->list = copy ? copy->list : NULL;
 }
 
 static void join_group(struct instance *instance, const struct scope *scope) {
@@ -153,6 +154,7 @@ static bool add_copy(struct expansion *expansion, struct instance *list, const s
 			declaration_change(&expansion->screen->declaration);
 		}
 		copy->place = place_in_list;
+		copy->list = list;
 		set_scope(copy, variables, text, key);
 		join_group(copy, scope);
 		text_replace(&copy->label, key);
@@ -206,8 +208,12 @@ static char *make_key(const struct line *line, const struct scope *scope) {
 		return scope->copy ? text_format("=%s%s", scope->prefix, line->name) : text_copy(line->key);
 	}
 	char *fields_text = json_canonical(line->fields);
-	char *key = text_format("at %d %u %08x %s", line->schedule.minute, line->schedule.days,
-	                        line->mark, fields_text);
+	unsigned hash = line->mark;
+	line_for_each_formula(formula, line) {
+		hash = text_hash(text_hash(hash, formula->name), formula->text);
+	}
+	char *key = text_format("at %d %u %08x %s", line->schedule.minute, line->schedule.days, hash,
+	                        fields_text);
 	free(fields_text);
 	return key;
 }
@@ -225,6 +231,7 @@ static void expand_line(struct expansion *expansion, const struct line *line,
 		join_group(instance, scope);
 		text_replace(&instance->label, line->name);
 	} else if (instance && instance->variables) {
+		instance->list = NULL;
 		set_scope(instance, NULL, NULL, NULL);
 		text_replace(&instance->group, NULL);
 	}

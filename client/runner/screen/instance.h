@@ -45,8 +45,9 @@ struct instance {
 	bool is_placed;           /* The last expansion has come by it. */
 
 	/* These are set inside a copy. */
-	cJSON *variables; /* The item of each copy around it, by its line's id. */
-	char *item;       /* The nearest, as JSON. */
+	cJSON *variables;            /* The item of each copy around it, by its line's id. */
+	char *item;                  /* The nearest, as JSON. */
+	const struct instance *list; /* That of the nearest copy. */
 	char *copy_key, *group;
 	char *label;  /* What it is called if its line has no label. */
 	double place; /* From 0 to under 1: where it stands among the copies of its line. */
@@ -115,13 +116,6 @@ struct context instance_context(const struct instance *instance, enum role role)
 /* NULL, with that trouble set, on a failure. It does not clear the trouble. */
 cJSON *instance_evaluate(struct instance *instance, const struct formula *formula,
                          struct context *context, enum trouble trouble);
-
-/*
- * Its settings for "url" or "send", with every expression evaluated. NULL while one waits for data,
- * and then the fault's brief is empty, or on a fault. `variables` take the place of its own.
- */
-cJSON *instance_settings(struct instance *instance, const char *address, const cJSON *variables,
-                         struct fault *fault);
 
 /* `brief` is fit for the screen, or NULL once the trouble is over. `detail` goes to the log. */
 void instance_set_trouble(struct instance *instance, enum trouble trouble, const char *brief,

@@ -73,7 +73,7 @@ static void take_new_daemon(void *owner) {
 		}
 		declaration_change(&screen->declaration);
 		declaration_send(&screen->declaration);
-		tile_send_backlog(screen);
+		backlog_send(&screen->backlog);
 		screen_refresh(screen, CAUSE_QUIET);
 		timetable_replay(&screen->timetable, REPLAY_LOOKS);
 	} else {
@@ -95,7 +95,7 @@ void screen_init(struct screen *screen, struct sources *sources, const char *own
 		sources->channel, owner,
 		.tick = 1,        .listener = {take_new_daemon, .event = take_event, .owner = screen}};
 	list_init(&screen->instances);
-	list_init(&screen->backlog.commands);
+	backlog_init(&screen->backlog, screen->channel);
 	timer_init(&screen->expansion, screen->loop, expand, screen);
 	declaration_init(&screen->declaration, screen);
 	timetable_init(&screen->timetable, screen);
@@ -109,7 +109,7 @@ void screen_finish(struct screen *screen) {
 	screen_for_each_instance(instance, screen) {
 		instance_destroy(instance);
 	}
-	tile_drop_backlog(screen);
+	backlog_finish(&screen->backlog);
 	list_remove(&screen->listener.link);
 	timetable_finish(&screen->timetable);
 	declaration_finish(&screen->declaration);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/runner/expressions/evaluator.h"
+#include "client/runner/screen/backlog.h"
 #include "client/runner/screen/declaration.h"
 #include "client/runner/screen/problems.h"
 #include "client/runner/screen/timetable.h"
@@ -35,10 +36,7 @@ struct screen {
 	struct declaration declaration;
 	struct timetable timetable;
 	struct problems problems;
-	struct backlog {
-		struct list commands; /* Samples and lines that came while the daemon was away. */
-		size_t bytes;
-	} backlog;
+	struct backlog backlog;
 	struct channel_listener listener;
 	bool failed; /* Something has, at any time. */
 };

@@ -40,12 +40,21 @@ static void add(struct survey *survey, const struct instance *origin) {
 	survey->warning = survey->warning ? survey->warning : feed->warning;
 }
 
+static void add_upstream(struct survey *survey, const struct instance *origin) {
+	add(survey, origin);
+	survey->standing.is_held_up |= origin->troubles[TROUBLE_VALUE] != NULL;
+}
+
 struct standing standing_of(const struct instance *instance) {
 	const struct line *line = instance->line;
 	struct survey survey = {{.oldest = INFINITY, .note = instance->troubles[TROUBLE_ACTION]}, line};
 	add(&survey, instance);
 	for (size_t i = 0; i < line->origins.count; i++) {
-		add(&survey, instance->screen->defined[line->origins.lines[i]->index]);
+		add_upstream(&survey, instance->screen->defined[line->origins.lines[i]->index]);
+	}
+	for (const struct instance *list = instance->list; list && !line_has_source(line);
+	     list = list->list) {
+		add_upstream(&survey, list);
 	}
 	struct standing *standing = &survey.standing;
 	for (int i = 0; !standing->note && i < TROUBLE_COUNT; i++) {

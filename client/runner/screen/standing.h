@@ -9,6 +9,7 @@ struct standing {
 	double oldest;                          /* When the oldest of its data was new. */
 	const char *note;                       /* A failure or a warning, or NULL. */
 	bool is_stale;
+	bool is_held_up; /* An expression on the way has failed, so what arrives does not reach it. */
 };
 
 struct standing standing_of(const struct instance *instance);

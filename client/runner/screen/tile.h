@@ -20,6 +20,3 @@ void tile_send(struct instance *instance);
 
 /* A command that changes the instance's object or setting, with no other fields yet. */
 cJSON *tile_start_command(const struct instance *instance);
-
-void tile_send_backlog(struct screen *screen);
-void tile_drop_backlog(struct screen *screen);

@@ -72,6 +72,7 @@ static void destroy(struct source *source) {
 	}
 	set_busy(source, false);
 	source->all->starts_per_second -= start_rate(source);
+	source->all->commands -= source->type->starts_process;
 	tdelete(source, &source->all->by_key, compare_keys);
 	list_remove(&source->waiting_link);
 	timer_finish(&source->timer);
@@ -217,6 +218,7 @@ static struct source *create(struct sources *all, const struct source_type *type
 	timer_init(&source->timer, all->loop, become_due, source);
 	memory_check(tsearch(source, &all->by_key, compare_keys));
 	all->starts_per_second += start_rate(source);
+	all->commands += type->starts_process;
 	return source;
 }
 

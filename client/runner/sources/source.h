@@ -26,6 +26,7 @@ struct sources {
 	struct list unused;  /* Those that have lost their last subscriber. */
 	struct timer spacing, sweep;
 	double starts_per_second;
+	int commands;                /* How many sources start a process. */
 	struct list waiting_queries; /* Queries take turns, so that a server gets few at a time. */
 	int running_queries;
 };

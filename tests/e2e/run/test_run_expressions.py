@@ -209,6 +209,28 @@ def test_a_tile_is_as_old_as_its_oldest_source(timed, driven, web):
     assert not is_stale(timed, "one") and not note(timed, "one")
 
 
+def test_old_data_is_not_renewed_while_an_expression_on_its_way_fails(timed, driven, web):
+    web.pages["/"] = {"items": [1]}
+    running = driven(timed, f"""
+        source s url={web.url} every=1m
+        let first:='$s.items | map(.) | .[0]'
+        stat derived value:=$first
+        stat copy each='$s.items[]' value:=.
+        stat narrowed from='$s.items | map(.)' value:='.[0]'
+        """)
+    names = ["derived", "copy/1", "narrowed"]
+    running.until(lambda: [shown(timed, name) for name in names] == ["1"] * 3)
+    timed.advance(170)
+    web.pages["/"] = {"error": "try later"}
+    running.advance("1m")
+    running.until(lambda: all(note(timed, name) == "an expression failed" for name in names))
+    timed.advance(20)
+    assert all(is_stale(timed, name) for name in names)
+    web.pages["/"] = {"items": [1]}
+    running.advance("1m")
+    running.until(lambda: not any(is_stale(timed, name) or note(timed, name) for name in names))
+
+
 def test_data_of_a_place_that_a_variable_has_left_is_dropped(daemon, run, data, web):
     data('"a"')
     web.pages.update({"/a": "1", "/c": "3"})

@@ -104,7 +104,8 @@ def test_edits_mistakes_sizes_and_themes_of_a_file(page, plain_build, tmp_path):
 def test_drags_keys_and_a_daemon_that_comes_and_goes(page, plain_build, tmp_path):
     def start():
         daemon = Daemon(plain_build, tmp_path, size="480x320")
-        daemon.batch([{"op": "slider", "id": "level", "value": 0, "x": 0, "y": 0, "w": 480, "h": 120},
+        daemon.batch([{"op": "slider", "id": "level", "value": 0,
+                       "x": 0, "y": 0, "w": 480, "h": 120},
                       {"op": "items", "id": "list", "x": 0, "y": 120, "w": 480, "h": 200,
                        "rows": [{"title": f"Row {i}"} for i in range(50)]}])
         return daemon

@@ -152,8 +152,8 @@ def test_a_viewer_never_learns_a_pin(start):
 
 def test_a_file_gets_a_daemon_of_its_own_and_a_browser(cli, tmp_path):
     (tmp_path / "w").write_text("fill color=red")
-    (tmp_path / "xdg-open").write_text(f'#!/bin/sh\ncp "$1" {tmp_path}/new\n'
-                                       f'echo "$@" >{tmp_path}/words; mv {tmp_path}/new {tmp_path}/page')
+    (tmp_path / "xdg-open").write_text(f'#!/bin/sh\ncd {tmp_path}; cp "$1" new\n'
+                                       'echo "$@" >words; mv new page')
     (tmp_path / "xdg-open").chmod(0o755)
     with View(cli.program.parent, cli.env, tmp_path / "w",
               desktop={"DISPLAY": ":9", "PATH": f"{tmp_path}:/usr/bin:/bin"}) as view:
