@@ -1,4 +1,4 @@
-VERSION = 0.2.0
+VERSION = 0.3.0
 
 # The folders have the GNU names. The commonest can be given in capitals too.
 PREFIX ?= /usr/local

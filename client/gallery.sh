@@ -24,7 +24,6 @@ draw() {
 	vipsthumbnail "$work/$1.png" --size "$4x" -o "$pictures/$1.png[palette,strip]"
 }
 
-draw machine 1280x720 65 1280
 draw wall 1920x1080 3 1280
 draw charts 1920x1080 3 1280
 draw hall 1280x800 5 800

@@ -37,6 +37,7 @@ VERSION_FLAGS = -DSWITCHES_ON='"$(or $(call lower,$(SWITCHES_ON)),nothing)"' \
 # The assembler includes these, so the compiler does not list them.
 $(call objects,client/runner/expressions/functions.c): $(wildcard client/runner/*/*.jq)
 $(call objects,client/runner/view/view.c): client/runner/view/page.html
+$(call objects,client/cli/new.c): $(wildcard client/examples/*.scanout)
 
 # This file alone is built for ARMv7, and is used only where the processor has NEON.
 $(call objects,daemon/raster/kernels/neon.c): private PROJECT_CFLAGS += \

@@ -1,6 +1,7 @@
 """Fixtures for every kind of test, and the closing count."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -14,6 +15,15 @@ from support.machine import sanitizer_obstacle, unavailable
 def pytest_addoption(parser):
     parser.addoption("--build", action="append", type=Path,
                      help="a build folder to test; repeat it for each (default: build)")
+
+
+def pytest_configure(config):
+    """Programs inherit signals that are ignored or blocked, as they are under nohup or after &."""
+    for number in signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM:
+        # A handler keeps this process as it was, and the programs that it starts get the default.
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *arguments: None)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
 
 
 def builds(config):

@@ -6,7 +6,7 @@ import pytest
 
 from support.manual import ROOT, examples, run_examples
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def anchors(page):
@@ -17,10 +17,6 @@ def anchors(page):
 @pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
 def test_examples_run(start_plain, tmp_path, page):
     run_examples(page, start_plain(size="1280x720"), tmp_path)
-
-
-def test_the_readme_shows_the_file_that_the_demo_runs():
-    assert examples(PAGES[0])[0] == ("conf", (ROOT / "client/examples/machine.scanout").read_text())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

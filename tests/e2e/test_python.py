@@ -1,11 +1,13 @@
 """The Python module, installed by pip outside the checkout, against a real daemon."""
 
 import importlib
+import inspect
 import io
 import math
 import shutil
 import subprocess
 import sys
+import typing
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from decimal import Decimal
@@ -155,3 +157,18 @@ def test_ask_returns_the_answer_or_none(screen):
             answer = pool.submit(screen.ask, "Sure?")
             wait_for(lambda: screen.daemon.ask({"op": "tap", "part": part})["ok"])
             assert answer.result(TIMEOUT) == wanted
+
+
+def test_it_has_the_version_of_the_programs(scanout, site, plain_build):
+    for program in "scanout", "scanoutd", "scanout-runner":
+        words = subprocess.check_output([plain_build / program, "--version"], text=True).split()
+        assert words[1] == scanout.__version__
+    assert (site / f"scanout-{scanout.__version__}.dist-info").exists()
+
+
+def test_its_type_hints_can_be_evaluated(scanout):
+    for name in scanout.__all__:
+        kind = getattr(scanout, name)
+        for member in [kind, *dict(inspect.getmembers(kind, inspect.isfunction)).values()]:
+            typing.get_type_hints(member)
+    assert typing.get_type_hints(scanout.Screen.timeline)["return"] == dict[str, typing.Any]

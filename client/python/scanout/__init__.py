@@ -9,5 +9,6 @@ from ._errors import CommandError, DaemonError, Error, ValueWarning
 from ._events import Event, Events
 from ._screen import Batch, Screen
 
+__version__ = "0.3.0"
 __all__ = ["Batch", "CommandError", "DaemonError", "Error", "Event", "Events", "Screen",
            "ValueWarning"]

@@ -39,7 +39,7 @@ class Screen(Ops):
     `wait` seconds for a daemon that is starting or restarting, and `timeout` for its answer.
     """
 
-    def __init__(self, path: Union[str, "os.PathLike[str]", None] = None, *, wait: float = 5,
+    def __init__(self, path: Union[str, os.PathLike[str], None] = None, *, wait: float = 5,
                  timeout: Optional[float] = 60) -> None:
         self._connection = Connection(socket_paths(os.fspath(path) if path else None), timeout)
         self._wait = wait
