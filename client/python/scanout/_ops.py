@@ -117,10 +117,9 @@ class Ops(ABC):
         return self._call("qr", locals())
 
     def video(self, id: str, *, buffer: v.Number = OMITTED, pixels: v.Items = OMITTED,
-              ended: v.Boolean = OMITTED, data: v.Data = OMITTED, x: v.Number = OMITTED,
-              y: v.Number = OMITTED, w: v.Number = OMITTED, h: v.Number = OMITTED,
-              fit: v.Cell = OMITTED, filter: v.Cell = OMITTED, tile: v.Boolean = OMITTED,
-              **fields: v.Value) -> Reply:
+              ended: v.Boolean = OMITTED, x: v.Number = OMITTED, y: v.Number = OMITTED,
+              w: v.Number = OMITTED, h: v.Number = OMITTED, fit: v.Cell = OMITTED,
+              filter: v.Cell = OMITTED, tile: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """Frames in shared memory; with file=, the CLI plays a file or a URL."""
         return self._call("video", locals())
 
@@ -177,7 +176,9 @@ class Ops(ABC):
             unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED, min: v.Cell = OMITTED,
             max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
             decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
-            rate: v.Boolean = OMITTED, recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
+            rate: v.Boolean = OMITTED, recent: v.Items = OMITTED, rows: v.Items = OMITTED,
+            datasets: v.Items = OMITTED, more_datasets: v.Items = OMITTED, set: v.Text = OMITTED,
+            override: v.Value = OMITTED, **fields: v.Value) -> Reply:
         """A level, as a bar."""
         return self._call("bar", locals())
 
@@ -185,13 +186,15 @@ class Ops(ABC):
               unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED, min: v.Cell = OMITTED,
               max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
               decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
-              rate: v.Boolean = OMITTED, recent: v.Items = OMITTED, **fields: v.Value) -> Reply:
+              rate: v.Boolean = OMITTED, recent: v.Items = OMITTED, rows: v.Items = OMITTED,
+              datasets: v.Items = OMITTED, more_datasets: v.Items = OMITTED, set: v.Text = OMITTED,
+              override: v.Value = OMITTED, **fields: v.Value) -> Reply:
         """A level, as a dial."""
         return self._call("gauge", locals())
 
     def chart(self, id: str, value: v.Value = OMITTED, *, values: v.Items = OMITTED,
               series: v.Items = OMITTED, times: v.Items = OMITTED, timed: v.Boolean = OMITTED,
-              rows: v.Items = OMITTED, name: v.Text = OMITTED, datasets: v.Items = OMITTED,
+              name: v.Text = OMITTED, rows: v.Items = OMITTED, datasets: v.Items = OMITTED,
               more_datasets: v.Items = OMITTED, set: v.Text = OMITTED, override: v.Value = OMITTED,
               keep_before: v.Number = OMITTED, window: v.Duration = OMITTED,
               interval: v.Duration = OMITTED, history: v.Number = OMITTED,
@@ -204,6 +207,53 @@ class Ops(ABC):
               map: v.Items = OMITTED, rate: v.Boolean = OMITTED, **fields: v.Value) -> Reply:
         """The history of one or more series."""
         return self._call("chart", locals())
+
+    def timeline(self, id: str, value: v.Cell = OMITTED, *, values: v.Items = OMITTED,
+                 series: v.Items = OMITTED, times: v.Items = OMITTED, timed: v.Boolean = OMITTED,
+                 name: v.Text = OMITTED, rows: v.Items = OMITTED, datasets: v.Items = OMITTED,
+                 more_datasets: v.Items = OMITTED, set: v.Text = OMITTED,
+                 override: v.Value = OMITTED, keep_before: v.Number = OMITTED,
+                 window: v.Duration = OMITTED, interval: v.Duration = OMITTED,
+                 as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED,
+                 warn: v.Cell = OMITTED, crit: v.Cell = OMITTED, decimals: v.Number = OMITTED,
+                 si: v.Boolean = OMITTED, map: v.Items = OMITTED, **fields: v.Value) -> Reply:
+        """The states of some names over time."""
+        return self._call("timeline", locals())
+
+    def heatmap(self, id: str, value: v.Value = OMITTED, *, values: v.Items = OMITTED,
+                series: v.Items = OMITTED, times: v.Items = OMITTED, timed: v.Boolean = OMITTED,
+                name: v.Text = OMITTED, rows: v.Items = OMITTED, datasets: v.Items = OMITTED,
+                more_datasets: v.Items = OMITTED, set: v.Text = OMITTED,
+                override: v.Value = OMITTED, keep_before: v.Number = OMITTED,
+                window: v.Duration = OMITTED, interval: v.Duration = OMITTED,
+                history: v.Number = OMITTED, labels: v.Items = OMITTED,
+                cumulative: v.Boolean = OMITTED, cell_unit: v.Cell = OMITTED, as_: v.Cell = OMITTED,
+                unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED, min: v.Cell = OMITTED,
+                max: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+                decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, rate: v.Boolean = OMITTED,
+                **fields: v.Value) -> Reply:
+        """Series as rows of shaded cells."""
+        return self._call("heatmap", locals())
+
+    def bars(self, id: str, value: v.Cell = OMITTED, *, name: v.Text = OMITTED,
+             rows: v.Items = OMITTED, datasets: v.Items = OMITTED, more_datasets: v.Items = OMITTED,
+             set: v.Text = OMITTED, override: v.Value = OMITTED, sort: v.Cell = OMITTED,
+             as_: v.Cell = OMITTED, unit: v.Cell = OMITTED, prefix: v.Cell = OMITTED,
+             min: v.Cell = OMITTED, max: v.Cell = OMITTED, warn: v.Cell = OMITTED,
+             crit: v.Cell = OMITTED, decimals: v.Number = OMITTED, si: v.Boolean = OMITTED,
+             map: v.Items = OMITTED, **fields: v.Value) -> Reply:
+        """A bar for each of several names."""
+        return self._call("bars", locals())
+
+    def pie(self, id: str, value: v.Cell = OMITTED, *, name: v.Text = OMITTED,
+            rows: v.Items = OMITTED, datasets: v.Items = OMITTED, more_datasets: v.Items = OMITTED,
+            set: v.Text = OMITTED, override: v.Value = OMITTED, sort: v.Cell = OMITTED,
+            colors: v.Items = OMITTED, as_: v.Cell = OMITTED, unit: v.Cell = OMITTED,
+            prefix: v.Cell = OMITTED, warn: v.Cell = OMITTED, crit: v.Cell = OMITTED,
+            decimals: v.Number = OMITTED, si: v.Boolean = OMITTED, map: v.Items = OMITTED,
+            **fields: v.Value) -> Reply:
+        """The shares of a whole."""
+        return self._call("pie", locals())
 
     def clock(self, id: str, *, format: v.Text = OMITTED, date: v.Cell = OMITTED,
               timezone: v.Text = OMITTED, **fields: v.Value) -> Reply:
