@@ -61,8 +61,37 @@ def tree_scene():
     ]
 
 
-# What each fixture was saved from.
-SCENES = {"format-1": full_scene(), "format-2": full_scene() + tree_scene()}
+def declared_scene():
+    """What format 3 added. It is one declaration, and page c shows it."""
+    times = [1768478400 - 120, 1768478400 - 60]
+    return [
+        {"op": "page", "id": "c", "for": "20s", "order": -1, "days": "mon-sun"},
+        {"op": "show", "home": "c", "after": 90, "transition": "none"},
+        {"op": "problem", "id": "trouble", "text": "Saved", "visible": False},
+        *({"page": "c", **command} for command in [
+            {"op": "stat", "id": "fed", "source": "x", "value": 3, "stale": True, "age": 60},
+            {"op": "stat", "id": "pair", "rows": [["a", 1], ["b", 2]], "empty": "None:ok"},
+            {"op": "qr", "id": "blank", "source": "y", "tile": True},
+            {"op": "toggle", "id": "handled", "value": False, "handled": True, "enabled": False},
+            {"op": "chart", "id": "net", "series": "in,out", "values": [[1, 2], [3, 4]],
+             "times": times, "legend": "max", "override": {"out": {"mirror": True}}},
+            {"op": "timeline", "id": "up", "name": "web", "value": "up", "window": "1h"},
+            {"op": "heatmap", "id": "heat", "series": "a,b", "values": [[1, 2], [3, 4]]},
+            {"op": "bars", "id": "disks", "rows": [["/", 40], ["/srv", 70]]},
+            {"op": "pie", "id": "power", "rows": [["Oven", 600], ["Fridge", 90]]},
+            {"op": "status", "id": "named", "rows": [["db", "up"]], "expect": "db"},
+            {"op": "items", "id": "shop", "rows": [["Milk"], ["Tea"]], "check": True},
+            {"op": "agenda", "id": "family", "rows": [["2026-01-16T10:15", "", "Train"]]},
+            {"op": "calendar", "id": "month", "rows": [["2026-01-20", "", "Party"]]}])]
+
+
+def set_up_format(daemon, number):
+    """What the fixture of that format was saved from, under STOPPED_CLOCK from format 3 on."""
+    daemon.batch(full_scene() + tree_scene() * (number > 1))
+    if number == 2:
+        daemon.ok("set", id="timed", timed=False)  # Then, times gave a chart no time axis.
+    if number > 2:
+        daemon.ok("declare", owner="/c.scanout", commands=declared_scene())
 
 
 def files(folder):
@@ -100,8 +129,10 @@ def test_everything_comes_back(start, folder, ending):
 @pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("format-*")), ids=lambda path: path.name)
 def test_every_format_keeps_opening(start, folder, fixture):
     shutil.copytree(fixture, folder)
-    daemon, fresh = start("--state", folder), start()
-    fresh.batch(SCENES[fixture.name])
+    number = int(fixture.name.removeprefix("format-"))
+    clock = STOPPED_CLOCK if number > 2 else ()
+    daemon, fresh = start(*clock, "--state", folder), start(*clock)
+    set_up_format(fresh, number)
 
     def lasting(client):
         """Without the times that samples took from the clock."""
@@ -111,6 +142,10 @@ def test_every_format_keeps_opening(start, folder, fixture):
     assert lasting(daemon) == lasting(fresh)
     assert abs(daemon.pixels().astype(int) - fresh.pixels()).max() <= 2
     assert not set_aside(folder)
+    if number > 2:
+        daemon.ok("set", id="handled", value=True)
+        assert daemon.ok("declare", owner="/c.scanout", commands=declared_scene())["made"] == []
+        assert daemon.ok("get", id="handled")["object"]["value"] is True
 
 
 def test_the_format_that_is_written_has_a_fixture(start, folder):
