@@ -12,6 +12,15 @@ struct cli {
 	struct link link;
 };
 
+/* A screen file that `new` prints. */
+struct starter {
+	const char *name, *help, *text;
+	const char *preface; /* Comments to print above it, or NULL. */
+};
+
+/* The last has no name. */
+extern const struct starter starters[];
+
 /* The subcommands. Each reports its own failures. */
 enum status run_op(struct cli *cli);
 enum status run_send(struct cli *cli);
@@ -19,6 +28,7 @@ enum status run_batch(struct cli *cli);
 enum status run_screen_file(struct cli *cli);
 enum status run_import(struct cli *cli);
 enum status run_view(struct cli *cli);
+enum status run_new(struct cli *cli);
 enum status run_feed(struct cli *cli);
 enum status run_preview(struct cli *cli);
 enum status run_events(struct cli *cli);

@@ -91,6 +91,10 @@ static void offer_arguments(const char *typed, const char *subcommand) {
 	const struct op *op = tool == &tools[TOOL_EVENTS]    ? &ops[OP_SUBSCRIBE]
 	                      : tool == &tools[TOOL_PREVIEW] ? &ops[OP_SCREENSHOT]
 	                                                     : op_find(subcommand, &ignored);
+	for (const struct starter *starter = starters; tool == &tools[TOOL_NEW] && starter->name;
+	     starter++) {
+		offer(typed, starter->name, "", starter->help);
+	}
 	if (op && strchr(typed, '=')) {
 		offer_values(typed, op);
 	} else if (tool && strstr(tool->arguments, "FILE")) {

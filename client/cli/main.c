@@ -96,6 +96,7 @@ static enum status run_subcommand(struct cli *cli) {
 		[TOOL_SCREENSHOT] = run_op,   [TOOL_PREVIEW] = run_preview, [TOOL_EVENTS] = run_events,
 		[TOOL_RUN] = run_screen_file, [TOOL_HELP] = run_help,       [TOOL_VIDEO] = run_video,
 		[TOOL_FOLLOW] = run_follow,   [TOOL_HEALTH] = run_health,   [TOOL_IMPORT] = run_import,
+		[TOOL_NEW] = run_new,         [TOOL_VIEW] = run_view,
 	};
 	enum status status = set_up_link(cli);
 	if (!status) {

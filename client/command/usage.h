@@ -6,6 +6,8 @@
 
 enum tool_id {
 	TOOL_RUN,
+	TOOL_NEW,
+	TOOL_VIEW,
 	TOOL_IMPORT,
 	TOOL_SEND,
 	TOOL_BATCH,
