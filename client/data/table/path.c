@@ -58,7 +58,7 @@ static bool is_list_of_rows(const cJSON *value) {
 static bool is_columns(const cJSON *value) {
 	const cJSON *member = cJSON_IsObject(value) ? value->child : NULL;
 	int length = cJSON_GetArraySize(member);
-	while (is_list_of_cells(member) && cJSON_GetArraySize(member) == length) {
+	while (member && is_list_of_cells(member) && cJSON_GetArraySize(member) == length) {
 		if (!(member = member->next)) {
 			return true;
 		}
