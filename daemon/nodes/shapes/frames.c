@@ -43,6 +43,21 @@ static bool attach(struct bitmap **buffer, const struct node_change *change,
 	return frame;
 }
 
+static bool show_buffer(struct frames *frames, const struct node_change *change,
+                        const struct value *size) {
+	int index = (int)record_number(change->update, F_BUFFER);
+	if (size && !attach(&frames->buffers[index], change, size)) {
+		return false;
+	}
+	if (!frames->buffers[index]) {
+		return error_set(change->error, ERROR_NOT_FOUND, "buffer",
+		                 "the video has no buffer %d: send it with pixels and a memfd", index);
+	}
+	frames->shown = frames->buffers[index];
+	frames->shown->revision = ++frames->count;
+	return true;
+}
+
 /* A still picture takes the place of the frames, and so does `buffer: null`. */
 static bool ends_frames(const struct record *update) {
 	return record_mentions(update, F_BUFFER) || record_mentions(update, F_DATA) ||
@@ -57,20 +72,15 @@ bool frames_update(void **state, const struct node_change *change) {
 		}
 		return true;
 	}
-	if (!*state && !(*state = budget_calloc(change->budget, 1, sizeof(struct frames)))) {
+	struct frames *frames = *state ?: budget_calloc(change->budget, 1, sizeof *frames);
+	if (!frames) {
 		return error_no_memory(change->error);
 	}
-	struct frames *frames = *state;
-	int index = (int)record_number(change->update, F_BUFFER);
-	if (size && !attach(&frames->buffers[index], change, size)) {
+	if (!show_buffer(frames, change, size)) {
+		budget_free(*state ? NULL : frames);
 		return false;
 	}
-	if (!frames->buffers[index]) {
-		return error_set(change->error, ERROR_NOT_FOUND, "buffer",
-		                 "the video has no buffer %d: send it with pixels and a memfd", index);
-	}
-	frames->shown = frames->buffers[index];
-	frames->shown->revision = ++frames->count;
+	*state = frames;
 	return true;
 }
 
