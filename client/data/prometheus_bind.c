@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -156,6 +157,20 @@ static bool find_labels(cJSON *labels, const cJSON *data) {
 	return true;
 }
 
+/* A plain column would show all 17 digits. Any key but a name may select this column too. */
+static bool format_column(struct command *command, const char *heading, struct fault *fault) {
+	const cJSON *key;
+	cJSON_ArrayForEach(key, json_member(command->fields, "column")) {
+		if (strcasecmp(key->string, heading) == 0 || !isalpha((unsigned char)*key->string)) {
+			return true;
+		}
+	}
+	char name[LIMIT_NAME_BYTES + sizeof ".as"];
+	snprintf(name, sizeof name, "%s.as", heading);
+	return shape_of(command->op) != SHAPE_ROWS || command->reading.pick ||
+	       command_put(command, name, cJSON_CreateString("number"), fault);
+}
+
 /* A column for each label, and one for the values of each query. */
 static bool bind_table(struct command *command, const cJSON *data, cJSON *labels,
                        struct fault *fault) {
@@ -167,7 +182,8 @@ static bool bind_table(struct command *command, const cJSON *data, cJSON *labels
 		const char *heading = *key ? key : VALUE_HEADING;
 		cJSON *row = strcmp(key, first_key) ? find_row(rows, series, labels, heading) : NULL;
 		added = (row || (row = add_row(rows, series, labels))) &&
-		        add_copy(row, heading, json_member(series, "value"));
+		        add_copy(row, heading, json_member(series, "value")) &&
+		        (!json_member(series, SERIES_QUERY) || format_column(command, heading, fault));
 	}
 	return bind_plain(command, rows, added, fault);
 }

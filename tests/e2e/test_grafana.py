@@ -103,6 +103,7 @@ def test_thresholds_mean_what_they_do_in_grafana(wall):
     wall.show(dashboard(*(panel(n, kind, str(value), defaults=defaults, options=options)
                           for n, (kind, value, defaults, options, _) in enumerate(cases))))
     assert [wall.get(n, "severity") for n in range(len(cases))] == [case[-1] for case in cases]
+    wall.daemon.ok("show", page="Test 2")
     assert where(picture(wall.daemon, "panel-9"), "#f2495c").any()
 
 
@@ -173,17 +174,19 @@ def test_tables(wall):
             "Value #A": {"operation": "aggregate", "aggregations": ["sum"]}}})),
         table(4, ("reduce", {"reducers": ["max", "lastNotNull"]}),
               queries=[{"expr": "cpu", "legendFormat": "{{pod}}"}]),
-        table(5,
-              ("filterByValue", {"type": "exclude", "filters": [large]}), queries=both[:1],
+        table(6, ("merge", {}), queries=[rows_of("nothing"), both[0]], defaults={
+            "thresholds": steps("green", (9, "red")), "custom": {"displayMode": "color-text"}}),
+        table(5, ("filterByValue", {"type": "exclude", "filters": [large]}), queries=both[:1],
               overrides=[override("byName", "ns", {"custom.hidden": True})]))) == ""
     assert wall.table(1) == [["Memory", "pod", "CPU"], ["8", "c", None], ["6", "b", "3"],
                              [None, "a", "1"]]
-    assert wall.get(1, "object")["column"] == {"Memory": {"as": "bytes"}}
+    assert wall.get(1, "object")["column"] == {"Memory": {"as": "bytes"}, "CPU": {"as": "number"}}
     assert wall.table(2) == [["pod", "ns 1", "Value #A", "ns 2", "Value #B", "Ratio"],
                              ["b", "x", "3", "x", "6", "2"]]
     assert wall.table(3) == [["ns", "Value #A (sum)"], ["x", "4"], ["y", None]]
     assert sorted(wall.table(4)) == [["Field", "Max", "Last *"], ["a", "1", "1"], ["b", "3", "3"]]
     assert wall.table(5) == [["pod", "Value"], ["a", "1"]]
+    assert "Value #A" in wall.table(6)[0] and wall.get(6, "severity") == "ok"
 
 
 def variable(name, query, kind="query", current=None, **members):

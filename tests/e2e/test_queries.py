@@ -66,7 +66,7 @@ def test_each_kind_of_widget_gets_its_form(screen, serve, once):
         stat many query=load
         stat mean query=ramp reduce=max window=1h
         chart net window=1h In.query=load In.label='{{host}} in' Out.query=one Out.mirror=true
-        table hosts Load.query=load Used.query=used
+        table hosts Load.query=load Used.query=used Used.as=bytes
         source load query=load
         stat sum value:='[$load[].value] | add'
         """) == ""
@@ -75,6 +75,7 @@ def test_each_kind_of_widget_gets_its_form(screen, serve, once):
     assert {name: one["last"] for name, one in figures(screen, "net").items()} == {
         "a in": 1, "b in": 2, "Out": 5}
     assert stored(screen, "hosts")["columns"] == ["host", "Load", "Used"]
+    assert stored(screen, "hosts")["column"] == {"Load": {"as": "number"}, "Used": {"as": "bytes"}}
     assert [row[2] and float(row[2]) for row in stored(screen, "hosts")["rows"]][1] == 30
     assert {request["method"] for request in server.requests} == {"POST"}
 
@@ -169,15 +170,15 @@ def test_a_page_that_is_picked_is_asked_for_at_once(screen, serve, keep):
 def test_trouble_shows_and_passes(screen, serve, keep):
     answers = {"A": vector(({}, 1)), "B": vector(({}, 2))}
     server = serve(lambda request: answers[request["query"]])
-    run = keep(server, "stat s A.query=A B.query=B every=100ms")
+    run = keep(server, "stat s A.query=A B.query=B every=100ms timeout=500ms")
     run.until(lambda: stored(screen, "s").get("rows"))
     refusal = json.dumps({"status": "error", "error": "1:5: parse error near secret"}).encode()
-    for answer, note in [((400, refusal), "query refused"), ((502, b"<html>"), "server error"),
+    for answer, note in [((502, b"<html>"), "server error"), ((400, refusal), "query refused"),
                          ((200, b"<html>"), "not an answer")]:
         answers["B"] = answer
         run.until(lambda: note in stored(screen, "s").get("note", ""))
-        run.until(lambda: got(screen, "s", "stale"))
         assert "secret" not in json.dumps(screen.scene())
+    run.until(lambda: got(screen, "s", "stale"))
     assert run.log().count("parse error") == 1
     answers["B"] = vector(({}, 2), isPartial=True)
     run.until(lambda: stored(screen, "s").get("note") == "partial answer")

@@ -81,6 +81,7 @@ static void test_lookups(void) {
 	CHECK(lookup_parse(&lookup, "label_values_total") && !lookup.kind);
 	CHECK(!lookup_parse(&lookup, "label_values(up, ../admin)"));
 	CHECK(!lookup_parse(&lookup, "label_values(up{a=\"b\"})"));
+	CHECK(!lookup_parse(&lookup, "label_values(up{a=\"b\", })"));
 	CHECK(!lookup_parse(&lookup, "label_values("));
 }
 

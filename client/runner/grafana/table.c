@@ -31,10 +31,24 @@ void table_pipe(struct table *table, const char *stage) {
 	        table->is_several ? importer_format(panel->importer, "map(%s)", stage) : stage);
 }
 
+void table_join(struct table *table, const char *stage) {
+	struct importer *importer = table->panel->importer;
+	struct buffer names = {0};
+	table->is_several = false;
+	table_pipe(table, stage);
+	/* A query that finds nothing leaves its column blank. */
+	for (size_t i = 0; i < table->column_count; i++) {
+		if (table->columns[i].ref_id) {
+			jq_append_item(&names, jq_string(importer, table->columns[i].name));
+		}
+	}
+	table_pipe(table,
+	           importer_format(importer, "with_columns([%s])", importer_keep(importer, &names)));
+}
+
 void table_merge(struct table *table) {
 	if (table->is_several) {
-		table->is_several = false;
-		table_pipe(table, "merged");
+		table_join(table, "merged");
 	}
 }
 
@@ -174,7 +188,11 @@ static void write_column(struct line *line, const char *key, const struct column
 	if (!column->ref_id) {
 		return;
 	}
+	size_t before = line->words.length;
 	config_write_format(line, key, config);
+	if (line->words.length == before) {
+		line_put(line, WORD_PLAIN, key, "as", "number"); /* A plain column shows every digit. */
+	}
 	if (is_bar) {
 		line_put(line, WORD_PLAIN, key, "bar", "true");
 		config_write_range(line, key, config);
@@ -243,9 +261,8 @@ static void finish_column(struct table *table, const struct column *column,
 	} else if (!is_hidden(config)) {
 		importer_refuse(importer, "a heading as long as %.40s", heading);
 	}
-	/* A table is in doubt if it lacks a column that it judges, as when one query finds nothing. */
-	if (key && line_judges(&table->panel->line, key) &&
-	    (!column->ref_id || table->panel->target_count > 1)) {
+	/* A table is in doubt if it lacks a column that it judges, and a label may be absent. */
+	if (key && !column->ref_id && line_judges(&table->panel->line, key)) {
 		jq_append_item(&changes->judged, name);
 	}
 	if (key && column->ref_id && unit_is_time(text_at(config, "unit"))) {

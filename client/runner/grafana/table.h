@@ -28,6 +28,9 @@ struct column *table_add_column(struct table *table, const char *name, const cha
 /* Adds a stage for one table, which applies to each if there are several. */
 void table_pipe(struct table *table, const char *stage);
 
+/* Adds a stage that makes one table of several. */
+void table_join(struct table *table, const char *stage);
+
 /* Joins the tables by the labels that they share, if there are several. */
 void table_merge(struct table *table);
 

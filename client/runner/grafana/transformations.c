@@ -190,8 +190,7 @@ static void join(struct table *table, const cJSON *options) {
 	if (!*column || is_time(column)) {
 		importer_refuse(importer, "a join of tables by time");
 	}
-	table->is_several = false;
-	table_pipe(table, importer_format(importer, "joined(%s; \"%s\")", jq_string(importer, column),
+	table_join(table, importer_format(importer, "joined(%s; \"%s\")", jq_string(importer, column),
 	                                  is_one_of(mode, "inner outerTabular") ? mode : "outer"));
 }
 

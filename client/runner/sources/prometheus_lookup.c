@@ -25,8 +25,8 @@ static bool split_label(struct lookup *lookup) {
 		label--;
 	}
 	const char *comma = trim_end(lookup->inner, label);
-	if (label == end || end - label >= (int)sizeof lookup->label ||
-	    (comma > lookup->inner && comma[-1] != ',')) {
+	if (label == end || (*label != '$' && memchr(label, '}', end - label)) ||
+	    end - label >= (int)sizeof lookup->label || (comma > lookup->inner && comma[-1] != ',')) {
 		return false;
 	}
 	snprintf(lookup->label, sizeof lookup->label, "%.*s", (int)(end - label), label);
