@@ -144,11 +144,14 @@ bool stack_init(struct stack *stack, struct budget *budget, const struct walk *w
 		stack->points[stack->count].time = times.items[stack->count];
 	}
 	budget_free(times.items);
+	if (!stack->points) {
+		return false;
+	}
 	for (size_t i = 0; i < count; i++) {
 		survey_layer(stack, &walks[i]);
 	}
 	stack_rewind(stack);
-	return stack->points;
+	return true;
 }
 
 void stack_finish(struct stack *stack) {

@@ -37,6 +37,14 @@ def test_a_file_keeps_all_its_samples(daemon):
     assert len(stored(daemon, "c")["values"]) == 361
 
 
+def test_times_give_a_time_axis_unless_told_not_to(screen):
+    sent = {**LINE, "style": "points", "values": [50] * 3, "times": [NOW - 400, NOW - 300, NOW]}
+    for timed, share in (None, 0.25), (False, 0.5):
+        screen.ok(**sent, timed=timed)
+        left, right = extent(green(screen))
+        assert green(screen)[:, round(left + share * (right - left))].any()
+
+
 def test_four_bars_take_the_whole_width(screen):
     screen.ok(**{**LINE, "style": "bars"}, values=[50] * 4)
     left, right = extent(green(screen))
@@ -97,7 +105,8 @@ def test_a_day_fed_every_second_is_bounded_and_keeps_its_spike(start_plain):
             {"op": "advance", "by": 1},
             {"op": "chart", "id": "c", "value": 95 if (hour, second) == (35, 3599) else 10}))
         memory.append(daemon.stats()["memory"])
-    assert max(memory[24:]) < 1.1 * max(memory[:24]) and len(stored(daemon, "c")["values"]) <= 10000
+    assert max(memory[24:]) < 1.1 * max(memory[:24])
+    assert len(str(daemon.scene())) < 300_000
     left, right = extent(green(daemon))
     assert np.mean(extent(green(daemon)[:60])) == pytest.approx((left + right) / 2, abs=4)
 

@@ -119,9 +119,11 @@ static void draw_row(const struct bars *bars, size_t index) {
 		          card_cap_height(card, &layout->style), card_severity_color(card, view->severity));
 	}
 	double left = bars->name_width > 0 ? bars->name_width + round(size) : 0;
-	double height = fmax(round(fmin(0.75 * size, 0.6 * layout->pitch)), 2);
+	double length = body.w - left - bars->value_width - round(0.9 * size);
+	/* The least level is as long as it is high, which on a short track would look like much. */
+	double height = fmax(round(fmin(fmin(0.75 * size, 0.6 * layout->pitch), length / 7)), 2);
 	struct rect track = {body.x + left, round(row_layout_middle(layout, index) - height / 2),
-	                     body.w - left - bars->value_width - round(0.9 * size), height};
+	                     length, height};
 	if (track.w >= size) {
 		draw_level(bars, view, &shown, track);
 	}

@@ -22,8 +22,9 @@ static double choose_scale(struct plot *plot, enum side side) {
 	request.with_unit = true;
 	request.has_twin = other->first;
 	request.follows = side == SIDE_RIGHT && other->first && other->axis.tick_count > 2;
-	request.steps = request.follows ? MIN(other->axis.tick_count - 1, AXIS_MAX_TICKS - 2)
-	                                : (int)CLAMP(plot->rect.h / spacing, 2, 6);
+	request.steps = request.follows
+	                    ? MIN(other->axis.tick_count - 1, AXIS_MAX_TICKS - 2)
+	                    : (int)CLAMP(plot->rect.h / spacing, 2, plot->rect.h > 30 * size ? 8 : 6);
 	/* With one step on each side of zero, most of the scale may be empty. */
 	if (!request.follows && request.low < 0 && request.high > 0 && plot->rect.h >= 6 * size) {
 		request.steps = MAX(request.steps, 4);
