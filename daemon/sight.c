@@ -76,7 +76,8 @@ void sight_announce(struct screens *screens, int index, bool lit) {
 /* Where the focus ring moves would give a PIN away, so then all of the screen counts as changed. */
 static struct region damage_to_tell(const struct view *view) {
 	node_for_each_child(overlay, &view->tree->overlays) {
-		if (node_asks_for_pin(overlay)) {
+		const struct value *input = record_find(overlay->record, F_INPUT);
+		if (input && input->keyword == DIALOG_PIN) {
 			return (struct region){1, {view->screen}};
 		}
 	}

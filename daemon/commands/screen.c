@@ -76,8 +76,7 @@ static bool begin_screenshot(struct call *call) {
 	json_put_number(out, "width", (double)width);
 	json_put_number(out, "height", (double)height);
 	json_put_string(out, "format", fields[F_SHOT_FORMAT].keywords[format]);
-	const struct view_node *focused = call->view->focus.control;
-	if (focused && node_asks_for_pin(focused->node)) {
+	if (view_shows_secret(call->view)) {
 		json_put_boolean(out, "private", true);
 	}
 	json_put_raw(out, "data", "\"", 1);

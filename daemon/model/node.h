@@ -64,11 +64,6 @@ static inline bool node_is_overlay(const struct node *node) {
 	return record_is(node->record, OP_IS_OVERLAY);
 }
 
-static inline bool node_asks_for_pin(const struct node *node) {
-	const struct value *input = record_find(node->record, F_INPUT);
-	return input && input->keyword == DIALOG_PIN;
-}
-
 /* Whether it is a picture or a video, which a player may feed. */
 static inline bool node_can_play(const struct node *node) {
 	return record_op(node->record) == OP_IMAGE || record_op(node->record) == OP_VIDEO;

@@ -32,3 +32,5 @@ def test_the_boxes_do_not_give_a_pin_away(start):
     daemon.batch([{"op": "tap", "part": "7"}, {"op": "sync"}])
     assert {str(event["boxes"]) for event in frames.events()} == {"[[0, 0, 480, 320]]"}
     assert "private" not in daemon.ok("screenshot")
+    daemon.ok("tap", key="down")
+    assert daemon.ok("screenshot")["private"]

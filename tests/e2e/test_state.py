@@ -62,7 +62,7 @@ def tree_scene():
 
 
 def declared_scene():
-    """What format 3 added. It is one declaration, and page c shows it."""
+    """What format 3 added. It is one declaration, whose objects are on page c."""
     times = [1768478400 - 120, 1768478400 - 60]
     return [
         {"op": "page", "id": "c", "for": "20s", "order": -1, "days": "mon-sun"},
@@ -79,7 +79,7 @@ def declared_scene():
             {"op": "heatmap", "id": "heat", "series": "a,b", "values": [[1, 2], [3, 4]]},
             {"op": "bars", "id": "disks", "rows": [["/", 40], ["/srv", 70]]},
             {"op": "pie", "id": "power", "rows": [["Oven", 600], ["Fridge", 90]]},
-            {"op": "status", "id": "named", "rows": [["db", "up"]], "expect": "db"},
+            {"op": "status", "id": "expected", "rows": [["db", "up"]], "expect": "db"},
             {"op": "items", "id": "shop", "rows": [["Milk"], ["Tea"]], "check": True},
             {"op": "agenda", "id": "family", "rows": [["2026-01-16T10:15", "", "Train"]]},
             {"op": "calendar", "id": "month", "rows": [["2026-01-20", "", "Party"]]}])]
@@ -143,6 +143,9 @@ def test_every_format_keeps_opening(start, folder, fixture):
     assert abs(daemon.pixels().astype(int) - fresh.pixels()).max() <= 2
     assert not set_aside(folder)
     if number > 2:
+        for client in daemon, fresh:
+            client.batch([{"op": "theme", "area": None}, {"op": "show", "page": "c"}])
+        assert abs(daemon.pixels().astype(int) - fresh.pixels()).max() <= 2
         daemon.ok("set", id="handled", value=True)
         assert daemon.ok("declare", owner="/c.scanout", commands=declared_scene())["made"] == []
         assert daemon.ok("get", id="handled")["object"]["value"] is True
