@@ -38,8 +38,8 @@ static void offer_subcommands(const char *typed, bool for_feed) {
 }
 
 static void offer_fields(const char *typed, const struct op *op) {
-	for (enum field_id field = F_SEQ + 1; field < FIELD_COUNT; field++) {
-		if (command_field(op, fields[field].name) == field) {
+	for (enum field_id field = FIELD_NONE + 1; field < FIELD_COUNT; field++) {
+		if (field != F_SEQ && command_field(op, fields[field].name) == field) {
 			offer(typed, fields[field].name, "=", fields[field].help);
 		}
 	}

@@ -107,9 +107,10 @@ static void put_field(struct buffer *out, enum field_id id) {
 
 /* What a field of `set` takes depends on the object, so only its name is checked. */
 static void put_settable_names(struct buffer *out) {
-	for (enum field_id id = F_SEQ + 1; id < FIELD_COUNT; id++) {
+	for (enum field_id id = FIELD_NONE + 1; id < FIELD_COUNT; id++) {
 		struct error ignored;
-		if (id != F_ID && op_find_field(&ops[OP_SET], fields[id].name, &ignored) == id) {
+		if (id != F_ID && id != F_SEQ &&
+		    op_find_field(&ops[OP_SET], fields[id].name, &ignored) == id) {
 			json_put_boolean(out, fields[id].name, true);
 		}
 	}
