@@ -116,6 +116,7 @@ def test_only_the_new_part_of_a_window_is_asked_for(screen, serve, keep):
     server = serve(holding(series))
     run = keep(server, "chart c window=1h query=x every=200ms")
     run.until(lambda: len(figures(screen, "c")) == 2)
+    run.until(lambda: len(server.asked()) > 4)
     del series["x"][1]
     run.until(lambda: figures(screen, "c")["goes"]["last"] is None)
     first, *later = [int(one["end"]) - int(one["start"])
@@ -124,6 +125,25 @@ def test_only_the_new_part_of_a_window_is_asked_for(screen, serve, keep):
     stays = figures(screen, "c")["stays"]
     assert stays["last"] == pytest.approx(time.time(), abs=30)
     assert stays["max"] - stays["min"] == pytest.approx(3600, abs=30)
+
+
+def test_a_chart_keeps_its_past_and_gets_it_again_if_it_is_lost(screen, serve, keep):
+    series = {"x": [({"n": "a"}, lambda time: time)]}
+    server = serve(holding(series))
+    run = keep(server, "chart c window=1h query=x every=100ms")
+
+    def span():
+        one = figures(screen, "c").get("a")
+        return one and one["max"] - one["min"] > 3500
+    run.until(lambda: len(server.asked()) > 4 and span())
+    screen.ok("remove", id="c")
+    run.until(span)
+    asked = len(server.asked())
+    run.until(lambda: len(server.asked()) > asked + 4)
+    series.clear()
+    run.until(lambda: figures(screen, "c")["a"]["last"] is None)
+    one = figures(screen, "c")["a"]
+    assert one["max"] - one["min"] > 3400
 
 
 def test_few_requests_are_in_flight(screen, serve, once):

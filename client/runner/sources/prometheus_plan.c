@@ -197,6 +197,35 @@ enum promql_outcome plan_init(struct plan *plan, const cJSON *settings, double w
 	return planner.outcome;
 }
 
+void plan_hand_over(struct plan *plan) {
+	double settled = INFINITY;
+	for (size_t i = 0; i < plan->count; i++) {
+		settled =
+			MIN(settled, plan->queries[i].reduce ? 0 : window_settled(&plan->queries[i].window));
+	}
+	for (size_t i = 0; settled > plan->kept_before && i < plan->count; i++) {
+		window_forget(&plan->queries[i].window, settled);
+	}
+	plan->kept_before = plan->count ? MAX(plan->kept_before, settled) : 0;
+}
+
+void plan_take_back(struct plan *plan) {
+	for (size_t i = 0; plan->kept_before && i < plan->count; i++) {
+		window_finish(&plan->queries[i].window);
+	}
+	plan->kept_before = 0;
+}
+
+bool plan_looks_back(const struct plan *plan, double now) {
+	for (size_t i = 0; plan->kept_before && i < plan->count; i++) {
+		const struct query *query = &plan->queries[i];
+		if (window_next(&query->window, plan->window, query->step, now).start < plan->kept_before) {
+			return true;
+		}
+	}
+	return false;
+}
+
 void plan_finish(struct plan *plan) {
 	for (struct query *query = plan->queries; plan->count--; query++) {
 		free(query->text);

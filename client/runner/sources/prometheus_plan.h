@@ -25,6 +25,8 @@ struct plan {
 	double window;
 	bool has_history; /* The widget draws the points, or an expression may want them. */
 	bool has_trend;
+	/* The daemon has the points before this time, and the windows no longer do. 0 if they do. */
+	double kept_before;
 	bool needs_even_steps; /* Its points are added up or drawn as cells, so none may be extra. */
 };
 
@@ -35,6 +37,15 @@ bool plan_check(const cJSON *settings, struct fault *fault);
 enum promql_outcome plan_init(struct plan *plan, const cJSON *settings, double width,
                               struct fault *fault);
 void plan_finish(struct plan *plan);
+
+/* Frees the points that are final, once the daemon has them. */
+void plan_hand_over(struct plan *plan);
+
+/* Makes the next round ask for whole windows, if some of their points were handed over. */
+void plan_take_back(struct plan *plan);
+
+/* Whether a round at `now` would ask for points from before those that were handed over. */
+bool plan_looks_back(const struct plan *plan, double now);
 
 /* The data of all the queries, as of `now`. The caller deletes it. */
 cJSON *plan_data(const struct plan *plan, double now);

@@ -11,11 +11,15 @@ static double step_before(double time, double step) {
 	return floor(time / step) * step;
 }
 
+double window_settled(const struct window *window) {
+	return window->step ? step_before(window->end - SETTLING_TIME, window->step) : 0;
+}
+
 struct span window_next(const struct window *window, double length, double step, double now) {
 	struct span span = {step_before(now - length, step), step_before(now, step)};
 	/* After the clock was set back, what is held lies in the future. */
 	if (window->step == step && window->end <= span.end) {
-		span.start = MAX(span.start, step_before(window->end - SETTLING_TIME, step));
+		span.start = MAX(span.start, window_settled(window));
 	}
 	return span;
 }
@@ -77,6 +81,27 @@ bool window_merge(struct window *window, struct answer *answer, struct span span
 	bool is_trusted = is_whole && !*answer->warning;
 	*window = (struct window){merged, is_trusted ? step : 0, span.end};
 	return is_whole;
+}
+
+void window_forget(struct window *window, double before) {
+	struct answer *held = &window->held;
+	size_t count = 0;
+	for (struct time_series *series = held->series; series < held->series + held->count; series++) {
+		crop(series, before, INFINITY);
+		/* A buffer keeps its memory, so the rest moves to a new one. */
+		struct buffer rest = {0};
+		buffer_append(&rest, series->points.data, series->points.length);
+		if (!rest.failed) {
+			buffer_finish(&series->points);
+			series->points = rest;
+		}
+		if (series->points.length) {
+			held->series[count++] = *series;
+		} else {
+			time_series_finish(series);
+		}
+	}
+	held->count = count;
 }
 
 void window_finish(struct window *window) {

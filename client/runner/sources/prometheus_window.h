@@ -24,4 +24,10 @@ struct span window_next(const struct window *window, double length, double step,
 bool window_merge(struct window *window, struct answer *answer, struct span span, double length,
                   double step);
 
+/* The time before which its points are final, and will not be asked for again. */
+double window_settled(const struct window *window);
+
+/* Frees the points before a time, which must not be past that one. */
+void window_forget(struct window *window, double before);
+
 void window_finish(struct window *window);
