@@ -6,6 +6,8 @@
 #include "protocol/limits.h"
 #include "protocol/macros.h"
 
+#define REGULAR_STEPS 4
+
 void samples_finish(struct samples *samples) {
 	budget_free(samples->block);
 	*samples = (struct samples){0};
@@ -127,6 +129,17 @@ size_t samples_count_before(const struct samples *samples, double time) {
 	struct sample *first = samples_at(samples, 0), wanted;
 	sample_set_time(&wanted, time);
 	return (size_t)(first_from(first, first + samples->count, wanted.milliseconds) - first);
+}
+
+double samples_regular_step(const struct samples *samples, size_t index) {
+	double shortest = INFINITY, longest = 0;
+	for (size_t i = 0; index >= REGULAR_STEPS && i < REGULAR_STEPS; i++) {
+		double step = samples_time(samples, index - i) - samples_time(samples, index - i - 1);
+		shortest = MIN(shortest, step);
+		longest = MAX(longest, step);
+	}
+	/* Samples that come within moments of each other are a burst, and no schedule. */
+	return shortest >= 0.2 && longest <= 1.5 * shortest ? longest : 0;
 }
 
 double samples_rate(const struct samples *samples, size_t index) {

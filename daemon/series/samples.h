@@ -47,6 +47,9 @@ size_t samples_count_before(const struct samples *samples, double time);
 /* A counter's change a second since the sample before. NAN after a reset or a restart. */
 double samples_rate(const struct samples *samples, size_t index);
 
+/* The longest of the last few steps up to a sample, if they are all much alike; or else 0. */
+double samples_regular_step(const struct samples *samples, size_t index);
+
 /* Rounds the time to a millisecond. */
 void sample_set_time(struct sample *sample, double time);
 

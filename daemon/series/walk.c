@@ -62,8 +62,15 @@ void walk_init(struct walk *walk, const struct series *series, const struct wind
 /* Whether a pause before the sample at `index` is a gap. */
 static bool is_gap(const struct walk *walk, size_t index, double pause) {
 	const struct samples *samples = &walk->series->samples;
-	if (pause > walk->most_pause || walk->step > 0 || walk->holds) {
+	if (pause > walk->most_pause || walk->step > 0) {
 		return pause > walk->most_pause;
+	}
+	/* States that were polled say nothing of a time when the polls stopped, as in a power cut. */
+	if (walk->holds) {
+		double step = walk->window->store->kind->classify && index > 0
+		                  ? samples_regular_step(samples, index - 1)
+		                  : 0;
+		return step > 0 && pause > GAP_RATIO * step;
 	}
 	size_t from = MAX(index, GAP_NEIGHBOURS + 1) - GAP_NEIGHBOURS;
 	size_t to = MIN(index + GAP_NEIGHBOURS + 1, samples->count);
@@ -88,7 +95,8 @@ static double usual_weight(const struct walk *walk, size_t index) {
 static double last_weight(const struct walk *walk, size_t index) {
 	const struct window *window = walk->window;
 	double held = fmin(window->wall, window->end) - samples_time(&walk->series->samples, index);
-	return fmax(usual_weight(walk, index), walk->holds && held <= walk->most_pause ? held : 0);
+	return fmax(usual_weight(walk, index),
+	            walk->holds && !is_gap(walk, index + 1, held) ? held : 0);
 }
 
 /* Sets the span's position and weight, and returns whether a gap follows it. */

@@ -70,10 +70,16 @@ static void include_last_states(struct window *window) {
 	const struct store *store = window->store;
 	for (size_t i = 0; i < store->count; i++) {
 		const struct series *series = store->series[i];
+		const struct samples *samples = &series->samples;
+		if (series_has_ended(series)) {
+			continue;
+		}
 		double step = series->step > 0 ? series->step : window->interval;
-		double end = step > 0 ? samples_newest_time(&series->samples) + step : window->wall;
-		window->end =
-			series_has_ended(series) ? window->end : fmax(window->end, fmin(end, window->wall));
+		if (step == 0 && samples_at(samples, samples->count - 1)->dated) {
+			step = samples_regular_step(samples, samples->count - 1);
+		}
+		double end = step > 0 ? samples_newest_time(samples) + step : window->wall;
+		window->end = fmax(window->end, fmin(end, window->wall));
 	}
 	window->start = fmin(window->start, window->end - SHORTEST_FOR_STATES);
 }

@@ -68,6 +68,21 @@ def test_a_timeline_does_not_count_the_time_when_nothing_came(screen):
     assert figures(screen)[""]["share"] == 0.5
 
 
+def test_polled_states_say_nothing_of_a_power_cut(start, tmp_path):
+    def poll(state, *clock):
+        daemon = start(*clock, "--state", tmp_path / "state")
+        for _ in range(6):
+            daemon.ok("timeline", id="w", window="1d", name="web", value=state)
+            daemon.advance(60)
+        return daemon
+
+    poll("up", *STOPPED_CLOCK).stop()
+    later = poll("down", "--clock", "2026-01-15T18:00:00Z")
+    assert figures(later)["web"]["share"] == 0.5
+    later.advance(3600)
+    assert figures(later)["web"]["share"] == 0.5
+
+
 def test_buckets_are_sorted_by_size_and_taken_apart(screen):
     screen.ok("theme", text="#ffffff")
     totals = {"+Inf": 15, "1": 1, "10": 15, "2.5": 11}
