@@ -1,6 +1,5 @@
 #include "client/runner/reloader.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,13 +12,6 @@ static void drop_next(struct reloader *reloader) {
 	screen_file_destroy(reloader->next);
 	reloader->evaluator = NULL;
 	reloader->next = NULL;
-}
-
-/* Reading a file takes much memory for a moment, and glibc would keep those pages. */
-static void return_free_memory(void) {
-#ifdef __GLIBC__
-	malloc_trim(0);
-#endif
 }
 
 /* The log says what came of a change only once the daemon has dealt with it. */
@@ -37,7 +29,7 @@ static void take_done(void *owner, const cJSON *reply) {
 	if (outcome && *outcome && !reloader->screen->sources->once) {
 		report(STATUS_DONE, "%s: %s", reloader->options->name, outcome);
 	}
-	return_free_memory();
+	memory_return_free();
 }
 
 static void tell_follower(const struct reloader *reloader, const char *mistakes) {

@@ -192,7 +192,8 @@ def test_candidates_for_completion(cli):
         output = cli.run("--complete", *words).stdout.decode()
         return [line.split("\t")[0] for line in output.splitlines()]
 
-    assert candidates("--wait", "1", "p") == ["pixel", "polygon", "path", "ping", "preview"]
+    assert candidates("--wait", "1", "p") == ["pixel", "polygon", "path", "problem", "pie", "page",
+                                              "ping", "preview"]
     assert candidates("feed", "te") == ["text"] and candidates("help", "fe") == ["feed"]
     assert candidates("feed", "chart", "c", "sty") == ["style="]
     assert sorted(candidates("set", "cpu", "val")) == ["valign=", "value=", "values="]

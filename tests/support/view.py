@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from support.cli import Background, read_line
-from support.daemon import TIMEOUT
+from support.daemon import TIMEOUT, wait_for
 
 
 def decode(png):
@@ -51,7 +51,7 @@ class View(Background):
         connection.close()
         return response
 
-    def follow(self, screen=0):
+    def follow(self, screen=1):
         """Takes the next answer into `picture`, as the page does. Returns its size in bytes."""
         body = self.fetch("frame?screen={}&since={serial}&status={status}".format(
             screen, **self.answer)).body
@@ -62,3 +62,7 @@ class View(Background):
             pixels = decode(base64.b64decode(patch["data"]))
             self.picture[patch["y"]:, patch["x"]:][:len(pixels), :len(pixels[0])] = pixels
         return len(body)
+
+    def follow_until(self, expected):
+        """Follows until the picture is that array."""
+        wait_for(lambda: np.array_equal(self.picture, expected) or not self.follow())

@@ -1,5 +1,6 @@
 #include "client/runner/base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,12 @@ void memory_take_over_json(void) {
 
 void *memory_allocate(size_t bytes) {
 	return memory_check(calloc(1, MAX(bytes, 1)));
+}
+
+void memory_return_free(void) {
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
 }
 
 char *text_copy(const char *text) {

@@ -20,6 +20,9 @@ void *memory_check(void *block) __attribute__((returns_nonnull));
 /* Filled with zeros. */
 void *memory_allocate(size_t bytes) __attribute__((returns_nonnull));
 
+/* Call after work that takes much memory for a moment, since glibc would keep those pages. */
+void memory_return_free(void);
+
 /* NULL gives NULL. */
 char *text_copy(const char *text);
 

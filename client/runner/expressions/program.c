@@ -1,5 +1,6 @@
 #include "client/runner/expressions/program.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,10 +13,15 @@
 #define FORMULAS_PER_PROGRAM 128
 #define MAX_MISTAKES 20
 
+struct distinct {
+	char *text;
+};
+
 struct compiler {
 	struct programs *programs;
 	program_mistake_fn *mistake;
 	void *owner;
+	struct distinct *distinct;
 	int mistakes;
 	char message[FAULT_MESSAGE_BYTES]; /* The first of the last compilation. */
 };
@@ -26,31 +32,33 @@ static void append_text(struct buffer *text, char *owned) {
 }
 
 /* A program's input is [INDEX, INPUT, DEFINITIONS, VARIABLES]. */
-static void write_formula(struct buffer *text, const struct formula *formula) {
+static char *write_formula(const struct formula *formula) {
+	struct buffer start = {0};
 	for (size_t i = 0; i < formula->uses.count; i++) {
 		const struct line *line = formula->uses.lines[i];
-		append_text(text, text_format(".[%d][\"%s\"] as $%s|", line->kind == LINE_OBJECT ? 3 : 2,
-		                              line->name, line->name));
+		append_text(&start, text_format(".[%d][\"%s\"] as $%s|", line->kind == LINE_OBJECT ? 3 : 2,
+		                                line->name, line->name));
 	}
 	if (formula->uses_change) {
-		buffer_append_text(text, ".[3].value as $value|.[3].key as $key|");
+		buffer_append_text(&start, ".[3].value as $value|.[3].key as $key|");
 	}
 	/* The line break ends a comment. */
-	append_text(text, text_format(".[1]|(%s\n)", formula->text));
+	char *whole = text_format("%.*s.[1]|(%s\n)", (int)start.length, start.length ? start.data : "",
+	                          formula->text);
+	buffer_finish(&start);
+	return whole;
 }
 
-static void write_choice(struct buffer *text, const struct screen_file *file, int first, int end) {
+static void write_choice(struct buffer *text, const struct compiler *compiler, int first, int end) {
 	int middle = (first + end) / 2;
 	if (end - first == 1) {
-		buffer_append_text(text, "def _run:");
-		write_formula(text, file->formulas[first]);
-		buffer_append_text(text, ";_run");
+		append_text(text, text_format("def _run:%s;_run", compiler->distinct[first].text));
 		return;
 	}
 	append_text(text, text_format("if .[0]<%d then ", middle));
-	write_choice(text, file, first, middle);
+	write_choice(text, compiler, first, middle);
 	buffer_append_text(text, " else ");
-	write_choice(text, file, middle, end);
+	write_choice(text, compiler, middle, end);
 	buffer_append_text(text, " end");
 }
 
@@ -124,7 +132,7 @@ static void suggest_function(struct compiler *compiler) {
 static jq_state *compile_range(struct compiler *compiler, int first, int end) {
 	const struct screen_file *file = compiler->programs->file;
 	struct buffer text = {0};
-	write_choice(&text, file, first, end);
+	write_choice(&text, compiler, first, end);
 	jq_state *program = compile_text(compiler, &text);
 	int before = compiler->mistakes;
 	for (int half = 0; !program && end - first > 1 && half < 2 && compiler->mistakes < MAX_MISTAKES;
@@ -138,28 +146,60 @@ static jq_state *compile_range(struct compiler *compiler, int first, int end) {
 			suggest_function(compiler);
 		}
 		compiler->mistakes++;
-		compiler->mistake(compiler->owner, file->formulas[first],
-		                  *compiler->message ? compiler->message : "the expressions are too long");
+		for (int i = 0; i < file->formula_count; i++) {
+			if (compiler->programs->places[i] == first) {
+				compiler->mistake(compiler->owner, file->formulas[i],
+				                  *compiler->message ? compiler->message
+				                                     : "the expressions are too long");
+			}
+		}
 	}
 	return program;
 }
 
+static int compare_texts(const void *a, const void *b) {
+	return strcmp(((const struct distinct *)a)->text, ((const struct distinct *)b)->text);
+}
+
+static void free_text(void *distinct) {
+	free(((struct distinct *)distinct)->text);
+}
+
 void programs_compile(struct programs *programs, const struct screen_file *file,
                       program_mistake_fn *mistake, void *owner) {
-	int count = file->formula_count;
+	struct compiler compiler = {programs, mistake, owner,
+	                            memory_allocate(file->formula_count * sizeof(struct distinct))};
 	programs->file = file;
-	programs->items = memory_allocate((count / FORMULAS_PER_PROGRAM + 1) * sizeof(jq_state *));
+	programs->places = memory_allocate(file->formula_count * sizeof(int));
 	functions_init(&programs->functions, file);
-	struct compiler compiler = {programs, mistake, owner};
+	void *by_text = NULL;
+	int count = 0;
+	for (int i = 0; i < file->formula_count; i++) {
+		struct distinct *next = &compiler.distinct[count];
+		next->text = write_formula(file->formulas[i]);
+		const struct distinct *first =
+			*(struct distinct **)memory_check(tsearch(next, &by_text, compare_texts));
+		programs->places[i] = (int)(first - compiler.distinct);
+		if (first == next) {
+			count++;
+		} else {
+			free(next->text);
+		}
+	}
+	programs->items = memory_allocate((count / FORMULAS_PER_PROGRAM + 1) * sizeof(jq_state *));
 	for (int first = 0; first < count; first += FORMULAS_PER_PROGRAM) {
 		programs->items[first / FORMULAS_PER_PROGRAM] =
 			compile_range(&compiler, first, MIN(first + FORMULAS_PER_PROGRAM, count));
 	}
+	tdestroy(by_text, free_text);
+	free(compiler.distinct);
+	memory_return_free();
 }
 
 jq_state *programs_start(struct programs *programs, const struct formula *formula, jv input,
                          jv definitions, jv variables) {
-	jq_state *program = programs->items[formula->index / FORMULAS_PER_PROGRAM];
-	jq_start(program, JV_ARRAY(jv_number(formula->index), input, definitions, variables), 0);
+	int place = programs->places[formula->index];
+	jq_state *program = programs->items[place / FORMULAS_PER_PROGRAM];
+	jq_start(program, JV_ARRAY(jv_number(place), input, definitions, variables), 0);
 	return program;
 }

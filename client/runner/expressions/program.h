@@ -11,6 +11,7 @@ struct programs {
 	const struct screen_file *file;
 	struct functions functions;
 	jq_state **items;
+	int *places; /* For each formula, among the distinct ones. A dashboard repeats a few often. */
 };
 
 typedef void program_mistake_fn(void *owner, const struct formula *formula, const char *message);

@@ -25,6 +25,19 @@ bool op_keeps_history(const struct op *op) {
 	return op_has_field(op, F_WINDOW) || op_has_field(op, F_HISTORY);
 }
 
+/* Data that is a single sample, with no time and no label, would be all that a chart ever had. */
+static void append_lone_sample(struct reading *reading, const struct op *op) {
+	cJSON *samples = json_member(reading->fields, "values");
+	if (op_has_field(op, F_WINDOW) && cJSON_GetArraySize(samples) == 1 &&
+	    cJSON_IsArray(samples->child) && !cJSON_IsArray(json_member(reading->fields, "times")) &&
+	    !cJSON_IsArray(json_member(reading->fields, "labels"))) {
+		json_set(reading->fields, "value", cJSON_DetachItemFromArray(samples, 0));
+		cJSON_DeleteItemFromObjectCaseSensitive(reading->fields, "values");
+	}
+	reading->appends |= op_has_field(op, F_WINDOW) && (json_member(reading->fields, "value") ||
+	                                                   json_member(reading->fields, "rows"));
+}
+
 /* Keeps what was added to the copy of a command, and finishes the copy. */
 static bool keep_additions(struct reading *reading, struct command *copy,
                            const struct command *command, bool valid) {
@@ -38,6 +51,7 @@ static bool keep_additions(struct reading *reading, struct command *copy,
 	if (*copy->warning) {
 		snprintf(reading->warning, sizeof reading->warning, "%s", copy->warning);
 	}
+	append_lone_sample(reading, command->op);
 	command_finish(copy);
 	return valid;
 }

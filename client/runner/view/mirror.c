@@ -19,7 +19,7 @@
 struct viewer {
 	struct mirror *mirror;
 	struct evhttp_request *request;
-	int screen;
+	int screen; /* From 0. */
 	unsigned long since, status_serial;
 	bool wants_file; /* It asked for screen.png. */
 	/* Once the daemon has been asked: */
@@ -124,7 +124,7 @@ static void take_patches(void *owner, const cJSON *reply) {
 static cJSON *make_query(const char *op, const struct viewer *viewer, const struct patch *patch) {
 	cJSON *query = cJSON_CreateObject();
 	json_set_string(query, "op", op);
-	json_set_number(query, "screen", viewer->screen);
+	json_set_number(query, "screen", viewer->screen + 1);
 	if (patch) {
 		json_set_number(query, "x", patch->x);
 		json_set_number(query, "y", patch->y);
@@ -191,10 +191,11 @@ static struct viewer *add_viewer(struct mirror *mirror, struct evhttp_request *r
                                  struct evkeyvalq *query) {
 	const char *text = evhttp_uri_get_query(evhttp_request_get_evhttp_uri(request));
 	evhttp_parse_query_str(text ? text : "", query);
+	unsigned long screen = take_number(query, "screen");
 	struct viewer *viewer = memory_allocate(sizeof *viewer);
 	*viewer = (struct viewer){mirror,
 	                          request,
-	                          (int)MIN(take_number(query, "screen"), MIRROR_MAX_SCREENS - 1),
+	                          (int)CLAMP(screen, 1, MIRROR_MAX_SCREENS) - 1,
 	                          take_number(query, "since"),
 	                          take_number(query, "status"),
 	                          .sender = {take_patches, viewer}};
@@ -233,7 +234,7 @@ static void take_event(void *owner, const cJSON *event) {
 	struct mirror *mirror = owner;
 	double screen = json_number(event, "screen");
 	struct changes *changes =
-		&mirror->changes[screen > 0 && screen < MIRROR_MAX_SCREENS ? (int)screen : 0];
+		&mirror->changes[screen >= 1 && screen <= MIRROR_MAX_SCREENS ? (int)screen - 1 : 0];
 	const cJSON *boxes = json_member(event, "boxes"), *box;
 	cJSON_ArrayForEach(box, boxes) {
 		changes_add(changes, (struct patch){coordinate(box, 0), coordinate(box, 1),

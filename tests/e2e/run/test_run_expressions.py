@@ -275,6 +275,24 @@ def test_a_followed_command_gives_a_message_for_each_json_value(daemon, run, tmp
                   stored(daemon, "own").get("values") == [[1], [2], [3]])
 
 
+def test_a_chart_gathers_a_history_from_one_value_for_each_name(daemon, driven, web, tmp_path):
+    web.pages["/"] = {"a": 1, "b": 2}
+    (tmp_path / "row").write_text("a,b\n1,2\n")
+    running = driven(daemon, f"""source s url={web.url}
+        chart named from=$s
+        chart own url={web.url}
+        chart row exec='cat row' format=csv every=1m""")
+
+    def sums(name):
+        return [(series["name"], series["sum"])
+                for series in daemon.ask({"op": "get", "id": name}).get("figures", [])]
+
+    for count in 1, 2, 3:
+        running.until(lambda: all(sums(name) == [("a", count), ("b", 2 * count)]
+                                  for name in ["named", "own", "row"]))
+        running.advance("1m")
+
+
 def test_show_prints_one_source_and_runs_no_other(cli):
     (cli.folder / "t.csv").write_text("A;B\n1;\x1b[2J\n")
     (cli.folder / "w").write_text("source t file=t.csv\nsource first from='$t[0]'\n"

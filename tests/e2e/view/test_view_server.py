@@ -32,8 +32,7 @@ def test_the_patches_add_up_to_the_screenshot(start):
             daemon.batch([{"op": "pixel", "id": "p", "z": 1e6, "x": rng.randrange(320),
                            "color": f"#{rng.randrange(1 << 24):06x}"}, {"op": "sync"}])
             expected = daemon.pixels()
-            while not np.array_equal(view.picture, expected):
-                view.follow()
+            view.follow_until(expected)
         assert np.array_equal(decode(view.fetch("screen.png").body), expected)
 
 
@@ -58,13 +57,12 @@ def test_only_what_changed_is_sent_and_an_idle_screen_sends_nothing(start):
 
 def test_panel_pictures_and_several_screens(start):
     daemon = start("--output", "headless", "--size", "64x32", "--mono")
-    daemon.ok("fill", color="red")
-    daemon.ok("fill", color="#ddd", screen=1)
+    daemon.ok("fill", color="linear-gradient(red, white)")
     with View(daemon.build, daemon.env) as view:
-        view.follow(screen=1)
+        view.follow(screen=2)
         assert len(view.answer["screens"]) == 2 and view.picture.shape == (32, 64, 3)
-        panel = decode(view.fetch("screen.png?screen=1&panel=true").body)
-        assert np.array_equal(panel, daemon.pixels(screen=1, panel=True))
+        panel = decode(view.fetch("screen.png?screen=2&panel=true").body)
+        assert np.array_equal(panel, daemon.pixels(screen=2, panel=True))
         assert view.fetch("screen.png?screen=5").status == 400
 
 
@@ -123,8 +121,7 @@ def test_a_viewer_that_does_not_read_holds_up_nobody(start):
         gone.close()
         for colour in "red", "blue":
             daemon.ok("circle", id="c", r=9, x=20, y=20, color=colour)
-            while not np.array_equal(view.picture, daemon.pixels()):
-                view.follow()
+            view.follow_until(daemon.pixels())
         for connection in stalled:
             connection.close()
 
@@ -160,8 +157,7 @@ def test_a_file_gets_a_daemon_of_its_own_and_a_browser(cli, tmp_path):
         wait_for((tmp_path / "page").exists)
         opened = (tmp_path / "words").read_text().strip()
         assert view.url in (tmp_path / "page").read_text() and view.address.path not in opened
-        while view.picture is None or tuple(view.picture[0, 0]) != (255, 0, 0):
-            view.follow()
+        view.follow_until(np.full((720, 1280, 3), (255, 0, 0)))
     assert not Path(opened).parent.exists()
 
 
