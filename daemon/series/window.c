@@ -119,8 +119,7 @@ static double expiry_of(const struct window *window, const struct series *series
                         bool holds) {
 	const struct samples *samples = &series->samples;
 	double time = samples_time(samples, index), expiry = INFINITY;
-	if (window->interval > 0 &&
-	    (window->moves || !window->timed || !samples_at(samples, index)->dated)) {
+	if (window->interval > 0) {
 		expiry = time + 1.5 * window->interval;
 	}
 	/* A forecast that has run out says nothing of now. */

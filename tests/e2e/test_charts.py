@@ -155,6 +155,15 @@ def test_a_forecast_that_has_run_out_has_no_reading(screen):
     assert shown(screen) == ("–", "missing")
 
 
+def test_a_reading_that_is_overdue_stays_so_in_a_dump(screen):
+    chart(screen, interval=10, rows=[["a", 1]])
+    screen.advance(15)
+    dump = screen.scene()
+    assert shown(screen) == ("–", "missing")
+    screen.batch([{"op": "remove", "id": "w"}, *dump])
+    assert shown(screen) == ("–", "missing")
+
+
 def test_one_value_for_each_name_gathers_a_history(screen):
     for rows in [["a", 1], ["b", 10]], [["b", 20], ["a", 2]], [["a", 6], ["c", 7]]:
         screen.advance(60)
