@@ -1,5 +1,8 @@
 """timeline, heatmap, bars and pie, and what bars and gauges do with limits and rows."""
 
+import os
+import shutil
+
 import numpy as np
 import pytest
 
@@ -224,9 +227,12 @@ def test_awkward_data_stays_in_any_box(start, theme, op):
         daemon.ok("remove", id="w")
 
 
-def test_the_example_shows_every_kind(start, pytestconfig):
+def test_the_example_shows_every_kind_however_old_its_files(start, pytestconfig, tmp_path):
+    for name in "charts.scanout", "charts.json":
+        copy = shutil.copy(pytestconfig.rootpath / "client/examples" / name, tmp_path)
+        os.utime(copy, (1e9, 1e9))
     daemon = start(size="1920x1080")
-    daemon.cli("run", "--once", pytestconfig.rootpath / "client/examples/charts.scanout")
+    daemon.cli("run", "--once", tmp_path / "charts.scanout")
     readings = {id: daemon.ok("get", id=id)["shown"] for id in daemon.ok("list")["ids"]}
     assert readings["services"] == "1 down, 5 up" and readings["memory"].endswith("30 GiB")
     assert readings["disks"].startswith("db-1 /data 94 %") and len(readings) == 8
