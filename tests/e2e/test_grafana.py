@@ -121,7 +121,7 @@ def test_stats(wall):
         panel(4, "stat", "info", defaults={"mappings": mappings}),
         panel(5, "stat", rows_of("info"), options={"reduceOptions": {"fields": "/^version$/"}}),
         panel(6, "stat", "nothing", defaults={"noValue": "Quiet"}),
-        panel(7, "piechart", "two"),
+        panel(7, "piechart", {"expr": "two", "legendFormat": " "}),
         panel(8, "stat", "info", options={"graphMode": "area"}))) == ""
     assert [wall.get(n) for n in (1, 3, 4, 5, 6, 8)] == [
         "5", "Down: 0, really", "Few", "1.10", "Quiet", "1"]
@@ -256,6 +256,21 @@ def test_old_panels_in_old_rows(wall):
     assert wall.get(3, "severity") == "crit" and wall.get(3, "object")["override"]["x"]["mirror"]
     first, second, third = (wall.get(n, "bounds") for n in (1, 2, 3))
     assert first[1] == second[1] < third[1] and second[2] / first[2] == pytest.approx(2, abs=0.1)
+
+
+def test_library_panels_histories_and_text(wall):
+    wall.series.update(up=[({"job": "a"}, 0)], buckets=[({"le": "0.5"}, 2), ({"le": "+Inf"}, 5)])
+    down = {"mappings": [{"type": "value", "options": {"0": {"text": "Down", "color": "red"}}}]}
+    assert wall.show(dashboard(
+        {"id": 1, "libraryPanel": {"uid": "u"}}, panel(2, "state-timeline", "up", defaults=down),
+        panel(3, "status-history", "up", defaults=down),
+        panel(4, "heatmap", {"expr": "buckets", "format": "heatmap"}),
+        panel(5, "text", options={"mode": "html", "content": "<h1>One</h1><p>Two</p>"}),
+        __elements={"u": {"uid": "u", "model": panel(9, "stat", "up", defaults=down)}})) == ""
+    assert [wall.get(n, "severity") for n in (1, 2, 3)] == ["crit"] * 3
+    assert {one["name"] for one in wall.get(4, "figures")} == {"0.5", "more"}
+    assert wall.get(4, "object")["cumulative"]
+    assert wall.get(5, "object")["text"].split() == ["One", "Two"]
 
 
 def test_what_is_not_carried_over_says_so_and_asks_nothing(wall):

@@ -12,7 +12,6 @@
 #include "protocol/quantity.h"
 #include "protocol/utf8.h"
 
-#define MAX_BYTES (8 << 20)
 #define DEFAULT_WINDOW (6 * 3600)
 #define DEFAULT_EVERY 30
 
@@ -20,8 +19,8 @@
 static cJSON *parse(const char *json, size_t bytes, struct fault *fault) {
 	struct buffer text = {0};
 	cJSON *parsed = NULL;
-	if (bytes > MAX_BYTES) {
-		fault_at(fault, 0, "the dashboard is past the limit of %d MiB", MAX_BYTES >> 20);
+	if (bytes > MAX_DASHBOARD_BYTES) {
+		fault_at(fault, 0, "the dashboard is past the limit of %d MiB", MAX_DASHBOARD_BYTES >> 20);
 	} else if (input_as_text(&text, json, bytes, fault)) {
 		size_t length = strlen(text.data);
 		const char *end = text.data + utf8_valid_length(text.data, length);
@@ -104,6 +103,10 @@ static bool write_screen(struct importer *importer, const struct import_options 
 	buffer_append_text(importer->text, "let scrape_interval=15s\n");
 	variables_write(importer);
 	return layout_write(importer, options->rows, fault) &&
+	       (importer->text->length <= MAX_SCREEN_BYTES ||
+	        fault_at(fault, 0,
+	                 "its screen file would be past the limit of %d MiB: pick some --rows",
+	                 MAX_SCREEN_BYTES >> 20)) &&
 	       (!(importer->text->failed || importer->notes->failed) || fault_no_memory(fault));
 }
 

@@ -6,6 +6,8 @@
 
 /* What the parts of the importer share. */
 
+#define MAX_DASHBOARD_BYTES (8 << 20)
+#define MAX_SCREEN_BYTES (4 << 20)
 #define MAX_PANELS 1000
 #define MAX_VARIABLES 100
 #define MAX_QUERIES 64    /* Of one panel. */
@@ -46,6 +48,8 @@ struct importer {
 	size_t variable_count;
 	const char *servers[NAMING_COUNT]; /* The data source that the user's server stands for. */
 	bool has_filters;                  /* An ad hoc filter changes every query. */
+
+	size_t library_bytes; /* Of the library panels that have been copied to their places. */
 
 	const char *subject; /* What a note is about, such as a panel. */
 	const char *refusal; /* Why the subject cannot be carried over, or NULL. */

@@ -118,6 +118,10 @@ static void widen_repeats(struct importer *importer, struct block *block) {
 }
 
 static void write_panel(struct importer *importer, const struct place *place, struct line *line) {
+	if (importer->text->length > MAX_SCREEN_BYTES) {
+		line_finish(line);
+		return;
+	}
 	const char *id = importer_format(importer, "panel-%d", place->number);
 	struct variable *variable = repeat_variable(importer, place->panel);
 	if (variable) {
@@ -146,7 +150,8 @@ static void write_panels(struct importer *importer, struct block *block, struct 
 		across = common_divisor(across, common_divisor(place->x, place->w));
 		down = common_divisor(down, common_divisor(place->y, place->h));
 	}
-	line_set_number(group, NULL, "columns", GRID_COLUMNS / across);
+	down = MAX(down, 1);
+	line_set(group, "columns", importer_format(importer, "%d", GRID_COLUMNS / across));
 	line_set_number(group, NULL, "grow", block->height + 1);
 	line_write(group);
 	for (const struct place *place = block->places; place < block->places + block->count; place++) {
@@ -268,7 +273,9 @@ static void write_pages(struct layout *layout) {
 	if (layout->has_pages) {
 		buffer_append_text(layout->importer->text, "show cycle=" CYCLE "\n");
 	}
-	for (size_t first = 0, count; first < grid->block_count; first += count) {
+	for (size_t first = 0, count;
+	     first < grid->block_count && layout->importer->text->length <= MAX_SCREEN_BYTES;
+	     first += count) {
 		count = fill_page(layout, first, &height);
 		write_page(layout, grid->blocks + first, count, height);
 	}

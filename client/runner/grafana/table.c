@@ -141,7 +141,7 @@ static cJSON *start(struct table *table) {
 		has_table |= panel->targets[i].is_table;
 		has_history |= !cJSON_IsTrue(json_at(panel->targets[i].json, "instant"));
 	}
-	if (!has_table && text_at_is(first, "id", "reduce")) {
+	if (!has_table && first && text_at_is(first, "id", "reduce")) {
 		start_with_figures(table, json_at(first, "options"));
 		return next_enabled(first->next);
 	}
@@ -157,7 +157,7 @@ static cJSON *start(struct table *table) {
 		return first;
 	}
 	start_with_names(table);
-	return text_at_is(first, "id", "seriesToRows") ? next_enabled(first->next) : first;
+	return first && text_at_is(first, "id", "seriesToRows") ? next_enabled(first->next) : first;
 }
 
 /* Grafana matches an override against a field's own name, and against the name that it shows. */

@@ -7,6 +7,7 @@
 #include "client/runner/grafana/template.h"
 #include "client/runner/sources/prometheus_reducers.h"
 #include "client/runner/sources/prometheus_steps.h"
+#include "protocol/words.h"
 
 const char *reducer_word(const char *calculation) {
 	const char *word = is_one_of(calculation, "lastNotNull current") ? "last"
@@ -71,7 +72,7 @@ static bool read_target(struct panel *panel, const cJSON *json) {
 	if (!query) {
 		return false;
 	}
-	if (!*query) {
+	if (!*words_skip_space(one_line(importer, query, strlen(query)))) {
 		bool is_foreign = json_at(json, "query") || json_at(json, "target") ||
 		                  json_at(json, "rawSql") || json_at(json, "measurement");
 		return !is_foreign || importer_refuse(importer, "a query that is not PromQL");
@@ -176,9 +177,9 @@ void targets_write(struct panel *panel) {
 		bool is_named = target->legend && !target->is_table &&
 		                (panel->needs_names || is_several || !target_has_fixed_name(target));
 		const char *key = is_several || is_named || step || panel->needs_keys ? target->key : NULL;
-		if (is_named) {
-			line_put(line, WORD_SETTING, key, "label",
-			         template_setting(panel->importer, target->legend));
+		const char *label = is_named ? template_setting(panel->importer, target->legend) : "";
+		if (*words_skip_space(label)) {
+			line_put(line, WORD_SETTING, key, "label", label);
 		}
 		if (step) {
 			line_put(line, WORD_SETTING, key, "step", step);

@@ -56,7 +56,8 @@ static bool read_use(struct importer *importer, const char *text, struct use *us
 }
 
 static const char *use_name(const struct use *use) {
-	return use->builtin ?: use->variable->copy ?: use->variable->name;
+	const struct variable *variable = use->variable;
+	return use->builtin || !variable ? use->builtin : variable->copy ?: variable->name;
 }
 
 static void append_use(struct buffer *out, const struct use *use, const char *format,
@@ -157,7 +158,6 @@ const char *template_query(struct importer *importer, const char *query) {
 		}
 		check_literal(importer, query, &place);
 		size_t length = promql_advance(&place, query);
-		length -= length == 2 && query[1] == '$'; /* The dollar sign of \$ may need doubling. */
 		append_literal(&out, query, length);
 		query += length;
 	}

@@ -103,11 +103,15 @@ static void upgrade_pie(cJSON *panel) {
 /* An export for sharing has the models of its library panels in `__elements`. */
 static void take_library_model(struct importer *importer, cJSON *panel) {
 	const cJSON *element, *member;
-	if (!json_at(panel, "libraryPanel") || json_at(panel, "targets")) {
+	if (!json_at(panel, "libraryPanel") || json_at(panel, "targets") ||
+	    importer->library_bytes > MAX_DASHBOARD_BYTES) {
 		return;
 	}
 	cJSON_ArrayForEach(element, json_at(importer->dashboard, "__elements")) {
 		if (text_at_is(element, "uid", text_at(panel, "libraryPanel.uid"))) {
+			char *text = memory_check(cJSON_PrintUnformatted(element));
+			importer->library_bytes += strlen(text);
+			free(text);
 			cJSON_ArrayForEach(member, json_at(element, "model")) {
 				if (member->string && !is_one_of(member->string, "id gridPos panels")) {
 					json_set(panel, member->string, cJSON_Duplicate(member, true));

@@ -107,7 +107,10 @@ static void write_constant(struct importer *importer, struct variable *variable,
 		value = input ? text_at(input, "value") : value;
 	}
 	const char *expression = template_expression(importer, value, false);
-	write_let(importer, variable, expression ? WORD_EXPRESSION : WORD_SETTING, expression ?: value);
+	if (!importer->refusal) {
+		write_let(importer, variable, expression ? WORD_EXPRESSION : WORD_SETTING,
+		          expression ?: value);
+	}
 }
 
 /* Reads the next of "a, b" or "First : a, Second : b", in which \, is a comma. */

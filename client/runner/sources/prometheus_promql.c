@@ -11,7 +11,7 @@ size_t promql_advance(struct promql_place *place, const char *text) {
 	if (place->in_comment) {
 		place->in_comment = *text != '\n';
 	} else if (place->quote) {
-		if (*text == '\\' && text[1] && place->quote != '`') {
+		if (*text == '\\' && text[1] && text[1] != '$' && place->quote != '`') {
 			return 2;
 		}
 		if (*text == place->quote) {
