@@ -89,7 +89,8 @@ static void describe_screens(cJSON *members, const cJSON *info) {
 	cJSON *names = cJSON_AddArrayToObject(members, "screens");
 	const cJSON *screen;
 	cJSON_ArrayForEach(screen, json_member(info, "screens")) {
-		cJSON_AddItemToArray(names, cJSON_Duplicate(json_member(screen, "name"), false));
+		const char *name = json_string(screen, "name");
+		cJSON_AddItemToArray(names, cJSON_CreateString(name ? name : ""));
 	}
 }
 

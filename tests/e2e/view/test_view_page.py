@@ -107,7 +107,7 @@ def test_drags_keys_and_a_daemon_that_comes_and_goes(page, plain_build, tmp_path
         daemon.batch([{"op": "slider", "id": "level", "value": 0,
                        "x": 0, "y": 0, "w": 480, "h": 120},
                       {"op": "items", "id": "list", "x": 0, "y": 120, "w": 480, "h": 200,
-                       "rows": [{"title": f"Row {i}"} for i in range(50)]}])
+                       "rows": [[f"Row {i}"] for i in range(50)]}])
         return daemon
 
     daemon = start()

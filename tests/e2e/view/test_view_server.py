@@ -56,7 +56,7 @@ def test_only_what_changed_is_sent_and_an_idle_screen_sends_nothing(start):
 
 
 def test_panel_pictures_and_several_screens(start):
-    daemon = start("--output", "headless", "--size", "64x32", "--mono")
+    daemon = start("--screen", "headless", "--size", "64x32", "--mono")
     daemon.ok("fill", color="linear-gradient(red, white)")
     with View(daemon.build, daemon.env) as view:
         view.follow(screen=2)
