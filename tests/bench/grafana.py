@@ -95,7 +95,8 @@ def main(build: str, dashboard: str = "") -> None:
     share = (ours["daemon_ms"] + ours["runner_ms"]) / (curl["daemon_ms"] + curl["runner_ms"])
     print(f"Processor: {share:.2f} of curl's; the target is under {TARGET_SHARE}")
     print(f"PSS: daemon {ours['daemon_mib']:.1f} MiB and runner {ours['runner_mib']:.1f} MiB; "
-          f"the target is under {TARGET_MIB} together")
+          f"together {ours['daemon_mib'] + ours['runner_mib']:.1f}; the target is {TARGET_MIB}")
+    print(f"The daemon's figure includes the frame, of {1920 * 1080 * 4 / 2 ** 20:.1f} MiB")
     print(f"Processes that query= was seen to start: {ours['started']}")
 
 
