@@ -11,7 +11,8 @@
 #include "client/media/picture.h"
 #include "protocol/words.h"
 
-bool payload_check(const struct command *command, struct fault *fault) {
+/* Refuses an op that takes no file, and a command that has its payload already. */
+static bool payload_check(const struct command *command, struct fault *fault) {
 	enum field_id field = command->op->payload;
 	if (command->op == &ops[OP_SET]) {
 		return fault_usage(fault, "set takes no file: use the object's own op, with its id");

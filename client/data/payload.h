@@ -5,9 +5,6 @@
 
 /* What file= does: bytes become data and are bound, or are a picture or a mesh. */
 
-/* Refuses an op that takes no file, and a command that has its payload already. */
-bool payload_check(const struct command *command, struct fault *fault);
-
 /* Whether reading its file takes a parser that only the runner has. It opens no file. */
 bool payload_needs_runner(const struct command *command);
 

@@ -38,7 +38,7 @@ struct color_space color_space_of_heif(const char *data, size_t bytes) {
 	if (!box || box + 12 > data + bytes) {
 		return (struct color_space){0};
 	}
-	int primaries = box[9], transfer = box[11];
+	int primaries = (unsigned char)box[9], transfer = (unsigned char)box[11];
 	return (struct color_space){primaries == 9    ? PRIMARIES_BT2020
 	                            : primaries == 12 ? PRIMARIES_P3
 	                                              : PRIMARIES_BT709,

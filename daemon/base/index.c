@@ -17,7 +17,8 @@ static size_t bisect(const struct index *index, const char *prefix, size_t bytes
 	return low;
 }
 
-size_t index_locate(const struct index *index, const char *name) {
+/* Where the name is among the entries, or would go. */
+static size_t index_locate(const struct index *index, const char *name) {
 	return bisect(index, name, strlen(name) + 1, 0);
 }
 

@@ -25,9 +25,6 @@ static inline void *index_item(const struct index *index, size_t position) {
 void index_finish(struct index *index);
 void *index_find(const struct index *index, const char *name);
 
-/* Where the name is among the entries, or would go. */
-size_t index_locate(const struct index *index, const char *name);
-
 /* The entries from `first` up to `end`. */
 struct index_range {
 	size_t first, end;

@@ -41,7 +41,7 @@ static void append_value(struct grid *grid, const cJSON *value) {
 }
 
 static void take_cell(struct grid *grid, const cJSON *value) {
-	if (cJSON_IsNumber(value) && !value->valuestring) {
+	if (value && cJSON_IsNumber(value) && !value->valuestring) {
 		grid_add_number(grid, value->valuedouble);
 		return;
 	}
@@ -228,7 +228,7 @@ static void add_column(struct table *table, struct cursors *cursors, const char 
 
 static void add_picked_columns(struct table *table, struct cursors *cursors, const cJSON *object,
                                struct names *picks) {
-	const cJSON *arrays[NAMES_MOST];
+	const cJSON *arrays[NAMES_MOST] = {0};
 	const cJSON *parent = object;
 	size_t count = picks->count;
 	for (size_t i = 0; i < count; i++) {
@@ -248,7 +248,7 @@ static void add_picked_columns(struct table *table, struct cursors *cursors, con
 		add_column(table, cursors, picks->items[i], arrays[i]);
 	}
 	/* The times, and the columns for by=, need not be picked. */
-	for (const cJSON *member = cJSON_IsObject(parent) ? parent->child : NULL;
+	for (const cJSON *member = parent && cJSON_IsObject(parent) ? parent->child : NULL;
 	     member && cursors->count < MAX_KEYS; member = member->next) {
 		if (cJSON_IsArray(member) && cJSON_GetArraySize(member) == cJSON_GetArraySize(arrays[0])) {
 			add_column(table, cursors, member->string, member);

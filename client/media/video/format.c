@@ -40,10 +40,9 @@ static void read_format(struct video_format *format, const cJSON *stream, const 
 }
 
 const char *video_format_probe(struct video_format *format, struct ffmpeg_call *call) {
-	ffmpeg_call_add(
-		call, "-select_streams", "V:0", "-of", "json", "-show_entries",
-		"format=duration,format_name:stream=codec_name,width,height,color_space,color_primaries,"
-		"color_transfer,bit_rate,duration");
+	const char *entries = "format=duration,format_name:stream=codec_name,width,height,color_space,"
+						  "color_primaries,color_transfer,bit_rate,duration";
+	ffmpeg_call_add(call, "-select_streams", "V:0", "-of", "json", "-show_entries", entries);
 	struct ffmpeg probe;
 	const char *cause = ffmpeg_start(&probe, call);
 	if (cause) {

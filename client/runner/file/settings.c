@@ -68,8 +68,9 @@ char *setting_suggest(const char *name) {
 	return text_copy(suggestion_text(&suggestion, NULL));
 }
 
-bool settings_parse_duration(const char *name, const char *text, double *seconds,
-                             struct fault *fault) {
+/* Reads a duration for every= or timeout=. */
+static bool settings_parse_duration(const char *name, const char *text, double *seconds,
+                                    struct fault *fault) {
 	return (number_parse(text, duration_units, seconds, NULL) && *seconds >= MIN_DURATION_SECONDS &&
 	        *seconds <= MAX_DURATION_SECONDS) ||
 	       fault_at(fault, 0, "%s needs a duration from 100ms to 366d, such as 5s, got \"%.40s\"",

@@ -29,10 +29,6 @@ char *setting_suggest(const char *name);
 /* Refuses settings that contradict each other, the line's kind or its op. */
 bool settings_check(const struct line *line, struct fault *fault);
 
-/* Reads a duration for every= or timeout=. */
-bool settings_parse_duration(const char *name, const char *text, double *seconds,
-                             struct fault *fault);
-
 /* The server that `address`, which is "url" or "send", or a query uses; or NULL. The caller frees
  * it. */
 char *settings_server_name(const cJSON *settings, const char *address);

@@ -15,7 +15,8 @@ struct instance *screen_find(const struct screen *screen, const char *key) {
 	return found ? *found : NULL;
 }
 
-struct instance *screen_find_object(const struct screen *screen, const char *id) {
+/* The same for an object's id. */
+static struct instance *screen_find_object(const struct screen *screen, const char *id) {
 	char *key = text_format("=%s", id);
 	struct instance *instance = screen_find(screen, key);
 	free(key);
@@ -41,7 +42,8 @@ void screen_refresh(struct screen *screen, enum cause cause) {
 	}
 }
 
-void screen_expand(struct screen *screen) {
+/* Makes the instances those that the file and its lists call for, and then refreshes. */
+static void screen_expand(struct screen *screen) {
 	copies_expand(screen);
 	timer_stop(&screen->expansion);
 	screen_refresh(screen, CAUSE_QUIET);

@@ -54,14 +54,8 @@ void screen_adopt(struct screen *screen, struct screen_file *file, struct evalua
 /* Brings every instance up to date, and sends what has changed. */
 void screen_refresh(struct screen *screen, enum cause cause);
 
-/* Makes the instances those that the file and its lists call for, and then refreshes. */
-void screen_expand(struct screen *screen);
-
 /* NULL if there is none with that key. */
 struct instance *screen_find(const struct screen *screen, const char *key);
-
-/* The same for an object's id. */
-struct instance *screen_find_object(const struct screen *screen, const char *id);
 
 /* Whether nothing is being fetched, read or sent. */
 bool screen_is_idle(const struct screen *screen);

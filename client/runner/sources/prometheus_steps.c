@@ -11,7 +11,8 @@
 #define DAY 86400
 #define LONGEST (100.0 * 365 * DAY)
 
-double steps_round(double seconds) {
+/* The nearest of the round spans, such as 30 s and 5 min, that Grafana uses as steps. */
+static double steps_round(double seconds) {
 	static const struct {
 		double below, step;
 	} steps[] = {

@@ -16,9 +16,6 @@ struct steps {
 /* The steps for about `samples` points over `window`, no closer together than `least`. */
 struct steps steps_choose(double window, double samples, double least, double scrape_interval);
 
-/* The nearest of the round spans, such as 30 s and 5 min, that Grafana uses as steps. */
-double steps_round(double seconds);
-
 /* Reads a span above 0, such as 90s, 1h30m or 2w. A bare number is seconds. */
 bool steps_parse(const char *text, double *seconds);
 
