@@ -321,7 +321,8 @@ class Ops(ABC):
 
     def tap(self, id: v.Text = OMITTED, *, part: v.Text = OMITTED, x: v.Number = OMITTED,
             y: v.Number = OMITTED, to: v.Value = OMITTED, over: v.Duration = OMITTED,
-            hold: v.Duration = OMITTED, screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
+            hold: v.Duration = OMITTED, finger: v.Cell = OMITTED, key: v.Text = OMITTED,
+            screen: v.Text = OMITTED, **fields: v.Value) -> Reply:
         """Touches an object, or the screen at x y, as a finger would."""
         return self._call("tap", locals())
 
