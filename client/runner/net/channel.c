@@ -27,9 +27,9 @@ struct request {
 
 /* Returns its sender, which may be NULL. */
 static struct channel_sender *take_oldest(struct channel *channel) {
-	struct request *request = CONTAINER_OF(channel->requests.next, struct request, link);
+	struct request *request =
+		CONTAINER_OF(list_take_first(&channel->requests), struct request, link);
 	struct channel_sender *sender = request->sender;
-	list_remove(&request->link);
 	free(request);
 	channel->unanswered--;
 	if (sender) {

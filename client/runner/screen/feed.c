@@ -135,19 +135,18 @@ static int convert(const void *data) {
 	return reading_print(conversion->request, conversion->message);
 }
 
-static void drop_next(struct feed *feed) {
-	if (feed->next) {
-		free((char *)feed->next->bytes);
-		free((char *)feed->next->path);
-		free((char *)feed->next->name);
-		free((char *)feed->next->content_type);
-		free(feed->next);
+static void free_kept(struct message *message) {
+	if (message) {
+		free((char *)message->bytes);
+		free((char *)message->path);
+		free((char *)message->name);
+		free((char *)message->content_type);
+		free(message);
 	}
-	feed->next = NULL;
 }
 
 static void keep_as_next(struct feed *feed, const struct message *message) {
-	drop_next(feed);
+	free_kept(feed->next);
 	feed->next = memory_allocate(sizeof *feed->next);
 	*feed->next = (struct message){
 		message->kind,
@@ -225,9 +224,11 @@ static void end_conversion(void *owner, const char *failure) {
 	buffer_finish(&feed->converter.output);
 	feed->sources->busy--;
 	conclude(feed, &reading, valid, &fault);
-	if (feed->next) {
-		take_message(feed, feed->next);
-		drop_next(feed);
+	struct message *next = feed->next;
+	feed->next = NULL;
+	if (next) {
+		take_message(feed, next);
+		free_kept(next);
 	}
 }
 
@@ -262,7 +263,8 @@ bool feed_close(struct feed *feed, const char *failure) {
 	bool had_data = feed->has_data;
 	source_unsubscribe(&feed->subscriber);
 	drop_stream(feed);
-	drop_next(feed);
+	free_kept(feed->next);
+	feed->next = NULL;
 	feed->sources->busy -= process_is_running(&feed->converter);
 	process_finish(&feed->converter);
 	process_init(&feed->converter, feed->sources->loop, end_conversion, feed);

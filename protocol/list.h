@@ -31,6 +31,15 @@ static inline void list_remove(struct list *link) {
 	list_init(link);
 }
 
+/* The list must not be empty. */
+static inline struct list *list_take_first(struct list *list) {
+	struct list *first = list->next;
+	list->next = first->next;
+	list->next->prev = list;
+	list_init(first);
+	return first;
+}
+
 /* Moves all the members of `from` to the end of `list`. */
 static inline void list_take_all(struct list *list, struct list *from) {
 	if (!list_empty(from)) {
