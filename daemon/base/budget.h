@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/list.h"
 #include "protocol/buffer.h"
+#include "protocol/list.h"
 
 #define BUDGET_RESERVE_BYTES 2048
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/list.h"
 #include "protocol/error.h"
+#include "protocol/list.h"
 
 struct event;
 struct event_base;

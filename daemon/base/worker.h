@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/list.h"
+#include "protocol/list.h"
 
 struct event_base;
 

@@ -3,9 +3,9 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/list.h"
 #include "input/knob.h"
 #include "input/route.h"
+#include "protocol/list.h"
 #include "raster/geometry.h"
 
 struct event_base;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/list.h"
 #include "model/easing.h"
 #include "model/node_type.h"
+#include "protocol/list.h"
 
 struct image;
 struct page;

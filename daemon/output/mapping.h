@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/list.h"
+#include "protocol/list.h"
 
 /*
  * Shared memory that can be taken away: a device is unplugged, or a file is cut short. Touching it

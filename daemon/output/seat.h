@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/list.h"
 #include "output/display_options.h"
+#include "protocol/list.h"
 
 struct backlight;
 struct event_base;
@@ -30,7 +30,7 @@ struct seat {
 	struct hotplug *hotplug;
 	struct vt *vt;
 	bool tried_vt;
-	bool lacks_vt; /* It needed one and got none, so nothing is shown and the daemon fails. */
+	bool lacks_vt;      /* It needed one and got none, so nothing is shown and the daemon fails. */
 	bool keeps_picture; /* The console stays away after the daemon, until the next switch. */
 };
 

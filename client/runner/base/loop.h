@@ -3,7 +3,7 @@
 #include <event2/event.h>
 #include <stdbool.h>
 
-#include "base/list.h"
+#include "protocol/list.h"
 
 /* The event loop, and the clock that schedules follow. Tests stop that clock, and move it. */
 struct loop {

@@ -2,10 +2,10 @@
 
 #include <cJSON.h>
 
-#include "base/list.h"
 #include "client/command/script.h"
 #include "client/data/options.h"
 #include "client/runner/file/schedule.h"
+#include "protocol/list.h"
 #include "protocol/ops.h"
 
 enum line_kind {

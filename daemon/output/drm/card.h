@@ -3,10 +3,10 @@
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
-#include "base/list.h"
 #include "output/failure.h"
 #include "output/panel.h"
 #include "output/sysfs.h"
+#include "protocol/list.h"
 
 struct seat;
 
