@@ -11,11 +11,11 @@ trap 'rm -r "$work"' EXIT
 localedef -i de_DE -f UTF-8 "$work/de_DE.UTF-8"
 export LOCPATH="$work"
 
-# draw NAME SIZE SECONDS WIDTH: runs the screen file for that long, so that histories can fill. The
-# picture is taken while it runs, since its values turn stale when it ends.
+# draw NAME SIZE SECONDS WIDTH [TIME]: runs the screen file for that long, so that histories can fill.
+# The picture is taken while it runs, since its values turn stale when it ends.
 draw() {
 	# shellcheck disable=SC2016 # The inner shell expands these.
-	scanoutd --output headless --size "$2" -- sh -ec '
+	scanoutd --output headless --size "$2" ${5:+--clock "$5"} -- sh -ec '
 		scanout run "$0.scanout" &
 		sleep "$1"
 		scanout screenshot "$2"
@@ -26,6 +26,6 @@ draw() {
 
 draw wall 1920x1080 3 1280
 draw charts 1920x1080 3 1280
-draw hall 1280x800 5 800
+draw hall 1280x800 5 800 "$(date +%F)T14:07Z" # The sample weather is that of an afternoon.
 draw menu 1920x1080 3 800
 draw panel 800x480 3 800
