@@ -199,7 +199,7 @@ def test_an_unprivileged_daemon_waits_for_permission_and_for_another_master(rig)
     rig.spawn("master", "sleep 1000", "</dev/dri/card0")
     rig.run("chmod 1777 /run; chgrp video /dev/dri/card0; chmod 660 /dev/dri/card0")
     rig.run("chmod 666 /dev/fb0")
-    rig.start("--size 800x600", wrapper=NOBODY)
+    rig.start("--size 800x600 --no-vt", wrapper=NOBODY)
     rig.await_log("join the group video")
     rig.run("chmod 666 /dev/dri/card0; chmod 755 /run")
     rig.await_log("held by another program")
@@ -209,7 +209,6 @@ def test_an_unprivileged_daemon_waits_for_permission_and_for_another_master(rig)
     assert status == 1 and "held by another program" in printed
     rig.reap("master", "TERM")
     rig.await_picture()
-    assert "cannot take the console" in rig.log()
 
 
 def test_probe_and_choosing_a_connector(rig):

@@ -145,6 +145,8 @@ def test_a_touch_screen_belongs_to_the_display_that_udev_or_an_option_names(rig)
 def test_the_touch_menu(rig):
     def tap(name):
         x, y, w, h = json.loads(rig.run(f"scanout get {name}"))["bounds"]
+        # A page that has only just come takes no touch.
+        rig.run("scanout sync; sleep 0.6")
         rig.guest.tap(x + w // 2, y + h // 2)
 
     rig.load("bochs")

@@ -215,8 +215,8 @@ def test_an_upgrade_from_the_release_keeps_settings_and_state(rig, package, plai
         (old / "usr/bin" / program).symlink_to(f"/build/{program}")
     subprocess.run(["dpkg-deb", "--root-owner-group", "-b", old, f"{old}.deb"], check=True)
     shutil.copytree(HERE.parent / "e2e/state/format-2", rig.guest.out / "format-2")
-    rig.run("""rm -r /run/systemd/system/scanout.service.d; dpkg -i released.deb
-        cp -R format-2 /var/lib/scanout
+    rig.run("""rm -rf /run/systemd/system/scanout.service.d; dpkg -i released.deb
+        cp -RT format-2 /var/lib/scanout
         echo 'SCANOUT_OPTIONS="--rotate 90"' >>/etc/default/scanout
         systemctl enable --now scanout.service; scanout stat unsaved 7""")
     kept = "cat /etc/default/scanout; stat -c %i /run/scanout.sock; scanout list"
