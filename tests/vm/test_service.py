@@ -229,7 +229,8 @@ def test_an_upgrade_from_the_release_keeps_settings_and_state(rig, package, plai
     assert rig.run(kept) == before
     assert rig.run("systemctl is-enabled scanout.service scanout.socket") == "enabled\n" * 2
     assert "aside" not in rig.run("ls /var/lib/scanout")
-    rig.await_info(width=600, height=800)
+    rig.await_info(width=600, height=800, brightness=0.5)
+    rig.run("scanout display brightness=1")
     rig.await_picture()
 
 
