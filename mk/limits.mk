@@ -19,7 +19,8 @@ soak-run: all
 	@$(PYTHON) tests/bench/soak_run.py $(BUILD) $(SOAK_SECONDS)
 
 # Each is a Python program of that name in tests/bench.
-SCRIPTED_BENCHMARKS = $(addprefix bench-,camera charts costs declaring grafana latency motion reading run scaling view)
+SCRIPTED_BENCHMARKS = $(addprefix bench-,camera charts costs declaring grafana latency motion reading run scaling \
+	scrolling view)
 .PHONY: $(SCRIPTED_BENCHMARKS)
 $(SCRIPTED_BENCHMARKS): bench-%: all
 	@$(PYTHON) tests/bench/$*.py $(BUILD) $(BENCH)
