@@ -1,7 +1,10 @@
 # The daemon, the CLI, and the runner, which is the CLI with client/runner/ linked in.
 
 pkg_config = $(shell $(PKG_CONFIG) $1 $(call part,1,$2) 2>/dev/null)
-LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(call pkg_config,--cflags,$(MODULE_LIBRARIES)))
+# libcurl names the folder of libc's own headers, which would mislead the tests' other compilers.
+LIBC_FOLDER := /usr/include/$(shell $(CC) -print-multiarch 2>/dev/null)
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(filter-out -I$(LIBC_FOLDER),\
+	$(call pkg_config,--cflags,$(MODULE_LIBRARIES))))
 link_flags = $(call pkg_config,--libs,$(call modules,$1)) \
 	$(addprefix -l,$(call part,1,$(call plain,$1))) -lm -pthread
 CLIENT_LIBS := $(call pkg_config,--libs,$(CLIENT_LIBRARIES)) -lm

@@ -22,8 +22,8 @@ lint-scripts:
 
 lint-tidy: $(if $(LINTING),$(TIDY_STAMPS))
 
-# A third of the analyzer's usual effort for each function, so that CI ends in time.
-TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=75000
+# A ninth of the analyzer's usual effort for each function, so that CI ends in time.
+TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=25000
 
 # The object stands in for the file's headers, and compiling it is the type check.
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy

@@ -2,7 +2,8 @@
 
 # Debian's own Python, which sees the python3-* packages.
 PYTHON = /usr/bin/python3
-PYTEST = $(PYTHON) -m pytest -n $(shell nproc) --dist loadgroup
+# Many tests wait for a server or a guest, so there are more workers than processors.
+PYTEST = $(PYTHON) -m pytest -n $(shell expr $$(nproc) + 2) --dist loadgroup
 SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
 

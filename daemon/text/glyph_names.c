@@ -16,7 +16,7 @@ static bool is_same_name(const char *own, const char *name) {
 
 static unsigned search(const struct typeface *face, const char *name) {
 	char own[LIGATURE_MAX_BYTES];
-	for (unsigned glyph = 1; glyph < face->freetype->num_glyphs; glyph++) {
+	for (unsigned glyph = 1; glyph < (unsigned)face->freetype->num_glyphs; glyph++) {
 		if (hb_font_get_glyph_name(face->harfbuzz, glyph, own, sizeof own) &&
 		    is_same_name(own, name)) {
 			return glyph;
@@ -48,7 +48,7 @@ unsigned glyph_names_find(const struct typeface *face, const char *name) {
 void glyph_names_list(const struct typeface *face, void (*visit)(const char *name, void *data),
                       void *data) {
 	char name[LIGATURE_MAX_BYTES];
-	for (unsigned glyph = 1; glyph < face->freetype->num_glyphs; glyph++) {
+	for (unsigned glyph = 1; glyph < (unsigned)face->freetype->num_glyphs; glyph++) {
 		if (hb_font_get_glyph_name(face->harfbuzz, glyph, name, sizeof name)) {
 			visit(name, data);
 		}

@@ -57,12 +57,13 @@ def test_the_installed_copy_runs_outside_the_checkout(prefix, installed_env, tmp
     ("wall", "1920x1080", {"served": "99.95 %", "hosts": "crit", "ports": "crit"}),
     ("hall", "1280x800", {"outside": "10°", "coming": "ok"}),
     ("hall-upright", "540x960", {"outside": "10°", "photo": None}),
-    ("menu", "1280x720", {"lunch": "ok"}), ("panel", "800x480", {"heat": "21.5°"}),
+    ("charts", "1920x1080", {}), ("sign", "1280x720", {}),
+    ("menu", "1280x720", {"menu": "ok"}), ("panel", "800x480", {"heat": "21.5°"}),
     ("machine", "1280x720", {"ram": "ok", "up": "ok", "top": "ok", "df": None}),
     ("oled", "128x64", {"memory": "ok"}), ("slideshow", "640x360", {"slide": None})])
-def test_each_installed_screen_file_draws(start_plain, prefix, german, name, size, shown):
-    """The two that need a server are run against real ones, by other tests."""
-    daemon = start_plain(size=size, env={"LOCPATH": german["LOCPATH"]})
+def test_each_installed_screen_file_draws(start_plain, prefix, name, size, shown):
+    """Those that need a server are run against real ones, by other tests."""
+    daemon = start_plain(size=size)
     env = {"PATH": f"{prefix}/bin:/usr/bin:/bin"}
     done = daemon.cli("run", "--once", prefix / f"share/scanout/examples/{name}.scanout", env=env)
     assert not done.stderr
@@ -122,7 +123,7 @@ def test_the_cli_links_libc_and_cjson_alone(plain_build):
 
 
 def test_demo_writes_a_picture_and_previews_it(plain_build, tmp_path):
-    for program in ["scanout", "scanoutd"]:
+    for program in ["scanout", "scanoutd", "scanout-runner"]:
         shutil.copy(plain_build / program, tmp_path)
     master, slave = pty.openpty()
     with open(tmp_path / "terminal", "wb") as log, open(master, "rb") as screen:

@@ -17,6 +17,7 @@ def screen(start):
 @pytest.fixture
 def shop(screen):
     screen.ok("items", id="shop", rows=ROWS, check=True)
+    screen.ok("sync")
     screen.listener = screen.subscriber("change")
     return screen
 

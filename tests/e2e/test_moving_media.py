@@ -122,6 +122,7 @@ def test_an_animation_that_lacked_memory_plays_once_there_is_some(start):
 
 def test_a_new_image_cross_fades(daemon):
     daemon.ok("image", id="a", data=b64(encode(flat(20, 20, (255, 0, 0)))))
+    daemon.ok("sync")
     daemon.ok("image", id="a", data=b64(encode(flat(20, 20, (0, 0, 255)))), animate="30s")
     wait_for(lambda: corner(daemon)[2])
     red, green, blue = map(int, corner(daemon))

@@ -230,7 +230,7 @@ def test_a_small_change_rewrites_a_small_part_of_the_canvas(start, folder):
 
 @pytest.mark.parametrize("fill", [
     lambda n: {"op": "log", "id": "l", "history": 10000, "value": f"{n:1000}"},
-    lambda n: {"op": "status", "id": "s", "name": f"host {n}", "value": f"{n:x>8000}"},
+    lambda n: {"op": "status", "id": "s", "name": f"host {n}", "value": f"{n:x>24000}"},
     lambda n: {"op": "chart", "id": f"c{n}", "history": 3000, "values": [[n + 1 / 3] * 16] * 3000},
 ], ids=["log", "status", "charts"])
 @pytest.mark.slow
@@ -238,7 +238,7 @@ def test_whatever_is_accepted_is_saved_and_restored(start_plain, folder, fill):
     options = *STOPPED_CLOCK, "--state", folder, "--memory", "16M"
     daemon = start_plain(*options)
     # With a stopped clock each line gets a frame, so the first ones go in batches.
-    count = next((n for n in range(0, 10000, 50)
+        count = next((n for n in range(0, 10000, 50)
                   if not daemon.ask(list(map(fill, range(n, n + 50))))["ok"]), 10000)
     count = next((n for n in range(count, 10000) if not daemon.ask(fill(n))["ok"]), 10000)
 

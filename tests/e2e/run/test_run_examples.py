@@ -28,8 +28,8 @@ def forecast():
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.scanout")), ids=lambda path: path.stem)
-def test_every_example_passes_the_check(cli, german, path):
-    cli.env["LOCPATH"] = german["LOCPATH"]
+def test_every_example_passes_the_check(cli, path):
+
     assert not cli.run("run", "--check", path).stderr
 
 

@@ -68,8 +68,9 @@ def test_added_functions(daemon, wall, expression, expected):
     assert shown(daemon, "s") == expected
 
 
-def test_dates_and_weather_follow_the_locale(start, wall, german):
-    daemon = start(env={"LOCPATH": german["LOCPATH"]})
+def test_dates_and_weather_follow_the_locale(start_plain, wall, german):
+    """glibc leaks a little when LOCPATH is set, so this runs without sanitizers."""
+    daemon = start_plain(env={"LOCPATH": german["LOCPATH"]})
     wall.write_text("""theme locale=de_DE
         stat s value:='"\\("2026-03-01" | date("%A %B")) \\(3 | wmo_text)"'""")
     daemon.cli("run", "--once", wall)

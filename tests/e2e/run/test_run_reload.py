@@ -179,7 +179,7 @@ def test_an_edit_sends_only_what_it_changed(daemon, run, tmp_path):
     (tmp_path / "lines").write_text("one")
     text = "chart c 1\nstat s 2\nlog l file=lines\ntable t\n"
     running = run(daemon, text)
-    running.until(lambda: stored(daemon, "t"))
+    running.until(lambda: stored(daemon, "t") and stored(daemon, "l").get("values"))
     daemon.batch([{"op": "set", "id": "s", "value": 3}, {"op": "log", "id": "l", "value": "two"}])
     running.save("clock first\n" + text.replace("s 2", "s 2 label=S"))
     assert stored(daemon, "c")["values"] == [[1]] and stored(daemon, "c")["order"] == 2

@@ -158,10 +158,10 @@ static void note_update(struct states *states, const struct node_change *change)
 }
 
 bool states_update(void **state, const struct node_change *change) {
-	if (!*state && !(*state = budget_calloc(change->budget, 1, sizeof(struct states)))) {
+	struct states *states = *state ?: budget_calloc(change->budget, 1, sizeof *states), fresh = {0};
+	if (!states) {
 		return error_no_memory(change->error);
 	}
-	struct states *states = *state, fresh = {0};
 	const struct value *rows = record_find(change->update, F_STATES);
 	bool replaces = record_mentions(change->update, F_STATES);
 	bool changed = (!rows || read_rows(&fresh, change, rows) || error_no_memory(change->error)) &&
@@ -175,6 +175,10 @@ bool states_update(void **state, const struct node_change *change) {
 	}
 	if (changed) {
 		note_update(states, change);
+		*state = states;
+	} else if (!*state) {
+		finish(states);
+		budget_free(states);
 	}
 	return changed;
 }
