@@ -1,5 +1,5 @@
 #!/bin/sh
-# `make gallery`: draws the README's pictures from the examples.  It needs vipsthumbnail.
+# `make gallery`: draws the README's pictures from the examples. It needs vipsthumbnail.
 # Usage: gallery.sh BUILD-FOLDER PICTURE-FOLDER
 set -eu
 PATH=$(cd "$1" && pwd):$PATH
@@ -8,7 +8,6 @@ cd "$(dirname "$0")/examples"
 
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
-
 
 # draw NAME SIZE SECONDS WIDTH [TIME]: runs the screen file for that long, so that histories can fill.
 # The picture is taken while it runs, since its values turn stale when it ends.

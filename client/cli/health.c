@@ -107,7 +107,7 @@ static void print_metrics(const cJSON *info) {
 	print_metric("objects", "Objects in the scene.", json_number(stats, "objects"));
 	print_metric("stale_objects", "Objects that are past their ttl.", json_number(stats, "stale"));
 	print_metric("faults", "Problems, and objects that are stale, empty or cannot be judged.",
- json_number(stats, "faults"));
+	             json_number(stats, "faults"));
 	print_metric("save_failing", "Whether the last save failed.", save_error(info) != NULL);
 	print_metric("save_age_seconds", "Time since the last save ended.",
 	             json_number(json_member(info, "save"), "age"));

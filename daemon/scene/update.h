@@ -12,7 +12,7 @@ struct update {
 	/* Unless NULL, `record` is merged into this, in place of what the node has now. */
 	const struct record *base;
 	bool drops_data; /* The node's history and picture go first, and it starts with no age. */
-	bool keeps_age; /* A person made it, which does not show that the node's source is alive. */
+	bool keeps_age;  /* A person made it, which does not show that the node's source is alive. */
 };
 
 /* Creates, merges or replaces a node. On failure nothing has changed. */

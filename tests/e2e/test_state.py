@@ -238,7 +238,7 @@ def test_whatever_is_accepted_is_saved_and_restored(start_plain, folder, fill):
     options = *STOPPED_CLOCK, "--state", folder, "--memory", "16M"
     daemon = start_plain(*options)
     # With a stopped clock each line gets a frame, so the first ones go in batches.
-        count = next((n for n in range(0, 10000, 50)
+    count = next((n for n in range(0, 10000, 50)
                   if not daemon.ask(list(map(fill, range(n, n + 50))))["ok"]), 10000)
     count = next((n for n in range(count, 10000) if not daemon.ask(fill(n))["ok"]), 10000)
 
