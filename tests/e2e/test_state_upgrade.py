@@ -47,7 +47,8 @@ def test_fields_that_were_ignored_are_dropped(start, folder, number):
     base = {"op": "fill", "color": "linear-gradient(teal, teal)", **OUTLINE}
     write_state(folder, number, [
         {"canvas": {"color": "#000000", "blank": False, "base": base}},
-        *({"command": kept | ignored, "renewed": 1768478400} for kept, ignored in kept_and_ignored)])
+        *({"command": kept | ignored, "renewed": 1768478400}
+          for kept, ignored in kept_and_ignored)])
     daemon = start(*STOPPED_CLOCK, "--state", folder)
     assert daemon.scene() == [kept for kept, _ in kept_and_ignored]
     assert daemon.ok("read", x=159, y=0)["color"] == "#008080" and not list(folder.glob("aside-*"))
