@@ -4,6 +4,7 @@ The words pick cases by name. The exit status is 1 if one misses its target.
 """
 
 import contextlib
+import itertools
 import json
 import socket
 import statistics
@@ -11,11 +12,13 @@ import sys
 import time
 from pathlib import Path
 
+import reading
 from harness import Run, memory_kib, running
 from support.screen_file import shown
 from support.servers import Broker, WebServer, make_certificate
 
 REFRESH_MS = 1000 / 60
+NOTICED_MS = 100
 
 
 @contextlib.contextmanager
@@ -69,10 +72,11 @@ def packet(kind, *parts):
     return bytes([kind, len(body)]) + body
 
 
-def messages(build):
+def message_times(build, beside=""):
+    """The sorted times from each of 300 messages to its frame."""
     with running(build, "--max-fps", 60, size="800x480") as daemon, \
             Broker(daemon.folder) as broker, \
-            live(daemon, f"stat s url={broker.url}/t value:=.n") as run, \
+            live(daemon, f"stat s url={broker.url}/t value:=.n\n{beside}") as run, \
             socket.create_connection(("127.0.0.1", broker.port)) as client:
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         client.sendall(packet(0x10, b"\0\4MQTT\4\2\0\0\0\1b"))
@@ -86,10 +90,24 @@ def messages(build):
                 time.sleep(0.0002)
             daemon.ok("sync")
             times.append(1000 * (time.perf_counter() - start))
-    times.sort()
+    return sorted(times)
+
+
+def messages(build):
+    times = message_times(build)
     print(f"From an MQTT message to its frame: median {times[150]:.1f} ms, 99% {times[296]:.1f}, "
           f"worst {times[-1]:.1f}; the target is {REFRESH_MS + 5:.1f}")
     return times[296] < REFRESH_MS + 5
+
+
+def calendar(build):
+    """Each fetch brings a calendar with another title in it, so all of it is read again."""
+    text, numbers = reading.calendar(5000), itertools.count()
+    with WebServer({"/": lambda request: text.replace("Appointment", f"{next(numbers)}")}) as web:
+        times = message_times(build, f"agenda a url={web.url} every=1s")
+    print(f"The same beside a calendar of 5,000 events that was read {len(web.requests)} times: "
+          f"median {times[150]:.1f} ms, worst {times[-1]:.1f}; the target is {NOTICED_MS}")
+    return len(web.requests) > 2 and times[-1] < NOTICED_MS
 
 
 def memory(build):
@@ -117,7 +135,7 @@ def memory(build):
 
 
 def main(build, *words):
-    cases = [case for case in (starting, copies, messages, memory)
+    cases = [case for case in (starting, copies, messages, calendar, memory)
              if not words or case.__name__ in words]
     return all([case(build) for case in cases])
 
