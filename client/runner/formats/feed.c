@@ -276,6 +276,14 @@ static cJSON *make_rows(struct reader *reader) {
 	return rows;
 }
 
+static unsigned long current_line(XML_Parser parser) {
+/* New releases of expat prefer a function for 64 bits, which the older ones lack. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+	return XML_GetCurrentLineNumber(parser);
+#pragma GCC diagnostic pop
+}
+
 /* What a server adds after the feed's end does no harm. After any other fault, the rest is lost. */
 static bool read_items(struct reader *reader, const struct data_request *request,
                        const struct buffer *text, struct fault *fault) {
@@ -284,7 +292,7 @@ static bool read_items(struct reader *reader, const struct data_request *request
 	XML_SetElementHandler(parser, on_start, on_end);
 	XML_SetCharacterDataHandler(parser, on_text);
 	XML_Parse(parser, text->data, (int)text->length, XML_TRUE);
-	unsigned long line = XML_GetCurrentLineNumber(parser);
+	unsigned long line = current_line(parser);
 	const char *error = XML_ErrorString(XML_GetErrorCode(parser));
 	XML_ParserFree(parser);
 	if (!reader->is_feed) {
