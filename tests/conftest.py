@@ -14,7 +14,7 @@ from support.machine import sanitizer_obstacle, unavailable
 
 def pytest_addoption(parser):
     parser.addoption("--build", action="append", type=Path,
-                     help="a build folder to test; repeat it for each (default: build)")
+                     help="the build folder (default: build); repeat it for one with sanitizers")
 
 
 def pytest_configure(config):
@@ -30,11 +30,21 @@ def builds(config):
     return [path.resolve() for path in config.getoption("build") or [config.rootpath / "build"]]
 
 
+def builds_for(test):
+    """Unit tests are cheap, and run on every build. The others run once, so that CI ends in time:
+    under the sanitizers, unless they are slow or the sanitizers cannot start."""
+    given = builds(test.config)
+    if test.path.parent.name == "unit":
+        return given
+    use_plain = test.get_closest_marker("slow") or sanitizer_obstacle(given[-1])
+    return given[:1] if use_plain else given[-1:]
+
+
 def pytest_generate_tests(metafunc):
     if "build" in metafunc.fixturenames:
         params = [pytest.param(path, id=path.name, marks=pytest.mark.skipif(
             bool(sanitizer_obstacle(path)), reason=sanitizer_obstacle(path)))
-            for path in builds(metafunc.config)]
+            for path in builds_for(metafunc.definition)]
         metafunc.parametrize("build", params, scope="session")
 
 

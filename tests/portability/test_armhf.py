@@ -11,7 +11,9 @@ from support.make import ROOT, make
 
 pytestmark = pytest.mark.xdist_group("armhf")
 
-PROGRAMS = sorted(path.stem for path in (ROOT / "tests/unit").glob("test_*.c"))
+# Failing each allocation in turn takes minutes under emulation, and is the same on any processor.
+PROGRAMS = sorted({path.stem for path in (ROOT / "tests/unit").glob("test_*.c")} -
+                  {"test_allocations"})
 
 
 @pytest.fixture(scope="module")
