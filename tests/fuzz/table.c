@@ -7,9 +7,10 @@
 #define MAX_WORDS 6
 
 static void check_rectangular(const cJSON *header, const cJSON *rows) {
-	int width = cJSON_GetArraySize(header ? header : rows->child);
+	const cJSON *first = cJSON_GetArrayItem(rows, 0);
+	int width = cJSON_GetArraySize(header ? header : first);
 	require(width <= LIMIT_CELLS);
-	for (const cJSON *row = rows->child; row; row = row->next) {
+	for (const cJSON *row = first; row; row = row->next) {
 		require(cJSON_GetArraySize(row) == width);
 	}
 }

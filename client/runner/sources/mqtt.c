@@ -84,6 +84,7 @@ static cJSON *list_topics(const struct mqtt_source *mqtt) {
 static void give(struct mqtt_source *mqtt, bool repeated) {
 	struct source *source = &mqtt->source;
 	const struct topic *newest = NULL;
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a topic leaves the list before it is freed. */
 	mqtt_for_each_topic(topic, mqtt) {
 		newest = newest && newest->wall >= topic->wall ? newest : topic;
 	}

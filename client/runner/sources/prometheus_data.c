@@ -71,7 +71,7 @@ static void add_ranges(cJSON *data, const struct plan *plan, const struct query 
 	for (size_t i = 0, j = 0; i < held->count || j < present->count;) {
 		int order = answers_compare(held, i, present, j);
 		const struct time_series *past = order <= 0 ? &held->series[i++] : NULL;
-		add_range(data, plan, query, past, order >= 0 ? &present->series[j++] : NULL, now);
+		add_range(data, plan, query, past, !past || order == 0 ? &present->series[j++] : NULL, now);
 	}
 }
 

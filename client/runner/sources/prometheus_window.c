@@ -72,7 +72,7 @@ bool window_merge(struct window *window, struct answer *answer, struct span span
 	for (size_t i = 0, j = 0; i < held->count || j < answer->count;) {
 		int order = answers_compare(held, i, answer, j);
 		struct time_series *old = order <= 0 ? &held->series[i++] : NULL;
-		struct time_series *new = order >= 0 ? &answer->series[j++] : NULL;
+		struct time_series *new = !old || order == 0 ? &answer->series[j++] : NULL;
 		is_whole &= merge_series(&merged, old, new, start, span.start);
 	}
 	held->count = answer->count = 0;

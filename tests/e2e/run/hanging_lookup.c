@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
-                struct addrinfo **result) {
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *req,
+                struct addrinfo **pai) {
 	while (name && strstr(name, ".invalid")) {
 		pause();
 	}
 	__typeof__(getaddrinfo) *real = dlsym(RTLD_NEXT, "getaddrinfo");
-	return real(name, service, hints, result);
+	return real(name, service, req, pai);
 }
