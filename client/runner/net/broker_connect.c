@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "client/connection/link.h"
@@ -14,6 +15,7 @@
 
 #define KEEPALIVE_SECONDS 20
 #define ANSWER_SECONDS 10
+#define JOIN_NANOSECONDS 200000000
 #define NO_ANSWER (-1)
 /* The return codes of a CONNACK that refuse the user, and the password. */
 #define REFUSED_USER 4
@@ -32,6 +34,7 @@ struct attempt {
 	const char *failure;
 
 	/* The loop's alone. */
+	pthread_t thread;
 	struct event *event;
 	attempt_done_fn *done;
 	void *owner;
@@ -93,10 +96,24 @@ static void *run(void *data) {
 	return NULL;
 }
 
+/* OpenSSL's cleanup at exit must find no thread still using it. Only one that hangs is left. */
+static void join_briefly(pthread_t thread) {
+	struct timespec limit;
+	clock_gettime(CLOCK_REALTIME, &limit);
+	long nanoseconds = limit.tv_nsec + JOIN_NANOSECONDS;
+	limit.tv_sec += nanoseconds / 1000000000;
+	limit.tv_nsec = nanoseconds % 1000000000;
+	if (pthread_timedjoin_np(thread, NULL, &limit) != 0) {
+		pthread_detach(thread);
+	}
+}
+
 void attempt_cancel(struct attempt *attempt) {
 	if (attempt) {
+		pthread_t thread = attempt->thread;
 		event_free(attempt->event);
 		release(attempt);
+		join_briefly(thread);
 	}
 }
 
@@ -147,13 +164,12 @@ struct attempt *attempt_start(struct loop *loop, const struct url *url, const cJ
 	set_login(attempt, url, login);
 	attempt->event =
 		memory_check(event_new(loop->base, attempt->signal, EV_READ, handle_end, attempt));
-	pthread_t thread;
-	if (attempt->signal < 0 || pthread_create(&thread, NULL, run, attempt) != 0) {
+	if (attempt->signal < 0 || pthread_create(&attempt->thread, NULL, run, attempt) != 0) {
 		attempt->holders = 1;
-		attempt_cancel(attempt);
+		event_free(attempt->event);
+		release(attempt);
 		return NULL;
 	}
-	pthread_detach(thread);
 	event_add(attempt->event, NULL);
 	return attempt;
 }
