@@ -94,9 +94,10 @@ def main(build: str, dashboard: str = "") -> None:
               f"runner and its children {cost['runner_ms']:.1f} ms")
     share = (ours["daemon_ms"] + ours["runner_ms"]) / (curl["daemon_ms"] + curl["runner_ms"])
     print(f"Processor: {share:.2f} of curl's; the target is under {TARGET_SHARE}")
+    together, buffer = ours["daemon_mib"] + ours["runner_mib"], 1920 * 1080 * 4 / 2 ** 20
     print(f"PSS: daemon {ours['daemon_mib']:.1f} MiB and runner {ours['runner_mib']:.1f} MiB; "
-          f"together {ours['daemon_mib'] + ours['runner_mib']:.1f}; the target is {TARGET_MIB}")
-    print(f"The daemon's figure includes the frame, of {1920 * 1080 * 4 / 2 ** 20:.1f} MiB")
+          f"together {together:.1f} with the display's buffer, and {together - buffer:.1f} "
+          f"without it; the target is {TARGET_MIB}")
     print(f"Processes that query= was seen to start: {ours['started']}")
 
 

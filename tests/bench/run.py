@@ -103,8 +103,9 @@ def messages(build):
 def calendar(build):
     """Each fetch brings a calendar with another title in it, so all of it is read again."""
     text, numbers = reading.calendar(5000), itertools.count()
-    with WebServer({"/": lambda request: text.replace("Appointment", f"{next(numbers)}")}) as web:
-        times = message_times(build, f"agenda a url={web.url} every=1s")
+    with WebServer({"/": lambda handler: handler.answer(
+            text.replace("Appointment", f"{next(numbers)}"))}) as web:
+        times = message_times(build, f"agenda a url={web.url} every=1s since=now until=90d")
     print(f"The same beside a calendar of 5,000 events that was read {len(web.requests)} times: "
           f"median {times[150]:.1f} ms, worst {times[-1]:.1f}; the target is {NOTICED_MS}")
     return len(web.requests) > 2 and times[-1] < NOTICED_MS
