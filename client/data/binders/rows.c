@@ -130,15 +130,6 @@ bool bind_records(struct command *command, const struct table *table, struct fau
 	       bind_put_payload(command, make_rows(table, &places), fault);
 }
 
-static void append_line(struct buffer *out, const struct table *table, size_t row) {
-	size_t start = out->length;
-	for (size_t i = 0; i < table->picked.count; i++) {
-		const char *cell = table_cell(table, row, table->picked.items[i]);
-		buffer_append_text(out, out->length > start && *cell ? "  " : "");
-		buffer_append_text(out, cell);
-	}
-}
-
 bool bind_lines(struct command *command, const struct table *table, struct fault *fault) {
 	struct buffer line = {0};
 	cJSON *lines = cJSON_CreateArray();
@@ -146,7 +137,7 @@ bool bind_lines(struct command *command, const struct table *table, struct fault
 	bool complete = true;
 	for (size_t row = count - MIN(count, LIMIT_HISTORY); complete && row < count; row++) {
 		buffer_truncate(&line, 0);
-		append_line(&line, table, row);
+		table_join_cells(&line, table, row, &table->picked, "  ");
 		buffer_append(&line, "", 1);
 		complete = !line.failed && json_append(lines, cJSON_CreateString(line.data));
 	}
@@ -158,7 +149,7 @@ bool bind_next_lines(struct command *command, const struct table *table, struct 
 	struct buffer text = {0};
 	for (size_t row = 0; row < table_row_count(table); row++) {
 		buffer_append_text(&text, row ? "\n" : "");
-		append_line(&text, table, row);
+		table_join_cells(&text, table, row, &table->picked, "  ");
 	}
 	buffer_append(&text, "", 1);
 	bool valid = text.failed ? fault_no_memory(fault)

@@ -68,12 +68,7 @@ static bool read_time(const struct chart *chart, struct sample *sample) {
 
 /* Appends the name that a row's key columns give, as a C string. */
 static void append_row_name(struct buffer *out, const struct table *table, size_t row) {
-	size_t start = out->length;
-	for (size_t i = 0; i < table->keys.count; i++) {
-		const char *cell = table_cell(table, row, table->keys.items[i]);
-		buffer_append_text(out, out->length > start && *cell ? " " : "");
-		buffer_append_text(out, cell);
-	}
+	table_join_cells(out, table, row, &table->keys, " ");
 	buffer_append(out, "", 1);
 }
 

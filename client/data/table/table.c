@@ -327,6 +327,16 @@ const char *table_cell(const struct table *table, size_t row, size_t column) {
 	                                    : "";
 }
 
+void table_join_cells(struct buffer *out, const struct table *table, size_t row,
+                      const struct column_list *columns, const char *separator) {
+	size_t start = out->length;
+	for (size_t i = 0; i < columns->count; i++) {
+		const char *cell = table_cell(table, row, columns->items[i]);
+		buffer_append_text(out, out->length > start && *cell ? separator : "");
+		buffer_append_text(out, cell);
+	}
+}
+
 const char *table_heading(const struct table *table, size_t column) {
 	return table->first_row ? grid_cell(&table->grid, table->first_row - 1, column) : "";
 }

@@ -47,6 +47,10 @@ void table_finish(struct table *table);
 size_t table_row_count(const struct table *table);
 unsigned long table_line(const struct table *table, size_t row);
 const char *table_cell(const struct table *table, size_t row, size_t column); /* "" past the end. */
+
+/* Appends a row's cells in those columns, with the separator between those that are not empty. */
+void table_join_cells(struct buffer *out, const struct table *table, size_t row,
+                      const struct column_list *columns, const char *separator);
 const char *table_heading(const struct table *table, size_t column); /* "" without a header. */
 
 /* A string, or a number where the data had one with no digits of its own. NULL without memory. */
