@@ -8,11 +8,17 @@
 /* Up to this width, one mask for each row costs less than filling the middle apart. */
 #define NARROW_COLUMNS 64
 #define SIDE_COLUMNS 16
+/* A processor overlaps the cache misses of this many short rows by itself. */
+#define FEW_ROWS 16
+/* Up to this size, one mask for the whole box costs less than one for each kind of row. */
+#define SMALL_SIDE 48
 
 static void paint_box(const struct shape *shape, const struct surface *to,
                       struct rasterizer *rasterizer) {
 	struct surface window = surface_window(to, shape->bounds);
-	surface_prefetch(&window);
+	if (box_height(window.area) > FEW_ROWS) {
+		surface_prefetch(&window);
+	}
 	shader_fill(shape_shader(shape), &window, 255);
 }
 
@@ -64,20 +70,37 @@ static uint8_t coverage_of(uint32_t across, uint32_t down) {
 	return (across * down * 255 + 0x8000) >> 16;
 }
 
+/* The coverage of the columns of `box`, in a row that is covered `down` 256ths. */
+static inline void make_mask_row(uint8_t *mask, size_t bytes, const struct soft_box *soft,
+                                 struct box box, uint32_t down) {
+	memset(mask, coverage_of(SUBPIXELS, down), bytes);
+	mask[0] = coverage_of(overlap(soft->low.x, soft->high.x, box.x0), down);
+	mask[box_width(box) - 1] = coverage_of(overlap(soft->low.x, soft->high.x, box.x1 - 1), down);
+}
+
 /* `box` is no wider than NARROW_COLUMNS, and all its rows are covered `down` 256ths. */
 static void paint_masked(const struct shape *shape, const struct surface *to, struct box box,
                          uint32_t down) {
-	const struct soft_box *soft = shape_body(shape);
 	struct surface window = surface_window(to, box);
-	if (box_empty(window.area)) {
-		return;
+	if (!box_empty(window.area)) {
+		uint8_t mask[NARROW_COLUMNS + MASK_SLACK_BYTES];
+		make_mask_row(mask, sizeof mask, shape_body(shape), window.area, down);
+		shader_fill_mask(shape_shader(shape), &window, (struct mask){mask, 0});
 	}
-	uint8_t mask[NARROW_COLUMNS + MASK_SLACK_BYTES];
-	memset(mask, coverage_of(SUBPIXELS, down), sizeof mask);
-	int first = window.area.x0, last = window.area.x1 - 1;
-	mask[0] = coverage_of(overlap(soft->low.x, soft->high.x, first), down);
-	mask[last - first] = coverage_of(overlap(soft->low.x, soft->high.x, last), down);
-	shader_fill_mask(shape_shader(shape), &window, (struct mask){mask, 0});
+}
+
+static void paint_small(const struct shape *shape, const struct surface *to) {
+	const struct soft_box soft = *(const struct soft_box *)shape_body(shape);
+	const struct box area = to->area;
+	uint8_t mask[SMALL_SIDE + 1][SMALL_SIDE];
+	int last = box_height(area) - 1;
+	for (int y = 1; y < last; y++) {
+		make_mask_row(mask[y], SMALL_SIDE, &soft, area, SUBPIXELS);
+	}
+	make_mask_row(mask[0], SMALL_SIDE, &soft, area, overlap(soft.low.y, soft.high.y, area.y0));
+	make_mask_row(mask[last], SMALL_SIDE, &soft, area,
+	              overlap(soft.low.y, soft.high.y, area.y1 - 1));
+	shader_fill_mask(shape_shader(shape), to, (struct mask){mask[0], SMALL_SIDE});
 }
 
 static void paint_rows(const struct shape *shape, const struct surface *to, int y0, int y1) {
@@ -104,7 +127,13 @@ static void paint_rows(const struct shape *shape, const struct surface *to, int 
 static void paint_soft(const struct shape *shape, const struct surface *to,
                        struct rasterizer *rasterizer) {
 	struct surface window = surface_window(to, shape->bounds);
-	surface_prefetch(&window);
+	if (box_height(window.area) > FEW_ROWS) {
+		surface_prefetch(&window);
+	}
+	if (MAX(box_width(shape->bounds), box_height(shape->bounds)) <= SMALL_SIDE) {
+		paint_small(shape, &window);
+		return;
+	}
 	int top = shape->bounds.y0, bottom = shape->bounds.y1 - 1;
 	paint_rows(shape, &window, top, top + 1);
 	paint_rows(shape, &window, top + 1, bottom);

@@ -14,7 +14,7 @@ void drawing_init(struct drawing *drawing, struct rasterizer *rasterizer, struct
 	*drawing = (struct drawing){.rasterizer = rasterizer, .screen = screen};
 }
 
-static void finish_shaders(const struct shape *shape) {
+static inline void finish_shaders(const struct shape *shape) {
 	for (size_t offset = sizeof *shape; offset < shape->body_offset;) {
 		const struct shader *shader = (const struct shader *)((const char *)shape + offset);
 		shader_finish(shader);
@@ -22,7 +22,7 @@ static void finish_shaders(const struct shape *shape) {
 	}
 }
 
-static void finish_shape(const struct shape *shape) {
+static inline void finish_shape(const struct shape *shape) {
 	finish_shaders(shape);
 	if (shape->type->finish) {
 		shape->type->finish(shape);
@@ -82,7 +82,7 @@ void drawing_paint(const struct drawing *drawing, const struct surface *surface)
 }
 
 /* Room for the shape being built to reach that size. */
-static bool reserve(struct drawing *drawing, size_t shape_bytes) {
+static inline bool reserve(struct drawing *drawing, size_t shape_bytes) {
 	size_t bytes = drawing->used_bytes + shape_bytes;
 	if (!drawing->fault && bytes > drawing->capacity_bytes &&
 	    !budget_reserve(drawing->rasterizer->budget, &drawing->shapes, &drawing->capacity_bytes,

@@ -116,9 +116,9 @@ void drawing_shrink(struct drawing *drawing);
 
 /* Opaque, anti-aliased, untransformed and unclipped. */
 static inline struct pen drawing_pen(const struct drawing *drawing, uint32_t color) {
-	return (struct pen){.paint = paint_solid(color),
+	return (struct pen){.paint = {PAINT_SOLID, .color = color},
 	                    .opacity = 1,
-	                    .transform = MATRIX_IDENTITY,
+	                    .transform = {1, 0, 0, 1, 0, 0},
 	                    .clip = drawing->screen};
 }
 

@@ -1,6 +1,6 @@
 #include "raster/gradient.h"
 
-#include <float.h>
+#include <string.h>
 
 #include "raster/kernels/set.h"
 
@@ -16,106 +16,105 @@
 #define STRIP_ROWS 32
 #define STRIP_COLUMNS 2048
 
-/* Premultiplied blue, red, green and alpha, from 0 to 255. */
-struct real_color {
-	double channels[4];
-};
+/* Premultiplied blue, red, green and alpha: from 0 to 255, and then in 8.6 fixed point. */
+typedef float real_color __attribute__((vector_size(16)));
+typedef int32_t whole_color __attribute__((vector_size(16)));
+typedef int16_t fixed_color __attribute__((vector_size(8)));
 
-struct segment {
-	union ramp_entry fields[RAMP_FIELDS];
-};
-
-static struct real_color premultiply(uint32_t color, double opacity) {
-	double alpha = (color >> 24) * opacity, weight = alpha / 255;
-	return (struct real_color){{(color & 0xff) * weight, (color >> 16 & 0xff) * weight,
-	                            (color >> 8 & 0xff) * weight, alpha}};
+static real_color premultiply(uint32_t color, float opacity) {
+	whole_color lanes = {color & 0xff, color >> 16 & 0xff, color >> 8 & 0xff, 255};
+	return __builtin_convertvector(lanes, real_color) * ((float)(color >> 24) * opacity / 255);
 }
 
-/* A colour's channels in 8.6 fixed point. */
-struct fixed_color {
-	int channels[4];
-};
+/* Rounding keeps the order of values, so no channel passes its alpha, and blending cannot overflow.
+ */
+static fixed_color to_fixed(real_color color) {
+	return __builtin_convertvector(__builtin_convertvector(color * 64 + 0.5f, whole_color),
+	                               fixed_color);
+}
+
+static bool colors_differ(fixed_color a, fixed_color b) {
+	return (uint64_t)a != (uint64_t)b;
+}
 
 /* The colour at `offset`, coming from stop `next - 1` towards stop `next`. Either may not exist. */
-static struct fixed_color color_at(const struct gradient *gradient, size_t next, double offset,
-                                   double opacity) {
-	const struct gradient_stop *low = &gradient->stops[next ? next - 1 : 0];
-	const struct gradient_stop *high = &gradient->stops[MIN(next, gradient->stop_count - 1)];
-	bool moves = high->offset > low->offset && offset > low->offset;
-	struct real_color color =
-		premultiply(moves && offset >= high->offset ? high->color : low->color, opacity);
-	if (moves && offset < high->offset) {
-		struct real_color end = premultiply(high->color, opacity);
-		double weight = (offset - low->offset) / (high->offset - low->offset);
-		for (int i = 0; i < 4; i++) {
-			color.channels[i] += (end.channels[i] - color.channels[i]) * weight;
-		}
+static inline fixed_color color_at(const struct gradient *gradient, const real_color *colors,
+                                   size_t next, double offset) {
+	size_t low = next ? next - 1 : 0, high = MIN(next, gradient->stop_count - 1);
+	double from = gradient->stops[low].offset, to = gradient->stops[high].offset;
+	if (offset <= from || offset >= to) {
+		return to_fixed(colors[offset > from && to > from ? high : low]);
 	}
-	/* No channel may round to more than its alpha, or blending would overflow. */
-	struct fixed_color fixed;
-	for (int i = 0; i < 4; i++) {
-		fixed.channels[i] = (int)(MIN(color.channels[i], color.channels[3]) * 64 + 0.5);
-	}
-	return fixed;
+	float weight = (offset - from) / (to - from);
+	return to_fixed(colors[low] * (1 - weight) + colors[high] * weight);
 }
 
-static uint32_t channel_pair(int low, int high) {
-	return (uint16_t)low | (uint32_t)high << 16;
-}
-
-static inline void segment_set(struct segment *segment, float from, float to,
-                               struct fixed_color start, struct fixed_color end) {
-	segment->fields[RAMP_START].real = from;
-	segment->fields[RAMP_SCALE].real = to - from > 1e-9f ? 32767 / (to - from) : 0;
+static inline void add_segment(struct gradient_shader *shader, float from, float to,
+                               fixed_color start, fixed_color end) {
+	typedef uint32_t channel_pairs __attribute__((vector_size(8)));
+	channel_pairs base = (channel_pairs)(start + 32), delta = (channel_pairs)((end - start) * 2);
+	union ramp_entry *entry = shader->ramp + shader->segment_count++;
+	size_t length = shader->table_length;
+	entry[RAMP_START * length].real = from;
+	entry[RAMP_SCALE * length].real = to - from > 1e-9f ? 32767 / (to - from) : 0;
 	for (int pair = 0; pair < 2; pair++) {
-		const int *first = start.channels + 2 * pair, *last = end.channels + 2 * pair;
-		segment->fields[RAMP_BASE_BLUE_RED + pair].channels =
-			channel_pair(first[0] + 32, first[1] + 32);
-		segment->fields[RAMP_DELTA_BLUE_RED + pair].channels =
-			channel_pair((last[0] - first[0]) * 2, (last[1] - first[1]) * 2);
+		entry[(RAMP_BASE_BLUE_RED + pair) * length].channels = base[pair];
+		entry[(RAMP_DELTA_BLUE_RED + pair) * length].channels = delta[pair];
 	}
 }
 
-/* Makes segments for every finite position, and returns how many. */
-static int list_segments(struct segment *segments, const struct gradient *gradient,
-                         double opacity) {
-	struct segment *out = segments;
-	size_t next = 0, count = gradient->stop_count;
-	while (next < count && gradient->stops[next].offset < 0) {
-		next++;
-	}
-	struct fixed_color before = color_at(gradient, next, 0, opacity);
-	segment_set(out++, -FLT_MAX, -FLT_MAX, before, before);
-	for (double from = 0;; next++) {
-		bool last = next == count || gradient->stops[next].offset > 1;
-		double to = last ? 1 : gradient->stops[next].offset;
-		if ((float)to > (float)from) {
-			segment_set(out++, from, to, color_at(gradient, next, from, opacity),
-			            color_at(gradient, next, to, opacity));
+/* A ramp has no more segments than stops, and an infinite start follows the last. */
+static size_t table_length(const struct gradient *gradient) {
+	return (gradient->stop_count + RAMP_QUAD) / RAMP_QUAD * RAMP_QUAD;
+}
+
+static void clear_ramp(struct gradient_shader *shader, size_t length) {
+	shader->segment_count = 0;
+	shader->table_length = length;
+	for (size_t i = 0; i < length; i += RAMP_QUAD) {
+		for (int field = 0; field < RAMP_FIELDS; field++) {
+			real_color entries = (real_color){0} + (field == RAMP_START ? INFINITY : 0);
+			memcpy(shader->ramp + field * length + i, &entries, sizeof entries);
 		}
-		if (last) {
-			break;
+	}
+}
+
+/* What lies past either end has the colour there, so only a hard stop at an end needs a segment. */
+static void build_ramp(struct gradient_shader *shader, const struct gradient *gradient,
+                       double opacity) {
+	real_color colors[GRADIENT_MAX_STOPS];
+	size_t next = 0, count = gradient->stop_count;
+	for (size_t i = 0; i < count; i++) {
+		colors[i] = premultiply(gradient->stops[i].color, opacity);
+		next += gradient->stops[i].offset < 0;
+	}
+	clear_ramp(shader, table_length(gradient));
+	double from = CLAMP(gradient->stops[0].offset, 0, 1);
+	fixed_color reached = color_at(gradient, colors, next, 0);
+	for (; next < count; next++) {
+		double to = MIN(gradient->stops[next].offset, 1);
+		if ((float)to > (float)from) {
+			fixed_color start = color_at(gradient, colors, next, from);
+			if (!shader->segment_count && colors_differ(start, reached)) {
+				add_segment(shader, -1, -1, reached, reached);
+			}
+			reached = color_at(gradient, colors, next, to);
+			add_segment(shader, from, to, start, reached);
 		}
 		from = to;
-	}
-	struct fixed_color after = color_at(gradient, next, 1, opacity);
-	segment_set(out++, 1, 1, after, after);
-	return out - segments;
-}
-
-/* Returns the place after the ramp, which is aligned as a shader must be. */
-static void *build_ramp(struct gradient_shader *shader, const struct gradient *gradient,
-                        double opacity) {
-	struct segment segments[GRADIENT_MAX_STOPS + 3];
-	int count = shader->segment_count = list_segments(segments, gradient, opacity);
-	union ramp_entry *entry = shader->ramp;
-	for (int field = 0; field < RAMP_FIELDS; field++) {
-		for (int i = 0; i < count; i++) {
-			*entry++ = segments[i].fields[field];
+		if (gradient->stops[next].offset > 1) {
+			break;
 		}
 	}
-	entry[0].real = entry[1].real = INFINITY;
-	return entry + 2;
+	if (!shader->segment_count) {
+		add_segment(shader, -1, -1, reached, reached);
+	}
+	fixed_color after = color_at(gradient, colors, next, 1);
+	if (colors_differ(after, reached)) {
+		add_segment(shader, from, from, after, after);
+	}
+	shader->low = ramp_table(shader, RAMP_START)->real;
+	shader->high = from;
 }
 
 /* From the shape's coordinates, relative to the gradient's origin, to (u, v). */
@@ -145,7 +144,7 @@ static bool place(struct matrix *out, const struct paint *paint, const struct pe
 	m = matrix_then(m, gradient_axes(paint, pen->y_up));
 	if (paint->type == PAINT_RADIAL) {
 		/* Lengths survive a turn, and this one makes v constant along a row. */
-		double step = hypot(m.a, m.b);
+		double step = sqrt(m.a * m.a + m.b * m.b);
 		m = matrix_then(m, (struct matrix){m.a / step, -m.b / step, m.b / step, m.a / step, 0, 0});
 		m.b = 0;
 	}
@@ -163,17 +162,18 @@ static double find_shear(const struct gradient *gradient, struct matrix m) {
 	bool gentle = gradient->extend != EXTEND_REPEAT;
 	for (const struct gradient_stop *stop = gradient->stops + 1;
 	     stop < gradient->stops + gradient->stop_count; stop++) {
-		struct real_color from = premultiply(stop[-1].color, 1), to = premultiply(stop->color, 1);
+		real_color change = premultiply(stop->color, 1) - premultiply(stop[-1].color, 1);
 		for (int i = 0; i < 4; i++) {
-			gentle &= fabs((to.channels[i] - from.channels[i]) * m.a) / 2 <=
-			          MAX_SHIFT_ERROR * (stop->offset - stop[-1].offset);
+			gentle &=
+				fabs(change[i] * m.a) / 2 <= MAX_SHIFT_ERROR * (stop->offset - stop[-1].offset);
 		}
 	}
 	return gentle || shear == floor(shear) ? shear : INFINITY;
 }
 
 size_t gradient_max_bytes(const struct gradient *gradient) {
-	return sizeof(struct gradient_shader) + (gradient->stop_count + 4) * sizeof(struct segment);
+	return sizeof(struct gradient_shader) +
+	       RAMP_FIELDS * table_length(gradient) * sizeof(union ramp_entry);
 }
 
 static double wrap_twice(double position) {
@@ -208,8 +208,8 @@ void gradient_init(struct shader *base, const struct paint *paint, const struct 
 	for (size_t i = 0; i < gradient->stop_count; i++) {
 		opaque &= gradient->stops[i].color >> 24 == 255;
 	}
-	char *end = build_ramp(shader, gradient, pen->opacity);
-	*base = (struct shader){paint->type, end - (char *)base, 0xff000000, opaque};
+	build_ramp(shader, gradient, pen->opacity);
+	*base = (struct shader){paint->type, gradient_max_bytes(gradient), 0xff000000, opaque};
 	shader->extend = gradient->extend;
 	shader->repeats = gradient->repeats > 0 ? MIN(gradient->repeats, MAX_STEP) : 1;
 	shader->first_column = (int)CLAMP(matrix_apply(pen->transform, gradient->from).x, 0, 1 << 13);
@@ -222,10 +222,12 @@ static void copy_from_strip(const struct gradient_shader *shader, const struct s
 	int first = gradient_shift(shader, area.y0), last = gradient_shift(shader, area.y1 - 1);
 	struct surface strip = {
 		pixels, 0, {area.x0 + MIN(first, last), 0, area.x1 + MAX(first, last), 1}};
-	kernels->shade(&strip, &shader->base, 255, (struct mask){0});
+	kernels->sample(&strip, &shader->base);
 	for (int y = area.y0; y < area.y1; y++) {
-		kernels->copy(surface_at(to, area.x0, y), box_width(area),
-		              surface_at(&strip, area.x0 + gradient_shift(shader, y), 0));
+		struct surface row = surface_window(to, (struct box){area.x0, y, area.x1, y + 1});
+		struct surface from = {surface_at(&strip, area.x0 + gradient_shift(shader, y), 0), 0,
+		                       row.area};
+		kernels->blit(&row, &from, 255, (struct mask){0}, true);
 	}
 }
 
@@ -234,7 +236,7 @@ static void fill_from_first_column(const struct shader *shader, const struct sur
 	struct box area = to->area;
 	struct surface column =
 		surface_window(to, (struct box){area.x0, area.y0, area.x0 + 1, area.y1});
-	kernels->shade(&column, shader, 255, (struct mask){0});
+	kernels->sample(&column, shader);
 	for (int y = area.y0; y < area.y1; y++) {
 		struct surface row = surface_window(to, (struct box){area.x0, y, area.x1, y + 1});
 		kernels->fill(&row, *row.pixels);
@@ -247,7 +249,7 @@ void gradient_replace(const struct shader *base, const struct surface *to) {
 	if (shader->ux == 0) {
 		fill_from_first_column(base, to);
 	} else if (!shader->sheared || box_height(area) == 1) {
-		kernels->shade(to, base, 255, (struct mask){0});
+		kernels->sample(to, base);
 	} else {
 		for (int y = area.y0; y < area.y1; y += STRIP_ROWS) {
 			for (int x = area.x0; x < area.x1; x += STRIP_COLUMNS) {

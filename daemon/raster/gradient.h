@@ -13,9 +13,12 @@ enum ramp_field {
 	RAMP_BASE_GREEN_ALPHA,
 	RAMP_DELTA_BLUE_RED,
 	RAMP_DELTA_GREEN_ALPHA,
-	RAMP_START, /* This table has one more entry, which is infinite. */
+	RAMP_START, /* Past the last segment, it is infinite. */
 	RAMP_FIELDS,
 };
+
+/* A table's length is a multiple of this. */
+#define RAMP_QUAD 4
 
 union ramp_entry {
 	float real;
@@ -36,13 +39,14 @@ struct gradient_shader {
 	/* Columns count from here, near the gradient's origin, where floats are finest. */
 	int first_column;
 	enum extend extend;
-	uint16_t sheared, segment_count;
+	float low, high; /* Positions are held within these. */
+	uint32_t sheared, segment_count, table_length;
 	union ramp_entry ramp[];
 };
 
 static inline const union ramp_entry *ramp_table(const struct gradient_shader *shader,
                                                  enum ramp_field field) {
-	return shader->ramp + field * shader->segment_count;
+	return shader->ramp + field * shader->table_length;
 }
 
 static inline int gradient_shift(const struct gradient_shader *shader, int y) {

@@ -1,7 +1,6 @@
 #include "raster/outline.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "raster/rasterizer.h"
 
@@ -11,12 +10,17 @@
 /* A point is work, even off the screen: about as much as this many pixels. */
 #define POINT_PIXELS 8
 #define FEW_EDGES 32
+#define PIECES_OF_CLIPPED_EDGE 3
+
+static inline void include_point(struct subpoint *least, struct subpoint *most,
+                                 struct subpoint point) {
+	*least = (struct subpoint){MIN(least->x, point.x), MIN(least->y, point.y)};
+	*most = (struct subpoint){MAX(most->x, point.x), MAX(most->y, point.y)};
+}
 
 static void include(struct subpoint *least, struct subpoint *most, struct edge edge) {
-	least->x = MIN(least->x, MIN(edge.from.x, edge.to.x));
-	least->y = MIN(least->y, MIN(edge.from.y, edge.to.y));
-	most->x = MAX(most->x, MAX(edge.from.x, edge.to.x));
-	most->y = MAX(most->y, MAX(edge.from.y, edge.to.y));
+	include_point(least, most, edge.from);
+	include_point(least, most, edge.to);
 }
 
 static struct box box_touched(struct subpoint least, struct subpoint most) {
@@ -72,24 +76,10 @@ void outline_begin(struct outline_builder *builder, struct drawing *drawing, con
 	shape_extend(drawing, sizeof(struct outline));
 }
 
-static void flush(struct outline_builder *builder) {
-	size_t bytes = builder->waiting_count * sizeof *builder->waiting;
-	void *edges = shape_extend(builder->drawing, bytes);
-	if (edges) {
-		memcpy(edges, builder->waiting, bytes);
-	}
-	builder->waiting_count = 0;
-}
-
-static inline void keep(struct outline_builder *builder, struct subpoint from, struct subpoint to) {
-	if (from.y == to.y) {
-		return;
-	}
-	struct edge edge = builder->waiting[builder->waiting_count++] = (struct edge){from, to};
-	include(&builder->least, &builder->most, edge);
-	if (builder->waiting_count == ARRAY_LENGTH(builder->waiting)) {
-		flush(builder);
-	}
+/* Returns the place for the next edge. That at `edge` may be written, even if it is not kept. */
+static inline struct edge *keep(struct edge *edge, struct subpoint from, struct subpoint to) {
+	*edge = (struct edge){from, to};
+	return edge + (from.y != to.y);
 }
 
 /* The value on the line from (a0, b0) to (a1, b1) where the first coordinate is `a`. */
@@ -98,8 +88,8 @@ static int32_t intercept(int64_t a0, int64_t b0, int64_t a1, int64_t b1, int64_t
 }
 
 /* What lies beside the screen still counts towards the winding, so it is pressed onto its side. */
-static void keep_clipped(struct outline_builder *builder, struct subpoint from,
-                         struct subpoint to) {
+static struct edge *keep_clipped(const struct outline_builder *builder, struct edge *edge,
+                                 struct subpoint from, struct subpoint to) {
 	struct subpoint low = builder->low, high = builder->high, ends[2] = {from, to}, inner[2];
 	for (int i = 0; i < 2; i++) {
 		ends[i].y = CLAMP(ends[i].y, low.y, high.y);
@@ -111,9 +101,9 @@ static void keep_clipped(struct outline_builder *builder, struct subpoint from,
 	for (int i = 0; i < 2 && inner[0].x != inner[1].x; i++) {
 		inner[i].y = intercept(ends[0].x, ends[0].y, ends[1].x, ends[1].y, inner[i].x);
 	}
-	keep(builder, (struct subpoint){inner[0].x, ends[0].y}, inner[0]);
-	keep(builder, inner[0], inner[1]);
-	keep(builder, inner[1], (struct subpoint){inner[1].x, ends[1].y});
+	edge = keep(edge, (struct subpoint){inner[0].x, ends[0].y}, inner[0]);
+	edge = keep(edge, inner[0], inner[1]);
+	return keep(edge, inner[1], (struct subpoint){inner[1].x, ends[1].y});
 }
 
 static inline bool on_screen(const struct outline_builder *builder, struct subpoint point) {
@@ -121,42 +111,90 @@ static inline bool on_screen(const struct outline_builder *builder, struct subpo
 	       point.y <= builder->high.y;
 }
 
-static inline void add_edge(struct outline_builder *builder, struct subpoint from,
-                            struct subpoint to) {
+static struct edge *keep_any(const struct outline_builder *builder, struct edge *edge,
+                             struct subpoint from, struct subpoint to) {
 	if (on_screen(builder, from) && on_screen(builder, to)) {
-		keep(builder, from, to);
-	} else if (from.y != to.y && MAX(from.y, to.y) > builder->low.y &&
-	           MIN(from.y, to.y) < builder->high.y) {
-		/* Cutting an edge would round it, which the pixel-centre rule does not allow. */
-		(builder->pen->aliased ? keep : keep_clipped)(builder, from, to);
+		return keep(edge, from, to);
 	}
+	if (from.y == to.y || MAX(from.y, to.y) <= builder->low.y ||
+	    MIN(from.y, to.y) >= builder->high.y) {
+		return edge;
+	}
+	/* Cutting an edge would round it, which the pixel-centre rule does not allow. */
+	return builder->pen->aliased ? keep(edge, from, to) : keep_clipped(builder, edge, from, to);
 }
 
-void outline_add(struct outline_builder *builder, struct point point) {
-	point = matrix_apply(builder->pen->transform, point);
-	if (!point_within(point, 2 * LIMIT_DERIVED + 1)) {
-		drawing_fail(builder->drawing, DRAWING_TOO_FAR);
+/* Adds the edges between `count` points and the one after each. */
+static void add_edges(struct outline_builder *builder, const struct subpoint *points,
+                      size_t count) {
+	struct subpoint least = points[count], most = least;
+	for (size_t i = 0; i < count; i++) {
+		include_point(&least, &most, points[i]);
+	}
+	bool is_inside = on_screen(builder, least) && on_screen(builder, most);
+	size_t room = is_inside ? count : PIECES_OF_CLIPPED_EDGE * count;
+	struct edge *first = shape_extend(builder->drawing, room * sizeof *first), *edge = first;
+	if (!first) {
 		return;
 	}
-	if (++builder->points > MAX_OUTLINE_POINTS) {
-		drawing_fail(builder->drawing, DRAWING_TOO_MANY_POINTS);
-		return;
-	}
-	struct subpoint next = subpoint_of(point, builder->snap, builder->pen->y_up);
-	if (builder->in_loop) {
-		add_edge(builder, builder->current, next);
+	if (is_inside) {
+		for (size_t i = 0; i < count; i++) {
+			edge = keep(edge, points[i], points[i + 1]);
+		}
+		if (edge > first) {
+			include(&builder->least, &builder->most, (struct edge){least, most});
+		}
 	} else {
-		builder->start = next;
-		builder->in_loop = true;
+		for (size_t i = 0; i < count; i++) {
+			edge = keep_any(builder, edge, points[i], points[i + 1]);
+		}
+		for (const struct edge *kept = first; kept < edge; kept++) {
+			include(&builder->least, &builder->most, *kept);
+		}
 	}
-	builder->current = next;
+	shape_current(builder->drawing)->bytes -= (first + room - edge) * sizeof *edge;
+}
+
+/* False after a fault. */
+static bool place_waiting(struct outline_builder *builder, struct subpoint *out) {
+	const struct matrix transform = builder->pen->transform;
+	bool snap = builder->snap, y_up = builder->pen->y_up;
+	size_t count = builder->waiting_count;
+	builder->waiting_count = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct point point = matrix_apply(transform, builder->waiting[i]);
+		if (!point_within(point, 2 * LIMIT_DERIVED + 1)) {
+			drawing_fail(builder->drawing, DRAWING_TOO_FAR);
+			return false;
+		}
+		out[i] = subpoint_of(point, snap, y_up);
+	}
+	if ((builder->points += count) > MAX_OUTLINE_POINTS) {
+		drawing_fail(builder->drawing, DRAWING_TOO_MANY_POINTS);
+	}
+	return !builder->drawing->fault;
+}
+
+static void take_waiting(struct outline_builder *builder, bool closes) {
+	/* They follow the point that was reached before, and the loop's start follows them. */
+	struct subpoint points[OUTLINE_WAITING_POINTS + 2];
+	size_t last = builder->waiting_count, first = !builder->in_loop;
+	if (last < first || !place_waiting(builder, points + 1)) {
+		return;
+	}
+	points[0] = builder->in_loop ? builder->current : (builder->start = points[1]);
+	points[last + 1] = builder->start;
+	builder->current = points[last];
+	builder->in_loop = !closes;
+	add_edges(builder, points + first, last + closes - first);
+}
+
+void outline_flush(struct outline_builder *builder) {
+	take_waiting(builder, false);
 }
 
 void outline_close(struct outline_builder *builder) {
-	if (builder->in_loop) {
-		add_edge(builder, builder->current, builder->start);
-		builder->in_loop = false;
-	}
+	take_waiting(builder, true);
 }
 
 /* The pixels that its edges pass, in a shape with enough of them to cost more than its area. */
@@ -173,7 +211,6 @@ static int64_t edge_work(const struct outline *outline, struct box screen) {
 void outline_end(struct outline_builder *builder) {
 	struct drawing *drawing = builder->drawing;
 	const struct pen *pen = builder->pen;
-	flush(builder);
 	struct box bounds = {0};
 	int64_t least_work = drawing->work + (int64_t)builder->points * POINT_PIXELS;
 	if (!drawing->fault && builder->least.y < builder->most.y) {

@@ -10,6 +10,8 @@ struct outline {
 	struct edge edges[];
 };
 
+#define OUTLINE_WAITING_POINTS 64
+
 /* Takes loops in the shape's own coordinates. Faults go to the drawing. */
 struct outline_builder {
 	struct drawing *drawing;
@@ -20,13 +22,22 @@ struct outline_builder {
 	struct subpoint start, current, least, most;
 	size_t points;
 	bool in_loop;
+	/* Points become edges many at a time, in loops that seldom branch. */
 	size_t waiting_count;
-	struct edge waiting[64];
+	struct point waiting[OUTLINE_WAITING_POINTS];
 };
 
 void outline_begin(struct outline_builder *builder, struct drawing *drawing, const struct pen *pen,
                    enum fill_rule rule, bool snap);
-void outline_add(struct outline_builder *builder, struct point point);
+void outline_flush(struct outline_builder *builder);
+
+static inline void outline_add(struct outline_builder *builder, struct point point) {
+	builder->waiting[builder->waiting_count++] = point;
+	if (builder->waiting_count == OUTLINE_WAITING_POINTS) {
+		outline_flush(builder);
+	}
+}
+
 /* Closes the loop. The next point starts another. */
 void outline_close(struct outline_builder *builder);
 void outline_end(struct outline_builder *builder);

@@ -36,6 +36,7 @@ static inline struct path_segment *append(struct path *path, enum segment_type t
 	struct path_segment *segment = &path->segments[path->count++];
 	segment->type = type;
 	segment->derived = derived;
+	segment->tangent = false;
 	segment->to = to;
 	return segment;
 }
@@ -93,6 +94,12 @@ static void draw_arc(struct path *path, struct point center, struct point u, str
 		segment->arc.u = u;
 		segment->arc.v = radians < 0 ? point_scale(v, -1) : v;
 		segment->arc.radians = fabs(radians);
+	}
+}
+
+static void mark_tangent(struct path *path) {
+	if (!path->failed) {
+		path->segments[path->count - 1].tangent = true;
 	}
 }
 
@@ -156,6 +163,7 @@ void path_add_ellipse(struct path *path, struct point center, struct point radii
 	struct point u = {radii.x, 0}, v = {0, radii.y};
 	move(path, point_add(center, u), true);
 	draw_arc(path, center, u, v, 2 * M_PI, path->start, true);
+	mark_tangent(path);
 	path_close(path);
 }
 
@@ -172,6 +180,7 @@ void path_add_rect(struct path *path, struct rect rect, double radius) {
 		if (radius > 0) {
 			draw_arc(path, point_add(start, turned), point_scale(turned, -1), ahead, M_PI / 2,
 			         point_add(corners[i], turned), true);
+			mark_tangent(path);
 		}
 		ahead = turned;
 	}

@@ -14,30 +14,47 @@ struct flattener {
 	enum drawing_fault fault;
 };
 
-enum drawing_fault polyline_append(struct polyline *polyline, struct node node) {
+enum drawing_fault polyline_grow(struct polyline *polyline) {
 	if (polyline->count >= LIMIT_POINTS) {
 		return DRAWING_TOO_MANY_POINTS;
 	}
-	if (polyline->count == polyline->capacity &&
-	    !budget_reserve(polyline->budget, &polyline->nodes, &polyline->capacity,
+	if (!budget_reserve(polyline->budget, &polyline->nodes, &polyline->capacity,
 	                    polyline->count + 16, sizeof *polyline->nodes)) {
 		return DRAWING_NO_MEMORY;
 	}
-	polyline->nodes[polyline->count++] = node;
+	polyline->capacity = MIN(polyline->capacity, LIMIT_POINTS);
 	return DRAWING_OK;
 }
 
-static bool check_reach(struct flattener *flattener, struct point point, double limit) {
+static inline bool check_reach(struct flattener *flattener, struct point point, double limit) {
 	if (!flattener->fault && !point_within(matrix_apply(flattener->transform, point), limit)) {
 		flattener->fault = DRAWING_TOO_FAR;
 	}
 	return !flattener->fault;
 }
 
-static void add_inner(struct flattener *flattener, const struct path_segment *curve, double t) {
-	struct point at = segment_at(curve, t);
+static inline void add_inner(struct flattener *flattener, struct point at) {
 	if (check_reach(flattener, at, LIMIT_DERIVED)) {
 		flattener->fault = polyline_append(flattener->out, (struct node){at, .smooth = true});
+	}
+}
+
+/* The points at 1 to `count` steps. An arc's are each the one before, turned, which spares a sine.
+ */
+static void add_steps(struct flattener *flattener, const struct path_segment *curve, double step,
+                      int count) {
+	if (curve->type != SEGMENT_ARC) {
+		for (int i = 1; i <= count && !flattener->fault; i++) {
+			add_inner(flattener, segment_at(curve, i * step));
+		}
+		return;
+	}
+	double radians = step * curve->arc.radians, sine = sin(radians), cosine = cos(radians);
+	struct point hand = {1, 0};
+	for (int i = 1; i <= count && !flattener->fault; i++) {
+		hand = (struct point){hand.x * cosine - hand.y * sine, hand.x * sine + hand.y * cosine};
+		add_inner(flattener, point_along(point_along(curve->arc.center, curve->arc.u, hand.x),
+		                                 curve->arc.v, hand.y));
 	}
 }
 
@@ -47,7 +64,7 @@ static void add_inner(struct flattener *flattener, const struct path_segment *cu
  */
 static int count_halvings(const struct flattener *flattener, const struct path_segment *curve,
                           double end, double step) {
-	if (flattener->half_pixels == 0) {
+	if (flattener->half_pixels == 0 || curve->tangent) {
 		return 0;
 	}
 	struct point at = segment_at(curve, end);
@@ -115,13 +132,11 @@ static void add_curve(struct flattener *flattener, const struct path_segment *cu
 	double last = chords > 2 ? (1 - (chords - 2) * step) / 2 : 0.5;
 	double first = chords > 2 ? step : 0.5;
 	for (int i = count_halvings(flattener, curve, 0, first); i > 0; i--) {
-		add_inner(flattener, curve, first / (1 << i));
+		add_inner(flattener, segment_at(curve, first / (1 << i)));
 	}
-	for (int i = 1; i < chords - 1 && !flattener->fault; i++) {
-		add_inner(flattener, curve, i * step);
-	}
+	add_steps(flattener, curve, step, chords - 2);
 	for (int i = 0, halvings = count_halvings(flattener, curve, 1, -last); i <= halvings; i++) {
-		add_inner(flattener, curve, 1 - last / (1 << i));
+		add_inner(flattener, segment_at(curve, 1 - last / (1 << i)));
 	}
 }
 
@@ -152,9 +167,11 @@ enum drawing_fault polyline_flatten(struct polyline *polyline, const struct path
 		            check_reach(&flattener, segment->controls[1], LIMIT_COORDINATE))) {
 			add_curve(&flattener, segment);
 		}
+		bool smooth = segment->tangent || (i + 1 < path->count && segment[1].tangent);
 		if (!flattener.fault) {
 			flattener.fault = polyline_append(
-				polyline, (struct node){segment->to, .first = segment->type == SEGMENT_MOVE});
+				polyline, (struct node){segment->to, .first = segment->type == SEGMENT_MOVE,
+			                            .smooth = smooth});
 		}
 	}
 	return flattener.fault;

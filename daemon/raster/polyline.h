@@ -19,8 +19,17 @@ struct polyline {
 	size_t count, capacity;
 };
 
-/* Refuses to pass LIMIT_POINTS. */
-enum drawing_fault polyline_append(struct polyline *polyline, struct node node);
+/* Makes room for one more node in a full one. Refuses to pass LIMIT_POINTS. */
+enum drawing_fault polyline_grow(struct polyline *polyline);
+
+static inline enum drawing_fault polyline_append(struct polyline *polyline, struct node node) {
+	enum drawing_fault fault =
+		polyline->count < polyline->capacity ? DRAWING_OK : polyline_grow(polyline);
+	if (!fault) {
+		polyline->nodes[polyline->count++] = node;
+	}
+	return fault;
+}
 
 /* Replaces its contents. `stroke` is the one that will follow it, or NULL for a fill. */
 enum drawing_fault polyline_flatten(struct polyline *polyline, const struct path *path,

@@ -8,9 +8,9 @@
 #include "raster/segment.h"
 #include "raster/subpixel.h"
 
-/* A tighter curve bends too much within a pixel for a distance to stand in for its coverage. */
 /* A rectangle that is no thicker than this is a line. */
 #define RULE_PIXELS 3
+/* A tighter curve bends too much within a pixel for a distance to stand in for its coverage. */
 #define MIN_DISTANCE_RADIUS 3
 
 void drawing_add_cover(struct drawing *drawing, const struct pen *pen) {
@@ -45,7 +45,25 @@ static bool check_reach(struct drawing *drawing, struct point anchor, struct rec
 	return !drawing->fault;
 }
 
+/* Most rectangles are given in whole pixels, and need no rounding. */
+static bool find_whole_box(const struct pen *pen, const struct rect *rect, struct box *box) {
+	const struct matrix *m = &pen->transform;
+	double x = rect->x + m->e, y = rect->y + m->f;
+	if (!matrix_is_translation(*m) || pen->snap ||
+	    !(fabs(x) + fabs(y) + fabs(rect->w) + fabs(rect->h) <= LIMIT_COORDINATE)) {
+		return false;
+	}
+	int left = (int)x, top = (int)y, width = (int)rect->w, height = (int)rect->h;
+	*box = (struct box){left, top, left + width, top + height};
+	return (width | height) >= 0 && left == x && top == y && width == rect->w && height == rect->h;
+}
+
 static void add_as_box(struct drawing *drawing, const struct pen *pen, struct rect rect) {
+	struct box whole;
+	if (find_whole_box(pen, &rect, &whole)) {
+		box_add(drawing, pen, whole);
+		return;
+	}
 	struct point near = matrix_apply(pen->transform, (struct point){rect.x, rect.y});
 	struct point far =
 		matrix_apply(pen->transform, (struct point){rect.x + rect.w, rect.y + rect.h});

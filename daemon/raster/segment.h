@@ -14,6 +14,7 @@ enum segment_type {
 struct path_segment {
 	enum segment_type type;
 	bool derived; /* Its end was worked out, not given. */
+	bool tangent; /* It meets both of its neighbours with no corner, and so has no cap or join. */
 	struct point to;
 	union {
 		struct point controls[2];

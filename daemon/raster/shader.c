@@ -4,6 +4,9 @@
 #include "raster/kernels/set.h"
 #include "raster/texture.h"
 
+#define BLOCK_PIXELS 4096
+#define BLOCK_COLUMNS 512
+
 size_t shader_max_bytes(const struct paint *paint) {
 	if (paint->type == PAINT_SOLID) {
 		return sizeof(struct shader);
@@ -34,20 +37,50 @@ static const struct kernel_set *kernels_for(const struct shader *shader) {
 	return too_far ? &kernels_scalar : kernels;
 }
 
+/* Colours are worked out a block at a time, and blended while they are in the first-level cache. */
+static void blend_blocks(const struct shader *shader, const struct surface *to, uint32_t alpha,
+                         struct mask mask) {
+	_Alignas(64) uint32_t colors[BLOCK_PIXELS];
+	struct box area = to->area;
+	int width = MIN(whole_vectors(box_width(area)), BLOCK_COLUMNS), height = BLOCK_PIXELS / width;
+	for (int y = area.y0; y < area.y1; y += height) {
+		for (int x = area.x0; x < area.x1; x += width) {
+			struct surface part = surface_window(to, (struct box){x, y, x + width, y + height});
+			int columns = whole_vectors(box_width(part.area));
+			struct surface block = {colors, columns, {x, y, x + columns, part.area.y1}};
+			size_t offset = (y - area.y0) * mask.stride_bytes + (x - area.x0);
+			kernels_for(shader)->sample(&block, shader);
+			kernels->blit(&part, &block, alpha,
+			              (struct mask){mask.bytes ? mask.bytes + offset : NULL, mask.stride_bytes},
+			              shader->opaque);
+		}
+	}
+}
+
+/* For a gradient or a texture. The mask may have no bytes. */
+static void shade(const struct shader *shader, const struct surface *to, uint32_t alpha,
+                  struct mask mask) {
+	struct surface texels;
+	if (texture_window(shader, to->area, &texels)) {
+		kernels->blit(to, &texels, alpha, mask, shader->opaque);
+	} else if (mask.bytes || alpha < 255 || !shader->opaque) {
+		blend_blocks(shader, to, alpha, mask);
+	} else if (shader->type == PAINT_LINEAR) {
+		gradient_replace(shader, to);
+	} else {
+		kernels_for(shader)->sample(to, shader);
+	}
+}
+
 void shader_fill(const struct shader *shader, const struct surface *to, uint32_t coverage) {
 	uint32_t alpha = div255((shader->color >> 24) * coverage);
 	if (alpha == 0) {
 		return;
 	}
-	struct surface texels;
 	if (shader->type == PAINT_SOLID) {
 		kernels->fill(to, alpha << 24 | (shader->color & 0xffffff));
-	} else if (texture_window(shader, to->area, &texels)) {
-		kernels->blit(to, &texels, alpha, shader->opaque);
-	} else if (shader->type == PAINT_LINEAR && shader->opaque && alpha == 255) {
-		gradient_replace(shader, to);
 	} else {
-		kernels_for(shader)->shade(to, shader, alpha, (struct mask){0});
+		shade(shader, to, alpha, (struct mask){0});
 	}
 }
 
@@ -55,7 +88,7 @@ void shader_fill_mask(const struct shader *shader, const struct surface *to, str
 	if (shader->type == PAINT_SOLID) {
 		kernels->fill_mask(to, shader->color, mask);
 	} else {
-		kernels_for(shader)->shade(to, shader, shader->color >> 24, mask);
+		shade(shader, to, shader->color >> 24, mask);
 	}
 }
 

@@ -11,7 +11,7 @@ struct leg {
 	double length;
 };
 
-static struct leg leg_between(const struct node *from, const struct node *to) {
+static inline struct leg leg_between(const struct node *from, const struct node *to) {
 	struct point step = point_subtract(to->at, from->at);
 	double length = point_length(step);
 	return (struct leg){point_scale(step, 1 / length), length};
@@ -22,7 +22,7 @@ static struct point aside(const struct stroker *stroker, struct point heading) {
 	return (struct point){heading.y * stroker->half, -heading.x * stroker->half};
 }
 
-static void emit(struct stroker *stroker, struct point from, struct point offset) {
+static inline void emit(struct stroker *stroker, struct point from, struct point offset) {
 	outline_add(&stroker->outline, point_add(from, offset));
 }
 
@@ -54,8 +54,8 @@ static void add_cap(struct stroker *stroker, struct point end, struct point head
 }
 
 /* Whether the two sides can simply run on to the point where they meet. */
-static bool sides_meet(const struct stroker *stroker, enum line_join join, double sine,
-                       double cosine, double shorter_leg) {
+static inline bool sides_meet(const struct stroker *stroker, enum line_join join, double sine,
+                              double cosine, double shorter_leg) {
 	if (sine < 0) {
 		/* On the inside, that point must take no more than half of either leg. */
 		return -sine * stroker->half <= (1 + cosine) * shorter_leg / 2 && cosine > -0.9999;
@@ -66,22 +66,29 @@ static bool sides_meet(const struct stroker *stroker, enum line_join join, doubl
 	return cosine > 0 && sine < stroker->round_radians * 0.7;
 }
 
-static void add_join(struct stroker *stroker, const struct node *node, struct leg in,
-                     struct leg out) {
+static void add_open_join(struct stroker *stroker, struct point at, struct point in,
+                          struct point out, enum line_join join) {
+	double sine = point_cross(in, out);
+	struct point before = aside(stroker, in);
+	emit(stroker, at, before);
+	if (sine < 0) {
+		outline_add(&stroker->outline, at);
+	} else if (join == JOIN_ROUND) {
+		add_round(stroker, at, before, atan2(fabs(sine), point_dot(in, out)));
+	}
+	emit(stroker, at, aside(stroker, out));
+}
+
+static inline __attribute__((always_inline)) void
+add_join(struct stroker *stroker, const struct node *node, struct leg in, struct leg out) {
 	double sine = point_cross(in.heading, out.heading), cosine = point_dot(in.heading, out.heading);
-	struct point before = aside(stroker, in.heading), after = aside(stroker, out.heading);
 	enum line_join join = node->smooth ? JOIN_ROUND : stroker->stroke->join;
 	if (sides_meet(stroker, join, sine, cosine, MIN(in.length, out.length))) {
-		emit(stroker, node->at, point_scale(point_add(before, after), 1 / (1 + cosine)));
-		return;
+		struct point sides = point_add(aside(stroker, in.heading), aside(stroker, out.heading));
+		emit(stroker, node->at, point_scale(sides, 1 / (1 + cosine)));
+	} else {
+		add_open_join(stroker, node->at, in.heading, out.heading, join);
 	}
-	emit(stroker, node->at, before);
-	if (sine < 0) {
-		outline_add(&stroker->outline, node->at);
-	} else if (join == JOIN_ROUND) {
-		add_round(stroker, node->at, before, atan2(fabs(sine), cosine));
-	}
-	emit(stroker, node->at, after);
 }
 
 /* One side, from `node` on in steps of 1 or -1. An open one ends with its cap. */

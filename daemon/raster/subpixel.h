@@ -16,11 +16,10 @@ struct edge {
 	struct subpoint from, to;
 };
 
-/* Halves go up. */
+/* Halves go up. The bias keeps the value positive, where dropping its fraction rounds down. */
 static inline int32_t subpixel_round(double pixels) {
-	double scaled = pixels * SUBPIXELS + 0.5;
-	int32_t whole = (int32_t)scaled;
-	return whole - (whole > scaled);
+	const uint32_t bias = 1u << 31;
+	return (int32_t)((uint32_t)(pixels * SUBPIXELS + (bias + 0.5)) - bias);
 }
 
 /* The centre of the pixel. On a border, that of the lower pixel. */

@@ -1,7 +1,6 @@
 #include "raster/texture.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The limits of `fits_lanes`: a side of a screen or a bitmap, and the distance from a bitmap. */
 #define MAX_SIDE 16384
@@ -10,12 +9,11 @@
 /* Halves go away from 0. */
 static int64_t to_fixed(double value, double limit) {
 	double scaled = (value > -limit ? MIN(value, limit) : -limit) * TEXEL_ONE;
-	int64_t whole = (int64_t)scaled;
-	return whole + (int64_t)(2 * (scaled - (double)whole));
+	return (int64_t)(scaled + copysign(0.5, scaled));
 }
 
 /* Moves the start of a repeating axis by whole bitmaps, so that no position is negative. */
-static bool fit_axis(int64_t *start, int64_t across, int64_t down, int size, bool repeat) {
+static inline bool fit_axis(int64_t *start, int64_t across, int64_t down, int size, bool repeat) {
 	int64_t before = -(MIN(across, 0) + MIN(down, 0)) * MAX_SIDE, period = size * TEXEL_ONE;
 	if (size > MAX_SIDE || (llabs(across) + llabs(down)) * MAX_SIDE > MAX_REACH) {
 		return false;
@@ -28,42 +26,52 @@ static bool fit_axis(int64_t *start, int64_t across, int64_t down, int size, boo
 	return true;
 }
 
-void texture_init(struct shader *base, const struct texture *texture, double opacity) {
-	struct bitmap *bitmap = texture->bitmap;
-	struct matrix m;
-	if (!bitmap->width || !bitmap->height || !matrix_invert(texture->to_screen, &m)) {
-		shader_init_solid(base, 0, 0);
-		return;
-	}
-	struct texture_shader *shader = memset(base, 0, sizeof *shader);
-	uint32_t alpha = (uint32_t)(opacity * 255 + 0.5);
-	*base = (struct shader){PAINT_BITMAP, sizeof *shader, alpha << 24, bitmap->opaque};
+/* `m` goes from the screen to the bitmap. This is inlined twice, since most of it is known for a
+ * mere move. */
+static inline __attribute__((always_inline)) void place(struct texture_shader *shader,
+                                                        const struct texture *texture,
+                                                        struct matrix m, bool is_moved) {
 	struct point start = matrix_apply(m, (struct point){0.5, 0.5});
-	if (matrix_is_translation(m)) {
-		shader->ux = shader->vy = TEXEL_ONE;
-	} else {
-		shader->ux = to_fixed(m.a, 0x1p20);
-		shader->vx = to_fixed(m.b, 0x1p20);
-		shader->uy = to_fixed(m.c, 0x1p20);
-		shader->vy = to_fixed(m.d, 0x1p20);
-	}
 	/* Bilinear weights count from the centres of texels, and are rounded to the nearest. */
 	double to_centers = texture->nearest ? 0 : 0.5;
 	int64_t half_weight = texture->nearest ? 0 : TEXEL_ONE >> 9;
-	shader->u0 = to_fixed(start.x - to_centers, 0x1p36) + half_weight;
-	shader->v0 = to_fixed(start.y - to_centers, 0x1p36) + half_weight;
-	bool on_texels =
-		matrix_is_translation(m) && ((shader->u0 | shader->v0) >> (TEXEL_BITS - 8) & 255) == 0;
-	shader->bilinear = !texture->nearest && !on_texels;
+	int64_t u0 = to_fixed(start.x - to_centers, 0x1p36) + half_weight;
+	int64_t v0 = to_fixed(start.y - to_centers, 0x1p36) + half_weight;
+	int64_t ux = to_fixed(m.a, 0x1p20), vx = to_fixed(m.b, 0x1p20);
+	int64_t uy = to_fixed(m.c, 0x1p20), vy = to_fixed(m.d, 0x1p20);
+	shader->one_to_one = is_moved && (texture->nearest || texel_weight(u0 | v0) == 0);
+	shader->bilinear = !texture->nearest && !shader->one_to_one;
+	shader->left = -(u0 >> TEXEL_BITS);
+	shader->top = -(v0 >> TEXEL_BITS);
+	shader->fits_lanes = fit_axis(&u0, ux, uy, texture->bitmap->width, texture->repeat) &&
+	                     fit_axis(&v0, vx, vy, texture->bitmap->height, texture->repeat);
+	shader->u0 = u0;
+	shader->ux = ux;
+	shader->uy = uy;
+	shader->v0 = v0;
+	shader->vx = vx;
+	shader->vy = vy;
+}
+
+void texture_init(struct shader *base, const struct texture *texture, double opacity) {
+	struct texture_shader *shader = (struct texture_shader *)base;
+	struct bitmap *bitmap = texture->bitmap;
+	const struct matrix *to_screen = &texture->to_screen;
+	bool has_texels = bitmap->width && bitmap->height;
+	struct matrix inverse;
+	if (has_texels && matrix_is_translation(*to_screen)) {
+		place(shader, texture, matrix_translation(-to_screen->e, -to_screen->f), true);
+	} else if (has_texels && matrix_invert(*to_screen, &inverse)) {
+		place(shader, texture, inverse, false);
+	} else {
+		shader_init_solid(base, 0, 0);
+		return;
+	}
+	uint32_t alpha = (uint32_t)(opacity * 255 + 0.5);
+	*base = (struct shader){PAINT_BITMAP, sizeof *shader, alpha << 24, bitmap->opaque};
 	shader->bitmap = bitmap_ref(bitmap);
 	shader->revision = bitmap->revision;
 	shader->repeat = texture->repeat;
-	shader->one_to_one = !shader->bilinear && matrix_is_translation(m);
-	shader->left = -(shader->u0 >> TEXEL_BITS);
-	shader->top = -(shader->v0 >> TEXEL_BITS);
-	shader->fits_lanes =
-		fit_axis(&shader->u0, shader->ux, shader->uy, bitmap->width, texture->repeat) &&
-		fit_axis(&shader->v0, shader->vx, shader->vy, bitmap->height, texture->repeat);
 }
 
 void texture_finish(const struct shader *base) {

@@ -24,6 +24,16 @@ struct texture_shader {
 	bool fits_lanes;
 };
 
+/* The share of the next texel, in 256ths. */
+static inline uint32_t texel_weight(int64_t position) {
+	return position >> (TEXEL_BITS - 8) & 255;
+}
+
+/* Whether the bitmap's rows and columns lie along the screen's. */
+static inline bool texture_is_upright(const struct texture_shader *shader) {
+	return shader->vx == 0 && shader->uy == 0;
+}
+
 /* The row or column that stands for any index. */
 static inline int texture_confine(int64_t index, int size, bool repeat) {
 	if (index >= 0 && index < size) {

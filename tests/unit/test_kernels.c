@@ -32,10 +32,10 @@ enum kernel {
 	FILL_MASK,
 	FILL_ROUNDED,
 	MASK_ROUNDED,
-	SHADE,
-	SHADE_MASKED,
+	SAMPLE,
 	SHADE_QUADS,
 	BLIT,
+	BLIT_MASKED,
 	CROSS_FADE,
 	COPY,
 	KERNEL_COUNT,
@@ -156,7 +156,7 @@ static void run_quads(const struct kernel_set *set, const struct inputs *in,
 
 static void run(const struct kernel_set *set, enum kernel kernel, const struct inputs *in,
                 const struct surface *to, struct outputs *out) {
-	int x = to->area.x0, length = box_width(to->area);
+	int x = to->area.x0;
 	struct mask mask = {in->mask + x, STRIDE};
 	switch (kernel) {
 	case FILL:
@@ -172,22 +172,24 @@ static void run(const struct kernel_set *set, enum kernel kernel, const struct i
 		set->mask_rounded(out->mask + x, to->area, &in->rounded);
 		memset(out->mask + x + box_area(to->area), 0, MASK_SLACK_BYTES);
 		break;
-	case SHADE:
-	case SHADE_MASKED:
-		set->shade(to, in->shader, in->alpha, kernel == SHADE ? (struct mask){0} : mask);
+	case SAMPLE:
+		set->sample(to, in->shader);
 		break;
 	case SHADE_QUADS:
 		run_quads(set, in, to);
 		break;
 	case BLIT:
-		set->blit(to, &(struct surface){(uint32_t *)in->source + x, 0, to->area}, in->alpha, false);
+	case BLIT_MASKED:
+		set->blit(to, &(struct surface){(uint32_t *)in->source + x, 0, to->area}, in->alpha,
+		          kernel == BLIT ? (struct mask){0} : mask, false);
 		break;
 	case CROSS_FADE:
 		set->cross_fade(to, to, &(struct surface){(uint32_t *)in->source + x, 0, to->area},
 		                in->alpha);
 		break;
 	default:
-		set->copy(to->pixels, length, in->source + x);
+		set->blit(to, &(struct surface){(uint32_t *)in->source + x, 0, to->area}, 255,
+		          (struct mask){0}, true);
 	}
 }
 

@@ -6,6 +6,7 @@
 
 #define LANES 8
 #define TARGET __attribute__((target("avx2")))
+#define HAS_QUAD_LOOKUP 1
 #include "raster/kernels/lanes.h"
 
 INLINE __m256i first_lanes(int count) {
@@ -91,7 +92,7 @@ INLINE u16v interpolate(u16v from, u16v to, u16v weight) {
 	return from + (u16v)_mm256_mulhrs_epi16((__m256i)(to - from), (__m256i)(weight << 7));
 }
 
-INLINE u32v load_quads(uint32_t *const from[]) {
+INLINE u32v load_quads(const uint32_t *const from[]) {
 	return (u32v)_mm256_loadu2_m128i((const __m128i *)from[1], (const __m128i *)from[0]);
 }
 
@@ -105,6 +106,10 @@ INLINE u32v gather(const uint32_t *from, u32v index) {
 
 INLINE u32v permute(u32v table, u32v index) {
 	return (u32v)_mm256_permutevar8x32_epi32((__m256i)table, (__m256i)index);
+}
+
+INLINE u32v quad_lookup(u32v table, u32v index) {
+	return (u32v)_mm256_permutevar_ps((__m256)table, (__m256i)index);
 }
 
 INLINE u32v gather_near(const uint32_t *from, u32v index) {

@@ -6,6 +6,7 @@
 
 #define LANES 16
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,bmi,bmi2,popcnt")))
+#define HAS_QUAD_LOOKUP 1
 #include "raster/kernels/lanes.h"
 
 INLINE u32v load_some(const uint32_t *from, int count) {
@@ -24,7 +25,7 @@ INLINE void store_bytes(uint8_t *to, u32v value) {
 	_mm_storeu_si128((__m128i *)to, _mm512_cvtepi32_epi8((__m512i)value));
 }
 
-INLINE u32v load_quads(uint32_t *const from[]) {
+INLINE u32v load_quads(const uint32_t *const from[]) {
 	__m512i value = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)from[0]));
 	value = _mm512_inserti32x4(value, _mm_loadu_si128((const __m128i *)from[1]), 1);
 	value = _mm512_inserti32x4(value, _mm_loadu_si128((const __m128i *)from[2]), 2);
@@ -53,6 +54,10 @@ INLINE struct pair gather_neighbors(const uint32_t *from, u32v index) {
 
 INLINE u32v permute(u32v table, u32v index) {
 	return (u32v)_mm512_permutexvar_epi32((__m512i)index, (__m512i)table);
+}
+
+INLINE u32v quad_lookup(u32v table, u32v index) {
+	return (u32v)_mm512_permutevar_ps((__m512)table, (__m512i)index);
 }
 
 INLINE struct pair deinterleave(u32v a, u32v b) {

@@ -2,8 +2,9 @@
 
 /*
  * The vector types, and the operations that C's vector extensions lack. An instruction set's file
- * defines LANES (pixels in a vector) and TARGET (the attribute that enables it), includes this,
- * defines the functions declared here, and then includes vector.h, which has the kernels.
+ * defines LANES (pixels in a vector), TARGET (the attribute that enables it) and HAS_QUAD_LOOKUP,
+ * includes this, defines the functions declared here, and then includes vector.h, which has the
+ * kernels.
  */
 
 #include <string.h>
@@ -32,7 +33,7 @@ INLINE u32v load_bytes(const uint8_t *from);
 INLINE void store_bytes(uint8_t *to, u32v value);
 
 /* Four lanes at each of VECTOR_QUADS addresses. */
-INLINE u32v load_quads(uint32_t *const from[]);
+INLINE u32v load_quads(const uint32_t *const from[]);
 INLINE void store_quads(uint32_t *const to[], u32v value);
 
 /* from[index] for each lane. */
@@ -41,6 +42,11 @@ INLINE u32v gather(const uint32_t *from, u32v index);
 INLINE struct pair gather_neighbors(const uint32_t *from, u32v index);
 /* table[index] for each lane. */
 INLINE u32v permute(u32v table, u32v index);
+/*
+ * The same within each four lanes, for indices below 4. HAS_QUAD_LOOKUP says whether that is one
+ * quick instruction.
+ */
+INLINE u32v quad_lookup(u32v table, u32v index);
 /* The even lanes of a and then b, and their odd lanes. */
 INLINE struct pair deinterleave(u32v a, u32v b);
 /* Appends the lanes whose coverages are not 0 at `count`, and returns the new count. */

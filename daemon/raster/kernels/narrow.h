@@ -18,7 +18,7 @@ INLINE void store_some(uint32_t *to, u32v value, int count) {
 	}
 }
 
-INLINE u32v load_quads(uint32_t *const from[]) {
+INLINE u32v load_quads(const uint32_t *const from[]) {
 	u32v value;
 	memcpy(&value, from[0], sizeof value);
 	return value;

@@ -10,6 +10,7 @@
 
 #define LANES 4
 #define TARGET
+#define HAS_QUAD_LOOKUP 1
 #include "raster/kernels/narrow.h"
 
 INLINE u32v load_bytes(const uint8_t *from) {
@@ -20,6 +21,17 @@ INLINE void store_bytes(uint8_t *to, u32v value) {
 	uint16x4_t halves = vmovn_u32(value);
 	uint8x8_t bytes = vmovn_u16(vcombine_u16(halves, halves));
 	memcpy(to, &bytes, LANES);
+}
+
+INLINE u32v quad_lookup(u32v table, u32v index) {
+	uint8x16_t bytes = (uint8x16_t)(index * 0x04040404 + 0x03020100);
+#ifdef __aarch64__
+	return (u32v)vqtbl1q_u8((uint8x16_t)table, bytes);
+#else
+	uint8x8x2_t halves = {{vget_low_u8((uint8x16_t)table), vget_high_u8((uint8x16_t)table)}};
+	return (u32v)vcombine_u8(vtbl2_u8(halves, vget_low_u8(bytes)),
+	                         vtbl2_u8(halves, vget_high_u8(bytes)));
+#endif
 }
 
 INLINE u16v both_halves(u32v value) {

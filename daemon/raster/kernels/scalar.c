@@ -6,9 +6,6 @@
 #include "raster/kernels/set.h"
 #include "raster/texture.h"
 
-/* Rows are shaded in pieces of this many pixels, on the stack. */
-#define PIECE_PIXELS 256
-
 static uint32_t channel(uint32_t pixel, int shift) {
 	return pixel >> shift & 0xff;
 }
@@ -155,14 +152,13 @@ static bool sweep(struct cell_band *band, int column, int width, uint32_t place,
 	return any;
 }
 
-/* From the u axis towards the v axis. */
+/* From the u axis towards the v axis. The arctangent is that of the angle to a diagonal. */
 static float angle_turns(float u, float v) {
 	float along = fabsf(u), across = fabsf(v);
-	float z = MIN(along, across) / MAX(MAX(along, across), 1e-30f), z2 = z * z;
-	float turns = ARCTANGENT_TURNS(z, z2);
-	turns = across > along ? 0.25f - turns : turns;
-	turns = u < 0 ? 0.5f - turns : turns;
-	return v < 0 ? 1.0f - turns : turns;
+	float z = (across - along) / MAX(across + along, 1e-30f), z2 = z * z;
+	float to_vertical = 0.125f - ARCTANGENT_TURNS(z, z2);
+	float to_half_turn = 0.25f + (signbit(u) ? -to_vertical : to_vertical);
+	return 0.5f - (signbit(v) ? -to_half_turn : to_half_turn);
 }
 
 static float fraction(float value) {
@@ -202,6 +198,7 @@ static void gradient_row(const struct gradient_shader *shader, uint32_t *out, in
 	const union ramp_entry *starts = ramp_table(shader, RAMP_START);
 	for (int i = 0, segment = 0; i < count; i++) {
 		float position = gradient_position(shader, u, v, x + i);
+		position = CLAMP(position, shader->low, shader->high);
 		while (position < starts[segment].real) {
 			segment--;
 		}
@@ -224,7 +221,7 @@ static uint64_t interpolate(uint64_t from, uint64_t to, uint64_t weight) {
 	return (from * (256 - weight) + to * weight + 0x0080008000800080) >> 8 & 0x00ff00ff00ff00ff;
 }
 
-static uint32_t sample(const struct texture_shader *shader, int64_t u, int64_t v) {
+static uint32_t sample_texel(const struct texture_shader *shader, int64_t u, int64_t v) {
 	const struct bitmap *bitmap = shader->bitmap;
 	int64_t x = u >> TEXEL_BITS, y = v >> TEXEL_BITS;
 	const uint32_t *upper = bitmap_row(bitmap, texture_confine(y, bitmap->height, shader->repeat));
@@ -235,10 +232,10 @@ static uint32_t sample(const struct texture_shader *shader, int64_t u, int64_t v
 	const uint32_t *lower =
 		bitmap_row(bitmap, texture_confine(y + 1, bitmap->height, shader->repeat));
 	int right = texture_confine(x + 1, bitmap->width, shader->repeat);
-	uint32_t across = u >> (TEXEL_BITS - 8) & 255, down = v >> (TEXEL_BITS - 8) & 255;
+	uint32_t across = texel_weight(u);
 	uint64_t wide =
-		interpolate(interpolate(widen(upper[left]), widen(lower[left]), down),
-	                interpolate(widen(upper[right]), widen(lower[right]), down), across);
+		interpolate(interpolate(widen(upper[left]), widen(upper[right]), across),
+	                interpolate(widen(lower[left]), widen(lower[right]), across), texel_weight(v));
 	return (uint32_t)(wide | wide >> 24);
 }
 
@@ -256,42 +253,42 @@ static void texture_row(const struct texture_shader *shader, uint32_t *out, int 
 		return;
 	}
 	for (int i = 0; i < count; i++, u += shader->ux, v += shader->vx) {
-		out[i] = sample(shader, u, v);
+		out[i] = sample_texel(shader, u, v);
 	}
 }
 
-/* Up to PIECE_PIXELS pixels of a gradient or a texture. The mask may be NULL. */
-static void shade_piece(const struct surface *to, const struct shader *shader, int x, int y,
-                        int count, uint32_t alpha, const uint8_t *mask) {
-	uint32_t source[PIECE_PIXELS], *pixels = surface_at(to, x, y);
-	bool replaces = shader->opaque && alpha == 255 && !mask;
-	if (shader->type == PAINT_BITMAP) {
-		texture_row((const struct texture_shader *)shader, replaces ? pixels : source, count, x, y);
-	} else {
-		gradient_row((const struct gradient_shader *)shader, replaces ? pixels : source, count, x,
-		             y);
-	}
-	for (int i = 0; i < count && !replaces; i++) {
-		uint32_t weight = mask ? div255(mask[i] * alpha) : alpha;
-		pixels[i] = mix(pixels[i], source[i], weight, div255((source[i] >> 24) * weight));
-	}
-}
-
-static void shade(const struct surface *to, const struct shader *shader, uint32_t alpha,
-                  struct mask mask) {
+static void sample(const struct surface *to, const struct shader *shader) {
 	struct box area = to->area;
 	for (int y = area.y0; y < area.y1; y++) {
-		for (int x = area.x0; x < area.x1; x += PIECE_PIXELS) {
-			size_t offset = (y - area.y0) * mask.stride_bytes + (x - area.x0);
-			shade_piece(to, shader, x, y, MIN(area.x1 - x, PIECE_PIXELS), alpha,
-			            mask.bytes ? mask.bytes + offset : NULL);
+		uint32_t *row = surface_at(to, area.x0, y);
+		if (shader->type == PAINT_BITMAP) {
+			texture_row((const struct texture_shader *)shader, row, box_width(area), area.x0, y);
+		} else {
+			gradient_row((const struct gradient_shader *)shader, row, box_width(area), area.x0, y);
+		}
+	}
+}
+
+static void blit(const struct surface *to, const struct surface *from, uint32_t alpha,
+                 struct mask mask, bool opaque) {
+	int width = box_width(to->area);
+	for (int y = 0; y < box_height(to->area); y++) {
+		uint32_t *row = to->pixels + y * to->stride_pixels;
+		const uint32_t *source = from->pixels + y * from->stride_pixels;
+		if (opaque && alpha == 255 && !mask.bytes) {
+			memcpy(row, source, width * sizeof *row);
+			continue;
+		}
+		for (int x = 0; x < width; x++) {
+			uint32_t weight =
+				mask.bytes ? div255(mask.bytes[y * mask.stride_bytes + x] * alpha) : alpha;
+			row[x] = mix(row[x], source[x], weight, div255((source[x] >> 24) * weight));
 		}
 	}
 }
 
 static void shade_quads(const struct surface *to, const struct shader *shader,
                         struct quads *quads) {
-	uint32_t alpha = shader->color >> 24;
 	for (int quad = 0; quad < quads->count; quad++) {
 		int x = to->area.x0 + (int)(quads->places[quad] & 0xffff);
 		int y = to->area.y0 + (int)(quads->places[quad] >> 16);
@@ -299,29 +296,15 @@ static void shade_quads(const struct surface *to, const struct shader *shader,
 		for (int i = 0; i < QUAD_COLUMNS; i++) {
 			mask[i] = quads->coverages[quad] >> 8 * i;
 		}
-		if (shader->type != PAINT_SOLID) {
-			shade_piece(to, shader, x, y, QUAD_COLUMNS, alpha, mask);
+		struct surface window = surface_window(to, (struct box){x, y, x + QUAD_COLUMNS, y + 1});
+		if (shader->type == PAINT_SOLID) {
+			fill_mask(&window, shader->color, (struct mask){mask});
 			continue;
 		}
-		for (int i = 0; i < QUAD_COLUMNS; i++) {
-			blend(surface_at(to, x + i, y), shader->color, div255(mask[i] * alpha));
-		}
-	}
-}
-
-static void blit(const struct surface *to, const struct surface *from, uint32_t alpha,
-                 bool opaque) {
-	int width = box_width(to->area);
-	for (int y = 0; y < box_height(to->area); y++) {
-		uint32_t *row = to->pixels + y * to->stride_pixels;
-		const uint32_t *source = from->pixels + y * from->stride_pixels;
-		if (opaque && alpha == 255) {
-			memcpy(row, source, width * sizeof *row);
-			continue;
-		}
-		for (int x = 0; x < width; x++) {
-			row[x] = mix(row[x], source[x], alpha, div255((source[x] >> 24) * alpha));
-		}
+		uint32_t colors[QUAD_COLUMNS];
+		struct surface source = {colors, QUAD_COLUMNS, window.area};
+		sample(&source, shader);
+		blit(&window, &source, shader->color >> 24, (struct mask){mask}, false);
 	}
 }
 
@@ -341,21 +324,16 @@ static void cross_fade(const struct surface *to, const struct surface *a, const 
 	}
 }
 
-static void copy(uint32_t *to, int count, const uint32_t *source) {
-	memcpy(to, source, count * sizeof *to);
-}
-
 const struct kernel_set kernels_scalar = {
 	.name = "scalar",
 	.fill = fill,
 	.fill_mask = fill_mask,
 	.fill_rounded = fill_rounded,
-	.shade = shade,
+	.sample = sample,
 	.shade_quads = shade_quads,
 	.mask_rounded = mask_rounded,
 	.add_edges = add_edges,
 	.sweep = sweep,
 	.blit = blit,
 	.cross_fade = cross_fade,
-	.copy = copy,
 };

@@ -66,9 +66,8 @@ struct kernel_set {
 	void (*fill_mask)(const struct surface *to, uint32_t color, struct mask mask);
 	void (*fill_rounded)(const struct surface *to, uint32_t color, const struct rounded *shape);
 
-	/* Blends a gradient or a texture at `alpha`, through the mask if that has bytes. */
-	void (*shade)(const struct surface *to, const struct shader *shader, uint32_t alpha,
-	              struct mask mask);
+	/* Stores the premultiplied colours of a gradient or a texture, whatever alpha it has left. */
+	void (*sample)(const struct surface *to, const struct shader *shader);
 	/* Takes any shader. There is at least one quad. */
 	void (*shade_quads)(const struct surface *to, const struct shader *shader, struct quads *quads);
 
@@ -83,14 +82,12 @@ struct kernel_set {
 	bool (*sweep)(struct cell_band *band, int column, int width, uint32_t place,
 	              struct quads *quads);
 
-	/* What `shade` does with no mask, for premultiplied pixels that lie one to one under `to`. */
-	void (*blit)(const struct surface *to, const struct surface *from, uint32_t alpha, bool opaque);
+	/* Blends premultiplied pixels at `alpha`, through the mask if that has bytes. */
+	void (*blit)(const struct surface *to, const struct surface *from, uint32_t alpha,
+	             struct mask mask, bool opaque);
 	/* `weight`, below 256, is the share of `b`. All three have one area, and `to` may be either. */
 	void (*cross_fade)(const struct surface *to, const struct surface *a, const struct surface *b,
 	                   uint32_t weight);
-
-	/* On long rows in the cache, memcpy turns to a string move, which is slower. */
-	void (*copy)(uint32_t *to, int count, const uint32_t *source);
 };
 
 extern const struct kernel_set kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512,
@@ -135,8 +132,11 @@ static inline void cells_mark(uint64_t *marks, unsigned first, unsigned last) {
 /* Positions along a gradient that repeats are held within this, so that they fit an integer. */
 #define POSITION_MAX 0x1p22f
 
-/* The arctangent of z in turns, for z from 0 to 1 (Abramowitz and Stegun, 4.4.47). */
+/*
+ * The arctangent of z in turns, for z from -1 to 1 (Abramowitz and Stegun, 4.4.47). The last term
+ * is a little smaller than theirs, so that the result never passes an eighth.
+ */
 #define ARCTANGENT_TURNS(z, z2) \
 	((z) *                      \
 	 (0.15913362f +             \
-	  (z2) * (-0.05256880f + (z2) * (0.02867033f + (z2) * (-0.01354934f + (z2)*0.00331601f)))))
+	  (z2) * (-0.05256880f + (z2) * (0.02867033f + (z2) * (-0.01354934f + (z2)*0.0033141f)))))

@@ -6,6 +6,7 @@
 
 #define LANES 4
 #define TARGET
+#define HAS_QUAD_LOOKUP 0
 #include "raster/kernels/narrow.h"
 
 INLINE u32v load_bytes(const uint8_t *from) {
@@ -16,6 +17,10 @@ INLINE u32v load_bytes(const uint8_t *from) {
 INLINE void store_bytes(uint8_t *to, u32v value) {
 	__m128i halves = _mm_packs_epi32((__m128i)value, (__m128i)value);
 	_mm_storeu_si32(to, _mm_packus_epi16(halves, halves));
+}
+
+INLINE u32v quad_lookup(u32v table, u32v index) {
+	return permute(table, index);
 }
 
 INLINE u16v both_halves(u32v value) {

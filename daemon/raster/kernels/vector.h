@@ -13,72 +13,31 @@
 	for (ptrdiff_t y = 0, height = box_height((to)->area), stride = (to)->stride_pixels; \
 	     y < height; y++)
 
-/* The ends overlap the middle, so that its stores are aligned and none is partial. */
-INLINE void store_row(uint32_t *row, int width, u32v color) {
-	store(row, color, width);
-	if (width <= LANES) {
-		return;
-	}
-	uint32_t *last = row + width - LANES;
-	row += LANES - (uintptr_t)row / sizeof *row % LANES;
-	for (; last - row > 3 * LANES; row += 4 * LANES) {
-		store(row, color, LANES);
-		store(row + LANES, color, LANES);
-		store(row + 2 * LANES, color, LANES);
-		store(row + 3 * LANES, color, LANES);
-	}
-	for (; row < last; row += LANES) {
-		store(row, color, LANES);
-	}
-	store(last, color, LANES);
-}
-
-static TARGET void fill(const struct surface *to, uint32_t color) {
-	int width = box_width(to->area);
-	uint32_t *pixels = to->pixels;
-	if (color >> 24 == 255) {
-		FOR_EACH_ROW(to) {
-			store_row(pixels + y * stride, width, splat(color));
-		}
-		return;
-	}
-	struct channels channels = split_color(color);
+static TARGET void fill(const struct surface *surface, uint32_t color) {
+	const struct surface to = *surface;
 	u16v alpha = splat_half(color >> 24);
-	FOR_EACH_ROW(to) {
-		uint32_t *row = pixels + y * stride;
-		int head = columns_to_alignment(row, width), left = width - head;
-		if (head) {
-			blend(row, head, channels, alpha);
-			row += head;
-		}
-		for (; left >= 4 * LANES; left -= 4 * LANES, row += 4 * LANES) {
-			blend(row, LANES, channels, alpha);
-			blend(row + LANES, LANES, channels, alpha);
-			blend(row + 2 * LANES, LANES, channels, alpha);
-			blend(row + 3 * LANES, LANES, channels, alpha);
-		}
-		FOR_EACH_VECTOR(left, blend(row + i, count, channels, alpha));
+	if (color >> 24 == 255) {
+		MAP_SURFACE(to, splat(color));
+	} else {
+		MAP_SURFACE(to, mix(load(row + i, count), split_color(color), alpha, alpha));
 	}
 }
 
-/* Downwards, since a glyph is a vector or two wide. */
-INLINE void fill_mask_column(const struct surface *to, int offset, int count, uint32_t color,
-                             struct mask mask, bool opaque) {
-	uint32_t *pixels = to->pixels + offset;
-	FOR_EACH_ROW(to) {
-		u32v coverage = load_bytes(mask.bytes + y * mask.stride_bytes + offset);
-		blend(pixels + y * stride, count, split_color(color),
-		      scale_coverage(coverage, color >> 24, opaque));
-	}
+INLINE u32v mix_masked(u32v below, uint32_t color, const uint8_t *mask, bool opaque) {
+	u16v alpha = scale_coverage(load_bytes(mask), color >> 24, opaque);
+	return mix(below, split_color(color), alpha, alpha);
+}
+
+INLINE void fill_mask_rows(struct surface to, uint32_t color, struct mask mask, bool opaque) {
+	MAP_SURFACE(to, mix_masked(load(row + i, count), color, mask.bytes + y * mask.stride_bytes + i,
+	                           opaque));
 }
 
 static TARGET void fill_mask(const struct surface *to, uint32_t color, struct mask mask) {
-	const struct surface copy = *to;
 	if (color >> 24 == 255) {
-		FOR_EACH_VECTOR(box_width(copy.area), fill_mask_column(&copy, i, count, color, mask, true));
+		fill_mask_rows(*to, color, mask, true);
 	} else {
-		FOR_EACH_VECTOR(box_width(copy.area),
-		                fill_mask_column(&copy, i, count, color, mask, false));
+		fill_mask_rows(*to, color, mask, false);
 	}
 }
 
@@ -115,89 +74,84 @@ INLINE void fill_rounded_column(const struct surface *to, int offset, int count,
 
 static TARGET void fill_rounded(const struct surface *to, uint32_t color,
                                 const struct rounded *shape) {
-	const struct surface copy = *to;
+	const struct surface box = *to;
 	if (shape->left == shape->right && shape->top == shape->bottom) {
-		FOR_EACH_VECTOR(box_width(copy.area),
-		                fill_rounded_column(&copy, i, count, color, *shape, true));
+		FOR_EACH_VECTOR(box_width(box.area),
+		                fill_rounded_column(&box, i, count, color, *shape, true));
 	} else {
-		FOR_EACH_VECTOR(box_width(copy.area),
-		                fill_rounded_column(&copy, i, count, color, *shape, false));
+		FOR_EACH_VECTOR(box_width(box.area),
+		                fill_rounded_column(&box, i, count, color, *shape, false));
 	}
 }
 
 /* A row's last vector runs on into the next row, which then overwrites that part. */
 static TARGET void mask_rounded(uint8_t *mask, struct box box, const struct rounded *shape) {
-	const struct rounded copy = *shape;
+	const struct rounded rounded = *shape;
 	for (int y = box.y0; y < box.y1; y++, mask += box_width(box)) {
 		for (int i = 0; i < box_width(box); i += LANES) {
-			store_bytes(mask + i,
-			            rounded_alpha(&copy, count_from(box.x0 + i), splat_float(y), 255, false));
+			store_bytes(mask + i, rounded_alpha(&rounded, count_from(box.x0 + i), splat_float(y),
+			                                    255, false));
 		}
 	}
 }
 
-static TARGET void copy_row(uint32_t *to, int width, const uint32_t *source) {
-	int head = columns_to_alignment(to, width);
-	if (head) {
-		store(to, load(source, head), head);
+enum blend_mode {
+	BLEND_OVER,
+	BLEND_WEIGHTED,
+	BLEND_MASKED,
+	BLEND_MASKED_AND_WEIGHTED,
+};
+
+INLINE u32v blit_vector(const uint32_t *to, u32v color, const uint8_t *mask, ptrdiff_t offset,
+                        int count, enum blend_mode mode, uint32_t alpha) {
+	u32v below = load(to, count);
+	if (mode == BLEND_OVER) {
+		return blend_over(below, color);
 	}
-	FOR_EACH_VECTOR(width - head, store(to + head + i, load(source + head + i, count), count));
+	return blend_weighted(below, color,
+	                      mode == BLEND_WEIGHTED ? splat_half(alpha)
+	                                             : scale_coverage(load_bytes(mask + offset), alpha,
+	                                                              mode == BLEND_MASKED));
 }
 
-INLINE void blit_vector(uint32_t *to, const uint32_t *from, int count, enum blend_mode mode,
-                        uint32_t alpha) {
-	u32v color = load(from, count);
-	if (mode != BLEND_REPLACE) {
-		color = mode == BLEND_OVER ? blend_over(load(to, count), color)
-		                           : blend_weighted(load(to, count), color, splat_half(alpha));
-	}
-	store(to, color, count);
-}
-
-INLINE void blit_rows(struct surface to, struct surface from, enum blend_mode mode,
-                      uint32_t alpha) {
-	int width = box_width(to.area);
-	FOR_EACH_ROW(&to) {
-		uint32_t *row = to.pixels + y * stride;
-		const uint32_t *source = from.pixels + y * from.stride_pixels;
-		FOR_EACH_VECTOR(width, blit_vector(row + i, source + i, count, mode, alpha));
-	}
+INLINE void blit_rows(struct surface to, struct surface from, struct mask mask,
+                      enum blend_mode mode, uint32_t alpha) {
+	MAP_SURFACE(to, blit_vector(row + i, load(from.pixels + y * from.stride_pixels + i, count),
+	                            mask.bytes, y * mask.stride_bytes + i, count, mode, alpha));
 }
 
 static TARGET void blit(const struct surface *to, const struct surface *from, uint32_t alpha,
-                        bool opaque) {
-	if (alpha < 255) {
-		blit_rows(*to, *from, BLEND_WEIGHTED, alpha);
+                        struct mask mask, bool opaque) {
+	if (mask.bytes && alpha < 255) {
+		blit_rows(*to, *from, mask, BLEND_MASKED_AND_WEIGHTED, alpha);
+	} else if (mask.bytes) {
+		blit_rows(*to, *from, mask, BLEND_MASKED, 255);
+	} else if (alpha < 255) {
+		blit_rows(*to, *from, mask, BLEND_WEIGHTED, alpha);
 	} else if (opaque) {
-		blit_rows(*to, *from, BLEND_REPLACE, 255);
+		copy(to, from->pixels, from->stride_pixels);
 	} else {
-		blit_rows(*to, *from, BLEND_OVER, 255);
+		blit_rows(*to, *from, mask, BLEND_OVER, 255);
 	}
 }
 
-INLINE void fade_vector(uint32_t *to, const uint32_t *a, const uint32_t *b, int count, u16v share) {
-	read_ahead(a);
-	read_ahead(b);
-	store(to, join(interpolate_channels(split(load(a, count)), split(load(b, count)), share)),
-	      count);
+INLINE u32v fade_vector(const uint32_t *a, const uint32_t *b, int count, u16v share) {
+	read_ahead(a, 1024);
+	read_ahead(b, 1024);
+	return join(interpolate_channels(split(load(a, count)), split(load(b, count)), share));
 }
 
 static TARGET void cross_fade(const struct surface *to, const struct surface *a,
                               const struct surface *b, uint32_t weight) {
-	int width = box_width(to->area);
+	const struct surface box = *to, first = *a, second = *b;
 	u16v share = splat_half(weight);
-	FOR_EACH_ROW(to) {
-		uint32_t *row = to->pixels + y * stride;
-		const uint32_t *first = a->pixels + y * a->stride_pixels,
-					   *second = b->pixels + y * b->stride_pixels;
-		FOR_EACH_VECTOR(width, fade_vector(row + i, first + i, second + i, count, share));
-	}
+	MAP_SURFACE(box, fade_vector(first.pixels + y * first.stride_pixels + i,
+	                             second.pixels + y * second.stride_pixels + i, count, share));
 }
 
 #define VECTOR_KERNELS(set_name)                                                                \
 	{                                                                                           \
 		.name = (set_name), .fill = fill, .fill_mask = fill_mask, .fill_rounded = fill_rounded, \
-		.shade = shade, .shade_quads = shade_quads, .mask_rounded = mask_rounded,               \
+		.sample = sample, .shade_quads = shade_quads, .mask_rounded = mask_rounded,             \
 		.add_edges = add_edges, .sweep = sweep, .blit = blit, .cross_fade = cross_fade,         \
-		.copy = copy_row,                                                                       \
 	}

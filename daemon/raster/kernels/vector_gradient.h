@@ -1,7 +1,16 @@
 #pragma once
 
+/*
+ * A gradient takes two passes over a block of pixels: one finds their positions along the ramp,
+ * and one their colours. In a single loop, each vector would wait for its own square root.
+ */
+
 #include "raster/gradient.h"
 #include "raster/kernels/vector_pixels.h"
+
+#define POSITION_VECTORS (1024 / LANES)
+/* In a row of this many pixels, few vectors cross a stop. */
+#define LONG_ROW_COLUMNS 512
 
 typedef double f64v __attribute__((vector_size(LANES * 8)));
 
@@ -9,55 +18,6 @@ typedef double f64v __attribute__((vector_size(LANES * 8)));
 struct gradient_cursor {
 	f32v column, u, v;
 };
-
-/* A ramp segment in each lane. */
-struct ramp_lanes {
-	f32v start, end, scale;
-	struct channels base, delta;
-};
-
-/* What a loop keeps in registers. */
-struct gradient_lanes {
-	const struct gradient_shader *shader;
-	f32v ux, vx, repeats;
-	enum extend extend;
-	int segment_count;
-	/*
-	 * With `in_vectors`, the ramp's tables, and each vector looks its segments up afresh. Without,
-	 * the segments that the last vector used, which are kept until a lane leaves its own.
-	 */
-	bool in_vectors;
-	struct ramp_lanes ramp;
-};
-
-INLINE const uint32_t *ramp_words(const struct gradient_shader *shader, enum ramp_field field) {
-	return &ramp_table(shader, field)->channels;
-}
-
-/* `long_rows` says that lanes will seldom leave their segments. */
-INLINE struct gradient_lanes gradient_load(const struct gradient_shader *shader, bool long_rows) {
-	int count = shader->segment_count;
-	struct gradient_lanes lanes = {
-		.shader = shader,
-		.ux = splat_float(shader->ux),
-		.vx = splat_float(shader->vx),
-		.repeats = splat_float(shader->repeats),
-		.extend = shader->extend,
-		.segment_count = count,
-		.in_vectors = LANES > 4 && count <= LANES && !long_rows,
-	};
-	if (lanes.in_vectors) {
-		lanes.ramp = (struct ramp_lanes){
-			.start = (f32v)load(ramp_words(shader, RAMP_START), count),
-			.scale = (f32v)load(ramp_words(shader, RAMP_SCALE), count),
-			.base = {(u16v)load(ramp_words(shader, RAMP_BASE_BLUE_RED), count),
-		             (u16v)load(ramp_words(shader, RAMP_BASE_GREEN_ALPHA), count)},
-			.delta = {(u16v)load(ramp_words(shader, RAMP_DELTA_BLUE_RED), count),
-		              (u16v)load(ramp_words(shader, RAMP_DELTA_GREEN_ALPHA), count)},
-		};
-	}
-	return lanes;
-}
 
 INLINE struct gradient_cursor gradient_start(const struct gradient_shader *shader,
                                              enum paint_type type, i32v x, i32v y) {
@@ -73,14 +33,62 @@ INLINE struct gradient_cursor gradient_start(const struct gradient_shader *shade
 	                                __builtin_convertvector(shader->v0 + rows * shader->vy, f32v)};
 }
 
+/* `value` with its sign turned over in the lanes where that of `sign` is set. */
+INLINE f32v flip_sign(f32v value, f32v sign) {
+	return (f32v)((u32v)value ^ ((u32v)sign & 0x80000000));
+}
+
 INLINE f32v angle_turns(f32v u, f32v v) {
-	f32v along = float_abs(u), across = float_abs(v), zero = {0};
-	f32v z = float_divide(float_min(along, across),
-	                      float_max(float_max(along, across), splat_float(1e-30f)));
-	f32v z2 = z * z, turns = ARCTANGENT_TURNS(z, z2);
-	turns = choose_less(along, across, 0.25f - turns, turns);
-	turns = choose_less(u, zero, 0.5f - turns, turns);
-	return choose_less(v, zero, 1.0f - turns, turns);
+	f32v along = float_abs(u), across = float_abs(v);
+	f32v z = float_divide(across - along, float_max(across + along, splat_float(1e-30f)));
+	f32v z2 = z * z, to_vertical = 0.125f - ARCTANGENT_TURNS(z, z2);
+	return 0.5f - flip_sign(0.25f + flip_sign(to_vertical, u), v);
+}
+
+INLINE f32v gradient_position(const struct gradient_shader *shader, enum paint_type type,
+                              struct gradient_cursor at) {
+	f32v position = at.u + at.column * shader->ux;
+	if (type == PAINT_RADIAL) {
+		return float_sqrt(position * position + at.v * at.v);
+	}
+	return type == PAINT_CONIC
+	           ? angle_turns(position, at.v + at.column * shader->vx) * shader->repeats
+	           : position;
+}
+
+/* Each row of the box takes whole vectors. */
+INLINE void locate_box(f32v *restrict positions, const struct gradient_shader *restrict shader,
+                       const struct surface *to, enum paint_type type) {
+	const struct box box = to->area;
+	for (int first = box.y0; first < box.y1; first += LANES) {
+		struct gradient_cursor starts =
+			gradient_start(shader, type, (i32v)splat(box.x0), lane_numbers() + first);
+		for (int row = 0; row < MIN(box.y1 - first, LANES); row++) {
+			struct gradient_cursor at = {count_from(0) + starts.column[row],
+			                             splat_float(starts.u[row]), splat_float(starts.v[row])};
+			const uint32_t *pixels = surface_at(to, box.x0, first + row);
+			for (int x = 0; x < box_width(box); x += LANES, at.column += LANES) {
+				__builtin_prefetch(pixels + x); /* It arrives while this pass works. */
+				*positions++ = gradient_position(shader, type, at);
+			}
+		}
+	}
+}
+
+INLINE void locate_quads(f32v *restrict positions, const struct gradient_shader *shader,
+                         struct box area, const struct quads *quads, enum paint_type type) {
+	for (int first = 0; first < quads->count; first += LANES) {
+		struct pair places = load_places(quads, first, area);
+		struct gradient_cursor starts =
+			gradient_start(shader, type, (i32v)places.first, (i32v)places.second);
+#pragma GCC unroll 4
+		for (int i = 0; i < QUAD_COLUMNS; i++) {
+			struct gradient_cursor at = {
+				(f32v)spread((u32v)starts.column, i) + to_float(lane_numbers() % QUAD_COLUMNS),
+				(f32v)spread((u32v)starts.u, i), (f32v)spread((u32v)starts.v, i)};
+			*positions++ = gradient_position(shader, type, at);
+		}
+	}
 }
 
 INLINE f32v fraction(f32v value) {
@@ -89,76 +97,148 @@ INLINE f32v fraction(f32v value) {
 	return value - choose_less(value, whole, whole - 1, whole);
 }
 
-INLINE f32v gradient_position(const struct gradient_lanes *lanes, enum paint_type type,
-                              struct gradient_cursor at) {
-	f32v position = at.u + at.column * lanes->ux;
-	if (type == PAINT_RADIAL) {
-		position = float_sqrt(position * position + at.v * at.v);
-	} else if (type == PAINT_CONIC) {
-		position = angle_turns(position, at.v + at.column * lanes->vx) * lanes->repeats;
+INLINE void extend_positions(f32v *positions, int count, enum extend extend) {
+	for (int i = 0; extend == EXTEND_REPEAT && i < count; i++) {
+		positions[i] = fraction(positions[i]);
 	}
-	if (lanes->extend == EXTEND_PAD) {
-		return position;
+	for (int i = 0; extend == EXTEND_REFLECT && i < count; i++) {
+		positions[i] = 1.0f - float_abs(fraction(positions[i] * 0.5f) * 2.0f - 1.0f);
 	}
-	return lanes->extend == EXTEND_REPEAT
-	           ? fraction(position)
-	           : 1.0f - float_abs(fraction(position * 0.5f) * 2.0f - 1.0f);
 }
 
-/* The index of each position's segment. Every ramp has at least three. */
-INLINE u32v ramp_find(const struct gradient_lanes *lanes, f32v position) {
-	const union ramp_entry *starts = lanes->shader->ramp + RAMP_START * lanes->segment_count;
-	f32v index = choose_less(position, splat_float(0), (f32v)splat(0), (f32v)splat(1));
-	int i = 2;
-	do {
-		index = choose_less(position, splat_float(starts[i].real), index, (f32v)splat(i));
-	} while (++i < lanes->segment_count);
-	return (u32v)index;
-}
+/* A ramp segment in each lane. */
+struct ramp_lanes {
+	u32v fields[RAMP_FIELDS];
+};
 
-INLINE struct ramp_lanes ramp_permute(const struct ramp_lanes *tables, u32v index) {
-	return (struct ramp_lanes){
-		.start = (f32v)permute((u32v)tables->start, index),
-		.scale = (f32v)permute((u32v)tables->scale, index),
-		.base = {(u16v)permute((u32v)tables->base.even, index),
-	             (u16v)permute((u32v)tables->base.odd, index)},
-		.delta = {(u16v)permute((u32v)tables->delta.even, index),
-	              (u16v)permute((u32v)tables->delta.odd, index)},
-	};
-}
-
-INLINE u32v table_lookup(const uint32_t *table, int count, u32v index) {
-	return LANES > 4 && count <= LANES ? permute(load(table, count), index) : gather(table, index);
-}
-
-INLINE struct ramp_lanes ramp_gather(const struct gradient_shader *shader, u32v index) {
-	int count = shader->segment_count;
-	return (struct ramp_lanes){
-		.start = (f32v)table_lookup(ramp_words(shader, RAMP_START), count, index),
-		.end = (f32v)table_lookup(ramp_words(shader, RAMP_START) + 1, count, index),
-		.scale = (f32v)table_lookup(ramp_words(shader, RAMP_SCALE), count, index),
-		.base = {(u16v)table_lookup(ramp_words(shader, RAMP_BASE_BLUE_RED), count, index),
-	             (u16v)table_lookup(ramp_words(shader, RAMP_BASE_GREEN_ALPHA), count, index)},
-		.delta = {(u16v)table_lookup(ramp_words(shader, RAMP_DELTA_BLUE_RED), count, index),
-	              (u16v)table_lookup(ramp_words(shader, RAMP_DELTA_GREEN_ALPHA), count, index)},
-	};
-}
-
-INLINE u32v ramp_color(struct ramp_lanes ramp, f32v position) {
-	u16v weight = both_halves((u32v)to_int((position - ramp.start) * ramp.scale));
-	u16v even = ramp.base.even + multiply_high(ramp.delta.even, weight);
-	u16v odd = ramp.base.odd + multiply_high(ramp.delta.odd, weight);
+/* Premultiplied. */
+INLINE u32v ramp_color(const struct ramp_lanes *ramp, f32v position) {
+	const u32v *fields = ramp->fields;
+	u16v weight =
+		both_halves((u32v)to_int((position - (f32v)fields[RAMP_START]) * (f32v)fields[RAMP_SCALE]));
+	u16v even =
+		(u16v)fields[RAMP_BASE_BLUE_RED] + multiply_high((u16v)fields[RAMP_DELTA_BLUE_RED], weight);
+	u16v odd = (u16v)fields[RAMP_BASE_GREEN_ALPHA] +
+	           multiply_high((u16v)fields[RAMP_DELTA_GREEN_ALPHA], weight);
 	return (u32v)(even >> 6 | (odd << 2 & 0xff00));
 }
 
-/* Premultiplied. */
-INLINE u32v gradient_color(struct gradient_lanes *lanes, f32v position) {
-	if (lanes->in_vectors) {
-		return ramp_color(ramp_permute(&lanes->ramp, ramp_find(lanes, position)), position);
+/* The index of each position's segment, if there are no more than `count`. */
+INLINE u32v ramp_find(const struct gradient_shader *shader, f32v position, int count) {
+	i32v index = {0};
+#pragma GCC unroll 3
+	for (int i = 1; i < count; i++) {
+		index -= position >= ramp_table(shader, RAMP_START)[i].real;
 	}
-	unsigned held = less_bits(position, lanes->ramp.end) & ~less_bits(position, lanes->ramp.start);
-	if (__builtin_expect(held != (1u << LANES) - 1, false)) {
-		lanes->ramp = ramp_gather(lanes->shader, ramp_find(lanes, position));
+	return (u32v)index;
+}
+
+#define FOR_EACH_FIELD _Pragma("GCC unroll 6") for (int field = 0; field < RAMP_FIELDS; field++)
+
+/* For a ramp of up to `segments`, whose tables fit in a quad each, and stay in registers. */
+INLINE void color_by_lookup(uint32_t *restrict colors, const f32v *positions, int count,
+                            const struct gradient_shader *restrict shader, int segments) {
+	struct ramp_lanes tables, ramp;
+	FOR_EACH_FIELD {
+		tables.fields[field] = load_quad_table(&ramp_table(shader, field)->channels);
+		ramp.fields[field] = spread(tables.fields[field], 0);
 	}
-	return ramp_color(lanes->ramp, position);
+	f32v low = splat_float(shader->low), high = splat_float(shader->high);
+	for (int i = 0; i < count; i++, colors += LANES) {
+		f32v position = float_clamp(positions[i], low, high);
+		u32v index = ramp_find(shader, position, segments);
+		FOR_EACH_FIELD {
+			ramp.fields[field] =
+				segments > 1 ? quad_lookup(tables.fields[field], index) : ramp.fields[field];
+		}
+		store(colors, ramp_color(&ramp, position), LANES);
+	}
+}
+
+INLINE u32v ramp_gather(const struct gradient_shader *shader, const union ramp_entry *table,
+                        u32v index) {
+	int count = shader->segment_count;
+	return LANES > 4 && count <= LANES ? permute(load(&table->channels, count), index)
+	                                   : gather(&table->channels, index);
+}
+
+/* The segments that one vector used are kept, until a lane leaves its own. */
+INLINE void color_by_held_segments(uint32_t *restrict colors, const f32v *positions, int count,
+                                   const struct gradient_shader *shader) {
+	struct ramp_lanes ramp = {0};
+	f32v low = splat_float(shader->low), high = splat_float(shader->high), end = low;
+	for (int i = 0; i < count; i++, colors += LANES) {
+		f32v position = float_clamp(positions[i], low, high);
+		unsigned held =
+			less_bits(position, end) & ~less_bits(position, (f32v)ramp.fields[RAMP_START]);
+		if (__builtin_expect(held != (1u << LANES) - 1, false)) {
+			u32v index = ramp_find(shader, position, shader->segment_count);
+			FOR_EACH_FIELD {
+				ramp.fields[field] = ramp_gather(shader, ramp_table(shader, field), index);
+			}
+			end = (f32v)ramp_gather(shader, ramp_table(shader, RAMP_START) + 1, index);
+		}
+		store(colors, ramp_color(&ramp, position), LANES);
+	}
+}
+
+/* `count` is of vectors, which lie in rows of `width` pixels. */
+static TARGET void color_positions(uint32_t *colors, f32v *positions, int count, int width,
+                                   const struct gradient_shader *shader) {
+	extend_positions(positions, count, shader->extend);
+	if (shader->segment_count == 1) {
+		color_by_lookup(colors, positions, count, shader, 1);
+	} else if (!HAS_QUAD_LOOKUP || shader->segment_count > QUAD_COLUMNS ||
+	           width >= LONG_ROW_COLUMNS) {
+		color_by_held_segments(colors, positions, count, shader);
+	} else if (shader->segment_count == 2) {
+		color_by_lookup(colors, positions, count, shader, 2);
+	} else {
+		color_by_lookup(colors, positions, count, shader, QUAD_COLUMNS);
+	}
+}
+
+INLINE void sample_gradient_block(const struct surface *to, const struct gradient_shader *shader) {
+	f32v positions[POSITION_VECTORS];
+	if (shader->base.type == PAINT_LINEAR) {
+		locate_box(positions, shader, to, PAINT_LINEAR);
+	} else if (shader->base.type == PAINT_RADIAL) {
+		locate_box(positions, shader, to, PAINT_RADIAL);
+	} else {
+		locate_box(positions, shader, to, PAINT_CONIC);
+	}
+	int width = box_width(to->area), height = box_height(to->area);
+	size_t vectors = count_vectors(width);
+	if (width % LANES == 0 && (height == 1 || to->stride_pixels == (size_t)width)) {
+		color_positions(to->pixels, positions, vectors * height, width, shader);
+		return;
+	}
+	uint32_t colors[POSITION_VECTORS * LANES];
+	color_positions(colors, positions, vectors * height, width, shader);
+	copy(to, colors, vectors * LANES);
+}
+
+static TARGET void sample_gradient(const struct surface *to, const struct gradient_shader *shader) {
+	int vectors = MIN(count_vectors(box_width(to->area)), POSITION_VECTORS);
+	int width = vectors * LANES, height = POSITION_VECTORS / vectors;
+	for (int y = to->area.y0; y < to->area.y1; y += height) {
+		for (int x = to->area.x0; x < to->area.x1; x += width) {
+			struct surface block = surface_window(to, (struct box){x, y, x + width, y + height});
+			sample_gradient_block(&block, shader);
+		}
+	}
+}
+
+static TARGET void sample_gradient_quads(uint32_t *colors, const struct gradient_shader *shader,
+                                         struct box area, const struct quads *quads) {
+	f32v positions[MAX_QUADS / VECTOR_QUADS];
+	if (shader->base.type == PAINT_LINEAR) {
+		locate_quads(positions, shader, area, quads, PAINT_LINEAR);
+	} else if (shader->base.type == PAINT_RADIAL) {
+		locate_quads(positions, shader, area, quads, PAINT_RADIAL);
+	} else {
+		locate_quads(positions, shader, area, quads, PAINT_CONIC);
+	}
+	color_positions(colors, positions, count_vectors(quads->count * QUAD_COLUMNS), QUAD_COLUMNS,
+	                shader);
 }

@@ -73,26 +73,90 @@ INLINE u32v load(const uint32_t *from, int count) {
 	return value;
 }
 
+/* Unlike memcpy, a store through this leaves the compiler free to keep other types in registers. */
+typedef u32v unaligned_u32v __attribute__((aligned(4)));
+
 INLINE void store(uint32_t *to, u32v value, int count) {
 	if (count < LANES) {
 		store_some(to, value, count);
 	} else {
-		memcpy(to, &value, sizeof value);
+		*(unaligned_u32v *)to = value;
 	}
 }
 
-/* A processor's own prefetching stops at each page, and a row of a photo is two of them. */
-INLINE void read_ahead(const uint32_t *from) {
-	// NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the bitmap.
-	__builtin_prefetch((const void *)((uintptr_t)from + 4096), 0, 2);
+INLINE int count_vectors(unsigned columns) {
+	return (columns + LANES - 1) / LANES;
 }
 
-/* In a shorter row, the partial stores at both ends cost more than aligning the rest saves. */
+/* A processor's own prefetching stops at each page, and a row of a photo is two of them. */
+INLINE void read_ahead(const uint32_t *from, size_t pixels) {
+	// NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the bitmap.
+	__builtin_prefetch((const void *)((uintptr_t)from + pixels * sizeof *from), 0, 2);
+}
+
+/* In a shorter row, one more vector costs more than aligning the rest saves. */
 #define MIN_ALIGNED_COLUMNS 96
 
-/* How many pixels of a long row to take first, so that no later vector straddles a cache line. */
-INLINE int columns_to_alignment(const uint32_t *row, int width) {
-	return LANES > 4 && width >= MIN_ALIGNED_COLUMNS ? -(uintptr_t)row / sizeof *row % LANES : 0;
+/*
+ * Stores `value` in each vector of a surface. It is an expression of `y`, `row`, the column `i` and
+ * the `count` of pixels, and may read the row there. Partial stores are slow, so the vectors at the
+ * ends overlap the middle, and are worked out before it changes. In a long row, no vector of the
+ * middle straddles a cache line.
+ */
+#define MAP_SURFACE(to, value)                                                                 \
+	do {                                                                                       \
+		ptrdiff_t i = 0, width = box_width((to).area), end = width - LANES;                    \
+		uint32_t *row = (to).pixels;                                                           \
+		if (end < 0) {                                                                         \
+			const int count = width;                                                           \
+			for (ptrdiff_t y = 0; y < box_height((to).area); y++, row += (to).stride_pixels) { \
+				store_some(row, value, count);                                                 \
+			}                                                                                  \
+			break;                                                                             \
+		}                                                                                      \
+		const int count = LANES;                                                               \
+		bool aligns = LANES > 4 && width >= MIN_ALIGNED_COLUMNS;                               \
+		for (ptrdiff_t y = 0; y < box_height((to).area); y++, row += (to).stride_pixels) {     \
+			i = end;                                                                           \
+			u32v tail = (value);                                                               \
+			if (end) {                                                                         \
+				i = 0;                                                                         \
+				u32v head = (value);                                                           \
+				i = LANES - (aligns ? (uintptr_t)row / sizeof *row % LANES : 0);               \
+				_Pragma("GCC unroll 2") for (; i < end; i += LANES) {                          \
+					store(row + i, value, count);                                              \
+				}                                                                              \
+				store(row, head, count);                                                       \
+			}                                                                                  \
+			store(row + end, tail, count);                                                     \
+		}                                                                                      \
+	} while (0)
+
+static TARGET void copy(const struct surface *surface, const uint32_t *from, ptrdiff_t stride) {
+	const struct surface to = *surface;
+	MAP_SURFACE(to, load(from + y * stride + i, count));
+}
+
+/* Lane `index` of each four, in all four. */
+INLINE u32v spread(u32v value, int index) {
+	return LANES == QUAD_COLUMNS ? splat(value[index]) : quad_lookup(value, splat(index));
+}
+
+/* Four entries, in each four lanes. */
+INLINE u32v load_quad_table(const uint32_t *entries) {
+	return load_quads((const uint32_t *const[]){entries, entries, entries, entries});
+}
+
+/*
+ * The columns and the rows of LANES quads, on a surface at `area`. They are in such an order that
+ * spread(lanes, i) gives those of the i-th vector of pixels.
+ */
+INLINE struct pair load_places(const struct quads *quads, int first, struct box area) {
+	u32v places = load(quads->places + first, LANES), lanes = (u32v)lane_numbers();
+	if (LANES > QUAD_COLUMNS) {
+		places = permute(places, lanes % QUAD_COLUMNS * VECTOR_QUADS + lanes / QUAD_COLUMNS);
+	}
+	return (struct pair){(places & 0xffff) + area.x0, (places >> 16) + area.y0};
 }
 
 struct channels {
@@ -105,6 +169,11 @@ INLINE struct channels split(u32v pixels) {
 
 INLINE u32v join(struct channels channels) {
 	return (u32v)(channels.even | channels.odd << 8);
+}
+
+INLINE struct channels interpolate_channels(struct channels from, struct channels to, u16v weight) {
+	return (struct channels){interpolate(from.even, to.even, weight),
+	                         interpolate(from.odd, to.odd, weight)};
 }
 
 INLINE struct channels split_color(uint32_t color) {

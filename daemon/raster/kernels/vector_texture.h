@@ -1,5 +1,7 @@
 #pragma once
 
+/* Sampling a bitmap under any transform, and in quads. vector_upright.h has the usual boxes. */
+
 #include "raster/kernels/vector_pixels.h"
 #include "raster/texture.h"
 
@@ -21,10 +23,8 @@ INLINE struct split_position position_step(struct split_position position, u32v 
 	                               position.low + steps * (uint32_t)(step & 0xffff)};
 }
 
-INLINE struct split_position position_start(int64_t start, int64_t across, int64_t down, i32v x,
-                                            i32v y) {
-	struct split_position position = {splat(start >> 16), splat(start & 0xffff)};
-	return position_step(position_step(position, (u32v)x, across), (u32v)y, down);
+INLINE struct split_position position_at(int64_t position) {
+	return (struct split_position){splat(position >> 16), splat(position & 0xffff)};
 }
 
 /* In 256ths of a texel. */
@@ -52,11 +52,6 @@ INLINE struct texture_lanes texture_load(const struct texture_shader *shader) {
 	                              1.0f / bitmap->height};
 }
 
-INLINE struct texture_cursor texture_start(const struct texture_shader *shader, i32v x, i32v y) {
-	return (struct texture_cursor){position_start(shader->u0, shader->ux, shader->uy, x, y),
-	                               position_start(shader->v0, shader->vx, shader->vy, x, y)};
-}
-
 INLINE struct texture_cursor texture_step(const struct texture_shader *shader,
                                           struct texture_cursor cursor, u32v columns) {
 	return (struct texture_cursor){position_step(cursor.u, columns, shader->ux),
@@ -76,106 +71,167 @@ INLINE struct pair confine(i32v index, int size, float inverse, bool repeat) {
 	return (struct pair){(u32v)remainder, (u32v)((remainder + 1) & (remainder < last))};
 }
 
-INLINE struct channels interpolate_channels(struct channels from, struct channels to, u16v weight) {
-	return (struct channels){interpolate(from.even, to.even, weight),
-	                         interpolate(from.odd, to.odd, weight)};
+INLINE struct pair confine_columns(const struct texture_lanes *lanes, i32v columns) {
+	return confine(columns, lanes->width, lanes->inverse_width, lanes->shader.repeat);
 }
 
-/* Each pair is the left and the right texels. */
-INLINE u32v bilinear(struct pair upper, struct pair lower, u16v across, u16v down) {
-	return join(interpolate_channels(
-		interpolate_channels(split(upper.first), split(lower.first), down),
-		interpolate_channels(split(upper.second), split(lower.second), down), across));
+/* Gives the index of each row's first texel. */
+INLINE struct pair confine_rows(const struct texture_lanes *lanes, i32v rows) {
+	struct pair y = confine(rows, lanes->height, lanes->inverse_height, lanes->shader.repeat);
+	return (struct pair){y.first * lanes->stride, y.second * lanes->stride};
 }
 
 INLINE u16v weight_of(i32v position) {
 	return both_halves((u32v)position & 255);
 }
 
-/* Samples any texels, under any transform. */
-INLINE u32v texture_color(const struct texture_lanes *lanes, struct texture_cursor at) {
-	i32v u = position_join(at.u), v = position_join(at.v);
-	struct pair x = confine(u >> 8, lanes->width, lanes->inverse_width, lanes->shader.repeat);
-	struct pair y = confine(v >> 8, lanes->height, lanes->inverse_height, lanes->shader.repeat);
-	u32v above = y.first * lanes->stride, nearest = gather(lanes->texels, above + x.first);
-	if (!lanes->shader.bilinear) {
-		return nearest;
-	}
-	u32v below = y.second * lanes->stride;
-	struct pair upper = {nearest, gather(lanes->texels, above + x.second)};
-	struct pair lower = {gather(lanes->texels, below + x.first),
-	                     gather(lanes->texels, below + x.second)};
-	return bilinear(upper, lower, weight_of(u), weight_of(v));
+/* `texels` are the left and the right ones. */
+INLINE struct channels interpolate_across(struct pair texels, u16v weight) {
+	return interpolate_channels(split(texels.first), split(texels.second), weight);
 }
 
-/*
- * A row of the screen that runs along a row of the bitmap, as it does unless the picture is turned.
- * Its texels lie close together, and need no gathering.
- */
-struct texture_row {
-	const uint32_t *upper, *lower;
-	int64_t u; /* Of the next pixel. */
-	u16v down;
+INLINE u32v bilinear(struct pair upper, struct pair lower, u16v across, u16v down) {
+	return join(interpolate_channels(interpolate_across(upper, across),
+	                                 interpolate_across(lower, across), down));
+}
+
+INLINE struct pair gather_pair(const uint32_t *texels, u32v rows, struct pair columns) {
+	return (struct pair){gather(texels, rows + columns.first),
+	                     gather(texels, rows + columns.second)};
+}
+
+/* Where the pixels of one vector are sampled. */
+struct texel_lanes {
+	struct pair columns, rows;
+	u16v across, down;
 };
 
-INLINE bool texture_is_upright(const struct texture_shader *shader) {
-	return shader->vx == 0 && shader->ux > 0 && shader->ux <= 2 * TEXEL_ONE;
+INLINE void locate_texels(struct texel_lanes *out, const struct texture_lanes *lanes,
+                          struct texture_cursor at, bool is_bilinear) {
+	i32v u = position_join(at.u), v = position_join(at.v);
+	struct pair columns = confine_columns(lanes, u >> 8), rows = confine_rows(lanes, v >> 8);
+	if (is_bilinear) {
+		*out = (struct texel_lanes){columns, rows, weight_of(u), weight_of(v)};
+	} else {
+		out->columns.first = rows.first + columns.first;
+	}
 }
 
-INLINE struct texture_row texture_row_start(const struct texture_lanes *lanes, int x, int y) {
-	const struct texture_shader *shader = &lanes->shader;
-	int64_t v = shader->v0 + y * shader->vy;
-	int upper = texture_confine(v >> TEXEL_BITS, lanes->height, shader->repeat);
-	int lower = shader->repeat ? (upper + 1 < lanes->height ? upper + 1 : 0)
-	                           : texture_confine((v >> TEXEL_BITS) + 1, lanes->height, false);
-	return (struct texture_row){lanes->texels + (size_t)upper * lanes->stride,
-	                            lanes->texels + (size_t)lower * lanes->stride,
-	                            shader->u0 + x * shader->ux + y * shader->uy,
-	                            splat_half(v >> (TEXEL_BITS - 8) & 255)};
+INLINE u32v fetch_texels(const uint32_t *texels, const struct texel_lanes *at, bool is_bilinear) {
+	if (!is_bilinear) {
+		return gather(texels, at->columns.first);
+	}
+	return bilinear(gather_pair(texels, at->rows.first, at->columns),
+	                gather_pair(texels, at->rows.second, at->columns), at->across, at->down);
 }
 
-/* For a vector that meets a side of the bitmap. */
-INLINE u32v row_color_confined(const struct texture_lanes *lanes, const struct texture_row *row,
-                               int first, i32v offsets) {
-	struct pair x =
-		confine(first + (offsets >> 8), lanes->width, lanes->inverse_width, lanes->shader.repeat);
-	u32v nearest = gather(row->upper, x.first);
-	if (!lanes->shader.bilinear) {
-		return nearest;
+INLINE void sample_turned_rows(struct surface to, const struct texture_shader *shader,
+                               bool is_bilinear) {
+	const struct texture_lanes lanes = texture_load(shader);
+	int width = box_width(to.area);
+	for (int y = to.area.y0; y < to.area.y1; y++, to.pixels += to.stride_pixels) {
+		struct texture_cursor at = {
+			position_at(shader->u0 + to.area.x0 * shader->ux + y * shader->uy),
+			position_at(shader->v0 + to.area.x0 * shader->vx + y * shader->vy)};
+		at = texture_step(&lanes.shader, at, (u32v)lane_numbers());
+		for (int x = 0; x < width; x += LANES) {
+			struct texel_lanes texels;
+			locate_texels(&texels, &lanes, at, is_bilinear);
+			store(to.pixels + x, fetch_texels(lanes.texels, &texels, is_bilinear), width - x);
+			at = texture_step(&lanes.shader, at, splat(LANES));
+		}
 	}
-	return bilinear((struct pair){nearest, gather(row->upper, x.second)},
-	                (struct pair){gather(row->lower, x.first), gather(row->lower, x.second)},
-	                weight_of(offsets), row->down);
 }
 
-/* The next `count` pixels of the row. Unless `scaled`, they are a texel apart. */
-INLINE u32v texture_row_color(const struct texture_lanes *lanes, struct texture_row *row, int count,
-                              bool scaled) {
-	const struct texture_shader *shader = &lanes->shader;
-	int first = (int)(row->u >> TEXEL_BITS);
-	if (shader->repeat && first >= lanes->width) {
-		row->u -= first / lanes->width * lanes->width * TEXEL_ONE;
-		first %= lanes->width;
+static TARGET void sample_turned(const struct surface *to, const struct texture_shader *shader) {
+	if (shader->bilinear) {
+		sample_turned_rows(*to, shader, true);
+	} else {
+		sample_turned_rows(*to, shader, false);
 	}
-	uint32_t part = row->u & (TEXEL_ONE - 1), step = scaled ? shader->ux : TEXEL_ONE;
-	i32v offsets = (i32v)(part + (u32v)lane_numbers() * step) >> (TEXEL_BITS - 8);
-	row->u += count * step;
-	if (first < 0 || first + (scaled ? 2 * LANES + 1 : count + shader->bilinear) > lanes->width) {
-		return row_color_confined(lanes, row, first, offsets);
+}
+
+/* LANES quads, which start at `starts`, in the order of load_places. */
+INLINE void sample_any_quads(uint32_t *colors, const struct texture_lanes *lanes,
+                             struct texture_cursor starts, bool is_bilinear) {
+#pragma GCC unroll 4
+	for (int i = 0; i < QUAD_COLUMNS; i++) {
+		struct texture_cursor at = {{spread(starts.u.high, i), spread(starts.u.low, i)},
+		                            {spread(starts.v.high, i), spread(starts.v.low, i)}};
+		struct texel_lanes texels;
+		locate_texels(&texels, lanes,
+		              texture_step(&lanes->shader, at, (u32v)lane_numbers() % QUAD_COLUMNS),
+		              is_bilinear);
+		store(colors + i * LANES, fetch_texels(lanes->texels, &texels, is_bilinear), LANES);
 	}
-	const uint32_t *upper = row->upper + first, *lower = row->lower + first;
-	if (scaled) {
-		read_ahead(lower);
-		u32v index = (u32v)offsets >> 8;
-		return shader->bilinear
-		           ? bilinear(gather_neighbors(upper, index), gather_neighbors(lower, index),
-		                      weight_of(offsets), row->down)
-		           : gather_neighbors(upper, index).first;
+}
+
+INLINE void sample_turned_quads(uint32_t *colors, const struct texture_shader *shader,
+                                struct box area, const struct quads *quads, bool is_bilinear) {
+	const struct texture_lanes lanes = texture_load(shader);
+	for (int first = 0, count = quads->count; first < count; first += LANES) {
+		struct pair places = load_places(quads, first, area);
+		struct texture_cursor starts = {
+			position_step(position_at(lanes.shader.u0), places.second, lanes.shader.uy),
+			position_step(position_at(lanes.shader.v0), places.second, lanes.shader.vy)};
+		sample_any_quads(colors + first * QUAD_COLUMNS, &lanes,
+		                 texture_step(&lanes.shader, starts, places.first), is_bilinear);
 	}
-	if (!shader->bilinear) {
-		return load(upper, count);
+}
+
+/* The texels of vector `i` of LANES quads, and those on their right. */
+INLINE struct pair load_texel_quads(const uint32_t *texels, u32v index, int i, bool is_bilinear) {
+	const uint32_t *left[VECTOR_QUADS], *right[VECTOR_QUADS];
+#pragma GCC unroll 4
+	for (int quad = 0; quad < VECTOR_QUADS; quad++) {
+		left[quad] = texels + index[quad * QUAD_COLUMNS + i];
+		right[quad] = left[quad] + is_bilinear;
 	}
-	return bilinear((struct pair){load(upper, count), load(upper + 1, count)},
-	                (struct pair){load(lower, count), load(lower + 1, count)},
-	                splat_half(part >> (TEXEL_BITS - 8)), row->down);
+	return (struct pair){load_quads(left), load_quads(right)};
+}
+
+/* A bitmap that is only moved has a quad's texels side by side, unless the quad meets its side. */
+INLINE void sample_shifted_quads(uint32_t *colors, const struct texture_shader *shader,
+                                 struct box area, const struct quads *quads, bool is_bilinear) {
+	const struct texture_lanes lanes = texture_load(shader);
+	u16v across = splat_half(texel_weight(shader->u0)), down = splat_half(texel_weight(shader->v0));
+	area.x0 += (int)(shader->u0 >> TEXEL_BITS);
+	area.y0 += (int)(shader->v0 >> TEXEL_BITS);
+	f32v room = splat_float(lanes.width - QUAD_COLUMNS - is_bilinear);
+	for (int first = 0, count = quads->count; first < count; first += LANES) {
+		struct pair places = load_places(quads, first, area);
+		struct pair rows = confine_rows(&lanes, (i32v)places.second);
+		u32v start =
+			lanes.shader.repeat ? confine_columns(&lanes, (i32v)places.first).first : places.first;
+		bool meets_side = less_bits(room, to_float((i32v)(start & INT32_MAX)));
+#pragma GCC unroll 4
+		for (int i = 0; i < QUAD_COLUMNS; i++, colors += LANES) {
+			struct pair upper, lower;
+			if (meets_side) {
+				struct pair columns =
+					confine_columns(&lanes, (i32v)spread(start, i) + lane_numbers() % QUAD_COLUMNS);
+				upper = gather_pair(lanes.texels, spread(rows.first, i), columns);
+				lower = gather_pair(lanes.texels, spread(rows.second, i), columns);
+			} else {
+				upper = load_texel_quads(lanes.texels, rows.first + start, i, is_bilinear);
+				lower = load_texel_quads(lanes.texels, rows.second + start, i, is_bilinear);
+			}
+			store(colors, is_bilinear ? bilinear(upper, lower, across, down) : upper.first, LANES);
+		}
+	}
+}
+
+static TARGET void sample_texture_quads(uint32_t *colors, const struct texture_shader *shader,
+                                        struct box area, const struct quads *quads) {
+	bool is_shifted =
+		texture_is_upright(shader) && shader->ux == TEXEL_ONE && shader->vy == TEXEL_ONE;
+	if (is_shifted && shader->bilinear) {
+		sample_shifted_quads(colors, shader, area, quads, true);
+	} else if (is_shifted) {
+		sample_shifted_quads(colors, shader, area, quads, false);
+	} else if (shader->bilinear) {
+		sample_turned_quads(colors, shader, area, quads, true);
+	} else {
+		sample_turned_quads(colors, shader, area, quads, false);
+	}
 }
