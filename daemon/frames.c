@@ -132,11 +132,11 @@ static double compose_some(struct frames *frames) {
 	    painters_compose(frames->painters, frames->view, frames->display, &frames->bands)) {
 		return clock_now();
 	}
-	struct surface strip = view_compose(frames->view, bands_take(&frames->bands));
-	display_write(frames->display, &strip);
+	struct box band = bands_take(&frames->bands);
+	painters_write_band(frames->view, &frames->view->painter, frames->display, band);
 	double now = bands_lap(&frames->bands);
 	frames->composing_seconds += now - frames->bands.taken_at;
-	frames->pixels_composed += box_area(strip.area);
+	frames->pixels_composed += box_area(band);
 	return now;
 }
 

@@ -42,6 +42,15 @@ static bool prepare(struct painters *painters, const struct view *view) {
 	return ready;
 }
 
+void painters_write_band(const struct view *view, const struct painter *painter,
+                         struct display *display, struct box band) {
+	while (!box_empty(band)) {
+		struct mix part = view_compose_part(view, painter, band);
+		display_write(display, &part);
+		band.x0 = part.first.area.x1;
+	}
+}
+
 static void compose_bands(void *data, int index) {
 	struct round *round = data;
 	const struct view *view = round->view;
@@ -52,8 +61,7 @@ static void compose_bands(void *data, int index) {
 		if (!bands_left(&bands)) {
 			return;
 		}
-		struct surface strip = view_compose_with(view, painter, bands_take(&bands));
-		display_write(round->display, &strip);
+		painters_write_band(view, painter, round->display, bands_take(&bands));
 	} while (bands_lap(&bands) < round->deadline);
 }
 

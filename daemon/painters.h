@@ -19,6 +19,10 @@ void painters_init(struct painters *painters, int count);
 /* Safe when all zeros. */
 void painters_finish(struct painters *painters);
 
+/* Composes one band and writes it to the display, on the calling thread. */
+void painters_write_band(const struct view *view, const struct painter *painter,
+                         struct display *display, struct box band);
+
 /*
  * Composes bands and writes them to the display, for a few milliseconds or until none is left.
  * False, with nothing done, if there is only one thread to be had.

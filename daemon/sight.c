@@ -51,7 +51,7 @@ void sight_announce(struct screens *screens, int index, bool lit) {
 	struct sight *sight = &screens->each[index].sight;
 	const struct view *view = screens->each[index].frames.view;
 	struct host *host = screens->server->host;
-	uint64_t layouts = view->pages.transition.layouts, last_serial = view->tree->last_serial;
+	uint64_t layouts = view->layouts, last_serial = view->tree->last_serial;
 	bool has_moved = layouts != sight->layouts || lit != sight->lit;
 	if (has_moved || !sight->is_known) {
 		announce_page(screens->server, sight, view);

@@ -1,6 +1,7 @@
 #include "protocol/base64.h"
 
 #include <ctype.h>
+#include <endian.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -38,16 +39,18 @@ const char *base64_decode(struct buffer *out, const char *text) {
 	if (!to) {
 		return NULL;
 	}
-	/* Four digits at a time, up to the first that is none. */
-	for (; end - text >= 4; text += 4, to += 3) {
-		int8_t a = digits[(uint8_t)text[0]], b = digits[(uint8_t)text[1]],
-			   c = digits[(uint8_t)text[2]], d = digits[(uint8_t)text[3]];
-		if ((a | b | c | d) < 0) {
+	/* Eight digits at a time, up to the first that is none. Each store has two bytes to spare. */
+	for (; end - text >= 8; text += 8, to += 6) {
+		int64_t group = 0;
+#pragma GCC unroll 8
+		for (int i = 0; i < 8; i++) {
+			group |= digits[(uint8_t)text[i]] * ((int64_t)1 << (42 - 6 * i));
+		}
+		if (group < 0) {
 			break;
 		}
-		to[0] = (char)(a << 2 | b >> 4);
-		to[1] = (char)(b << 4 | c >> 2);
-		to[2] = (char)(c << 6 | d);
+		uint64_t bytes = htobe64((uint64_t)group << 16);
+		memcpy(to, &bytes, sizeof bytes);
 	}
 	uint32_t bits = 0;
 	for (int count = 0; *text && *text != '='; text++) {

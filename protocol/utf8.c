@@ -25,21 +25,23 @@ size_t utf8_decode(const char *text, size_t length, uint32_t *codepoint) {
 	return value < smallest[size] || value > 0x10ffff || surrogate ? 0 : size;
 }
 
-static bool starts_with_ascii_word(const char *text, size_t length) {
-	uint64_t word;
-	if (length < sizeof word) {
-		return false;
+/* Counts whole words only. */
+static size_t count_ascii(const char *text, size_t length) {
+	size_t at = 0;
+	for (uint64_t word; at + sizeof word <= length; at += sizeof word) {
+		memcpy(&word, text + at, sizeof word);
+		if (word & 0x8080808080808080) {
+			break;
+		}
 	}
-	memcpy(&word, text, sizeof word);
-	return !(word & 0x8080808080808080);
+	return at;
 }
 
 size_t utf8_valid_length(const char *text, size_t length) {
 	size_t at = 0, size = 1;
 	for (uint32_t codepoint; at < length && size; at += size) {
-		size = starts_with_ascii_word(text + at, length - at)
-		           ? sizeof(uint64_t)
-		           : utf8_decode(text + at, length - at, &codepoint);
+		size =
+			count_ascii(text + at, length - at) ?: utf8_decode(text + at, length - at, &codepoint);
 	}
 	return at;
 }

@@ -12,6 +12,6 @@ static inline int blur_reach(int radius) {
 
 /*
  * Blurs a BITMAP_ARGB in place, with a standard deviation of about `radius` + 0.5. The edge pixels
- * are taken to go on. False when out of memory.
+ * are taken to go on. Past a radius of 100, its sums would overflow. False when out of memory.
  */
 bool blur_bitmap(struct bitmap *bitmap, int radius, struct budget *budget);

@@ -3,12 +3,10 @@
 #include <string.h>
 
 #include "base/budget.h"
+#include "raster/kernels/set.h"
 
 /* More than the rows of the result that one source row can touch. */
 #define OPEN_ROWS 8
-
-typedef float channels __attribute__((vector_size(16), aligned(4)));
-typedef int32_t whole_channels __attribute__((vector_size(16)));
 
 /*
  * A plain average over each pixel's area turns fine stripes into bands, unless the area is an even
@@ -31,9 +29,11 @@ struct downscaler {
 	enum orientation orientation;
 	struct bitmap *bitmap;
 	bool copies; /* Each pixel of the result is one of the source's. */
-	struct taps *columns;
-	float *weights;       /* Those of every column, end to end. */
-	channels *row, *sums; /* One source row made narrow; the result's open rows, in a ring. */
+	struct column_filter filter;
+	int *firsts;
+	float *weights;
+	float *sums;      /* Of the result's open rows, in a ring... */
+	uint32_t *pixels; /* ...and their pixels, once they are complete. */
 	int source_y, done_rows;
 	uint32_t common_bits;
 };
@@ -104,23 +104,31 @@ static void set_axes(struct downscaler *downscaler, const struct image_view *vie
 	downscaler->copies = downscaler->x.nearest && downscaler->y.nearest;
 }
 
+/* Every column gets as many taps as the one with the most, and those that it has no use for weigh
+ * 0. */
 static bool plan_columns(struct downscaler *downscaler, struct budget *budget) {
 	const struct axis *axis = &downscaler->x;
-	if (!(downscaler->columns = budget_calloc(budget, axis->length, sizeof *downscaler->columns))) {
-		return false;
-	}
-	size_t count = 0;
+	int count = (axis->length + MAX_LANES - 1) / MAX_LANES * MAX_LANES, most = 1;
 	for (int x = 0; x < axis->length; x++) {
-		downscaler->columns[x] = taps_of(axis, x);
-		count += downscaler->columns[x].count;
+		most = MAX(most, taps_of(axis, x).count);
 	}
-	float *weight = downscaler->weights = budget_calloc(budget, count, sizeof *weight);
-	for (int x = 0; weight && x < axis->length; x++) {
-		for (int i = 0; i < downscaler->columns[x].count; i++) {
-			*weight++ = weight_of(axis, x, downscaler->columns[x].first + i);
+	int *firsts = downscaler->firsts = budget_calloc(budget, count, sizeof *firsts);
+	float *weights = downscaler->weights = budget_calloc(budget, count, most * sizeof *weights);
+	for (int x = 0; firsts && weights && x < count; x++) {
+		struct taps taps = taps_of(axis, MIN(x, axis->length - 1));
+		firsts[x] = MIN(taps.first, axis->source_length - most);
+		for (int i = taps.first; x < axis->length && i < taps.first + taps.count; i++) {
+			weights[(size_t)(i - firsts[x]) * count + x] = weight_of(axis, x, i);
 		}
 	}
-	return weight;
+	downscaler->filter = (struct column_filter){axis->source_length, count, most, firsts, weights};
+	return firsts && weights;
+}
+
+static bool make_open_rows(struct downscaler *downscaler, struct budget *budget) {
+	size_t rows = MIN(downscaler->y.length, OPEN_ROWS), columns = downscaler->filter.count;
+	return (downscaler->sums = budget_calloc(budget, columns, rows * 4 * sizeof(float))) &&
+	       (downscaler->pixels = budget_calloc(budget, columns, rows * sizeof(uint32_t)));
 }
 
 struct downscaler *downscaler_create(struct budget *budget, const struct image_view *view,
@@ -132,56 +140,24 @@ struct downscaler *downscaler_create(struct budget *budget, const struct image_v
 	downscaler->orientation = orientation;
 	downscaler->common_bits = UINT32_MAX;
 	set_axes(downscaler, view, width, height);
-	size_t columns = downscaler->x.length, rows = MIN(downscaler->y.length, OPEN_ROWS);
 	if (!(downscaler->bitmap = bitmap_create(budget, BITMAP_ARGB, view->width, view->height)) ||
-	    !(downscaler->row = budget_calloc(budget, columns * (1 + rows), sizeof(channels))) ||
-	    !plan_columns(downscaler, budget)) {
+	    !plan_columns(downscaler, budget) ||
+	    (!downscaler->copies && !make_open_rows(downscaler, budget))) {
 		downscaler_destroy(downscaler);
 		return NULL;
 	}
-	downscaler->sums = downscaler->row + columns;
 	return downscaler;
 }
 
 void downscaler_destroy(struct downscaler *downscaler) {
 	if (downscaler) {
 		bitmap_unref(downscaler->bitmap);
-		budget_free(downscaler->columns);
+		budget_free(downscaler->firsts);
 		budget_free(downscaler->weights);
-		budget_free(downscaler->row);
+		budget_free(downscaler->sums);
+		budget_free(downscaler->pixels);
 		budget_free(downscaler);
 	}
-}
-
-/* Each channel stays where it is in the pixel, but for alpha, which would overflow. */
-static channels unpack(uint32_t pixel) {
-	whole_channels lanes = {pixel, pixel, pixel, pixel >> 24};
-	return __builtin_convertvector(lanes & (whole_channels){0xff, 0xff00, 0xff0000, 0xff},
-	                               channels);
-}
-
-static uint32_t pack(channels sum) {
-	whole_channels lanes =
-		__builtin_convertvector(sum * (channels){1, 0x1p-8F, 0x1p-16F, 1} + 0.5F, whole_channels);
-	return lanes[0] | lanes[1] << 8 | lanes[2] << 16 | (uint32_t)lanes[3] << 24;
-}
-
-static void narrow_row(struct downscaler *downscaler, const uint32_t *row) {
-	const float *weight = downscaler->weights;
-	for (int x = 0; x < downscaler->x.length; x++) {
-		struct taps taps = downscaler->columns[x];
-		/* Most pictures arrive at under twice their size, where a pixel has two or three taps. */
-		channels sum = unpack(row[taps.first]) * *weight++;
-#pragma GCC unroll 2
-		for (int i = 1; i < taps.count; i++) {
-			sum += unpack(row[taps.first + i]) * *weight++;
-		}
-		downscaler->row[x] = sum;
-	}
-}
-
-static channels *sums_of(const struct downscaler *downscaler, int y) {
-	return downscaler->sums + (size_t)(y % OPEN_ROWS) * downscaler->x.length;
 }
 
 /* Where the next row starts in the upright bitmap, and the step between its pixels. */
@@ -212,49 +188,62 @@ static uint32_t copy_row(uint32_t *to, const uint32_t *from, int length) {
 	return common & common >> 32 & from[length - 1];
 }
 
-static void close_row(struct downscaler *downscaler, const uint32_t *source) {
+/* Stores the result's next row. Unless `columns` is NULL, it says which of the pixels to take. */
+static void close_row(struct downscaler *downscaler, const uint32_t *pixels, const int *columns) {
 	ptrdiff_t step;
 	uint32_t *to = next_row(downscaler, &step), common_bits = downscaler->common_bits;
-	channels *sums = sums_of(downscaler, downscaler->done_rows++);
 	int length = downscaler->x.length;
-	if (downscaler->copies && step == 1 && downscaler->x.step == 1) {
-		common_bits &= copy_row(to, source + downscaler->columns[0].first, length);
-	} else if (downscaler->copies) {
-		for (int x = 0; x < length; x++) {
-			common_bits &= to[x * step] = source[downscaler->columns[x].first];
-		}
+	if (step == 1 && (!columns || downscaler->x.step == 1)) {
+		common_bits &= copy_row(to, pixels + (columns ? columns[0] : 0), length);
 	} else {
 		for (int x = 0; x < length; x++) {
-			common_bits &= to[x * step] = pack(sums[x]);
+			common_bits &= to[x * step] = pixels[columns ? columns[x] : x];
 		}
-		memset(sums, 0, length * sizeof *sums);
 	}
 	downscaler->common_bits = common_bits;
+	downscaler->done_rows++;
 }
 
-void downscaler_add_row(struct downscaler *downscaler, const uint32_t *row) {
-	int source_y = downscaler->source_y++;
-	bool narrowed = false;
-	for (int y = downscaler->done_rows; y < downscaler->y.length; y++) {
+/* Returns how many rows of the result the source's row adds to. */
+static int list_open_rows(const struct downscaler *downscaler, int source_y,
+                          struct open_row *rows) {
+	int count = 0;
+	for (int y = downscaler->done_rows; y < downscaler->y.length && count < OPEN_ROWS; y++) {
 		struct taps taps = taps_of(&downscaler->y, y);
 		if (taps.first > source_y) {
 			break;
 		}
-		if (!downscaler->copies) {
-			if (!narrowed) {
-				narrow_row(downscaler, row);
-				narrowed = true;
-			}
-			float weight = weight_of(&downscaler->y, y, source_y);
-			channels *sums = sums_of(downscaler, y);
-			for (int x = 0; x < downscaler->x.length; x++) {
-				sums[x] += downscaler->row[x] * weight;
-			}
-		}
-		if (taps.first + taps.count <= source_y + 1) {
-			close_row(downscaler, row);
-		}
+		size_t start = (size_t)(y % OPEN_ROWS) * downscaler->filter.count;
+		rows[count++] = (struct open_row){
+			downscaler->sums + 4 * start, weight_of(&downscaler->y, y, source_y),
+			taps.first == source_y,
+			taps.first + taps.count <= source_y + 1 ? downscaler->pixels + start : NULL};
 	}
+	return count;
+}
+
+void downscaler_add_row(struct downscaler *downscaler, const uint32_t *row) {
+	int source_y = downscaler->source_y++;
+	if (downscaler->copies) {
+		while (downscaler->done_rows < downscaler->y.length &&
+		       taps_of(&downscaler->y, downscaler->done_rows).first <= source_y) {
+			close_row(downscaler, row, downscaler->firsts);
+		}
+		return;
+	}
+	struct open_row rows[OPEN_ROWS];
+	int count = list_open_rows(downscaler, source_y, rows);
+	if (count) {
+		kernels->shrink_row(&downscaler->filter, row, rows, count);
+	}
+	for (int i = 0; i < count && rows[i].pixels; i++) {
+		close_row(downscaler, rows[i].pixels, NULL);
+	}
+}
+
+void downscaler_rewind(struct downscaler *downscaler) {
+	downscaler->source_y = downscaler->done_rows = 0;
+	downscaler->common_bits = UINT32_MAX;
 }
 
 struct bitmap *downscaler_result(struct downscaler *downscaler) {

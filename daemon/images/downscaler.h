@@ -13,5 +13,8 @@ void downscaler_destroy(struct downscaler *downscaler);
 /* Takes the next row, of premultiplied 0xAARRGGBB. */
 void downscaler_add_row(struct downscaler *downscaler, const uint32_t *row);
 
-/* A reference, once every row has been added. */
+/* Starts again from the first row, into the same bitmap. */
+void downscaler_rewind(struct downscaler *downscaler);
+
+/* A reference. Its pixels, and whether it is opaque, are known once every row has been added. */
 struct bitmap *downscaler_result(struct downscaler *downscaler);

@@ -135,11 +135,15 @@ void card_draw_plate(const struct card *card, struct paint paint) {
 	if (!card->plated) {
 		return;
 	}
-	bool is_clear = paint.type == PAINT_SOLID && paint.color >> 24 < 255;
-	if (card->context->glass->blurred && is_clear) {
-		card_fill(card, card->context->rect, card->radius, glass_paint(card->context->glass));
+	const struct glass *glass = card->context->glass;
+	bool is_glass = glass->blurred && paint.type == PAINT_SOLID && paint.color >> 24 < 255;
+	bool is_tinted = is_glass && paint.color == glass->tint;
+	if (is_glass) {
+		card_fill(card, card->context->rect, card->radius, glass_paint(glass, is_tinted));
 	}
-	card_fill(card, card->context->rect, card->radius, paint);
+	if (!is_tinted) {
+		card_fill(card, card->context->rect, card->radius, paint);
+	}
 	if (card->colors.mono && card->padding > 2) {
 		card_outline(card, card->context->rect, card->radius, card->context->theme->track);
 	}

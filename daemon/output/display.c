@@ -480,7 +480,7 @@ void display_begin_frame(struct display *display, const struct region *damage,
 	}
 }
 
-void display_write(struct display *display, const struct surface *strip) {
+void display_write(struct display *display, const struct mix *strip) {
 	if (display->changed) {
 		return;
 	}

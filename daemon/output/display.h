@@ -76,7 +76,7 @@ static inline bool display_is_dark(const struct display_info *info) {
  */
 void display_begin_frame(struct display *display, const struct region *damage,
                          struct region *repaint);
-void display_write(struct display *display, const struct surface *strip);
+void display_write(struct display *display, const struct mix *strip);
 
 /* False if nothing was sent, because the panel is paper and has those pixels already. */
 bool display_end_frame(struct display *display);

@@ -6,7 +6,7 @@
 #include "output/rotation.h"
 
 /* A tile stays in the first-level cache between being turned and being packed. */
-#define TILE_WIDTH 512
+#define TILE_WIDTH PACK_MAX_PIXELS
 #define TILE_HEIGHT 4
 #define PREFETCH_ROWS 16
 
@@ -22,7 +22,8 @@ struct writer {
 	const struct framebuffer *framebuffer;
 	const struct conversion *conversion;
 	pack_function *pack;
-	uint32_t tile[TILE_HEIGHT][TILE_WIDTH];
+	bool copies; /* The framebuffer takes the pixels as they are. */
+	_Alignas(64) uint32_t tile[TILE_HEIGHT][TILE_WIDTH];
 };
 
 static struct view view_of(const struct surface *strip, int rotation) {
@@ -33,10 +34,8 @@ static struct view view_of(const struct surface *strip, int rotation) {
 		return (struct view){surface_at(strip, area.x0, area.y1 - 1), -stride, 1};
 	case 180:
 		return (struct view){surface_at(strip, area.x1 - 1, area.y1 - 1), -1, -stride};
-	case 270:
-		return (struct view){surface_at(strip, area.x1 - 1, area.y0), stride, -1};
 	default:
-		return (struct view){strip->pixels, 1, stride};
+		return (struct view){surface_at(strip, area.x1 - 1, area.y0), stride, -1};
 	}
 }
 
@@ -50,12 +49,8 @@ static inline void store(uint32_t *to, u32x4 pixels) {
 	memcpy(to, &pixels, sizeof pixels);
 }
 
-/* Copies or mirrors one row. */
+/* Takes every `step`th pixel. */
 static void gather_row(uint32_t *to, const uint32_t *from, ptrdiff_t step, int count) {
-	if (step == 1) {
-		memcpy(to, from, count * sizeof *to);
-		return;
-	}
 	int x = 0;
 	for (; step == -1 && x + 4 <= count; x += 4) {
 		u32x4 pixels = load(from - x - 3);
@@ -91,11 +86,12 @@ static uint8_t *row_at(const struct framebuffer *framebuffer, int y) {
 	return framebuffer->pixels + y * framebuffer->stride_bytes;
 }
 
-/* `scratch` has room for the run, and may be where it is. */
-static void write_run(const struct writer *writer, struct run run, int y, uint32_t *scratch) {
+/* `scratch` has room for the pixels, and may be where they are. */
+static void convert_run(const struct writer *writer, const uint32_t *pixels, int x, int count,
+                        int y, uint32_t *scratch) {
 	const struct conversion *conversion = writer->conversion;
 	const struct pixel_format *format = &writer->framebuffer->format;
-	run.thresholds = pack_thresholds(conversion->dither, run.x, y);
+	struct run run = {pixels, x, count, pack_thresholds(conversion->dither, x, y)};
 	if (conversion->level != 255) {
 		pack_dim(scratch, &run, conversion->level);
 		run.pixels = scratch;
@@ -111,13 +107,19 @@ static void write_run(const struct writer *writer, struct run run, int y, uint32
 	writer->pack(row_at(writer->framebuffer, y), format, &run);
 }
 
+static inline void write_run(const struct writer *writer, const uint32_t *pixels, int x, int count,
+                             int y, uint32_t *scratch) {
+	if (writer->copies) {
+		pack_copy(row_at(writer->framebuffer, y) + 4 * x, pixels, count * sizeof *pixels);
+	} else {
+		convert_run(writer, pixels, x, count, y, scratch);
+	}
+}
+
 /* A turned strip is a few cache lines in each of many rows, which no processor foresees. */
 static inline __attribute__((always_inline)) void
 prefetch_run(const struct framebuffer *framebuffer, int x, int width, int y) {
 	const uint8_t *row = row_at(framebuffer, MIN(y, framebuffer->height - 1));
-	if (format_is_native(&framebuffer->format) && pack_streams_to(row + 4 * x)) {
-		return;
-	}
 	int end = format_row_bytes(&framebuffer->format, x + width);
 	for (int at = x * framebuffer->format.bits / 8; at < end + 63; at += 64) {
 		__builtin_prefetch(row + MIN(at, end - 1));
@@ -128,33 +130,52 @@ static void write_tile(struct writer *writer, struct view view, struct box box) 
 	int width = box_width(box), height = box_height(box);
 	bool turned = rotation_swaps_sides(writer->conversion->rotation);
 	int done = turned && height == TILE_HEIGHT ? transpose(writer, view, width) : 0;
-	/* Packing reads whole groups, which a ragged row of the strip may not have. */
-	bool in_place = !writer->conversion->rotation && width % PACK_LANES == 0;
 	for (int y = 0; y < height; y++) {
 		const uint32_t *from = view.pixels + y * view.down;
 		uint32_t *line = writer->tile[y];
-		if (turned) {
+		if (turned && !(writer->copies && PACK_PASSES_CACHE)) {
 			prefetch_run(writer->framebuffer, box.x0, width, box.y0 + y + PREFETCH_ROWS);
 		}
-		if (!in_place && done < width) {
+		if (done < width) {
 			gather_row(line + done, from + done * view.right, view.right, width - done);
 		}
-		write_run(writer, (struct run){in_place ? from : line, box.x0, width}, box.y0 + y, line);
+		write_run(writer, line, box.x0, width, box.y0 + y, line);
 	}
 }
 
-static void write_strip(struct writer *writer, const struct surface *strip) {
+/* Writes the pixels from `corner` on to the screen's `box`. */
+static void write_turned(struct writer *writer, const struct surface *pixels, struct offset corner,
+                         struct box box) {
 	const struct framebuffer *framebuffer = writer->framebuffer;
-	const struct conversion *conversion = writer->conversion;
-	struct view whole = view_of(strip, conversion->rotation);
-	struct box area = rotation_to_panel(conversion->rotation, framebuffer->width,
-	                                    framebuffer->height, strip->area);
+	int rotation = writer->conversion->rotation;
+	struct view whole = view_of(
+		&(struct surface){surface_at(pixels, corner.x, corner.y), pixels->stride_pixels, box},
+		rotation);
+	struct box area = rotation_to_panel(rotation, framebuffer->width, framebuffer->height, box);
 	for (int y = area.y0; y < area.y1; y += TILE_HEIGHT) {
 		for (int x = area.x0; x < area.x1; x += TILE_WIDTH) {
 			struct view view = whole;
 			view.pixels += (x - area.x0) * view.right + (y - area.y0) * view.down;
 			write_tile(writer, view,
 			           box_intersect(area, (struct box){x, y, x + TILE_WIDTH, y + TILE_HEIGHT}));
+		}
+	}
+}
+
+/* The same for a panel that is not turned. */
+static void write_upright(struct writer *writer, const struct mix *mix, struct offset corner,
+                          struct box box) {
+	uint32_t *line = writer->tile[0];
+	for (int y = box.y0; y < box.y1; y++, corner.y++) {
+		for (int x = box.x0, width; x < box.x1; x += width) {
+			width = MIN((x | (TILE_WIDTH - 1)) + 1, box.x1) - x;
+			const uint32_t *from = surface_at(&mix->first, corner.x + x - box.x0, corner.y);
+			/* Packing reads whole groups, which a ragged row of the strip may not have. */
+			if (mix->weight || (!writer->copies && width % PACK_LANES)) {
+				mix_row(mix, line, corner.x + x - box.x0, corner.y, width);
+				from = line;
+			}
+			write_run(writer, from, x, width, y, line);
 		}
 	}
 }
@@ -188,17 +209,28 @@ static int run_end(int at, int copied_start, int copied_end, int end) {
 }
 
 void framebuffer_write(const struct framebuffer *framebuffer, const struct conversion *conversion,
-                       const struct surface *strip) {
-	struct writer writer = {framebuffer, conversion, pack_choose(&framebuffer->format)};
+                       const struct mix *strip) {
+	struct writer writer;
+	writer.framebuffer = framebuffer;
+	writer.conversion = conversion;
+	writer.pack = pack_choose(&framebuffer->format);
+	writer.copies = format_is_native(&framebuffer->format) && conversion->level == 255 &&
+	                !conversion->palette && !conversion->mono;
+	/* Turning reads down the columns, which is only quick once they are in the cache. */
+	struct surface pixels = conversion->rotation ? mix_finish(strip) : strip->first;
 	struct offset shift = conversion->shift;
-	struct box from = strip->area, to = shift_box(from, shift, screen_of(framebuffer, conversion));
+	struct box from = pixels.area, to = shift_box(from, shift, screen_of(framebuffer, conversion));
 	for (int y = to.y0, y1; y < to.y1; y = y1) {
 		y1 = run_end(y, from.y0 + shift.y, from.y1 + shift.y, to.y1);
 		for (int x = to.x0, x1; x < to.x1; x = x1) {
 			x1 = run_end(x, from.x0 + shift.x, from.x1 + shift.x, to.x1);
-			uint32_t *pixels = surface_at(strip, CLAMP(x - shift.x, from.x0, from.x1 - 1),
-			                              CLAMP(y - shift.y, from.y0, from.y1 - 1));
-			write_strip(&writer, &(struct surface){pixels, strip->stride_pixels, {x, y, x1, y1}});
+			struct offset corner = {CLAMP(x - shift.x, from.x0, from.x1 - 1),
+			                        CLAMP(y - shift.y, from.y0, from.y1 - 1)};
+			if (conversion->rotation) {
+				write_turned(&writer, &pixels, corner, (struct box){x, y, x1, y1});
+			} else {
+				write_upright(&writer, strip, corner, (struct box){x, y, x1, y1});
+			}
 		}
 	}
 	pack_finish();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "output/format.h"
+#include "raster/mix.h"
 #include "raster/palette.h"
-#include "raster/surface.h"
 
 /* Pixels as a device wants them. The memory may be uncached, so it is written and hardly read. */
 struct framebuffer {
@@ -28,7 +28,7 @@ struct box framebuffer_place(const struct framebuffer *framebuffer,
 
 /* The strip must lie within the screen. A pixel's bytes never depend on the strip it came in. */
 void framebuffer_write(const struct framebuffer *framebuffer, const struct conversion *conversion,
-                       const struct surface *strip);
+                       const struct mix *strip);
 
 /* Puts a strip on `panel`, which has the framebuffer's size, in the colours that it would show. */
 void framebuffer_preview(const struct pixel_format *format, const struct conversion *conversion,

@@ -1,11 +1,6 @@
 #include "output/pack.h"
 
-#include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
-#include "protocol/macros.h"
+#include "raster/kernels/set.h"
 
 typedef uint8_t u8x8 __attribute__((vector_size(8)));
 typedef uint16_t u16x8 __attribute__((vector_size(16)));
@@ -79,17 +74,7 @@ static uint32_t spare_bits(const struct pixel_format *format) {
 }
 
 static void pack_native(uint8_t *row, const struct pixel_format *format, const struct run *run) {
-	uint8_t *to = row + 4 * run->x;
-	int x = 0;
-#ifdef __SSE2__
-	/* These stores pass the cache by, so no line of the framebuffer is read before it is written.
-	 */
-	for (int whole = pack_streams_to(to) ? run->count & -16 : 0; x < whole; x += 4) {
-		_mm_stream_si128((__m128i *)(to + 4 * x),
-		                 _mm_loadu_si128((const __m128i *)(run->pixels + x)));
-	}
-#endif
-	memcpy(to + 4 * x, run->pixels + x, 4 * (size_t)(run->count - x));
+	pack_copy(row + 4 * run->x, run->pixels, run->count * sizeof *run->pixels);
 }
 
 /* Channels of 8 bits each, in 24 or 32. */
@@ -114,26 +99,23 @@ static void pack_bytes(uint8_t *row, const struct pixel_format *format, const st
 	}
 }
 
+static struct narrow_channel narrow_channel(struct channel channel) {
+	return (struct narrow_channel){channel_most(channel), 1u << channel.shift};
+}
+
 /* Channels of 8 bits or fewer, in 8 or 16. */
 static void pack_narrow(uint8_t *row, const struct pixel_format *format, const struct run *run) {
-	uint16_t red_most = channel_most(format->red), red_unit = 1u << format->red.shift;
-	uint16_t green_most = channel_most(format->green), green_unit = 1u << format->green.shift;
-	uint16_t blue_most = channel_most(format->blue), blue_unit = 1u << format->blue.shift;
-	uint16_t spare = spare_bits(format);
-	u16x8 thresholds = load(run->thresholds);
-	size_t pixel_bytes = format->bits / 8;
-	uint8_t *to = row + pixel_bytes * run->x, *end = to + pixel_bytes * run->count;
-	for (const uint32_t *from = run->pixels; to < end; from += 8, to += 8 * pixel_bytes) {
-		struct planes in = load_planes(from);
-		u16x8 out = quantize(in.red, red_most, thresholds) * red_unit |
-		            quantize(in.green, green_most, thresholds) * green_unit |
-		            quantize(in.blue, blue_most, thresholds) * blue_unit | spare;
-		if (pixel_bytes == 2) {
-			store(to, &out, sizeof out, end - to);
-		} else {
-			u8x8 bytes = __builtin_convertvector(out, u8x8);
-			store(to, &bytes, sizeof bytes, end - to);
-		}
+	const struct narrow_format narrow = {narrow_channel(format->red), narrow_channel(format->green),
+	                                     narrow_channel(format->blue), spare_bits(format)};
+	uint16_t packed[PACK_MAX_PIXELS];
+	kernels->narrow(packed, run->pixels, run->count, &narrow, run->thresholds);
+	if (format->bits == 16) {
+		pack_copy(row + 2 * run->x, packed, run->count * sizeof *packed);
+		return;
+	}
+	for (int i = 0; i < run->count; i += PACK_LANES) {
+		u8x8 bytes = __builtin_convertvector(load(packed + i), u8x8);
+		store(row + run->x + i, &bytes, sizeof bytes, run->count - i);
 	}
 }
 

@@ -1,10 +1,18 @@
 #pragma once
 
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "output/format.h"
+#include "protocol/macros.h"
 #include "raster/palette.h"
 
 /* The side of the dither pattern, and how many pixels are packed at a time. */
 #define PACK_LANES 8
+/* The longest run. It stays in the first-level cache through all that is done to it. */
+#define PACK_MAX_PIXELS 512
 
 /* Consecutive pixels of one row of the panel. */
 struct run {
@@ -35,11 +43,31 @@ void pack_inks(uint32_t *to, const struct run *run, const struct palette *palett
 /* Makes what this thread has packed visible to the display. */
 void pack_finish(void);
 
-/* Whether a run of the native format that starts at this address is written past the cache. */
-static inline bool pack_streams_to(const uint8_t *address) {
 #ifdef __SSE2__
-	return (uintptr_t)address % 64 == 0;
-#else
-	return false;
-#endif
+#define PACK_PASSES_CACHE true
+
+/* Whole cache lines pass the cache by, so that none of them is read before it is written. */
+static inline void pack_copy(uint8_t *to, const void *pixels, size_t bytes) {
+	const uint8_t *from = pixels;
+	size_t at = MIN(-(uintptr_t)to % 64, bytes);
+	if (at) {
+		memcpy(to, from, at);
+	}
+	for (; at + 64 <= bytes; at += 64) {
+#pragma GCC unroll 4
+		for (int i = 0; i < 64; i += 16) {
+			_mm_stream_si128((__m128i *)(to + at + i),
+			                 _mm_loadu_si128((const __m128i *)(from + at + i)));
+		}
+	}
+	if (at < bytes) {
+		memcpy(to + at, from + at, bytes - at);
+	}
 }
+#else
+#define PACK_PASSES_CACHE false
+
+static inline void pack_copy(uint8_t *to, const void *pixels, size_t bytes) {
+	memcpy(to, pixels, bytes);
+}
+#endif

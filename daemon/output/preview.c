@@ -25,7 +25,8 @@ void framebuffer_preview(const struct pixel_format *format, const struct convers
 	struct framebuffer full = {(uint8_t *)panel->pixels,
 	                           panel->stride_pixels * sizeof *panel->pixels, panel->area.x1,
 	                           panel->area.y1, FORMAT_XRGB8888};
-	framebuffer_write(&full, conversion, strip);
+	struct mix whole = mix_of_one(*strip);
+	framebuffer_write(&full, conversion, &whole);
 	struct box box = framebuffer_place(&full, conversion, strip->area);
 	bool dither = conversion->dither && !conversion->palette;
 	pack_function *pack = pack_choose(format);

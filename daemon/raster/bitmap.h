@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "raster/surface.h"
+
 struct budget;
 
 enum bitmap_format {
@@ -31,6 +33,13 @@ struct bitmap *bitmap_create(struct budget *budget, enum bitmap_format format, i
 /* Both take NULL. One thread at a time may hold references. */
 struct bitmap *bitmap_ref(struct bitmap *bitmap);
 void bitmap_unref(struct bitmap *bitmap);
+
+/* An opaque BITMAP_ARGB, with its top left at the screen's. */
+static inline struct surface bitmap_surface(const struct bitmap *bitmap) {
+	return (struct surface){(uint32_t *)bitmap->pixels,
+	                        bitmap->stride_bytes / sizeof(uint32_t),
+	                        {0, 0, bitmap->width, bitmap->height}};
+}
 
 static inline void *bitmap_row(const struct bitmap *bitmap, int y) {
 	return bitmap->pixels + (size_t)y * bitmap->stride_bytes;

@@ -55,6 +55,11 @@ static void skip(struct cursor *cursor, struct region *damage) {
 	cursor->offset += peek(*cursor)->bytes;
 }
 
+bool drawing_equal(const struct drawing *a, const struct drawing *b) {
+	return a->used_bytes == b->used_bytes &&
+	       (!a->used_bytes || memcmp(a->shapes, b->shapes, a->used_bytes) == 0);
+}
+
 void drawing_compare(const struct drawing *before, const struct drawing *after,
                      struct region *damage) {
 	struct cursor old = {before, 0}, new = {after, 0};

@@ -163,6 +163,8 @@ void drawing_paint_with(const struct drawing *drawing, const struct surface *sur
 /* If painting `area` would only copy a bitmap's pixels, gives those pixels, to be read. */
 bool drawing_window(const struct drawing *drawing, struct box area, struct surface *window);
 
+bool drawing_equal(const struct drawing *a, const struct drawing *b);
+
 /* Adds the pixels that can differ between two drawings. Shapes that both share add none. */
 void drawing_compare(const struct drawing *before, const struct drawing *after,
                      struct region *damage);

@@ -4,10 +4,14 @@
 
 #include "raster/kernels/set.h"
 
-void surface_fill(const struct surface *surface, uint32_t pixel) {
+void surface_blend(const struct surface *surface, uint32_t color) {
 	if (!box_empty(surface->area)) {
-		kernels->fill(surface, pixel | 0xff000000);
+		kernels->fill(surface, color);
 	}
+}
+
+void surface_fill(const struct surface *surface, uint32_t pixel) {
+	surface_blend(surface, pixel | 0xff000000);
 }
 
 void surface_copy(const struct surface *to, const struct surface *from) {
@@ -19,10 +23,4 @@ void surface_copy(const struct surface *to, const struct surface *from) {
 		memcpy(surface_at(to, both.x0, y), surface_at(from, both.x0, y),
 		       box_width(both) * sizeof *to->pixels);
 	}
-}
-
-void surface_cross_fade(const struct surface *to, const struct surface *a, const struct surface *b,
-                        double share) {
-	uint32_t weight = (uint32_t)lround(share * 256);
-	kernels->cross_fade(to, weight < 256 ? a : b, b, weight % 256);
 }

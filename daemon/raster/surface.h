@@ -27,9 +27,8 @@ static inline struct surface surface_window(const struct surface *surface, struc
 
 void surface_fill(const struct surface *surface, uint32_t pixel);
 
+/* Lays a colour over it, whose alpha counts. */
+void surface_blend(const struct surface *surface, uint32_t color);
+
 /* Copies the pixels that both have. */
 void surface_copy(const struct surface *to, const struct surface *from);
-
-/* Goes `share` of the way from `a` to `b`. All three have one area, and `to` may be either. */
-void surface_cross_fade(const struct surface *to, const struct surface *a, const struct surface *b,
-                        double share);

@@ -12,6 +12,9 @@
 #define MAX_STRIP_HEIGHT 56
 /* Tiles on one plate have no gaps between them, so each bears a label as large as this many do. */
 #define ON_PLATE_SCALE 1.5
+/* With less than this share of its content's width or height, a tile is sized as a crowded one is.
+ */
+#define LEAST_NATURAL_SHARE 0.7
 /* A container at least this large has room to say "1/2" on a line of its own. */
 #define ROOM_FOR_TURN_LINE 100
 
@@ -119,13 +122,16 @@ static struct container describe_container(const struct pass *pass, struct view_
 static struct place trial_place(const struct pass *pass, const struct container *container,
                                 const struct tile *tile, size_t count) {
 	struct box box = container->area;
+	struct point usual = sizes_natural_cell(current_sizes(pass));
 	if (tile->fixed.x > 0) {
 		box.x1 = box.x0 + (int)fmin(tile->fixed.x, box_width(box));
 	} else if (container->layout == LAYOUT_ROW && tile->grow > 0) {
-		box.x1 = box.x0 + box_width(box) / (int)count;
+		/* In a share that is too narrow for anything, any content would seem to fit. */
+		int share = box_width(box) / (int)count;
+		box.x1 = box.x0 + (share < usual.x / 2 ? MIN(box_width(box), (int)usual.x) : share);
 	}
 	return (struct place){.box = box,
-	                      .cell = sizes_natural_cell(current_sizes(pass)),
+	                      .cell = usual,
 	                      .sizes = pass->sizes,
 	                      .natural = true,
 	                      .on_plate = container->plated};
@@ -178,7 +184,8 @@ static void measure_tiles(struct pass *pass, const struct container *container,
 		} else if (natural) {
 			struct error ignored; /* Drawing the node reports it. */
 			struct draw_context context = view_node_context(view_node, &place, pass->now, &ignored);
-			tile->natural = draw_measure(&context);
+			tile->natural =
+				measurements_find(&view_node->measurements, &context, pass->view->layouts);
 		}
 	}
 }
@@ -212,10 +219,22 @@ static void give_place(struct pass *pass, struct view_node *view_node, struct pl
 	}
 }
 
+/* A group with grow=0 may be given less room than its members need, and they must still be legible.
+ */
+static bool is_natural(const struct pass *pass, const struct container *container,
+                       const struct tile *tile, bool in_natural_group) {
+	struct point usual = sizes_natural_cell(current_sizes(pass));
+	bool is_squeezed =
+		box_width(tile->box) < fmin(LEAST_NATURAL_SHARE * tile->natural.x, usual.x / 2) ||
+		box_height(tile->box) <
+			fmin(LEAST_NATURAL_SHARE * tile->natural.y, LEAST_NATURAL_SHARE * usual.y);
+	return takes_natural_size(container, tile) || (in_natural_group && !is_squeezed);
+}
+
 /* The height that a tile's sizes follow from, or INFINITY if its size is not the layout's doing. */
-static double sizing_height(const struct container *container, const struct tile *tile,
-                            bool in_natural_group) {
-	if (in_natural_group || takes_natural_size(container, tile) || tile->fixed.x > 0 ||
+static double sizing_height(const struct pass *pass, const struct container *container,
+                            const struct tile *tile, bool in_natural_group) {
+	if (is_natural(pass, container, tile, in_natural_group) || tile->fixed.x > 0 ||
 	    tile->fixed.y > 0 || box_empty(tile->box)) {
 		return INFINITY;
 	}
@@ -229,7 +248,7 @@ static void place_tile(struct pass *pass, const struct container *container,
 	struct place place = {
 		.shown = true,
 		.box = tile->box,
-		.natural = around->natural || takes_natural_size(container, tile),
+		.natural = is_natural(pass, container, tile, around->natural),
 		.on_plate = container->plated,
 		.sizes = pass->sizes,
 		.steady = around->steady && around->turns.count < 2,
@@ -238,7 +257,7 @@ static void place_tile(struct pass *pass, const struct container *container,
 	/* Rows of one share can differ by a pixel, and their members must still get the same type. */
 	place.cell.y -= !place.natural && around->cell.y == box_height(around->box) - 1 &&
 	                place.cell.y == box_height(around->box);
-	double height = sizing_height(container, tile, around->natural);
+	double height = sizing_height(pass, container, tile, around->natural);
 	if (sizes_is_crowded(view->screen, height)) {
 		place.sizes = sizes_choose(view->screen, height, view->theme.font_size);
 	} else if (!view_node->node->type->arrange) {
@@ -305,7 +324,7 @@ static int choose_gap(const struct pass *pass, const struct container *container
 	const struct view *view = pass->view;
 	double height = INFINITY;
 	for (size_t i = 0; i < tiles->count; i++) {
-		height = fmin(height, sizing_height(container, &tiles->items[i], in_natural_group));
+		height = fmin(height, sizing_height(pass, container, &tiles->items[i], in_natural_group));
 	}
 	return sizes_is_crowded(view->screen, height)
 	           ? MIN(container->gap, (int)sizes_choose(view->screen, height, 0).gap)
@@ -316,7 +335,7 @@ static int choose_gap(const struct pass *pass, const struct container *container
 static void arrange_tiles(struct pass *pass, struct container *container, const struct tiles *tiles,
                           struct place *place, unsigned turn) {
 	qsort(tiles->items, tiles->count, sizeof *tiles->items, compare_tiles);
-	measure_tiles(pass, container, tiles, false);
+	measure_tiles(pass, container, tiles, place->natural);
 	unsigned count = layout_arrange(container, tiles->items, tiles->count, 0);
 	int gap = choose_gap(pass, container, tiles, place->natural);
 	if (gap != container->gap) {

@@ -5,12 +5,6 @@
 #include "render/trouble.h"
 #include "render/view_layout.h"
 
-/* A tile that has its content's size, such as a clock's, may need another size when it changes. */
-static void invalidate_with_size(struct view *view, struct view_node *view_node) {
-	view_invalidate(view, view_node);
-	view->needs_layout |= view_node->place.natural;
-}
-
 void view_take_turns(struct view *view, double now) {
 	view_judge(view, now);
 	view->needs_layout |= view_next_turn(view) <= now;
@@ -30,7 +24,10 @@ void view_advance(struct view *view, double now) {
 			continue;
 		}
 		if (view_node->redraw_at <= now) {
-			invalidate_with_size(view, view_node);
+			/* A tile that has its content's size, such as a clock's, may need another by now. */
+			view->needs_layout |=
+				view_node_is_measured(view_node) && view_node->measurements.changes_at <= now;
+			view_invalidate(view, view_node);
 		} else {
 			view->next_motion = fmin(view->next_motion, view_node->redraw_at);
 		}
@@ -49,7 +46,9 @@ void view_resume(struct view *view) {
 void view_clock_jumped(struct view *view) {
 	tree_for_each(node, view->tree) {
 		if (record_has_box(node->record)) {
-			invalidate_with_size(view, view_find(view, node));
+			struct view_node *view_node = view_find(view, node);
+			view->needs_layout |= view_node_is_measured(view_node);
+			view_invalidate(view, view_node);
 		}
 	}
 }

@@ -27,7 +27,7 @@ void view_finish(struct view *view) {
 	drawing_finish(&view->backdrop);
 	canvas_finish(&view->canvas);
 	painter_finish(&view->painter);
-	bitmap_unref(view->glass.blurred);
+	glass_finish(&view->glass);
 }
 
 bool view_resize(struct view *view, struct box screen, bool mono) {
@@ -133,6 +133,7 @@ struct view_node *view_find(const struct view *view, const struct node *node) {
 void view_invalidate(struct view *view, struct view_node *view_node) {
 	list_remove(&view_node->work_link);
 	list_append(&view->dirty, &view_node->work_link);
+	measurements_forget(&view_node->measurements);
 	if (view_node->own_verdict || view_node->node->stale || view_node->had_trouble) {
 		list_remove(&view_node->judge_link);
 		list_append(&view->unjudged, &view_node->judge_link);

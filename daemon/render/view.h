@@ -41,6 +41,7 @@ struct view {
 	struct focus focus;
 
 	bool needs_layout;
+	uint64_t layouts;        /* Counts them, for whoever keeps what follows from one. */
 	bool needs_sharing;      /* The sizes that neighbours' values share may have changed. */
 	struct transition glide; /* How tiles move to their places in the next layout. */
 	double next_turn_at;     /* Of the tiles that take turns. */
@@ -92,6 +93,11 @@ void view_trim(struct view *view);
 
 /* NULL if the node is not attached. */
 struct view_node *view_find(const struct view *view, const struct node *node);
+
+/* Whether the layout depends on the size of the node's content. */
+static inline bool view_node_is_measured(const struct view_node *view_node) {
+	return view_node->place.natural || view_node->measurements.layout == view_node->view->layouts;
+}
 
 /* Has the node judged and drawn again by the next refresh. */
 void view_invalidate(struct view *view, struct view_node *view_node);

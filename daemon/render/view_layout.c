@@ -180,6 +180,7 @@ static bool look_for_picture(struct view *view) {
 
 void view_layout(struct view *view, double now) {
 	page_transition_prepare(view, now);
+	view->layouts++;
 	struct sizes old_sizes = view->sizes;
 	double remaining;
 	unsigned turn = turns_count_at(turns_page_seconds(view, now), TILE_TURN_SECONDS, &remaining);
@@ -260,7 +261,7 @@ void view_layout_change(struct view *view, struct node *node, const struct recor
 	const struct record *old = node->record;
 	struct view_node *view_node = view_find(view, node);
 	unsigned flags = FIELD_LAYOUT | (record_has_box(old) || record_has_box(record) ? FIELD_BOX : 0);
-	if (node->type->arrange || view_node->place.natural || differ_in(old, record, flags) ||
+	if (node->type->arrange || view_node_is_measured(view_node) || differ_in(old, record, flags) ||
 	    differ_in(record, old, flags)) {
 		pages_note_departure(&view->pages, node);
 		ask_for_layout(view, animate);

@@ -18,7 +18,6 @@ void view_node_init(struct view_node *view_node, struct view *view, struct node 
 	list_init(&view_node->work_link);
 	list_init(&view_node->judge_link);
 	drawing_init(&view_node->drawing, view->resources->rasterizer, view->screen);
-	drawing_init(&view_node->outgoing, view->resources->rasterizer, view->screen);
 }
 
 void view_node_finish(struct view_node *view_node) {
@@ -26,7 +25,8 @@ void view_node_finish(struct view_node *view_node) {
 	list_remove(&view_node->work_link);
 	list_remove(&view_node->judge_link);
 	drawing_finish(&view_node->drawing);
-	drawing_finish(&view_node->outgoing);
+	fade_destroy(view_node->fade);
+	measurements_forget(&view_node->measurements);
 	playback_finish(&view_node->playback);
 }
 
@@ -144,6 +144,9 @@ static void take_spare(struct view_node *view_node) {
 	if (view_node->place.shown) {
 		drawing_compare(&view_node->drawing, &view->spare, &view->damage);
 	}
+	if (view_node->fade) {
+		fade_follow(view_node->fade, view->resources->budget, &view_node->drawing, &view->spare);
+	}
 	struct drawing old = view_node->drawing;
 	view_node->drawing = view->spare;
 	view_node->revision++;
@@ -162,28 +165,28 @@ void view_node_take_still(struct view_node *view_node) {
 	view_node->redraw_at = NEVER;
 }
 
-static void free_drawing(const struct view *view, struct drawing *drawing) {
-	drawing_finish(drawing);
-	drawing_init(drawing, view->resources->rasterizer, view->screen);
+static void end_fade(struct view_node *view_node) {
+	fade_destroy(view_node->fade);
+	view_node->fade = NULL;
 }
 
 void view_node_start_fade(struct view_node *view_node) {
 	view_node_damage(view_node);
-	struct drawing current = view_node->drawing;
-	view_node->drawing = view_node->outgoing;
-	view_node->outgoing = current;
-	view_node->faded = 0;
-	free_drawing(view_node->view, &view_node->drawing);
+	end_fade(view_node);
+	if (!box_empty(view_node->drawing.bounds)) {
+		view_node->fade = fade_create(view_node->view->resources->budget, &view_node->drawing,
+		                              ++view_node->revision);
+	}
 }
 
 static void advance_fade(struct view_node *view_node, double now) {
-	if (box_empty(view_node->outgoing.bounds)) {
+	if (!view_node->fade) {
 		return;
 	}
 	view_node_damage(view_node);
-	view_node->faded = transition_progress(view_node->node->easing.transition, now);
-	if (view_node->faded == 1) {
-		free_drawing(view_node->view, &view_node->outgoing);
+	view_node->fade->share = transition_progress(view_node->node->easing.transition, now);
+	if (view_node->fade->share == 1) {
+		end_fade(view_node);
 	}
 }
 
@@ -259,7 +262,8 @@ enum progress view_node_redraw(struct view_node *view_node, double now) {
 	 */
 	if (progress == PROGRESS_FAILED && !box_empty(view_node->drawing.bounds)) {
 		view_node_damage(view_node);
-		free_drawing(view_node->view, &view_node->drawing);
+		drawing_finish(&view_node->drawing);
+		end_fade(view_node);
 		progress = prepare(view_node, now, &error);
 	}
 	if (progress == PROGRESS_FAILED) {

@@ -2,6 +2,8 @@
 
 #include "model/node.h"
 #include "render/draw.h"
+#include "render/fade.h"
+#include "render/measurements.h"
 #include "render/turns.h"
 
 struct view;
@@ -30,6 +32,7 @@ struct view_node {
 	size_t stack_index;    /* While it shows. */
 
 	struct place place, next_place;
+	struct measurements measurements;
 	struct rect glide_from;
 	struct transition glide;
 	double fitted_size, shared_size; /* As in struct draw_context. */
@@ -60,8 +63,7 @@ struct view_node {
 	double redraw_at;
 	struct playback playback;
 
-	struct drawing outgoing; /* The drawing that it is cross-fading from. */
-	double faded;            /* How far that has come, from 0 to 1. */
+	struct fade *fade; /* NULL unless it is cross-fading from an older drawing. */
 };
 
 /* It joins the node's attachments. */
@@ -74,7 +76,8 @@ void view_node_destroy(struct view_node *view_node);
 
 /* The pixels that it can touch. */
 static inline struct box view_node_bounds(const struct view_node *view_node) {
-	return box_union(view_node->drawing.bounds, view_node->outgoing.bounds);
+	struct box bounds = view_node->drawing.bounds;
+	return view_node->fade ? box_union(bounds, view_node->fade->outgoing.bounds) : bounds;
 }
 
 /* The pixels that count as its own: for a widget with no plate, that is more than it draws. */
@@ -101,7 +104,7 @@ struct buffer view_node_list_targets(struct view_node *view_node);
 /* Takes the view's spare as its drawing, which will stay the same until the node changes. */
 void view_node_take_still(struct view_node *view_node);
 
-/* What it shows now becomes what it fades from. */
+/* What it shows now becomes what it fades from. With no memory for that, it changes at once. */
 void view_node_start_fade(struct view_node *view_node);
 
 /* Has the members of a group drawn again, since they are placed and dimmed by it. */

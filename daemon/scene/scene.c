@@ -134,7 +134,7 @@ void scene_put_behind(struct scene *scene, struct node *node, struct node *sibli
 void scene_invalidate(struct scene *scene, struct node *node) {
 	list_for_each(struct view_node, view_node, &node->attachments, node_link) {
 		view_invalidate(view_node->view, view_node);
-		view_node->view->needs_layout |= view_node->place.natural;
+		view_node->view->needs_layout |= view_node_is_measured(view_node);
 	}
 }
 

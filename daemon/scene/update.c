@@ -297,7 +297,7 @@ static void show_change(const struct change *change) {
 	scene_invalidate(change->scene, node);
 	bool still = change->still && !node->easing.from && !node->stale;
 	list_for_each(struct view_node, view_node, &node->attachments, node_link) {
-		if (still && box_empty(view_node->outgoing.bounds)) {
+		if (still && !view_node->fade) {
 			view_node_take_still(view_node);
 		}
 	}

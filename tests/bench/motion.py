@@ -6,6 +6,7 @@ file. Each is the median of rounds that alternate with the peer's. The exit stat
 
 import fcntl
 import io
+import itertools
 import os
 import socket
 import statistics
@@ -18,9 +19,11 @@ from PIL import Image
 
 from harness import b64, encode, line, noise, processor_ms, running
 
-ROUNDS, FRAMES = 15, 8
+ROUNDS, FRAMES, TURN_FRAMES = 15, 8, 38
+FULL_HD = 1920, 1080
+ALONE = "--threads", 1
 CLOCK = "--clock", "2026-01-15T12:00:00Z"
-SYNC = {"op": "sync"}
+SYNC, GLASS = {"op": "sync"}, {"op": "theme", "name": "glass"}
 NEXT_FRAME = line([{"op": "advance", "by": 1 / 60}, SYNC])
 WHOLE = {"w": "100%", "h": "100%"}
 
@@ -72,16 +75,87 @@ def theirs(frame):
     return lambda: time.thread_time() * 1000, frame
 
 
-def cross_fade(build, width, height, *options):
-    with running(build, *CLOCK, "--threads", 1, *options, size=f"{width}x{height}") as daemon:
+def start_fade(daemon, pictures, fit="cover"):
+    for picture in pictures:
+        daemon.batch([{"op": "image", "id": "slide", "data": b64(jpeg(picture)), **WHOLE, "z": -1,
+                       "fit": fit, "animate": 4}, SYNC])
+    return ours(daemon, lambda: daemon.ask(NEXT_FRAME))
+
+
+def photos(width, height):
+    return [photo(width, height, seed) for seed in (1, 2)]
+
+
+def cairo_fade(width, height):
+    context, (old, new) = new_context(width, height), map(surface_of, photos(width, height))
+    return theirs(lambda: (paint(context, old), paint(context, new, alpha=0.4)))
+
+
+def cross_fade(build, *options, screen=FULL_HD, size=None, fit="cover"):
+    """Cairo's photos have the screen's size, whatever the size of scanout's."""
+    with running(build, *CLOCK, *options, size="x".join(map(str, screen))) as daemon:
         info = daemon.ok("info")
-        pictures = [photo(info["width"], info["height"], seed) for seed in (1, 2)]
-        for picture in pictures:
-            daemon.batch([{"op": "image", "id": "slide", "data": b64(jpeg(picture)), **WHOLE,
-                           "animate": 4}, SYNC])
-        context, (old, new) = new_context(*pictures[0].size), map(surface_of, pictures)
+        return race(start_fade(daemon, photos(*size or screen), fit),
+                    cairo_fade(info["width"], info["height"]))
+
+
+def beside_plain_fade(build, size=FULL_HD, commands=()):
+    with running(build, *CLOCK, *ALONE) as daemon, running(build, *CLOCK, *ALONE) as plain:
+        daemon.batch([*commands, SYNC])
+        return race(start_fade(daemon, photos(*size)), start_fade(plain, photos(*FULL_HD)))
+
+
+def tiles(count, **fields):
+    return [{"op": ("gauge", "stat", "bar")[n % 3], "id": f"{fields.get('page', 't')}{n}",
+             "value": 20 + n * 7, **fields} for n in range(count)]
+
+
+def screenshot(daemon, **box):
+    return surface_of(Image.fromarray(daemon.pixels(**box)))
+
+
+def move(context, first, second, x, y):
+    """The second picture follows on from the first, which is moved by x or by y."""
+    for surface, laps in (first, 0), (second, 1):
+        context.set_source_surface(surface, x and laps * first.get_width() - x,
+                                   y and laps * first.get_height() - y)
+        context.paint()
+
+
+def page_turn(build, kind):
+    """A round is a whole transition, with the composing of both pages."""
+    with running(build, *CLOCK, *ALONE) as daemon:
+        daemon.batch([*tiles(12, page="a"), *tiles(6, page="b")])
+        pages = [daemon.ok("show", page=name) and screenshot(daemon) for name in "ab"]
+        daemon.ok("show", transition=kind)
+        steps = itertools.cycle(step for name in "ab" for step in [
+            line([{"op": "show", "page": name}, SYNC]), *[NEXT_FRAME] * (TURN_FRAMES - 1)])
+        context = new_context(*FULL_HD)
+        peer = {"fade": lambda: (paint(context, pages[0]), paint(context, pages[1], alpha=0.4)),
+                "slide": lambda: move(context, *pages, 777, 0)}
+        return race(ours(daemon, lambda: daemon.ask(next(steps))), theirs(peer[kind]),
+                    frames=TURN_FRAMES)
+
+
+def scrolling_list(build):
+    with running(build, *CLOCK, *ALONE) as daemon:
+        daemon.ok("items", id="list", rows=[[f"Row number {n}", n] for n in range(300)], check=True)
+        picture, context = screenshot(daemon), new_context(*FULL_HD)
+        daemon.ok("tap", x=900, y=1000, to=[900, 100], over=(ROUNDS * FRAMES + 10) / 60)
+        daemon.advance(8 / 60)
         return race(ours(daemon, lambda: daemon.ask(NEXT_FRAME)),
-                    theirs(lambda: (paint(context, old), paint(context, new, alpha=0.4))))
+                    theirs(lambda: move(context, picture, picture, 0, 333)))
+
+
+def ticker(build):
+    with running(build, *CLOCK, *ALONE) as daemon:
+        daemon.batch([{"op": "theme", "layout": "column"}, *tiles(6, group="top"),
+                      {"op": "text", "id": "z", "tile": True, "grow": 0, "overflow": "scroll",
+                       "size": 80, "text": "Platform 4: the 12:40 to Leeds is on time. " * 9}])
+        box = dict(zip("xywh", daemon.ok("get", id="z")["bounds"]))
+        picture, context = screenshot(daemon, **box), new_context(box["w"], box["h"])
+        return race(ours(daemon, lambda: daemon.ask(NEXT_FRAME)),
+                    theirs(lambda: move(context, picture, picture, 777, 0)), frames=40)
 
 
 def start_zoom(daemon, picture):
@@ -90,13 +164,13 @@ def start_zoom(daemon, picture):
                    "animate": 3}, {"op": "advance", "by": 0.5}, SYNC])
 
 
-def zoom(build):
-    with running(build, *CLOCK, "--threads", 1) as daemon:
-        picture = photo(1920, 1080, 1)
+def zoom(build, width, height):
+    with running(build, *CLOCK, *ALONE) as daemon:
+        picture = photo(width, height, 1)
         start_zoom(daemon, picture)
-        context, surface = new_context(1920, 1080), surface_of(picture)
+        context, surface = new_context(*FULL_HD), surface_of(picture)
         return race(ours(daemon, lambda: daemon.ask(NEXT_FRAME)),
-                    theirs(lambda: paint(context, surface, 1.1)))
+                    theirs(lambda: paint(context, surface, 1.1 * 1920 / width)))
 
 
 def new_jpeg(build, width, height):
@@ -109,7 +183,7 @@ def new_jpeg(build, width, height):
         picture = Image.open(io.BytesIO(data))
         picture.draft("RGB", (1920, 1080))
         picture.load()
-    with running(build, "--threads", 1) as daemon:
+    with running(build, *ALONE) as daemon:
         return race(ours(daemon, lambda: daemon.ask(next(lines))), theirs(decode), frames=1)
 
 
@@ -118,7 +192,7 @@ def video(build):
     memory = os.memfd_create("frame", os.MFD_ALLOW_SEALING)
     os.write(memory, surface.get_data())
     fcntl.fcntl(memory, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK)
-    with running(build, "--threads", 1) as daemon:
+    with running(build, *ALONE) as daemon:
         socket.send_fds(daemon.socket, [line({"op": "video", "id": "v", "pixels": [1280, 720],
                                               **WHOLE})], [memory])
         assert daemon.read()["ok"]
@@ -146,22 +220,48 @@ def threads(build):
                       "color": "conic-gradient(#f008, #00f4)"} for n in range(12))
         return lambda: time.perf_counter() * 1000, lambda: daemon.ask(NEXT_FRAME)
     with running(build, *CLOCK, "--threads", 2) as two, \
-            running(build, *CLOCK, "--threads", 1) as one:
+            running(build, *CLOCK, *ALONE) as one:
         return race(heavy(two), heavy(one))
 
 
+def nested_tiles(build):
+    def updates(daemon, count):
+        groups = [{"op": "group", "id": f"g{n}", "grow": 0, "layout": "row",
+                   **({"group": f"g{n - 1}"} if n else {})} for n in range(7)]
+        daemon.batch([{"op": "theme", "layout": "column"}, *groups, *(
+            {"op": "stat", "id": f"s{n}", "group": "g6", "value": n} for n in range(count)), SYNC])
+        lines = [line([{"op": "set", "id": "s0", "value": value}, SYNC]) for value in (42, 670)]
+        return ours(daemon, lambda: daemon.ask(lines.reverse() or lines[0]))
+    with running(build, *CLOCK) as many, running(build, *CLOCK) as few:
+        return race(updates(many, 1000), updates(few, 100), frames=4)
+
+
+# The name, the peer, how many times as fast it should be, and the function with its arguments.
 CASES = [
-    ("A cross-fade of two photos", "Cairo", 1.2, lambda build: cross_fade(build, 1920, 1080)),
-    ("The same to RGB565", "Cairo", 0.9,
-     lambda build: cross_fade(build, 1920, 1080, "--format", "rgb565")),
-    ("The same, turned by 90°", "Cairo", 0.6,
-     lambda build: cross_fade(build, 1920, 1080, "--rotate", 90)),
-    ("The same at 4K", "Cairo", 1.2, lambda build: cross_fade(build, 3840, 2160)),
-    ("A photo slowly zooming", "Cairo", 1, zoom),
+    ("A cross-fade of two 1920x1080 photos", "Cairo", 1.5, lambda build: cross_fade(build, *ALONE)),
+    ("A cross-fade of 1280x720 photos", "those above", 1 / 1.2,
+     lambda build: beside_plain_fade(build, size=(1280, 720))),
+    ("A cross-fade under six glass tiles", "no tiles", 1 / 2,
+     lambda build: beside_plain_fade(build, commands=[GLASS, *tiles(6)])),
+    ("A cross-fade to RGB565", "Cairo", 1.2,
+     lambda build: cross_fade(build, *ALONE, "--format", "rgb565")),
+    ("Landscape photos that cover a screen turned by 90°, default threads", "Cairo", 0.9,
+     lambda build: cross_fade(build, "--rotate", 90)),
+    ("Landscape photos that fit within it", "Cairo", 0.9,
+     lambda build: cross_fade(build, "--rotate", 90, fit="contain")),
+    ("A cross-fade at 4K", "Cairo", 1.5,
+     lambda build: cross_fade(build, *ALONE, screen=(3840, 2160))),
+    ("A 1920x1080 photo slowly zooming", "Cairo", 1.4, lambda build: zoom(build, 1920, 1080)),
+    ("A 1280x720 photo slowly zooming", "Cairo", 1.4, lambda build: zoom(build, 1280, 720)),
+    ("A 720p video frame", "Cairo", 1, video),
+    ("A page's fade", "Cairo", 1.2, lambda build: page_turn(build, "fade")),
+    ("A page's slide", "Cairo", 1.2, lambda build: page_turn(build, "slide")),
+    ("A scrolling list", "Cairo", 1.2, scrolling_list),
+    ("A ticker", "Cairo", 1.2, ticker),
     ("A new JPEG of 4000x3000", "libjpeg", 1 / 1.4, lambda build: new_jpeg(build, 4000, 3000)),
     ("A new JPEG of 1920x1080", "libjpeg", 1 / 1.4, lambda build: new_jpeg(build, 1920, 1080)),
-    ("A 720p video frame, shown at 1080p", "Cairo", 1, video),
     ("A tile's update over glass", "the dark theme", 0.5, glass),
+    ("An update among 1,000 tiles in seven nested groups", "100 tiles", 1 / 12, nested_tiles),
     ("A heavy frame on two threads, in wall time", "one thread", 1.6, threads),
 ]
 

@@ -177,3 +177,12 @@ def test_text_with_no_plate_stays_legible_on_a_white_picture(small):
         assert np.median(brightness[ys, xs]) - around.min() > 70
     small.ok("remove", id="photo")
     assert np.array_equal(small.pixels(), plain)
+
+
+@pytest.mark.parametrize("layout", ["row", "column", "grid"])
+def test_a_group_with_grow_0_that_lacks_the_room_keeps_its_values_legible(wall, layout):
+    wall.batch([{"op": "theme", "layout": "column"},
+                {"op": "group", "id": "g", "grow": 0, "layout": layout},
+                *({"op": "stat", "id": f"s{n}", "group": "g", "value": 11} for n in range(300))])
+    (top, bottom), = lines(picture(wall, "s0").min(axis=2) > 200)
+    assert bottom - top >= 7

@@ -244,3 +244,25 @@ def test_get_in_a_long_batch_still_answers_each_tile_s_place(screen):
     commands = [each for n in range(600) for each in (stat(f"s{n}"), {"op": "get", "id": "s0"})]
     results = screen.batch(commands)["results"]
     assert results[1]["bounds"][2] > 700 and results[-1]["bounds"] == bounds(screen, "s0")
+
+
+def test_sizes_that_were_measured_earlier_never_outlive_a_change(start):
+    changed, fresh = (start(*STOPPED_CLOCK, size="2560x720") for _ in range(2))
+    tiles = {"text": {"tile": True, "text": "Hi"}, "bar": {"value": 5}, "button": {"label": "Go"},
+             "stat": {"value": "2026-01-15T11:59:55Z", "as": "ago"}, "clock": {}}
+    changed.batch([{"op": "theme", "layout": "column"},
+                   {"op": "group", "id": "outer", "grow": 0, "layout": "column"},
+                   {"op": "group", "id": "inner", "grow": 0, "layout": "row", "group": "outer"},
+                   *({"op": op, "id": op, "group": "inner", "grow": 0, **fields}
+                     for op, fields in tiles.items())])
+    layouts = set()
+    for step in [{"op": "sync"}, {"op": "set", "id": "text", "text": "Hi to all"},
+                 {"op": "advance", "by": 5000}, {"op": "theme", "size": 12},
+                 {"op": "set", "id": "button", "label": "Go on and on and on and on"}]:
+        changed.batch([step, {"op": "sync"}])
+        fresh.batch([{"op": "clear"}, *([step] if step["op"] == "advance" else []),
+                     *changed.scene()])
+        found = [bounds(changed, name) for name in tiles]
+        assert found == [bounds(fresh, name) for name in tiles], step
+        layouts.add(str(found))
+    assert len(layouts) == 5

@@ -115,7 +115,8 @@ static void write_random_strip(uint64_t *seed, const struct framebuffer *panel,
 	for (int64_t i = 0; i < box_area(area); i++) {
 		strip.pixels[i] = (uint32_t)random_next(seed) | 0xff000000;
 	}
-	framebuffer_write(panel, conversion, &strip);
+	struct mix mix = mix_of_one(strip);
+	framebuffer_write(panel, conversion, &mix);
 	expect_strip(expected, panel, conversion, &strip, width, height);
 	munmap(source.map, source.map_bytes);
 }

@@ -7,6 +7,7 @@
 #include "canvas.h"
 #include "raster/kernels.h"
 #include "raster/kernels/set.h"
+#include "raster/texture.h"
 
 #define MAX_LENGTH 120
 #define MAX_OFFSET 17
@@ -73,14 +74,19 @@ static struct gradient random_gradient(struct gradient_stop *stops, uint64_t *se
 	return gradient;
 }
 
-/* Shifted, scaled or turned, and narrower or wider than a row. The caller frees its bitmap. */
-static struct texture random_texture(uint64_t *seed) {
-	struct bitmap *bitmap = bitmap_create(&budget, BITMAP_ARGB, random_int(seed, 1, 150), 3);
+static struct bitmap *random_bitmap(uint64_t *seed, int width, int height) {
+	struct bitmap *bitmap = bitmap_create(&budget, BITMAP_ARGB, width, height);
 	CHECK(bitmap);
 	bitmap->opaque = random_int(seed, 0, 1);
-	for (int i = 0; i < bitmap->width * bitmap->height; i++) {
+	for (int i = 0; i < width * height; i++) {
 		((uint32_t *)bitmap->pixels)[i] = random_premultiplied(seed, bitmap->opaque);
 	}
+	return bitmap;
+}
+
+/* Shifted, scaled or turned, and narrower or wider than a row. The caller frees its bitmap. */
+static struct texture random_texture(uint64_t *seed) {
+	struct bitmap *bitmap = random_bitmap(seed, random_int(seed, 1, 150), 3);
 	struct point at = random_point(seed, (struct box){-20, -2, 20, 2});
 	double scale = random_real(seed, 0.4, 3);
 	const struct matrix places[] = {matrix_translation(at.x, at.y),
@@ -215,6 +221,91 @@ static void test_every_length_and_alignment(void) {
 	}
 }
 
+static void test_shrinking(void) {
+	enum {
+		COLUMNS = 3 * MAX_LANES,
+		MAX_TAPS = 7,
+		SOURCE_ROWS = 4
+	};
+	uint64_t seed = 3;
+	for (int round = 0; round < 300; round++) {
+		int firsts[COLUMNS], taps = random_int(&seed, 1, MAX_TAPS);
+		float weights[MAX_TAPS * COLUMNS], sums[2][4 * COLUMNS];
+		double step = random_real(&seed, 0.9, round % 2 ? 2.2 : 5);
+		for (int i = 0; i < taps * COLUMNS; i++) {
+			firsts[i % COLUMNS] = (int)(i % COLUMNS * step);
+			weights[i] = random_real(&seed, 0, 1.0 / taps);
+		}
+		struct column_filter filter = {firsts[COLUMNS - 1] + taps, COLUMNS, taps, firsts, weights};
+		uint32_t *source = calloc(filter.source_count, sizeof *source), pixels[2][2][COLUMNS];
+		CHECK(source);
+		for (int y = 0; y < SOURCE_ROWS; y++) {
+			for (int x = 0; x < filter.source_count; x++) {
+				source[x] = random_premultiplied(&seed, false);
+			}
+			for (int set = 0; set < 2; set++) {
+				struct open_row rows[] = {
+					{sums[set], 0.25f, y == 0, y == SOURCE_ROWS - 1 ? pixels[set][0] : NULL},
+					{(float[4 * COLUMNS]){0}, 0.9f, true, pixels[set][1]}};
+				(set ? kernels : &kernels_scalar)->shrink_row(&filter, source, rows, 2);
+			}
+		}
+		CHECK_THAT(memcmp(pixels[0], pixels[1], sizeof pixels[0]) == 0, "%s, round %d",
+		           kernels_name(), round);
+		free(source);
+	}
+}
+
+/* Every level meets every threshold, in rows of many lengths. */
+static void test_narrowing(void) {
+	static const struct narrow_format formats[] = {{{31, 1 << 11}, {63, 1 << 5}, {31, 1}},
+	                                               {{31, 1}, {31, 1 << 5}, {31, 1 << 10}, 1 << 15},
+	                                               {{255, 1 << 8}, {15, 1 << 4}, {3, 1}}};
+	uint32_t pixels[256 + 255];
+	for (uint32_t i = 0; i < ARRAY_LENGTH(pixels); i++) {
+		pixels[i] = BLACK | i % 256 << 16 | (i + 85) % 256 << 8 | (i + 170) % 256;
+	}
+	for (int round = 0; round < 255 * THRESHOLD_COLUMNS; round++) {
+		uint16_t thresholds[THRESHOLD_COLUMNS], want[ARRAY_LENGTH(pixels)] = {0},
+												got[ARRAY_LENGTH(pixels)] = {0};
+		for (int i = 0; i < THRESHOLD_COLUMNS; i++) {
+			thresholds[i] = (round + 31 * i) % 255;
+		}
+		for (size_t i = 0; i < ARRAY_LENGTH(formats); i++) {
+			kernels_scalar.narrow(want, pixels, 256 + round % 253, &formats[i], thresholds);
+			kernels->narrow(got, pixels, 256 + round % 253, &formats[i], thresholds);
+			CHECK_THAT(memcmp(want, got, sizeof want) == 0, "%s, round %d", kernels_name(), round);
+		}
+	}
+}
+
+/* Wide enough for several plans of columns, at any scale each way, and mirrored too. */
+static void test_upright_bitmaps(void) {
+	struct box area = {3, 1, 1140, 12};
+	struct surface want = surface_allocate(area, BLACK), got = surface_allocate(area, BLACK);
+	uint64_t seed = 4;
+	for (int round = 0; round < 200; round++) {
+		struct bitmap *bitmap =
+			random_bitmap(&seed, random_int(&seed, 1, 1300), random_int(&seed, 1, 9));
+		double across = round % 5 ? exp(random_real(&seed, -1, 2)) : 1,
+			   down = exp(random_real(&seed, -1, 2));
+		struct point at = random_point(&seed, (struct box){-200, -5, 400, 5});
+		struct matrix place = {round % 7 ? across : -across, 0,    0,
+		                       round % 3 ? down : -down,     at.x, at.y};
+		struct texture_shader shader;
+		texture_init(&shader.base, &(struct texture){bitmap, place, round & 1, round & 2}, 1);
+		CHECK(shader.fits_lanes);
+		kernels_scalar.sample(&want, &shader.base);
+		kernels->sample(&got, &shader.base);
+		CHECK_THAT(memcmp(want.pixels, got.pixels, box_area(area) * 4) == 0, "%s, round %d",
+		           kernels_name(), round);
+		texture_finish(&shader.base);
+		bitmap_unref(bitmap);
+	}
+	free(want.pixels);
+	free(got.pixels);
+}
+
 /* A row that ends where the mapping does, as a framebuffer's last row may. */
 static void test_nothing_is_read_past_a_row(void) {
 	size_t page = sysconf(_SC_PAGESIZE);
@@ -283,6 +374,9 @@ int main(void) {
 			test_blending_is_correctly_rounded();
 			test_every_length_and_alignment();
 			test_nothing_is_read_past_a_row();
+			test_shrinking();
+			test_narrowing();
+			test_upright_bitmaps();
 			test_whole_drawings(names[i], 101, 47, 600);
 			test_whole_drawings(names[i], 1100, 19, 100);
 			puts(names[i]);

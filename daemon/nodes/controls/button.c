@@ -135,6 +135,7 @@ const struct node_type button_type = {
 	.check = check_button,
 	.describe = describe_button,
 	.measure = measure_button,
+	.keeps_size = true,
 	.input = use_button,
 	.draw = draw_button,
 };

@@ -69,6 +69,7 @@ const struct node_type choice_type = {
 	.check = check_choice,
 	.describe = describe_choice,
 	.measure = measure_choice,
+	.keeps_size = true,
 	.input = use_choice,
 	.draw = draw_choice,
 };

@@ -76,6 +76,7 @@ const struct node_type slider_type = {
 	.describe = range_describe,
 	.judge = range_judge,
 	.measure = measure_slider,
+	.keeps_size = true,
 	.input = use_slider,
 	.draw = draw_slider,
 };

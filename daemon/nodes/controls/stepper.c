@@ -66,6 +66,7 @@ const struct node_type stepper_type = {
 	.describe = range_describe,
 	.judge = range_judge,
 	.measure = measure_stepper,
+	.keeps_size = true,
 	.input = use_stepper,
 	.draw = draw_stepper,
 };

@@ -163,6 +163,7 @@ const struct node_type toggle_type = {
 	.judge = judge_toggle,
 	.describe = describe_toggle,
 	.measure = measure_toggle,
+	.keeps_size = true,
 	.input = use_toggle,
 	.draw = draw_toggle,
 };

@@ -52,4 +52,5 @@ static struct point measure_icon(struct draw_context *context) {
 	return card_size_around(&card, (struct point){side, side});
 }
 
-const struct node_type icon_type = {.measure = measure_icon, .draw = prepare_icon};
+const struct node_type icon_type = {
+	.measure = measure_icon, .keeps_size = true, .draw = prepare_icon};

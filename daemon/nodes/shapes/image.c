@@ -145,6 +145,7 @@ static struct point measure_image(struct draw_context *context) {
 const struct node_type image_type = {.update = frames_update,
                                      .destroy = frames_destroy,
                                      .measure = measure_image,
+                                     .keeps_size = true,
                                      .draw = prepare_image};
 
 const struct node_type video_type = {.update = frames_update,

@@ -64,4 +64,5 @@ static bool prepare_path(struct draw_context *context) {
 	       draw_outline(context, bounds, tracer.path);
 }
 
-const struct node_type path_type = {.measure = card_measure_square, .draw = prepare_path};
+const struct node_type path_type = {
+	.measure = card_measure_square, .keeps_size = true, .draw = prepare_path};

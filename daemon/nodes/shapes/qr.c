@@ -57,4 +57,5 @@ static bool prepare_qr(struct draw_context *context) {
 	return added;
 }
 
-const struct node_type qr_type = {.measure = card_measure_square, .draw = prepare_qr};
+const struct node_type qr_type = {
+	.measure = card_measure_square, .keeps_size = true, .draw = prepare_qr};

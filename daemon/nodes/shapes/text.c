@@ -189,4 +189,5 @@ static struct point measure_text(struct draw_context *context) {
 	return card_size_around(&card, size);
 }
 
-const struct node_type text_type = {.measure = measure_text, .draw = prepare_text};
+const struct node_type text_type = {
+	.measure = measure_text, .keeps_size = true, .draw = prepare_text};

@@ -98,5 +98,6 @@ const struct node_type bar_type = {
 	.judge = levels_judge,
 	.hides_parts = bar_hides_parts,
 	.measure = measure_bar,
+	.keeps_size = true,
 	.draw = draw_bar,
 };

@@ -182,5 +182,6 @@ const struct node_type stat_type = {
 	.judge = judge_stat,
 	.hides_parts = stat_hides_parts,
 	.measure = measure_stat,
+	.keeps_size = true,
 	.draw = draw_stat,
 };

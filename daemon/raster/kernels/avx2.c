@@ -127,6 +127,14 @@ INLINE struct pair deinterleave(u32v a, u32v b) {
 	                     __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15)};
 }
 
+INLINE struct pair unzip_halves(u32v a, u32v b) {
+	const __m128i order = _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+	__m256i first = (__m256i)shuffle_bytes(a, order), second = (__m256i)shuffle_bytes(b, order);
+	return (struct pair){
+		(u32v)_mm256_permute4x64_epi64(_mm256_unpacklo_epi64(first, second), 0xd8),
+		(u32v)_mm256_permute4x64_epi64(_mm256_unpackhi_epi64(first, second), 0xd8)};
+}
+
 INLINE int append_quads(struct quads *quads, int count, u32v places, u32v coverages) {
 	/* For each set of four lanes, a byte with the index of each lane that is in the set. */
 	static const uint32_t members[] = {0,     0,       1,       0x100,    2,     0x200,

@@ -68,6 +68,15 @@ INLINE struct pair deinterleave(u32v a, u32v b) {
 	};
 }
 
+INLINE u32v join_low_halves(u32v a, u32v b) {
+	return (u32v)_mm512_inserti64x4(_mm512_castsi256_si512(_mm512_cvtepi32_epi16((__m512i)a)),
+	                                _mm512_cvtepi32_epi16((__m512i)b), 1);
+}
+
+INLINE struct pair unzip_halves(u32v a, u32v b) {
+	return (struct pair){join_low_halves(a, b), join_low_halves(a >> 16, b >> 16)};
+}
+
 INLINE int append_quads(struct quads *quads, int count, u32v places, u32v coverages) {
 	__mmask16 kept = _mm512_test_epi32_mask((__m512i)coverages, (__m512i)coverages);
 	_mm512_storeu_si512(quads->places + count, _mm512_maskz_compress_epi32(kept, (__m512i)places));

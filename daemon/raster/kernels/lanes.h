@@ -49,6 +49,8 @@ INLINE u32v permute(u32v table, u32v index);
 INLINE u32v quad_lookup(u32v table, u32v index);
 /* The even lanes of a and then b, and their odd lanes. */
 INLINE struct pair deinterleave(u32v a, u32v b);
+/* The same for the halves of their lanes. */
+INLINE struct pair unzip_halves(u32v a, u32v b);
 /* Appends the lanes whose coverages are not 0 at `count`, and returns the new count. */
 INLINE int append_quads(struct quads *quads, int count, u32v places, u32v coverages);
 

@@ -37,6 +37,12 @@ INLINE struct pair deinterleave(u32v a, u32v b) {
 	                     __builtin_shufflevector(a, b, 1, 3, 5, 7)};
 }
 
+INLINE struct pair unzip_halves(u32v a, u32v b) {
+	u16v first = (u16v)a, second = (u16v)b;
+	return (struct pair){(u32v)__builtin_shufflevector(first, second, 0, 2, 4, 6, 8, 10, 12, 14),
+	                     (u32v)__builtin_shufflevector(first, second, 1, 3, 5, 7, 9, 11, 13, 15)};
+}
+
 /* Two texels from each of two places. */
 INLINE u32v load_two_pairs(const uint32_t *a, const uint32_t *b) {
 	typedef uint64_t u64x2 __attribute__((vector_size(16)));

@@ -324,6 +324,44 @@ static void cross_fade(const struct surface *to, const struct surface *a, const 
 	}
 }
 
+static void shrink_row(const struct column_filter *filter, const uint32_t *source,
+                       const struct open_row *rows, int row_count) {
+	for (int x = 0; x < filter->count; x++) {
+		float narrowed[4] = {0};
+		for (int tap = 0; tap < filter->taps; tap++) {
+			float weight = filter->weights[(size_t)tap * filter->count + x];
+			for (int i = 0; i < 4; i++) {
+				narrowed[i] += (float)channel(source[filter->firsts[x] + tap], 8 * i) * weight;
+			}
+		}
+		for (const struct open_row *row = rows; row < rows + row_count; row++) {
+			float *sums = row->sums + 4 * x;
+			uint32_t pixel = 0;
+			for (int i = 0; i < 4; i++) {
+				sums[i] = narrowed[i] * row->weight + (row->is_new ? 0 : sums[i]);
+				pixel |= (uint32_t)(sums[i] + 0.5f) << 8 * i;
+			}
+			if (row->pixels) {
+				row->pixels[x] = pixel;
+			}
+		}
+	}
+}
+
+static uint32_t narrow_channel(uint32_t value, struct narrow_channel to, uint32_t threshold) {
+	return (value * to.most + threshold) / 255 * to.unit;
+}
+
+static void narrow(uint16_t *to, const uint32_t *pixels, int count,
+                   const struct narrow_format *format, const uint16_t *thresholds) {
+	for (int x = 0; x < count; x++) {
+		uint32_t threshold = thresholds[x % THRESHOLD_COLUMNS];
+		to[x] = narrow_channel(channel(pixels[x], 16), format->red, threshold) |
+		        narrow_channel(channel(pixels[x], 8), format->green, threshold) |
+		        narrow_channel(channel(pixels[x], 0), format->blue, threshold) | format->spare;
+	}
+}
+
 const struct kernel_set kernels_scalar = {
 	.name = "scalar",
 	.fill = fill,
@@ -336,4 +374,6 @@ const struct kernel_set kernels_scalar = {
 	.sweep = sweep,
 	.blit = blit,
 	.cross_fade = cross_fade,
+	.shrink_row = shrink_row,
+	.narrow = narrow,
 };

@@ -55,6 +55,35 @@ struct quads {
 	uint32_t coverages[MAX_QUADS + MAX_LANES]; /* The left pixel's is the low byte. */
 };
 
+/* How the columns of a picture make those of a narrower one. */
+struct column_filter {
+	int source_count;
+	int count;            /* A multiple of MAX_LANES. */
+	int taps;             /* Each column is a weighted sum of this many of the source's... */
+	const int *firsts;    /* ...from this one on. They never fall, and no tap is past the source. */
+	const float *weights; /* Of every column's first tap, then of the second, and so on. */
+};
+
+/* A row of the narrower picture, while the rows of the source are added to it. */
+struct open_row {
+	float *sums;      /* Room for four a column, which only the kernel reads. */
+	float weight;     /* Of this row of the source. */
+	bool is_new;      /* This is its first. */
+	uint32_t *pixels; /* Unless NULL, this is its last, and the result goes here. */
+};
+
+/* A channel of 8 bits or fewer in a 16-bit pixel: its highest value, and what 1 is worth there. */
+struct narrow_channel {
+	uint16_t most, unit;
+};
+
+struct narrow_format {
+	struct narrow_channel red, green, blue;
+	uint16_t spare; /* The bits that every pixel has. */
+};
+
+#define THRESHOLD_COLUMNS 8
+
 /*
  * The inner loops. Those that take a surface paint all of it, unless they take quads too. A colour
  * is 0xAARRGGBB and not premultiplied. The scalar set is the definition, and the others give the
@@ -88,6 +117,16 @@ struct kernel_set {
 	/* `weight`, below 256, is the share of `b`. All three have one area, and `to` may be either. */
 	void (*cross_fade)(const struct surface *to, const struct surface *a, const struct surface *b,
 	                   uint32_t weight);
+
+	/* Narrows a row of the source, and adds it to each of the rows. */
+	void (*shrink_row)(const struct column_filter *filter, const uint32_t *source,
+	                   const struct open_row *rows, int row_count);
+	/*
+	 * A channel becomes (value * most + threshold) / 255. The thresholds are below 255, and repeat
+	 * every THRESHOLD_COLUMNS.
+	 */
+	void (*narrow)(uint16_t *to, const uint32_t *pixels, int count,
+	               const struct narrow_format *format, const uint16_t *thresholds);
 };
 
 extern const struct kernel_set kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512,

@@ -7,6 +7,7 @@
  */
 
 #include "raster/kernels/vector_cells.h"
+#include "raster/kernels/vector_convert.h"
 #include "raster/kernels/vector_shade.h"
 
 #define FOR_EACH_ROW(to)                                                                 \
@@ -135,18 +136,20 @@ static TARGET void blit(const struct surface *to, const struct surface *from, ui
 	}
 }
 
-INLINE u32v fade_vector(const uint32_t *a, const uint32_t *b, int count, u16v share) {
-	read_ahead(a, 1024);
-	read_ahead(b, 1024);
-	return join(interpolate_channels(split(load(a, count)), split(load(b, count)), share));
+INLINE u32v fade_vector(const struct surface *a, const struct surface *b, ptrdiff_t x, ptrdiff_t y,
+                        int count, u16v share) {
+	const uint32_t *first = a->pixels + y * a->stride_pixels + x,
+				   *second = b->pixels + y * b->stride_pixels + x;
+	read_ahead(first, a->stride_pixels);
+	read_ahead(second, b->stride_pixels);
+	return join(interpolate_channels(split(load(first, count)), split(load(second, count)), share));
 }
 
 static TARGET void cross_fade(const struct surface *to, const struct surface *a,
                               const struct surface *b, uint32_t weight) {
 	const struct surface box = *to, first = *a, second = *b;
 	u16v share = splat_half(weight);
-	MAP_SURFACE(box, fade_vector(first.pixels + y * first.stride_pixels + i,
-	                             second.pixels + y * second.stride_pixels + i, count, share));
+	MAP_SURFACE(box, fade_vector(&first, &second, i, y, count, share));
 }
 
 #define VECTOR_KERNELS(set_name)                                                                \
@@ -154,4 +157,5 @@ static TARGET void cross_fade(const struct surface *to, const struct surface *a,
 		.name = (set_name), .fill = fill, .fill_mask = fill_mask, .fill_rounded = fill_rounded, \
 		.sample = sample, .shade_quads = shade_quads, .mask_rounded = mask_rounded,             \
 		.add_edges = add_edges, .sweep = sweep, .blit = blit, .cross_fade = cross_fade,         \
+		.shrink_row = shrink_row, .narrow = narrow,                                             \
 	}

@@ -10,17 +10,13 @@ struct edge_lanes {
 	i32v first, last; /* The columns that it changes in the rows at hand. */
 };
 
-INLINE u32v load_words(const uint32_t *words, int offset, int count) {
-	return offset < count ? load(words + offset, count - offset) : splat(0);
-}
-
 /* Lanes past `count` get edges of no height. */
 INLINE struct edge_lanes load_edges(const struct edge *edges, int count) {
 	const uint32_t *words = (const uint32_t *)edges;
 	count *= 4;
-	struct pair low = deinterleave(load_words(words, 0, count), load_words(words, LANES, count));
+	struct pair low = deinterleave(load_part(words, 0, count), load_part(words, LANES, count));
 	struct pair high =
-		deinterleave(load_words(words, 2 * LANES, count), load_words(words, 3 * LANES, count));
+		deinterleave(load_part(words, 2 * LANES, count), load_part(words, 3 * LANES, count));
 	struct pair xs = deinterleave(low.first, high.first),
 				ys = deinterleave(low.second, high.second);
 	const float unit = 1.0f / SUBPIXELS;

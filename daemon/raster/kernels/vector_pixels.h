@@ -73,6 +73,11 @@ INLINE u32v load(const uint32_t *from, int count) {
 	return value;
 }
 
+/* The vector at `offset` among `count` entries, with 0 for what is past them. */
+INLINE u32v load_part(const uint32_t *from, int offset, int count) {
+	return offset < count ? load(from + offset, count - offset) : splat(0);
+}
+
 /* Unlike memcpy, a store through this leaves the compiler free to keep other types in registers. */
 typedef u32v unaligned_u32v __attribute__((aligned(4)));
 

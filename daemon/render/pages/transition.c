@@ -13,9 +13,8 @@
 #define MOST_SCREENFULS 100
 
 static void free_pictures(struct page_transition *transition) {
-	budget_free(transition->before.pixels);
-	budget_free(transition->after.pixels);
-	transition->before = transition->after = (struct surface){0};
+	bitmap_unref(transition->pictures);
+	transition->pictures = NULL;
 }
 
 void page_transition_cancel(struct page_transition *transition) {
@@ -23,16 +22,20 @@ void page_transition_cancel(struct page_transition *transition) {
 	transition->has_shown = false;
 }
 
-static struct surface create_picture(const struct view *view) {
-	size_t bytes = box_area(view->screen) * sizeof(uint32_t);
-	return (struct surface){budget_alloc(view->resources->budget, bytes), view->screen.x1,
-	                        view->screen};
+static bool create_pictures(struct page_transition *transition, const struct view *view) {
+	struct box screen = view->screen;
+	struct bitmap *both = transition->pictures =
+		bitmap_create(view->resources->budget, BITMAP_ARGB, screen.x1, 2 * screen.y1);
+	if (both) {
+		transition->before = (struct surface){bitmap_row(both, 0), screen.x1, screen};
+		transition->after = (struct surface){bitmap_row(both, screen.y1), screen.x1, screen};
+	}
+	return both;
 }
 
 static double compose_band(const struct view *view, const struct surface *picture,
                            struct bands *bands) {
-	struct surface band =
-		view_compose_layers(view, &view->painter, bands_take(bands), view->stack_count);
+	struct surface band = view_compose_layers(view, bands_take(bands), view->stack_count);
 	surface_copy(picture, &band);
 	return bands_lap(bands);
 }
@@ -53,12 +56,7 @@ static void add_moving_rows(struct page_transition *transition, const struct vie
 
 /* Without the memory for it, the page changes at once. */
 static void begin(struct page_transition *transition, struct view *view, double now) {
-	if (!page_transition_runs(transition)) {
-		transition->before = create_picture(view);
-		transition->after = create_picture(view);
-	}
-	if (!transition->before.pixels || !transition->after.pixels) {
-		free_pictures(transition);
+	if (!page_transition_runs(transition) && !create_pictures(transition, view)) {
 		return;
 	}
 	for (struct bands bands = view_bands(view, view->screen); bands_left(&bands);) {
@@ -92,7 +90,6 @@ void page_transition_prepare(struct view *view, double now) {
 	snprintf(transition->page, sizeof transition->page, "%s", page);
 	transition->has_shown = true;
 	transition->backward = false;
-	transition->layouts++;
 }
 
 /* What the new page changes meanwhile, such as a video's frame, is composed again, and no more. */
@@ -146,28 +143,37 @@ enum progress page_transition_refresh(struct view *view, double now, double dead
 	return PROGRESS_DONE;
 }
 
-/* Copies what falls within `to` of a picture that is moved to the right by `dx`. */
-static void copy_moved(const struct surface *to, struct surface picture, int dx) {
-	picture.area.x0 += dx;
-	picture.area.x1 += dx;
-	if (!box_empty(box_intersect(to->area, picture.area))) {
-		surface_copy(to, &picture);
+/* The page that has the leftmost column of `box` at this point of a slide, as far as it reaches. */
+static struct surface slid_page(const struct page_transition *transition, struct box box) {
+	int width = transition->before.area.x1, done = (int)lround(transition->progress * width);
+	int dx = -transition->direction * done;
+	struct surface page = transition->before;
+	if (box.x0 < dx || box.x0 >= dx + width) {
+		page = transition->after;
+		dx += transition->direction * width;
 	}
+	page.area.x0 += dx;
+	page.area.x1 += dx;
+	return surface_window(&page, box);
 }
 
-void page_transition_compose(const struct page_transition *transition,
-                             const struct surface *strip) {
-	struct surface before = surface_window(&transition->before, strip->area);
-	struct surface after = surface_window(&transition->after, strip->area);
+struct mix page_transition_compose(const struct page_transition *transition, struct surface strip) {
 	struct box moving =
-		transition->direction ? box_intersect(transition->moving, strip->area) : (struct box){0};
-	if (!box_equal(moving, strip->area)) {
-		surface_cross_fade(strip, &before, &after, transition->progress);
+		transition->direction ? box_intersect(transition->moving, strip.area) : (struct box){0};
+	if (box_equal(moving, strip.area)) {
+		return mix_of_one(slid_page(transition, moving));
 	}
-	if (!box_empty(moving)) {
-		struct surface rows = surface_window(strip, moving);
-		int width = transition->before.area.x1, done = (int)lround(transition->progress * width);
-		copy_moved(&rows, transition->before, -transition->direction * done);
-		copy_moved(&rows, transition->after, transition->direction * (width - done));
+	struct mix mix =
+		mix_of_two(surface_window(&transition->before, strip.area),
+	               surface_window(&transition->after, strip.area), transition->progress, strip);
+	if (box_empty(moving)) {
+		return mix;
 	}
+	mix_store(&mix);
+	while (!box_empty(moving)) {
+		struct surface page = slid_page(transition, moving);
+		surface_copy(&strip, &page);
+		moving.x0 = page.area.x1;
+	}
+	return mix_of_one(strip);
 }

@@ -8,8 +8,9 @@
 #include "base/progress.h"
 #include "protocol/fields.h"
 #include "protocol/limits.h"
+#include "raster/bitmap.h"
+#include "raster/mix.h"
 #include "raster/region.h"
-#include "raster/surface.h"
 #include "render/bands.h"
 
 struct view;
@@ -20,12 +21,12 @@ struct page_transition {
 	bool too_slow;  /* The screen takes too few frames a second to show one. */
 	bool has_shown; /* The view was laid out at this size, with `page` on it. */
 	char page[LIMIT_NAME_BYTES + 1];
-	uint64_t layouts; /* Counts them, for whoever watches what is in sight. */
 
-	struct surface before, after; /* Their pixels are NULL between transitions. */
-	int direction;                /* Of a slide: 1 to the left, or -1. 0 for a fade. */
-	struct box moving;            /* The rows that slide. The rest fades. */
-	struct region outdated;       /* Of `after`, besides `bands`. */
+	struct bitmap *pictures; /* One above the other, or NULL between transitions. */
+	struct surface before, after;
+	int direction;          /* Of a slide: 1 to the left, or -1. 0 for a fade. */
+	struct box moving;      /* The rows that slide. The rest fades. */
+	struct region outdated; /* Of `after`, besides `bands`. */
 	struct bands bands;
 	double begun_at, starts_at; /* It starts once the new page has its images, or else is NAN. */
 	double progress;            /* From 0 to 1, as of the last refresh. */
@@ -39,11 +40,11 @@ void page_transition_prepare(struct view *view, double now);
 enum progress page_transition_refresh(struct view *view, double now, double deadline);
 
 static inline bool page_transition_runs(const struct page_transition *transition) {
-	return transition->before.pixels;
+	return transition->pictures;
 }
 
-/* Fills a strip with the screen as it is at this point of a transition. Any thread may call it. */
-void page_transition_compose(const struct page_transition *transition, const struct surface *strip);
+/* As view_compose_part, for this point of a transition. `strip` is its room. */
+struct mix page_transition_compose(const struct page_transition *transition, struct surface strip);
 
 /* Ends any at once, as when the screen changes size. None begins with the next layout. */
 void page_transition_cancel(struct page_transition *transition);

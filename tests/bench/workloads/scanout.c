@@ -139,7 +139,7 @@ static void present(struct state *state, bool rotated) {
 	panel.stride_bytes = format_row_bytes(&panel.format, panel.width);
 	struct conversion conversion = {.rotation = rotated ? 90 : 0, .level = 255, .dither = !rotated};
 	for (int y = 0; y < SCREEN_HEIGHT; y += BAND_MAX_ROWS) {
-		struct surface strip = rows_of(state, y, y + BAND_MAX_ROWS);
+		struct mix strip = mix_of_one(rows_of(state, y, y + BAND_MAX_ROWS));
 		framebuffer_write(&panel, &conversion, &strip);
 	}
 }
