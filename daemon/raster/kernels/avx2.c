@@ -7,6 +7,7 @@
 #define LANES 8
 #define TARGET __attribute__((target("avx2")))
 #define HAS_QUAD_LOOKUP 1
+#define GROUP_VECTORS 4
 #include "raster/kernels/lanes.h"
 
 INLINE __m256i first_lanes(int count) {

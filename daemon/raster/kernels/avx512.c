@@ -7,6 +7,7 @@
 #define LANES 16
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,bmi,bmi2,popcnt")))
 #define HAS_QUAD_LOOKUP 1
+#define GROUP_VECTORS 2
 #include "raster/kernels/lanes.h"
 
 INLINE u32v load_some(const uint32_t *from, int count) {

@@ -2,9 +2,13 @@
 
 /*
  * The vector types, and the operations that C's vector extensions lack. An instruction set's file
- * defines LANES (pixels in a vector), TARGET (the attribute that enables it) and HAS_QUAD_LOOKUP,
- * includes this, defines the functions declared here, and then includes vector.h, which has the
- * kernels.
+ * defines these macros, includes this, defines the functions declared here, and then includes
+ * vector.h, which has the kernels.
+ *
+ *   LANES            The pixels in a vector.
+ *   TARGET           The attribute that enables the instructions.
+ *   HAS_QUAD_LOOKUP  Whether quad_lookup is one quick instruction.
+ *   GROUP_VECTORS    How many vectors there are registers to work on at once, up to 4.
  */
 
 #include <string.h>
@@ -42,10 +46,7 @@ INLINE u32v gather(const uint32_t *from, u32v index);
 INLINE struct pair gather_neighbors(const uint32_t *from, u32v index);
 /* table[index] for each lane. */
 INLINE u32v permute(u32v table, u32v index);
-/*
- * The same within each four lanes, for indices below 4. HAS_QUAD_LOOKUP says whether that is one
- * quick instruction.
- */
+/* The same within each four lanes, for indices below 4. */
 INLINE u32v quad_lookup(u32v table, u32v index);
 /* The even lanes of a and then b, and their odd lanes. */
 INLINE struct pair deinterleave(u32v a, u32v b);

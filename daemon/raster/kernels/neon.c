@@ -11,6 +11,7 @@
 #define LANES 4
 #define TARGET
 #define HAS_QUAD_LOOKUP 1
+#define GROUP_VECTORS 4
 #include "raster/kernels/narrow.h"
 
 INLINE u32v load_bytes(const uint8_t *from) {

@@ -7,6 +7,7 @@
 #define LANES 4
 #define TARGET
 #define HAS_QUAD_LOOKUP 0
+#define GROUP_VECTORS 2
 #include "raster/kernels/narrow.h"
 
 INLINE u32v load_bytes(const uint8_t *from) {

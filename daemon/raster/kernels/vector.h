@@ -10,9 +10,7 @@
 #include "raster/kernels/vector_convert.h"
 #include "raster/kernels/vector_shade.h"
 
-#define FOR_EACH_ROW(to)                                                                 \
-	for (ptrdiff_t y = 0, height = box_height((to)->area), stride = (to)->stride_pixels; \
-	     y < height; y++)
+#define MAX_GLYPH_COLUMNS 64
 
 static TARGET void fill(const struct surface *surface, uint32_t color) {
 	const struct surface to = *surface;
@@ -29,16 +27,28 @@ INLINE u32v mix_masked(u32v below, uint32_t color, const uint8_t *mask, bool opa
 	return mix(below, split_color(color), alpha, alpha);
 }
 
-INLINE void fill_mask_rows(struct surface to, uint32_t color, struct mask mask, bool opaque) {
-	MAP_SURFACE(to, mix_masked(load(row + i, count), color, mask.bytes + y * mask.stride_bytes + i,
-	                           opaque));
+/* A glyph is padded to whole vectors, and is only a few of them wide, so it goes downwards. */
+INLINE void fill_mask_box(struct surface to, uint32_t color, struct mask mask, bool opaque) {
+	int columns = box_width(to.area);
+	if (columns % LANES || columns > MAX_GLYPH_COLUMNS) {
+		MAP_SURFACE(to, mix_masked(load(row + i, count), color,
+		                           mask.bytes + y * mask.stride_bytes + i, opaque));
+		return;
+	}
+	for (int x = 0; x < columns; x += LANES) {
+		ptrdiff_t y = 0;
+		IN_GROUPS(y, box_height(to.area), 1,
+		          mix_masked(load(to.pixels + y * to.stride_pixels + x, LANES), color,
+		                     mask.bytes + y * mask.stride_bytes + x, opaque),
+		          store(to.pixels + y * to.stride_pixels + x, result, LANES));
+	}
 }
 
 static TARGET void fill_mask(const struct surface *to, uint32_t color, struct mask mask) {
 	if (color >> 24 == 255) {
-		fill_mask_rows(*to, color, mask, true);
+		fill_mask_box(*to, color, mask, true);
 	} else {
-		fill_mask_rows(*to, color, mask, false);
+		fill_mask_box(*to, color, mask, false);
 	}
 }
 
@@ -61,16 +71,22 @@ INLINE u32v rounded_alpha(const struct rounded *shape, f32v x, f32v y, float ful
 	return (u32v)to_int(coverage * full + 0.5f);
 }
 
+INLINE u32v mix_rounded(u32v below, uint32_t color, const struct rounded *shape, f32v x, f32v y,
+                        bool circle) {
+	u16v alpha = both_halves(rounded_alpha(shape, x, y, color >> 24, circle));
+	return mix(below, split_color(color), alpha, alpha);
+}
+
 /* Downwards, since these areas are seldom wide, and half of the distance then stays the same. */
 INLINE void fill_rounded_column(const struct surface *to, int offset, int count, uint32_t color,
                                 struct rounded shape, bool circle) {
 	uint32_t *pixels = to->pixels + offset;
-	f32v columns = count_from(to->area.x0 + offset), row = splat_float(to->area.y0);
-	FOR_EACH_ROW(to) {
-		u16v alpha = both_halves(rounded_alpha(&shape, columns, row, color >> 24, circle));
-		blend(pixels + y * stride, count, split_color(color), alpha);
-		row += 1;
-	}
+	f32v columns = count_from(to->area.x0 + offset);
+	int y = 0;
+	IN_GROUPS(y, box_height(to->area), 1,
+	          mix_rounded(load(pixels + y * to->stride_pixels, count), color, &shape, columns,
+	                      to_float((i32v)splat(to->area.y0 + y)), circle),
+	          store(pixels + y * to->stride_pixels, result, count));
 }
 
 static TARGET void fill_rounded(const struct surface *to, uint32_t color,

@@ -85,11 +85,10 @@ static TARGET void narrow(uint16_t *to, const uint32_t *pixels, int count,
 	const struct narrow_format channels = *format;
 	u16v offsets = (u16v)load_quad_table((const uint32_t *)thresholds) + 1;
 	int x = 0;
-	for (; x + 2 * LANES <= count; x += 2 * LANES) {
-		u16v packed = narrow_vectors(load(pixels + x, LANES), load(pixels + x + LANES, LANES),
-		                             &channels, offsets);
-		memcpy(to + x, &packed, sizeof packed);
-	}
+	IN_GROUPS(x, count - 2 * LANES + 1, 2 * LANES,
+	          narrow_vectors(load(pixels + x, LANES), load(pixels + x + LANES, LANES), &channels,
+	                         offsets),
+	          memcpy(to + x, &result, sizeof result));
 	if (x < count) {
 		u16v packed = narrow_vectors(load_part(pixels + x, 0, count - x),
 		                             load_part(pixels + x, LANES, count - x), &channels, offsets);

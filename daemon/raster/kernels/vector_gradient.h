@@ -9,10 +9,14 @@
 #include "raster/kernels/vector_pixels.h"
 
 #define POSITION_VECTORS (1024 / LANES)
-/* In a row of this many pixels, few vectors cross a stop. */
+/* In a row of this many pixels, few vectors cross a stop. With four lanes, finding out costs more
+ * than it saves. */
 #define LONG_ROW_COLUMNS 512
 
 typedef double f64v __attribute__((vector_size(LANES * 8)));
+
+/* Exact up to 2^24. At -O0, GCC 12 crashes on the direct conversion of sixteen lanes. */
+#define to_double(value) __builtin_convertvector(to_float(value), f64v)
 
 /* A pixel in each lane: its column, and the u and v that its row starts with. */
 struct gradient_cursor {
@@ -21,9 +25,9 @@ struct gradient_cursor {
 
 INLINE struct gradient_cursor gradient_start(const struct gradient_shader *shader,
                                              enum paint_type type, i32v x, i32v y) {
-	f64v rows = __builtin_convertvector(y, f64v), u = shader->u0 + rows * shader->uy;
+	f64v rows = to_double(y), u = shader->u0 + rows * shader->uy;
 	if (type == PAINT_LINEAR && gradient_wraps_rows(shader)) {
-		u -= __builtin_convertvector(2 * __builtin_convertvector(u * 0.5, i32v), f64v);
+		u -= to_double(2 * __builtin_convertvector(u * 0.5, i32v));
 	}
 	if (type == PAINT_LINEAR && shader->sheared) {
 		x += __builtin_convertvector(rows * shader->shear + copysign(0.5, shader->shear), i32v);
@@ -56,6 +60,14 @@ INLINE f32v gradient_position(const struct gradient_shader *shader, enum paint_t
 	           : position;
 }
 
+/* The pixels that it is for are asked for now, and arrive while this pass works. */
+INLINE f32v position_after(const struct gradient_shader *shader, enum paint_type type,
+                           struct gradient_cursor start, int columns, const uint32_t *pixels) {
+	__builtin_prefetch(pixels + columns);
+	start.column += (float)columns;
+	return gradient_position(shader, type, start);
+}
+
 /* Each row of the box takes whole vectors. */
 INLINE void locate_box(f32v *restrict positions, const struct gradient_shader *restrict shader,
                        const struct surface *to, enum paint_type type) {
@@ -67,10 +79,9 @@ INLINE void locate_box(f32v *restrict positions, const struct gradient_shader *r
 			struct gradient_cursor at = {count_from(0) + starts.column[row],
 			                             splat_float(starts.u[row]), splat_float(starts.v[row])};
 			const uint32_t *pixels = surface_at(to, box.x0, first + row);
-			for (int x = 0; x < box_width(box); x += LANES, at.column += LANES) {
-				__builtin_prefetch(pixels + x); /* It arrives while this pass works. */
-				*positions++ = gradient_position(shader, type, at);
-			}
+			int x = 0;
+			IN_GROUPS(x, box_width(box), LANES, position_after(shader, type, at, x, pixels),
+			          *positions++ = result);
 		}
 	}
 }
@@ -98,11 +109,12 @@ INLINE f32v fraction(f32v value) {
 }
 
 INLINE void extend_positions(f32v *positions, int count, enum extend extend) {
-	for (int i = 0; extend == EXTEND_REPEAT && i < count; i++) {
-		positions[i] = fraction(positions[i]);
-	}
-	for (int i = 0; extend == EXTEND_REFLECT && i < count; i++) {
-		positions[i] = 1.0f - float_abs(fraction(positions[i] * 0.5f) * 2.0f - 1.0f);
+	int i = 0;
+	if (extend == EXTEND_REPEAT) {
+		IN_GROUPS(i, count, 1, fraction(positions[i]), positions[i] = result);
+	} else if (extend == EXTEND_REFLECT) {
+		IN_GROUPS(i, count, 1, 1.0f - float_abs(fraction(positions[i] * 0.5f) * 2.0f - 1.0f),
+		          positions[i] = result);
 	}
 }
 
@@ -135,24 +147,28 @@ INLINE u32v ramp_find(const struct gradient_shader *shader, f32v position, int c
 
 #define FOR_EACH_FIELD _Pragma("GCC unroll 6") for (int field = 0; field < RAMP_FIELDS; field++)
 
-/* For a ramp of up to `segments`, whose tables fit in a quad each, and stay in registers. */
+/* The tables of a ramp of up to `segments`, which fit in a quad each, and stay in registers. */
+INLINE u32v look_up_color(const struct ramp_lanes *tables, const struct gradient_shader *shader,
+                          f32v position, int segments) {
+	position = float_clamp(position, splat_float(shader->low), splat_float(shader->high));
+	u32v index = ramp_find(shader, position, segments);
+	struct ramp_lanes ramp;
+	FOR_EACH_FIELD {
+		ramp.fields[field] = segments > 1 ? quad_lookup(tables->fields[field], index)
+		                                  : spread(tables->fields[field], 0);
+	}
+	return ramp_color(&ramp, position);
+}
+
 INLINE void color_by_lookup(uint32_t *restrict colors, const f32v *positions, int count,
                             const struct gradient_shader *restrict shader, int segments) {
-	struct ramp_lanes tables, ramp;
+	struct ramp_lanes tables;
 	FOR_EACH_FIELD {
 		tables.fields[field] = load_quad_table(&ramp_table(shader, field)->channels);
-		ramp.fields[field] = spread(tables.fields[field], 0);
 	}
-	f32v low = splat_float(shader->low), high = splat_float(shader->high);
-	for (int i = 0; i < count; i++, colors += LANES) {
-		f32v position = float_clamp(positions[i], low, high);
-		u32v index = ramp_find(shader, position, segments);
-		FOR_EACH_FIELD {
-			ramp.fields[field] =
-				segments > 1 ? quad_lookup(tables.fields[field], index) : ramp.fields[field];
-		}
-		store(colors, ramp_color(&ramp, position), LANES);
-	}
+	int i = 0;
+	IN_GROUPS(i, count, 1, look_up_color(&tables, shader, positions[i], segments),
+	          store(colors + i * LANES, result, LANES));
 }
 
 INLINE u32v ramp_gather(const struct gradient_shader *shader, const union ramp_entry *table,
@@ -189,7 +205,7 @@ static TARGET void color_positions(uint32_t *colors, f32v *positions, int count,
 	if (shader->segment_count == 1) {
 		color_by_lookup(colors, positions, count, shader, 1);
 	} else if (!HAS_QUAD_LOOKUP || shader->segment_count > QUAD_COLUMNS ||
-	           width >= LONG_ROW_COLUMNS) {
+	           (LANES > 4 && width >= LONG_ROW_COLUMNS)) {
 		color_by_held_segments(colors, positions, count, shader);
 	} else if (shader->segment_count == 2) {
 		color_by_lookup(colors, positions, count, shader, 2);

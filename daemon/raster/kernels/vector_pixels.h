@@ -99,6 +99,33 @@ INLINE void read_ahead(const uint32_t *from, size_t pixels) {
 	__builtin_prefetch((const void *)((uintptr_t)from + pixels * sizeof *from), 0, 2);
 }
 
+/*
+ * From `i` on and while it is below `end`, works out `value` and then runs `put` with that
+ * `result`. A group of values comes before any is put. The compiler can then interleave their
+ * instructions, which a processor that runs them in order, as a Cortex-A53 does, would each have to
+ * wait for.
+ */
+#define IN_GROUPS(i, end, step, value, put)                                      \
+	do {                                                                         \
+		while ((i) + (GROUP_VECTORS - 1) * (step) < (end)) {                     \
+			__typeof__(value) results[GROUP_VECTORS];                            \
+			_Pragma("GCC unroll 4") for (int member = 0; member < GROUP_VECTORS; \
+			                             member++, (i) += (step)) {              \
+				results[member] = (value);                                       \
+			}                                                                    \
+			(i) -= GROUP_VECTORS * (step);                                       \
+			_Pragma("GCC unroll 4") for (int member = 0; member < GROUP_VECTORS; \
+			                             member++, (i) += (step)) {              \
+				__typeof__(value) result = results[member];                      \
+				put;                                                             \
+			}                                                                    \
+		}                                                                        \
+		for (; (i) < (end); (i) += (step)) {                                     \
+			__typeof__(value) result = (value);                                  \
+			put;                                                                 \
+		}                                                                        \
+	} while (0)
+
 /* In a shorter row, one more vector costs more than aligning the rest saves. */
 #define MIN_ALIGNED_COLUMNS 96
 
@@ -108,33 +135,31 @@ INLINE void read_ahead(const uint32_t *from, size_t pixels) {
  * ends overlap the middle, and are worked out before it changes. In a long row, no vector of the
  * middle straddles a cache line.
  */
-#define MAP_SURFACE(to, value)                                                                 \
-	do {                                                                                       \
-		ptrdiff_t i = 0, width = box_width((to).area), end = width - LANES;                    \
-		uint32_t *row = (to).pixels;                                                           \
-		if (end < 0) {                                                                         \
-			const int count = width;                                                           \
-			for (ptrdiff_t y = 0; y < box_height((to).area); y++, row += (to).stride_pixels) { \
-				store_some(row, value, count);                                                 \
-			}                                                                                  \
-			break;                                                                             \
-		}                                                                                      \
-		const int count = LANES;                                                               \
-		bool aligns = LANES > 4 && width >= MIN_ALIGNED_COLUMNS;                               \
-		for (ptrdiff_t y = 0; y < box_height((to).area); y++, row += (to).stride_pixels) {     \
-			i = end;                                                                           \
-			u32v tail = (value);                                                               \
-			if (end) {                                                                         \
-				i = 0;                                                                         \
-				u32v head = (value);                                                           \
-				i = LANES - (aligns ? (uintptr_t)row / sizeof *row % LANES : 0);               \
-				_Pragma("GCC unroll 2") for (; i < end; i += LANES) {                          \
-					store(row + i, value, count);                                              \
-				}                                                                              \
-				store(row, head, count);                                                       \
-			}                                                                                  \
-			store(row + end, tail, count);                                                     \
-		}                                                                                      \
+#define MAP_SURFACE(to, value)                                                          \
+	do {                                                                                \
+		ptrdiff_t i = 0, y = 0, width = box_width((to).area), end = width - LANES;      \
+		uint32_t *row = (to).pixels;                                                    \
+		for (; end <= 0 && y < box_height((to).area); y++, row += (to).stride_pixels) { \
+			const int count = width;                                                    \
+			store(row, value, count);                                                   \
+		}                                                                               \
+		const int count = LANES;                                                        \
+		bool aligns = LANES > 4 && width >= MIN_ALIGNED_COLUMNS;                        \
+		for (; y < box_height((to).area); y++, row += (to).stride_pixels) {             \
+			i = 0;                                                                      \
+			u32v head = (value);                                                        \
+			i = LANES - (aligns ? (uintptr_t)row / sizeof *row % LANES : 0);            \
+			IN_GROUPS(i, end - LANES + 1, LANES, value, store(row + i, result, count)); \
+			ptrdiff_t last = i;                                                         \
+			i = end;                                                                    \
+			u32v tail = (value);                                                        \
+			if (last < end) {                                                           \
+				i = last;                                                               \
+				store(row + i, value, count);                                           \
+			}                                                                           \
+			store(row, head, count);                                                    \
+			store(row + end, tail, count);                                              \
+		}                                                                               \
 	} while (0)
 
 static TARGET void copy(const struct surface *surface, const uint32_t *from, ptrdiff_t stride) {
@@ -191,10 +216,6 @@ INLINE u32v mix(u32v pixels, struct channels source, u16v weight, u16v alpha) {
 	u16v even = div255_halves(source.even * weight + below.even * (alpha ^ 255));
 	u16v odd = div255_halves(source.odd * weight + below.odd * (alpha ^ 255));
 	return join((struct channels){even, odd});
-}
-
-INLINE void blend(uint32_t *to, int count, struct channels color, u16v alpha) {
-	store(to, mix(load(to, count), color, alpha, alpha), count);
 }
 
 /* Coverage times a colour's alpha. `opaque` is a constant wherever this is inlined. */

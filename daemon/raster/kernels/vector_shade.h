@@ -23,24 +23,43 @@ INLINE void pad_quads(struct quads *quads) {
 	store(quads->coverages + count, splat(quads->coverages[count - 1]), LANES);
 }
 
-/* `colors` are premultiplied. Without them, it blends `color`, of which they take the alpha alone.
+struct quad_pixels {
+	uint32_t *each[VECTOR_QUADS];
+};
+
+INLINE struct quad_pixels find_pixels(const struct surface *to, const uint32_t *places) {
+	struct quad_pixels pixels;
+#pragma GCC unroll 4
+	for (int i = 0; i < VECTOR_QUADS; i++) {
+		pixels.each[i] = to->pixels + (places[i] >> 16) * to->stride_pixels + (places[i] & 0xffff);
+	}
+	return pixels;
+}
+
+struct blended_quads {
+	struct quad_pixels pixels;
+	u32v colors;
+};
+
+/* `colors` are premultiplied. Without them it blends `color`, and with them that gives the alpha.
  */
+INLINE struct blended_quads blend_vector(const struct surface *to, const struct quads *quads,
+                                         int quad, const uint32_t *colors, uint32_t color,
+                                         bool opaque) {
+	struct quad_pixels pixels = find_pixels(to, quads->places + quad);
+	u32v below = load_quads((const uint32_t *const *)pixels.each);
+	u16v weight =
+		scale_coverage(load_bytes((const uint8_t *)(quads->coverages + quad)), color >> 24, opaque);
+	return (struct blended_quads){
+		pixels, colors ? blend_weighted(below, load(colors + quad * QUAD_COLUMNS, LANES), weight)
+					   : mix(below, split_color(color), weight, weight)};
+}
+
 INLINE void blend_quads(struct surface to, const struct quads *quads, const uint32_t *colors,
                         uint32_t color, bool opaque) {
-	for (int quad = 0, count = quads->count; quad < count; quad += VECTOR_QUADS) {
-		uint32_t *pixels[VECTOR_QUADS];
-#pragma GCC unroll 4
-		for (int i = 0; i < VECTOR_QUADS; i++) {
-			uint32_t place = quads->places[quad + i];
-			pixels[i] = to.pixels + (place >> 16) * to.stride_pixels + (place & 0xffff);
-		}
-		u32v below = load_quads((const uint32_t *const *)pixels);
-		u16v weight = scale_coverage(load_bytes((const uint8_t *)(quads->coverages + quad)),
-		                             color >> 24, opaque);
-		store_quads(pixels, colors ? blend_weighted(
-										 below, load(colors + quad * QUAD_COLUMNS, LANES), weight)
-		                           : mix(below, split_color(color), weight, weight));
-	}
+	int quad = 0, count = quads->count;
+	IN_GROUPS(quad, count, VECTOR_QUADS, blend_vector(&to, quads, quad, colors, color, opaque),
+	          store_quads(result.pixels.each, result.colors));
 }
 
 static TARGET void shade_quads(const struct surface *to, const struct shader *shader,

@@ -21,6 +21,7 @@ enum fetch {
 struct column_plan {
 	int count;
 	uint8_t fetches[UPRIGHT_VECTORS];
+	uint8_t run_ends[UPRIGHT_VECTORS];         /* The next vector that fetches in another way. */
 	int firsts[UPRIGHT_VECTORS][VECTOR_QUADS]; /* The first column of each quad. */
 	/* The left texels, counted from those firsts or, for FETCH_GATHER, from the row's start. */
 	u32v left[UPRIGHT_VECTORS], right[UPRIGHT_VECTORS];
@@ -58,13 +59,17 @@ INLINE void plan_columns(struct column_plan *plan, const struct texture_lanes *l
 		plan->right[i] = columns.second;
 		plan->weights[i] = weight_of(u);
 	}
+	for (int i = plan->count - 1, end = plan->count; i >= 0; i--) {
+		end = i + 1 < end && plan->fetches[i] != plan->fetches[i + 1] ? i + 1 : end;
+		plan->run_ends[i] = end;
+	}
 }
 
 /* The left and the right texels of vector `i`. Unless `is_bilinear`, only the left are read. */
-INLINE struct pair fetch_planned(const struct column_plan *plan, int i, const uint32_t *row,
-                                 bool is_bilinear) {
+INLINE struct pair fetch_planned(const struct column_plan *plan, int i, enum fetch fetch,
+                                 const uint32_t *row, bool is_bilinear) {
 	const uint32_t *first = row + plan->firsts[i][0];
-	if (plan->fetches[i] == FETCH_QUADS) {
+	if (fetch == FETCH_QUADS) {
 		const uint32_t *left[VECTOR_QUADS], *right[VECTOR_QUADS];
 #pragma GCC unroll 4
 		for (int quad = 0; quad < VECTOR_QUADS; quad++) {
@@ -74,10 +79,10 @@ INLINE struct pair fetch_planned(const struct column_plan *plan, int i, const ui
 		return (struct pair){quad_lookup(load_quads(left), plan->left[i]),
 		                     quad_lookup(load_quads(right), plan->left[i])};
 	}
-	if (plan->fetches[i] == FETCH_LOAD) {
+	if (fetch == FETCH_LOAD) {
 		return (struct pair){load(first, LANES), load(first + is_bilinear, LANES)};
 	}
-	return plan->fetches[i] == FETCH_NEIGHBORS
+	return fetch == FETCH_NEIGHBORS
 	           ? gather_neighbors(first, plan->left[i])
 	           : (struct pair){gather(row, plan->left[i]), gather(row, plan->right[i])};
 }
@@ -87,7 +92,7 @@ INLINE const uint32_t *texture_row(const struct texture_lanes *lanes, int64_t y)
 	       (size_t)texture_confine(y, lanes->height, lanes->shader.repeat) * lanes->stride;
 }
 
-/* The row's index, from a texel's position there. */
+/* Where a row of the screen lies in the bitmap, within its first repeat. */
 INLINE int64_t row_position(const struct texture_lanes *lanes, int y) {
 	const struct texture_shader *shader = &lanes->shader;
 	int64_t v = shader->v0 + y * shader->vy, period = lanes->height * TEXEL_ONE;
@@ -101,16 +106,35 @@ INLINE void sample_nearest_rows(struct surface to, const struct texture_lanes *l
 	for (int y = to.area.y0; y < to.area.y1; y++, v += lanes->shader.vy) {
 		const uint32_t *row = texture_row(lanes, v >> TEXEL_BITS);
 		FOR_EACH_VECTOR(
-			width, store(to.pixels + i, fetch_planned(plan, i / LANES, row, false).first, count));
+			width, store(to.pixels + i,
+		                 fetch_planned(plan, i / LANES, plan->fetches[i / LANES], row, false).first,
+		                 count));
 		to.pixels += to.stride_pixels;
 	}
 }
 
+INLINE struct channels resample_vector(const struct column_plan *plan, int i, enum fetch fetch,
+                                       const uint32_t *row, size_t stride) {
+	read_ahead(row + plan->firsts[i][0], 2 * stride);
+	return interpolate_across(fetch_planned(plan, i, fetch, row, true), plan->weights[i]);
+}
+
+/* Only vectors near the bitmap's sides differ in how they fetch, so the usual ways get loops of
+ * their own. */
 static TARGET void resample_row(struct channels *restrict out, const struct column_plan *plan,
                                 const uint32_t *row, size_t stride) {
-	for (int i = 0; i < plan->count; i++) {
-		read_ahead(row + plan->firsts[i][0], 2 * stride);
-		out[i] = interpolate_across(fetch_planned(plan, i, row, true), plan->weights[i]);
+	for (int i = 0; i < plan->count;) {
+		int end = plan->run_ends[i];
+		if (plan->fetches[i] == FETCH_QUADS) {
+			IN_GROUPS(i, end, 1, resample_vector(plan, i, FETCH_QUADS, row, stride),
+			          out[i] = result);
+		} else if (plan->fetches[i] == FETCH_LOAD) {
+			IN_GROUPS(i, end, 1, resample_vector(plan, i, FETCH_LOAD, row, stride),
+			          out[i] = result);
+		}
+		for (; i < end; i++) {
+			out[i] = resample_vector(plan, i, plan->fetches[i], row, stride);
+		}
 	}
 }
 
@@ -130,8 +154,13 @@ INLINE void sample_bilinear_rows(struct surface to, const struct texture_lanes *
 		}
 		const struct channels *upper = slots[top & 1], *lower = slots[~top & 1];
 		u16v down = splat_half(texel_weight(v));
-		FOR_EACH_VECTOR(width, store(to.pixels + i,
-		                             join(interpolate_channels(*upper++, *lower++, down)), count));
+		int i = 0;
+		IN_GROUPS(i, width / LANES, 1, join(interpolate_channels(upper[i], lower[i], down)),
+		          store(to.pixels + i * LANES, result, LANES));
+		if (width % LANES) {
+			store(to.pixels + i * LANES, join(interpolate_channels(upper[i], lower[i], down)),
+			      width % LANES);
+		}
 		to.pixels += to.stride_pixels;
 	}
 }
