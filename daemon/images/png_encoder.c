@@ -2,6 +2,8 @@
 
 #include <png.h>
 
+#define SMALL_PIXELS (32 << 10)
+
 struct png_encoder {
 	png_structp png;
 	png_infop info;
@@ -34,9 +36,14 @@ static bool write_header(struct png_encoder *encoder, struct buffer *out, int wi
 	png_set_write_fn(encoder->png, out, take_bytes, NULL);
 	png_set_IHDR(encoder->png, encoder->info, width, height, 8, PNG_COLOR_TYPE_RGB,
 	             PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-	/* Screens are flat colour and gradients, where these lose little and are much quicker. */
-	png_set_filter(encoder->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-	png_set_compression_level(encoder->png, 4);
+	/*
+	 * Screens are flat colour and gradients, where one filter and a low level lose little and are
+	 * much quicker. A small part is mostly a value's digits, whose few colours repeat best
+	 * unfiltered.
+	 */
+	bool is_small = (int64_t)width * height <= SMALL_PIXELS;
+	png_set_filter(encoder->png, PNG_FILTER_TYPE_BASE, is_small ? PNG_FILTER_NONE : PNG_FILTER_UP);
+	png_set_compression_level(encoder->png, is_small ? 9 : 4);
 	png_write_info(encoder->png, encoder->info);
 	return true;
 }
