@@ -248,6 +248,24 @@ static void put_character(struct ansi_line *line, struct cursor *cursor, const c
 	}
 }
 
+/* Most text is printable ASCII, which goes in a run at a time. Returns the end of the run. */
+static const char *put_ascii(struct ansi_line *line, struct cursor *cursor, const char *text) {
+	const char *end = skip_range(text, ' ', '~');
+	if (cursor->back) {
+		move_back(line, cursor);
+	}
+	size_t length = end - text,
+		   taken = cursor->full ? 0 : MIN(length, line->bytes - 1 - line->length);
+	if (taken) {
+		start_span(line);
+		memcpy(line->text + line->length, text, taken);
+		line->length += taken;
+		cursor->column += taken;
+	}
+	cursor->full |= taken < length;
+	return end;
+}
+
 /* How many characters a control sequence moves back over, or erases. */
 static size_t distance_back(const struct sequence *sequence, size_t column) {
 	size_t number = sequence->parameters[0];
@@ -268,6 +286,10 @@ void ansi_render_line(struct ansi_line *line, const char *text) {
 	struct cursor cursor = {0};
 	line->length = line->span_count = 0;
 	while (text < end) {
+		if (*text >= ' ' && *text <= '~') {
+			text = put_ascii(line, &cursor, text);
+			continue;
+		}
 		if (starts_escape(text)) {
 			struct sequence sequence;
 			text = scan_escape(text, &sequence);

@@ -24,9 +24,13 @@ static void put_quoted(struct buffer *out, const char *text) {
 	buffer_append_text(out, "\"");
 	const char *end = text + strlen(text), *written = text;
 	while (text < end) {
+		if (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\') {
+			text++;
+			continue;
+		}
 		uint32_t codepoint;
 		size_t size = utf8_decode(text, end - text, &codepoint);
-		if (size && !utf8_is_control(codepoint) && codepoint != '"' && codepoint != '\\') {
+		if (size > 1 && !utf8_is_control(codepoint)) {
 			text += size;
 			continue;
 		}

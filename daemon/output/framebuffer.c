@@ -26,6 +26,7 @@ struct writer {
 	_Alignas(64) uint32_t tile[TILE_HEIGHT][TILE_WIDTH];
 };
 
+/* `rotation` is not 0. */
 static struct view view_of(const struct surface *strip, int rotation) {
 	struct box area = strip->area;
 	ptrdiff_t stride = (ptrdiff_t)strip->stride_pixels;

@@ -223,11 +223,12 @@ static void copy_from_strip(const struct gradient_shader *shader, const struct s
 	struct surface strip = {
 		pixels, 0, {area.x0 + MIN(first, last), 0, area.x1 + MAX(first, last), 1}};
 	kernels->sample(&strip, &shader->base);
-	for (int y = area.y0; y < area.y1; y++) {
-		struct surface row = surface_window(to, (struct box){area.x0, y, area.x1, y + 1});
-		struct surface from = {surface_at(&strip, area.x0 + gradient_shift(shader, y), 0), 0,
-		                       row.area};
-		kernels->blit(&row, &from, 255, (struct mask){0}, true);
+	for (struct box rows = area; rows.y0 < area.y1; rows.y0 = rows.y1) {
+		int shift = gradient_shift(shader, rows.y0);
+		rows.y1 = shift == last ? area.y1 : rows.y0 + 1;
+		struct surface window = surface_window(to, rows);
+		struct surface from = {surface_at(&strip, area.x0 + shift, 0), 0, rows};
+		kernels->blit(&window, &from, 255, (struct mask){0}, true);
 	}
 }
 

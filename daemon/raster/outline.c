@@ -76,7 +76,7 @@ void outline_begin(struct outline_builder *builder, struct drawing *drawing, con
 	shape_extend(drawing, sizeof(struct outline));
 }
 
-/* Returns the place for the next edge. That at `edge` may be written, even if it is not kept. */
+/* Returns the place for the next edge. A horizontal edge is written too, and then overwritten. */
 static inline struct edge *keep(struct edge *edge, struct subpoint from, struct subpoint to) {
 	*edge = (struct edge){from, to};
 	return edge + (from.y != to.y);
@@ -155,7 +155,7 @@ static void add_edges(struct outline_builder *builder, const struct subpoint *po
 	shape_current(builder->drawing)->bytes -= (first + room - edge) * sizeof *edge;
 }
 
-/* False after a fault. */
+/* Gives the waiting points their places on the screen. False after a fault. */
 static bool place_waiting(struct outline_builder *builder, struct subpoint *out) {
 	const struct matrix transform = builder->pen->transform;
 	bool snap = builder->snap, y_up = builder->pen->y_up;
@@ -176,7 +176,7 @@ static bool place_waiting(struct outline_builder *builder, struct subpoint *out)
 }
 
 static void take_waiting(struct outline_builder *builder, bool closes) {
-	/* They follow the point that was reached before, and the loop's start follows them. */
+	/* The waiting points go between the last point that was placed and the start of the loop. */
 	struct subpoint points[OUTLINE_WAITING_POINTS + 2];
 	size_t last = builder->waiting_count, first = !builder->in_loop;
 	if (last < first || !place_waiting(builder, points + 1)) {

@@ -5,7 +5,9 @@
 #include "raster/texture.h"
 
 #define BLOCK_PIXELS 4096
-#define BLOCK_COLUMNS 512
+/* A texture is quickest in blocks of several rows, which share work. Memory is quickest in whole
+ * rows. */
+#define TEXTURE_BLOCK_COLUMNS 512
 
 size_t shader_max_bytes(const struct paint *paint) {
 	if (paint->type == PAINT_SOLID) {
@@ -42,7 +44,8 @@ static void blend_blocks(const struct shader *shader, const struct surface *to, 
                          struct mask mask) {
 	_Alignas(64) uint32_t colors[BLOCK_PIXELS];
 	struct box area = to->area;
-	int width = MIN(whole_vectors(box_width(area)), BLOCK_COLUMNS), height = BLOCK_PIXELS / width;
+	int widest = shader->type == PAINT_BITMAP ? TEXTURE_BLOCK_COLUMNS : BLOCK_PIXELS;
+	int width = MIN(whole_vectors(box_width(area)), widest), height = BLOCK_PIXELS / width;
 	for (int y = area.y0; y < area.y1; y += height) {
 		for (int x = area.x0; x < area.x1; x += width) {
 			struct surface part = surface_window(to, (struct box){x, y, x + width, y + height});

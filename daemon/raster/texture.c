@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* The limits of `fits_lanes`: a side of a screen or a bitmap, and the distance from a bitmap. */
-#define MAX_SIDE 16384
+#define MAX_SIDE (16384 + 32) /* A kernel may sample two vectors past the side of the screen. */
 #define MAX_REACH ((int64_t)1 << 19 << TEXEL_BITS)
 
 /* Halves go away from 0. */

@@ -119,22 +119,25 @@ enum blend_mode {
 	BLEND_MASKED_AND_WEIGHTED,
 };
 
-INLINE u32v blit_vector(const uint32_t *to, u32v color, const uint8_t *mask, ptrdiff_t offset,
-                        int count, enum blend_mode mode, uint32_t alpha) {
-	u32v below = load(to, count);
+INLINE u32v blit_vector(const struct surface *to, const struct surface *from, struct mask mask,
+                        ptrdiff_t x, ptrdiff_t y, int count, enum blend_mode mode, uint32_t alpha) {
+	const uint32_t *pixels = to->pixels + y * to->stride_pixels + x;
+	read_ahead(pixels, to->stride_pixels);
+	u32v below = load(pixels, count),
+		 color = load(from->pixels + y * from->stride_pixels + x, count);
 	if (mode == BLEND_OVER) {
 		return blend_over(below, color);
 	}
-	return blend_weighted(below, color,
-	                      mode == BLEND_WEIGHTED ? splat_half(alpha)
-	                                             : scale_coverage(load_bytes(mask + offset), alpha,
-	                                                              mode == BLEND_MASKED));
+	if (mode == BLEND_WEIGHTED) {
+		return blend_weighted(below, color, splat_half(alpha));
+	}
+	u32v coverage = load_bytes(mask.bytes + y * mask.stride_bytes + x);
+	return blend_weighted(below, color, scale_coverage(coverage, alpha, mode == BLEND_MASKED));
 }
 
 INLINE void blit_rows(struct surface to, struct surface from, struct mask mask,
                       enum blend_mode mode, uint32_t alpha) {
-	MAP_SURFACE(to, blit_vector(row + i, load(from.pixels + y * from.stride_pixels + i, count),
-	                            mask.bytes, y * mask.stride_bytes + i, count, mode, alpha));
+	MAP_SURFACE(to, blit_vector(&to, &from, mask, i, y, count, mode, alpha));
 }
 
 static TARGET void blit(const struct surface *to, const struct surface *from, uint32_t alpha,

@@ -4,7 +4,7 @@
 
 #include "raster/kernels/vector_pixels.h"
 
-#define FOR_EACH_CHANNEL _Pragma("GCC unroll 4") for (int channel = 0; channel < 4; channel++)
+#define FOR_EACH_CHANNEL UNROLLED for (int channel = 0; channel < 4; channel++)
 
 /* Each channel stays where it is in the pixel, but for alpha, which would be taken for a sign. */
 INLINE f32v channel_in_place(u32v pixels, int channel) {

@@ -99,31 +99,30 @@ INLINE void read_ahead(const uint32_t *from, size_t pixels) {
 	__builtin_prefetch((const void *)((uintptr_t)from + pixels * sizeof *from), 0, 2);
 }
 
+#define UNROLLED _Pragma("GCC unroll 4")
+
 /*
- * From `i` on and while it is below `end`, works out `value` and then runs `put` with that
- * `result`. A group of values comes before any is put. The compiler can then interleave their
- * instructions, which a processor that runs them in order, as a Cortex-A53 does, would each have to
- * wait for.
+ * For each `i` below `end`, works out `value`, and then runs `put` with that as its `result`.
+ * Several values are worked out before any is put, so that the compiler can interleave their
+ * instructions. A Cortex-A53 runs instructions in order, and would otherwise wait for each one.
  */
-#define IN_GROUPS(i, end, step, value, put)                                      \
-	do {                                                                         \
-		while ((i) + (GROUP_VECTORS - 1) * (step) < (end)) {                     \
-			__typeof__(value) results[GROUP_VECTORS];                            \
-			_Pragma("GCC unroll 4") for (int member = 0; member < GROUP_VECTORS; \
-			                             member++, (i) += (step)) {              \
-				results[member] = (value);                                       \
-			}                                                                    \
-			(i) -= GROUP_VECTORS * (step);                                       \
-			_Pragma("GCC unroll 4") for (int member = 0; member < GROUP_VECTORS; \
-			                             member++, (i) += (step)) {              \
-				__typeof__(value) result = results[member];                      \
-				put;                                                             \
-			}                                                                    \
-		}                                                                        \
-		for (; (i) < (end); (i) += (step)) {                                     \
-			__typeof__(value) result = (value);                                  \
-			put;                                                                 \
-		}                                                                        \
+#define IN_GROUPS(i, end, step, value, put)                                         \
+	do {                                                                            \
+		while ((i) + (GROUP_VECTORS - 1) * (step) < (end)) {                        \
+			__typeof__(value) results[GROUP_VECTORS];                               \
+			UNROLLED for (int nth = 0; nth < GROUP_VECTORS; nth++, (i) += (step)) { \
+				results[nth] = (value);                                             \
+			}                                                                       \
+			(i) -= GROUP_VECTORS * (step);                                          \
+			UNROLLED for (int nth = 0; nth < GROUP_VECTORS; nth++, (i) += (step)) { \
+				__typeof__(value) result = results[nth];                            \
+				put;                                                                \
+			}                                                                       \
+		}                                                                           \
+		for (; (i) < (end); (i) += (step)) {                                        \
+			__typeof__(value) result = (value);                                     \
+			put;                                                                    \
+		}                                                                           \
 	} while (0)
 
 /* In a shorter row, one more vector costs more than aligning the rest saves. */

@@ -100,29 +100,16 @@ INLINE struct pair gather_pair(const uint32_t *texels, u32v rows, struct pair co
 	                     gather(texels, rows + columns.second)};
 }
 
-/* Where the pixels of one vector are sampled. */
-struct texel_lanes {
-	struct pair columns, rows;
-	u16v across, down;
-};
-
-INLINE void locate_texels(struct texel_lanes *out, const struct texture_lanes *lanes,
-                          struct texture_cursor at, bool is_bilinear) {
+/* Samples any texels, under any transform. */
+INLINE u32v texture_color(const struct texture_lanes *lanes, struct texture_cursor at,
+                          bool is_bilinear) {
 	i32v u = position_join(at.u), v = position_join(at.v);
 	struct pair columns = confine_columns(lanes, u >> 8), rows = confine_rows(lanes, v >> 8);
-	if (is_bilinear) {
-		*out = (struct texel_lanes){columns, rows, weight_of(u), weight_of(v)};
-	} else {
-		out->columns.first = rows.first + columns.first;
-	}
-}
-
-INLINE u32v fetch_texels(const uint32_t *texels, const struct texel_lanes *at, bool is_bilinear) {
 	if (!is_bilinear) {
-		return gather(texels, at->columns.first);
+		return gather(lanes->texels, rows.first + columns.first);
 	}
-	return bilinear(gather_pair(texels, at->rows.first, at->columns),
-	                gather_pair(texels, at->rows.second, at->columns), at->across, at->down);
+	return bilinear(gather_pair(lanes->texels, rows.first, columns),
+	                gather_pair(lanes->texels, rows.second, columns), weight_of(u), weight_of(v));
 }
 
 INLINE void sample_turned_rows(struct surface to, const struct texture_shader *shader,
@@ -135,9 +122,7 @@ INLINE void sample_turned_rows(struct surface to, const struct texture_shader *s
 			position_at(shader->v0 + to.area.x0 * shader->vx + y * shader->vy)};
 		at = texture_step(&lanes.shader, at, (u32v)lane_numbers());
 		for (int x = 0; x < width; x += LANES) {
-			struct texel_lanes texels;
-			locate_texels(&texels, &lanes, at, is_bilinear);
-			store(to.pixels + x, fetch_texels(lanes.texels, &texels, is_bilinear), width - x);
+			store(to.pixels + x, texture_color(&lanes, at, is_bilinear), width - x);
 			at = texture_step(&lanes.shader, at, splat(LANES));
 		}
 	}
@@ -158,11 +143,8 @@ INLINE void sample_any_quads(uint32_t *colors, const struct texture_lanes *lanes
 	for (int i = 0; i < QUAD_COLUMNS; i++) {
 		struct texture_cursor at = {{spread(starts.u.high, i), spread(starts.u.low, i)},
 		                            {spread(starts.v.high, i), spread(starts.v.low, i)}};
-		struct texel_lanes texels;
-		locate_texels(&texels, lanes,
-		              texture_step(&lanes->shader, at, (u32v)lane_numbers() % QUAD_COLUMNS),
-		              is_bilinear);
-		store(colors + i * LANES, fetch_texels(lanes->texels, &texels, is_bilinear), LANES);
+		at = texture_step(&lanes->shader, at, (u32v)lane_numbers() % QUAD_COLUMNS);
+		store(colors + i * LANES, texture_color(lanes, at, is_bilinear), LANES);
 	}
 }
 

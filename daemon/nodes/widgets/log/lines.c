@@ -100,11 +100,13 @@ static struct ansi_style survey(struct line *line) {
 	char text[LINE_SHOWN_BYTES];
 	struct ansi_line shown = {text, sizeof text, .style = line->style};
 	ansi_render_line(&shown, line->text);
+	size_t columns = 0;
 	for (size_t i = 0; i < shown.length; i++) {
 		/* In UTF-8, nearly all the characters that take two columns begin with 0xe3 or more. */
 		unsigned char byte = (unsigned char)text[i];
-		line->columns += ((byte & 0xc0) != 0x80) + (byte >= 0xe3);
+		columns += ((byte & 0xc0) != 0x80) + (byte >= 0xe3);
 	}
+	line->columns = columns;
 	return shown.style;
 }
 
