@@ -96,9 +96,9 @@ static void race_small_circles(const char *build) {
 	}
 	double ours = median(race.ours), theirs = median(race.theirs);
 	printf("| Small circles through the socket, a line each | %.0fk a second | Cairo in process: "
-	       "%.0fk | %.1f× | 5× or more%s |\n",
+	       "%.0fk | %.1f× | 8× or more%s |\n",
 	       SMALL_CIRCLES / ours / 1e3, SMALL_CIRCLES / theirs / 1e3, theirs / ours,
-	       verdict(theirs / ours >= 5));
+	       verdict(theirs / ours >= 8));
 	peer_stop(&peer);
 	cairo_destroy(cairo);
 	cairo_surface_destroy(surface);
@@ -253,7 +253,7 @@ int main(int argc, char **argv) {
 	race_feathered_batch(argv[1]);
 	race_cli(argv[1]);
 	race_update(argv[1]);
-	weigh_dashboard(argv[1], "1920x1080", false, 20);
+	weigh_dashboard(argv[1], "1920x1080", false, 11);
 	weigh_dashboard(argv[1], "128x64", true, 8);
 	watch_idle(argv[1]);
 	return 0;
