@@ -173,9 +173,10 @@ INLINE void color_by_lookup(uint32_t *restrict colors, const f32v *positions, in
 
 INLINE u32v ramp_gather(const struct gradient_shader *shader, const union ramp_entry *table,
                         u32v index) {
-	int count = shader->segment_count;
-	return LANES > 4 && count <= LANES ? permute(load(&table->channels, count), index)
-	                                   : gather(&table->channels, index);
+	if (LANES > 4 && shader->segment_count <= LANES) {
+		return permute(load(&table->channels, shader->segment_count), index);
+	}
+	return gather(&table->channels, index);
 }
 
 /* The segments that one vector used are kept, until a lane leaves its own. */

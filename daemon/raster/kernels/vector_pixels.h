@@ -181,8 +181,9 @@ INLINE u32v load_quad_table(const uint32_t *entries) {
  * spread(lanes, i) gives those of the i-th vector of pixels.
  */
 INLINE struct pair load_places(const struct quads *quads, int first, struct box area) {
-	u32v places = load(quads->places + first, LANES), lanes = (u32v)lane_numbers();
+	u32v places = load(quads->places + first, LANES);
 	if (LANES > QUAD_COLUMNS) {
+		u32v lanes = (u32v)lane_numbers();
 		places = permute(places, lanes % QUAD_COLUMNS * VECTOR_QUADS + lanes / QUAD_COLUMNS);
 	}
 	return (struct pair){(places & 0xffff) + area.x0, (places >> 16) + area.y0};
