@@ -343,6 +343,10 @@ void action_take_value(struct instance *instance, const cJSON *value) {
 	}
 	cJSON_Delete(action->asked);
 	action->asked = normal;
+	/* Lines that run together act once, with the last value, and go back to before the first. */
+	if (action->asker.unanswered) {
+		return;
+	}
 	cJSON *get = tile_start_command(instance);
 	json_set_string(get, "op", ops[OP_GET].name);
 	channel_send(instance->screen->channel, get, &action->asker);
@@ -397,6 +401,5 @@ void action_destroy(struct instance *instance) {
 	timer_finish(&action->deadline);
 	cJSON_Delete(action->settings);
 	cJSON_Delete(action->asked);
-
 	free(action);
 }

@@ -94,3 +94,17 @@ def test_a_line_that_sets_a_control_runs_its_action(daemon, driven, tmp_path):
     running.advance("1m")
     running.until(lambda: stored(daemon, "t").get("note") == "exit 1")
     assert seen.read_text().split() == ["off", "on", "off"] and stored(daemon, "t")["value"] is True
+
+
+def test_a_day_of_lines_that_is_caught_up_acts_once(daemon, driven, tmp_path):
+    """There are so many that the daemon's replies to them cannot arrive in one piece."""
+    seen = tmp_path / "seen"
+    lines = [f"at {hour:02}:{minute:02} set t value=on"
+             for hour in range(10) for minute in range(0, 60, 3)]
+    running = driven(daemon, "\n".join(["toggle t off on='echo $SCANOUT_VALUE >>seen' timeout=1h",
+                                        *lines, "at 12:01 set t value=off"]), env={"TZ": "UTC"})
+    running.until(seen.exists)
+    running.until(lambda: not running.descendants())
+    running.advance("1m")
+    running.until(lambda: seen.read_text().endswith("off\n"))
+    assert seen.read_text().split() == ["on", "off"]
