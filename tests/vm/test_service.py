@@ -200,7 +200,8 @@ def test_a_purge_leaves_nothing(rig):
     rig.run("scanout save")
     files = [path for path in rig.run("dpkg -L scanout").split() if "scanout" in path]
     assert "/usr/bin/scanoutd" in files
-    rig.run("dpkg --purge scanout")
+    rig.run("""mkdir -p /usr/lib/python3/dist-packages/scanout/__pycache__
+        dpkg --purge scanout""")
     rig.assert_console_works()
     assert not rig.run(f"""for path in {' '.join(files)}; do [ ! -e $path ] || echo $path; done
         find /etc /var /run -name '*scanout*' ! -path '/run/systemd/*'""")
