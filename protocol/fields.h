@@ -61,6 +61,7 @@ enum field_flags {
 	FIELD_NAMES_IMAGE = 1 << 7, /* It is the name of a loaded image. */
 	FIELD_OR_BOOLEAN = 1 << 8,  /* Besides its own type, it takes true or false: BOOLEAN */
 	FIELD_KEEPS_WORD = 1 << 9,  /* A word for no value, such as "unavailable", stays as TEXT. */
+	FIELD_NAMES_DATA = 1 << 10, /* It names the parts of the data, so a source may bring it. */
 };
 
 struct field {

@@ -18,7 +18,7 @@ FIELD(F_SAMPLE, "value", "Appends a sample: a number for each series", TYPE_SAMP
 FIELD(F_SAMPLES, "values", "Replaces all the samples", TYPE_SAMPLE, LIST(0, LIMIT_HISTORY),
       .flags = FIELD_TRANSIENT | FIELD_RENEWS)
 FIELD(F_SERIES, "series", "A name for each series of value and values", TYPE_TEXT,
-      LIST(0, LIMIT_SERIES))
+      LIST(0, LIMIT_SERIES), .flags = FIELD_NAMES_DATA)
 FIELD(F_TIMES, "times", "The time of each sample, in seconds since 1970 (default: now, less age)",
       TYPE_NUMBER, RANGE(-LIMIT_EPOCH, LIMIT_EPOCH), LIST(0, LIMIT_HISTORY + 1),
       .flags = FIELD_TRANSIENT)

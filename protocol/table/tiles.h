@@ -42,7 +42,8 @@ FIELD(F_LINES, "values", "Replaces all the lines", TYPE_CELL, LIST(0, LIMIT_HIST
       .flags = FIELD_TRANSIENT | FIELD_RENEWS)
 FIELD(F_ROWS, "rows", "Each is a list of cells", TYPE_ROW, LIST(0, LIMIT_HISTORY),
       .flags = FIELD_RENEWS | FIELD_JUMPS)
-FIELD(F_HEADINGS, "columns", "The headings", TYPE_CELL, LIST(0, LIMIT_CELLS), .flags = FIELD_JUMPS)
+FIELD(F_HEADINGS, "columns", "The headings", TYPE_CELL, LIST(0, LIMIT_CELLS),
+      .flags = FIELD_JUMPS | FIELD_NAMES_DATA)
 FIELD(F_ROW_COLORS, "row_colors", "A colour for each row's text; null keeps the theme's",
       TYPE_COLOR, LIST(0, LIMIT_HISTORY))
 FIELD(F_HEADER, "header", "False hides the headings", BOOLEAN(true))

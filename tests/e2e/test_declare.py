@@ -393,3 +393,16 @@ def test_objects_that_only_have_the_owner_are_adopted(daemon):
     declare(daemon, stat("fed", source="x"))
     assert ids(daemon) == ["fed", "theirs"]
     assert stored(daemon, "fed") == stat("fed", owner=A, value=4, source="x")
+
+
+@pytest.mark.parametrize("declared, names, data", [
+    ({"op": "table", "column": {"Use": {"crit": 90}}}, "columns", {"rows": [[1, 96]]}),
+    ({"op": "chart"}, "series", {"values": [[1, 2], [3, 4]]})])
+def test_adopted_data_keeps_the_names_that_its_source_gave(daemon, declared, names, data):
+    declared = declared | {"id": "fed"}
+    daemon.batch([declared | {"id": name, "owner": A, names: ["Port", "Use"]} | data
+                  for name in ("fed", "plain")])
+    before = stored(daemon, "fed")
+    declare(daemon, declared | {"source": "x"}, declared | {"id": "plain"})
+    assert stored(daemon, "fed") == before | {"source": "x"}
+    assert names not in stored(daemon, "plain"), "with no source, the file must have named them"

@@ -216,7 +216,8 @@ static void adopt(struct plan *plan, struct entry *entry) {
 	const char *owner = live ? record_text(live, F_OWNER) : NULL;
 	if (owner && *owner && strcmp(owner, plan->owner) == 0 &&
 	    (entry->adopted = subject_create(plan->budget, entry->subject->key))) {
-		subject_add(entry->adopted, live, FIELD_RENEWS);
+		bool is_fed = subject_has(entry->subject, fields[F_SOURCE].name);
+		subject_add(entry->adopted, live, FIELD_RENEWS | (is_fed ? FIELD_NAMES_DATA : 0));
 		entry->old = entry->adopted;
 	}
 }
