@@ -105,6 +105,9 @@ class Daemon(Client):
         with self.log_path.open("wb") as log:
             self.process = subprocess.Popen(command, env=self.env, stderr=log)
         wait_for(self._connected)
+        if str(output).startswith("file:"):
+            # The socket is bound first, so only a reply shows that the file has been made.
+            self.ok("ping")
 
     def _connected(self):
         assert self.process.poll() is None, self.log()
