@@ -74,7 +74,10 @@ struct node_type {
 	double default_ttl; /* Unless 0, it turns stale after this long, even with no `ttl`. */
 	bool shows_pages;   /* It is drawn again whenever the page, or the list of pages, may have
 	                       changed. */
-	bool
-		keeps_size; /* If time alone can change what `measure` gives, that calls draw_changes_in. */
-	bool is_compact; /* Its `grow` is 0 by default. */
+	bool is_compact;    /* Its `grow` is 0 by default. */
+	/*
+	 * The size that `measure` gives may be kept until the node changes. Where time alone can change
+	 * that size, `measure` must say when, through draw_changes_in.
+	 */
+	bool keeps_size;
 };

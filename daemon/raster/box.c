@@ -13,12 +13,18 @@
 /* Up to this size, one mask for the whole box costs less than one for each kind of row. */
 #define SMALL_SIDE 48
 
-static void paint_box(const struct shape *shape, const struct surface *to,
-                      struct rasterizer *rasterizer) {
+static inline __attribute__((always_inline)) struct surface
+prefetch_window(const struct shape *shape, const struct surface *to) {
 	struct surface window = surface_window(to, shape->bounds);
 	if (box_height(window.area) > FEW_ROWS) {
 		surface_prefetch(&window);
 	}
+	return window;
+}
+
+static void paint_box(const struct shape *shape, const struct surface *to,
+                      struct rasterizer *rasterizer) {
+	struct surface window = prefetch_window(shape, to);
 	shader_fill(shape_shader(shape), &window, 255);
 }
 
@@ -126,10 +132,7 @@ static void paint_rows(const struct shape *shape, const struct surface *to, int 
 
 static void paint_soft(const struct shape *shape, const struct surface *to,
                        struct rasterizer *rasterizer) {
-	struct surface window = surface_window(to, shape->bounds);
-	if (box_height(window.area) > FEW_ROWS) {
-		surface_prefetch(&window);
-	}
+	struct surface window = prefetch_window(shape, to);
 	if (MAX(box_width(shape->bounds), box_height(shape->bounds)) <= SMALL_SIDE) {
 		paint_small(shape, &window);
 		return;

@@ -26,8 +26,10 @@ static inline bool fit_axis(int64_t *start, int64_t across, int64_t down, int si
 	return true;
 }
 
-/* `m` goes from the screen to the bitmap. This is inlined twice, since most of it is known for a
- * mere move. */
+/*
+ * `m` goes from the screen to the bitmap. This is inlined, so that the compiler can work out most
+ * of it for a bitmap that is only moved.
+ */
 static inline __attribute__((always_inline)) void place(struct texture_shader *shader,
                                                         const struct texture *texture,
                                                         struct matrix m, bool is_moved) {

@@ -59,7 +59,7 @@ static uint64_t fold(uint64_t sum, uint64_t value) {
 	return (sum ^ value) * 0x100000001b3 + 1;
 }
 
-/* It leaves out how far `fade` has come, unless that is NULL. */
+/* A checksum of what lies under the tiles. Given a `fade`, it ignores how far that has come. */
 static uint64_t sum_of_source(const struct view *view, size_t layers, const struct fade *fade) {
 	uint64_t sum = fold(fold(1, view->canvas.revision), box_area(view->backdrop.bounds));
 	for (size_t i = 0; i < layers; i++) {
